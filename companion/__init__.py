@@ -1,0 +1,1 @@
+"""Backgammon Companion: a referee for a real board."""
