@@ -1,0 +1,83 @@
+"""The rectified view of a board, and the way to it from a picture."""
+
+from __future__ import annotations
+
+import math
+from typing import Any, TypeAlias
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+Array: TypeAlias = NDArray[Any]
+
+# About 24 pixels a point, with a margin. The network was trained at this scale.
+VIEW_SIZE = (368, 336)
+SURFACE = np.array([[28, 24], [340, 24], [340, 312], [28, 312]], np.float64)
+SMALLEST_SIDE = 100
+
+
+class BoardError(ValueError):
+    """The board cannot be found or learned; the message says what to change."""
+
+
+def parse_corners(text: str) -> Array:
+    """Eight numbers: the playing surface's corners, in order round the board."""
+    try:
+        numbers = [float(part) for part in text.replace(",", " ").split()]
+    except ValueError:
+        numbers = []
+    if len(numbers) != 8 or not all(abs(number) < 1e5 for number in numbers):
+        raise BoardError("corners are eight numbers: x0,y0,x1,y1,x2,y2,x3,y3")
+    return checked_corners(np.reshape(numbers, (4, 2)))
+
+
+def checked_corners(corners: Array) -> Array:
+    """The corners clockwise, keeping the side from corner 0 to corner 1."""
+    turns = _turns(corners)
+    if not ((turns > 0).all() or (turns < 0).all()):
+        raise BoardError("the corners must go round the board in order, without crossing")
+    if side_lengths(corners).min() < SMALLEST_SIDE:
+        raise BoardError(f"the corners must be at least {SMALLEST_SIDE} pixels apart")
+    return corners if turns[0] > 0 else corners[[1, 0, 3, 2]]
+
+
+def _turns(corners: Array) -> Array:
+    sides = np.roll(corners, -1, axis=0) - corners
+    following = np.roll(sides, -1, axis=0)
+    return np.asarray(sides[:, 0] * following[:, 1] - sides[:, 1] * following[:, 0])
+
+
+def is_clockwise(corners: Array) -> bool:
+    return bool((_turns(corners) > 0).all())
+
+
+def side_lengths(corners: Array) -> Array:
+    return np.asarray(np.linalg.norm(np.roll(corners, -1, axis=0) - corners, axis=1))
+
+
+def homography(source: Array, target: Array) -> Array:
+    return cv2.getPerspectiveTransform(source.astype(np.float32), target.astype(np.float32))
+
+
+def transform(matrix: Array, points: Array) -> Array:
+    """Points of any shape that ends in 2, through a homography."""
+    mapped = points @ matrix[:, :2].T + matrix[:, 2]
+    return np.asarray(mapped[..., :2] / mapped[..., 2:])
+
+
+def warp(picture: Array, matrix: Array, size: tuple[int, int], shrink: float) -> Array:
+    """Warp a picture; one that gets `shrink` times smaller is averaged, not just sampled."""
+    if shrink < 1.4:
+        return cv2.warpPerspective(picture, matrix, size)
+    times = 2 if shrink < 5 else min(math.ceil(shrink / 2.5), 4)
+    offset = (times - 1) / 2
+    larger = np.array([[times, 0, offset], [0, times, offset], [0, 0, 1]]) @ matrix
+    fine = cv2.warpPerspective(picture, larger, (size[0] * times, size[1] * times))
+    return cv2.resize(fine, size, interpolation=cv2.INTER_AREA)
+
+
+def rectify(picture: Array, corners: Array) -> Array:
+    """The board from straight above, at VIEW_SIZE."""
+    shrink = float(side_lengths(corners).sum() / side_lengths(SURFACE).sum())
+    return warp(picture, homography(corners, SURFACE), VIEW_SIZE, shrink)

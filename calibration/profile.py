@@ -1,0 +1,60 @@
+"""The board profile: what calibration learned, and its file."""
+
+from __future__ import annotations
+
+import os
+from pathlib import Path
+from typing import Annotated, Literal, TypeAlias
+
+import numpy as np
+from pydantic import BaseModel, Field, ValidationError
+
+from calibration.geometry import BoardError, checked_corners
+from calibration.lattice import Lattice
+
+_LARGEST_FILE = 100_000
+_Number: TypeAlias = Annotated[float, Field(gt=-1e5, lt=1e5)]
+_Spot: TypeAlias = tuple[_Number, _Number]
+_Quad: TypeAlias = tuple[_Spot, _Spot, _Spot, _Spot]
+_Colour: TypeAlias = tuple[_Number, _Number, _Number]
+
+
+class Profile(BaseModel, frozen=True):
+    """Colours are B, G, R from 0 to 1; `checker_size` is a share of the board's height."""
+
+    version: Literal[1] = 1
+    picture_size: tuple[Annotated[int, Field(gt=0)], Annotated[int, Field(gt=0)]]
+    halves: tuple[_Quad, _Quad]
+    point_length: float = Field(gt=0.1, lt=0.5)
+    checker_size: float = Field(gt=0.02, lt=0.2)
+    light: _Colour
+    dark: _Colour
+    light_home_corner: int = Field(ge=0, le=3)
+
+    def lattice(self, picture_size: tuple[int, int]) -> Lattice:
+        """Where the board was, in a picture of this width and height."""
+        scale = np.divide(picture_size, self.picture_size)
+        return Lattice(np.array(self.halves) * scale, self.point_length)
+
+    def save(self, path: Path) -> None:
+        """Replaces an older file whole or not at all."""
+        path.parent.mkdir(parents=True, exist_ok=True)
+        unfinished = path.with_name(path.name + ".part")
+        with unfinished.open("w", encoding="utf-8") as file:
+            file.write(self.model_dump_json() + "\n")
+            file.flush()
+            os.fsync(file.fileno())
+        unfinished.replace(path)
+
+    @classmethod
+    def load(cls, path: Path) -> Profile:
+        with path.open("rb") as file:
+            data = file.read(_LARGEST_FILE)
+        try:
+            profile = cls.model_validate_json(data.removeprefix(b"\xef\xbb\xbf"))
+        except ValidationError as error:
+            if error.errors()[0]["loc"] == ("version",):
+                raise BoardError(f"{path} is from a newer release: upgrade to use it") from error
+            raise BoardError(f"{path} is not a board profile: calibrate again") from error
+        checked_corners(profile.lattice(profile.picture_size).corners)
+        return profile

@@ -1,0 +1,84 @@
+"""Finding the lattice among landmarks when only its rough direction is known."""
+
+from __future__ import annotations
+
+from itertools import product
+
+import numpy as np
+
+from calibration.geometry import Array, homography, is_clockwise, transform
+from calibration.lattice import BOTTOM_BASES, TOP_BASES, Landmarks, Lattice
+
+BAR_WIDTHS = np.arange(0, 2.3, 0.15)
+_COLUMNS = np.arange(12) + 0.5
+_RIGHT_HALF = np.arange(12) >= 6
+
+
+def _best_line(peaks: Array) -> tuple[Array, Array] | None:
+    """The straightest row among the peaks: its (slope, height) and its members."""
+    peaks = peaks[np.argsort(-peaks[:, 2])[:30]]
+    first, second = np.nonzero(peaks[None, :, 0] - peaks[:, None, 0] > 40)
+    if not len(first):
+        return None
+    run = peaks[second] - peaks[first]
+    slopes = run[:, 1] / run[:, 0]
+    heights = peaks[first, 1] - slopes * peaks[first, 0]
+    near = np.abs(slopes[:, None] * peaks[:, 0] + heights[:, None] - peaks[:, 1]) < 5
+    members = peaks[near[((near @ peaks[:, 2]) * (np.abs(slopes) < 0.7)).argmax()]]
+    if len(members) < 4:
+        return None
+    return np.polyfit(members[:, 0], members[:, 1], 1), members
+
+
+def _row_guesses(along: Array, strengths: Array) -> list[tuple[float, float, float]]:
+    """The likeliest (left end, right end, bar width) for a row of landmarks at these places."""
+    gaps = np.diff(np.sort(along))
+    if not (gaps > 8).any():
+        return []
+    usual = float(np.percentile(gaps[gaps > 8], 35))
+    pitch, bar, centre = np.meshgrid(
+        usual * np.linspace(0.92, 1.1, 8),
+        BAR_WIDTHS,
+        np.median(along) + usual * np.arange(-4, 4.1, 0.125),
+        indexing="ij",
+    )
+    left = centre - pitch * (6 + bar / 2)
+    nodes = left[..., None] + pitch[..., None] * (_COLUMNS + bar[..., None] * _RIGHT_HALF)
+    axis = np.arange(nodes.min(), nodes.max() + 2)
+    profile = (np.exp(-(((axis[:, None] - along) / (usual * 0.25)) ** 2)) * strengths).max(axis=1)
+    scores = profile[np.rint(nodes - axis[0]).astype(int)].sum(axis=-1)
+    right, guesses = 2 * centre - left, []
+    for _ in range(3):
+        best = np.unravel_index(scores.argmax(), scores.shape)
+        guesses.append((float(left[best]), float(right[best]), float(bar[best])))
+        scores[np.abs(left - left[best]) + np.abs(right - right[best]) < usual * 0.8] = 0
+    return guesses
+
+
+def merit(lattice: Lattice) -> float:
+    return lattice.fit - lattice.strays / 200
+
+
+def search_lattice(landmarks: Landmarks) -> Lattice | None:
+    """The best lattice in a view where the rows run roughly across, at the network's scale."""
+    top, bottom = (_best_line(landmarks[kind]) for kind in (TOP_BASES, BOTTOM_BASES))
+    if top is None or bottom is None:
+        return None
+    xs = np.r_[top[1][:, 0], bottom[1][:, 0]]
+    ends = np.array([xs.min(), xs.max()])
+    above, below = (np.c_[ends, np.polyval(line, ends)] for line, _ in (top, bottom))
+    if (below - above)[:, 1].min() < 100:
+        return None
+    # With the two rows made parallel, the points along each are evenly spaced.
+    level = homography(np.r_[above, below], np.c_[np.r_[ends, ends], [0, 0, 300, 300]])
+    guesses = [
+        _row_guesses(transform(level, members[:, :2])[:, 0], members[:, 2])
+        for _, members in (top, bottom)
+    ]
+    lattices = []
+    for upper, lower in product(*guesses):
+        levelled = np.array([[upper[0], 0], [upper[1], 0], [lower[1], 300], [lower[0], 300]])
+        corners = transform(np.linalg.inv(level), levelled)
+        if is_clockwise(corners):
+            lattices.append(Lattice.within(corners, (upper[2] + lower[2]) / 2).fitted(landmarks))
+    return max(lattices, key=merit, default=None)

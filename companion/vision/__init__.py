@@ -1,0 +1,1 @@
+"""From a picture to a reading: checkers on each point, with confidence, and hands."""

@@ -1,0 +1,86 @@
+"""Learning a board profile from a picture of the start position."""
+
+from __future__ import annotations
+
+import cv2
+import numpy as np
+
+from calibration.finder import NO_BOARD
+from calibration.geometry import Array, BoardError
+from calibration.profile import Profile
+from companion.referee.start import check_set_up
+from companion.vision import colours
+from companion.vision.observation import Observation
+from companion.vision.places import USUAL_CHECKER_SIZE
+from companion.vision.reader import BoardReader
+
+_TOO_DARK = "too dark: put more light on the board"
+_DARK = 45  # grey level of the brightest twentieth of the surface
+_SMALLEST_PITCH = 16
+_OVERHANG = 0.45  # how far a corner may lie outside the picture, in points' widths
+
+
+def why_no_board(picture: Array, otherwise: str = NO_BOARD) -> str:
+    return _TOO_DARK if np.percentile(picture[::8, ::8].max(axis=2), 95) < _DARK else otherwise
+
+
+def calibrate(picture: Array, corners: Array | None = None) -> Profile:
+    """Raises BoardError with what to change."""
+    try:
+        reader = BoardReader.for_picture(picture, corners)
+        seen = reader.read(picture)
+    except BoardError as error:
+        raise BoardError(why_no_board(picture, str(error))) from error
+    size = picture.shape[1], picture.shape[0]
+    if problem := _view_problem(seen, size):
+        raise BoardError(problem)
+    set_up = check_set_up(seen.reading)
+    if set_up.problem:
+        raise BoardError(_likely_cause(seen) or f"not the start position. {set_up.problem}")
+    light, dark = _palette(seen).round(4).tolist()
+    return Profile(
+        picture_size=size,
+        halves=seen.lattice.halves.round(2).tolist(),
+        point_length=round(seen.lattice.length, 4),
+        checker_size=round(seen.checker_size or USUAL_CHECKER_SIZE, 4),
+        light=light,
+        dark=dark,
+        light_home_corner=set_up.light_home_corner,
+    )
+
+
+def _palette(seen: Observation) -> Array:
+    sides = [seen.solid & (seen.light > 0.5), seen.solid & (seen.light <= 0.5)]
+    return np.array([np.median(seen.colours[side], axis=0) for side in sides])
+
+
+def _surface(seen: Observation) -> Array:
+    return cv2.resize(seen.view, seen.places.shape[::-1], interpolation=cv2.INTER_AREA)
+
+
+def _view_problem(seen: Observation, size: tuple[int, int]) -> str | None:
+    corners, pitch = seen.lattice.corners, seen.lattice.pitch
+    if max(-corners.min(), (corners - size).max()) > pitch * _OVERHANG:
+        return "the board is cut off: raise the camera or centre the board"
+    if pitch < _SMALLEST_PITCH:
+        return "the board is too small in the picture: lower the camera"
+    if np.percentile(_surface(seen)[seen.places < 25].max(axis=1), 95) < _DARK:
+        return _TOO_DARK
+    return None if seen.clear else "take hands and cups off the board"
+
+
+def _likely_cause(seen: Observation) -> str | None:
+    """Why the start position, if it is there, was not read."""
+    counts = seen.counts()[:24]
+    in_place = sorted(counts.sum(axis=1))[-8:] == [2, 2, 3, 3, 5, 5, 5, 5]
+    burnt = (_surface(seen).min(axis=2) >= 240) & (seen.places < 25)
+    # White points and checkers are narrow; glare is a patch wider than any of them.
+    patch = cv2.erode(burnt.astype(np.uint8), np.ones((15, 15), np.uint8))
+    if patch.any():
+        across = np.nonzero(patch)[1].mean() / patch.shape[1]
+        where = "near the bar" if abs(across - 0.5) < 0.17 else "on the board"
+        return f"glare {where}: move the lamp or the board"
+    one_sided = counts.sum(axis=0).min() == 0
+    if in_place and (one_sided or colours.contrast(_palette(seen)) < colours.LEAST_CONTRAST):
+        return "the colours are too alike: use other checkers or a whiter light"
+    return None

@@ -1,0 +1,147 @@
+"""One picture, decoded: its checkers, what covers it, and the reading for the referee."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import cv2
+import numpy as np
+
+from calibration.geometry import SURFACE, Array, homography, transform
+from calibration.lattice import Lattice
+from companion.referee.reading import BAR_PLACE, Colour, Place, Reading
+from companion.vision import colours
+from companion.vision.cover import Cover, find_cover, place_map
+from companion.vision.network import CHECKER, COLOUR, COVER, LIGHTER, Maps, peaks, sigmoid
+from companion.vision.places import place_shares
+
+_FAINTEST = 0.06
+_EVEN_ODDS = 0.36  # the peak height at which a checker is as likely as not
+_NEAREST = 9  # view pixels: two peaks closer than this are one checker
+_NEGLIGIBLE = 0.004
+_SAME_LOOK = 9  # grey levels
+
+
+@dataclass(frozen=True, eq=False)
+class Observation:
+    """`spots` are in the picture's pixels; `shares` is each one's probability of each place."""
+
+    lattice: Lattice
+    view: Array
+    spots: Array
+    presence: Array
+    light: Array
+    colours: Array
+    shares: Array
+    checker_size: float | None
+    cover: Cover
+    places: Array
+
+    @property
+    def clear(self) -> bool:
+        return not self.cover.mask.any()
+
+    @property
+    def solid(self) -> Array:
+        """Which spots are, more likely than not, checkers in play."""
+        return np.asarray(self.presence * self.shares.sum(axis=1) > 0.5)
+
+    @cached_property
+    def reading(self) -> Reading:
+        sides = np.array([self.light, 1 - self.light]) * self.presence
+        chances = (self.shares.T[:, None] * sides).tolist()
+        places = tuple(
+            Place((_notable(light), _notable(dark)), covered=index in self.cover.places)
+            for index, (light, dark) in enumerate(chances)
+        )
+        return Reading(places, self.cover.hand)
+
+    def counts(self) -> Array:
+        """For each place, the light and dark checkers, each taken at its likeliest."""
+        counts = np.zeros((BAR_PLACE + 1, 2), int)
+        solid = self.solid
+        np.add.at(counts, (self.shares[solid].argmax(axis=1), (self.light[solid] < 0.5) * 1), 1)
+        return counts
+
+    def confidences(self) -> list[float]:
+        """For each place, the probability that nothing seen or glimpsed there was misjudged."""
+        return [
+            0.0
+            if place.covered
+            else float(np.prod([max(p, 1 - p) for p in sum(place.chances, ())]))
+            for place in self.reading.places
+        ]
+
+    @cached_property
+    def _look(self) -> Array:
+        small = cv2.resize(self.view, self.places.shape[::-1], interpolation=cv2.INTER_AREA)
+        return cv2.blur(small, (3, 3)).astype(np.float32)
+
+    def compared_with(self, earlier: Observation | None) -> Reading:
+        """The reading, with what each place showed in the last turn's picture."""
+        if earlier is None:
+            return self.reading
+        gain = sum(cv2.mean(earlier._look)) / (sum(cv2.mean(self._look)) + 1e-6)
+        blue, green, red = cv2.split(cv2.absdiff(self._look * gain, earlier._look))
+        changed = np.maximum(np.maximum(blue, green), red) > _SAME_LOOK
+        changes = np.bincount(self.places[changed], minlength=BAR_PLACE + 1)
+        places = tuple(
+            replace(
+                now,
+                earlier=(was.count(Colour.LIGHT), was.count(Colour.DARK)),
+                unchanged=bool(change < 6) and not (now.covered or was.covered),
+            )
+            for now, was, change in zip(
+                self.reading.places, earlier.reading.places, changes, strict=False
+            )
+        )
+        return replace(self.reading, places=places)
+
+
+def _notable(chances: list[float]) -> tuple[float, ...]:
+    return tuple(chance for chance in chances if chance > _NEGLIGIBLE)
+
+
+def _checker_peaks(maps: Maps) -> Array:
+    found = peaks(maps.values[CHECKER], _FAINTEST)
+    found = found[np.argsort(-found[:, 2])[:150]]
+    apart = np.linalg.norm(found[:, None, :2] - found[:, :2], axis=-1)
+    # A faint peak beside a tall one is its shoulder.
+    reach = np.where(found[:, 2] > 0.5, _NEAREST, _NEAREST * 1.4)
+    return np.asarray(found[~np.triu(apart < reach, 1).any(axis=0)])
+
+
+def observe(
+    view: Array,
+    to_view: Array,
+    maps: Maps,
+    lattice: Lattice,
+    palette: Array | None = None,
+    checker_size: float | None = None,
+) -> Observation:
+    """Decode the maps of a view. Without a palette the colours are worked out from this view."""
+    found = _checker_peaks(maps)
+    spots = transform(np.linalg.inv(to_view), found[:, :2])
+    heights = np.clip(found[:, 2], 0.01, 0.99)
+    presence = sigmoid(
+        3 * (np.log(heights / (1 - heights)) - np.log(_EVEN_ODDS / (1 - _EVEN_ODDS)))
+    )
+    middles = [
+        cv2.mean(cv2.getRectSubPix(view, (11, 11), (x, y)))[:3] for x, y, _ in found.tolist()
+    ]
+    seen = np.reshape(middles, (-1, 3)) / 255 + maps.at(COLOUR, found)
+    lighter = maps.at(LIGHTER, found)
+    shares, _ = place_shares(lattice, spots, presence, lighter > 0, checker_size)
+    solid = presence * shares.sum(axis=1) > 0.5
+    if palette is None:
+        palette = colours.guess_palette(seen[solid], lighter[solid])
+    else:
+        palette = colours.adapted_palette(seen[solid], palette)
+    groups = np.where(solid & (shares[:, BAR_PLACE] < 0.5), shares.argmax(axis=1), -1)
+    light = colours.light_chances(seen, lighter, palette, groups)
+    shares, measured = place_shares(lattice, spots, presence, light > 0.5, checker_size)
+    left_half = transform(homography(lattice.corners, SURFACE), lattice.halves[0])
+    places = place_map(round(float(left_half[[1, 2], 0].mean() - SURFACE[0, 0]) / 2))
+    cover = find_cover(maps.values[COVER], places)
+    return Observation(lattice, view, spots, presence, light, seen, shares, measured, cover, places)

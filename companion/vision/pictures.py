@@ -1,0 +1,60 @@
+"""Picture files in and out."""
+
+from __future__ import annotations
+
+import warnings
+from pathlib import Path
+
+import cv2
+import numpy as np
+from PIL import Image
+
+from calibration.geometry import SMALLEST_SIDE, Array
+
+MOST_BYTES = 60_000_000
+MOST_PIXELS = 70_000_000
+
+
+class PictureError(ValueError):
+    """A file that cannot be used as a picture."""
+
+
+def load_picture(path: Path) -> Array:
+    """8-bit BGR, turned as its EXIF data says."""
+    too_large = PictureError(f"{path} is too large: the limits are 60 MB and 70 megapixels")
+    if path.stat().st_size > MOST_BYTES:
+        raise too_large
+    data = path.read_bytes()
+    try:
+        # The header alone says whether the pixels are worth decoding.
+        with warnings.catch_warnings(action="ignore"), Image.open(path) as header:
+            width, height = header.size
+    except Image.DecompressionBombError:
+        raise too_large from None
+    except (OSError, ValueError):
+        raise PictureError(f"{path} is not a picture (JPEG, PNG and the like)") from None
+    if width * height > MOST_PIXELS:
+        raise too_large
+    if min(width, height) < SMALLEST_SIDE:
+        raise PictureError(f"{path} is too small to show a board: {width} x {height} pixels")
+    picture = cv2.imdecode(np.frombuffer(data, np.uint8), cv2.IMREAD_COLOR)
+    if picture is None:
+        raise PictureError(f"{path} is a damaged picture, or of a kind that cannot be read")
+    return picture
+
+
+def save_picture(path: Path, picture: Array) -> None:
+    if path.suffix.lower() not in (".png", ".jpg", ".jpeg"):
+        raise PictureError(f"{path} must end in .png or .jpg")
+    path.write_bytes(cv2.imencode(path.suffix, picture)[1].tobytes())
+
+
+def to_jpeg(picture: Array, longest: int = 1280) -> bytes:
+    """A picture small enough to keep for every turn."""
+    while max(picture.shape[:2]) > longest:
+        picture = cv2.resize(picture, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
+    return cv2.imencode(".jpg", picture, [cv2.IMWRITE_JPEG_QUALITY, 85])[1].tobytes()
+
+
+def from_jpeg(data: bytes) -> Array | None:
+    return cv2.imdecode(np.frombuffer(data, np.uint8), cv2.IMREAD_COLOR)

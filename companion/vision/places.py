@@ -1,0 +1,93 @@
+"""Which point, or the bar, each checker stands on."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from calibration.geometry import Array
+from calibration.lattice import Lattice
+from companion.referee.reading import BAR_PLACE
+from companion.vision.network import sigmoid
+
+USUAL_CHECKER_SIZE = 0.077
+_EDGE = 0.055  # how sharply one point ends and the next begins, in points' widths
+
+
+def _columns(across: Array) -> Array:
+    """Each checker's share in the 12 columns and the bar, from its place in either half."""
+    left, right = across[0][:, None], across[1][:, None]
+    borders = np.arange(7, dtype=float)
+    # A checker on a thin bar overhangs both halves; one on a point cannot come so near a wall.
+    bar_width = left - 6 - right
+    inset = np.clip(0.24 - bar_width / 4, 0.08, 0.24)
+    beyond_left = sigmoid((left - borders + (borders == 6) * inset + (borders == 0) * 0.05) / _EDGE)
+    beyond_right = sigmoid(
+        (right - borders - (borders == 0) * inset - (borders == 6) * 0.05) / _EDGE
+    )
+    on_bar = beyond_left[:, 6] * (1 - beyond_right[:, 0])
+    return np.c_[-np.diff(beyond_left), -np.diff(beyond_right), on_bar]
+
+
+def checker_size(depths: Array, columns: Array) -> float | None:
+    """A checker's share of the board's height, from the spacing of those that touch."""
+    gaps = np.concatenate([np.diff(np.sort(depths[columns == column])) for column in range(12)])
+    gaps = gaps[(gaps > 0.045) & (gaps < 0.11)]
+    return float(np.median(gaps)) if len(gaps) >= 3 else None
+
+
+def _row_length(depths: Array, size: float, within: float) -> int:
+    """How many of these checkers, sorted from a wall, lie on its point or in a row from it."""
+    reach = within
+    for index, depth in enumerate(depths):
+        if depth > reach:
+            return index
+        reach = max(reach, depth + size * 1.6) if index or depth < size * 2 else reach
+    return len(depths)
+
+
+def _rows(depths: Array, is_light: Array, size: float, length: float) -> Array:
+    """For one column's checkers, sorted from the top, each one's share in the top and bottom."""
+    count = len(depths)
+    from_top = _row_length(depths, size, length)
+    from_bottom = _row_length(1 - depths[::-1], size, length)
+    if from_top + from_bottom > count:
+        # The rows meet: part them where the colour changes, or else at the widest gap.
+        gaps = np.diff(np.r_[-size / 2, depths, 1 + size / 2]) / size
+        gaps[1:-1] += (is_light[1:] != is_light[:-1]) * 1.0
+        gaps -= np.abs(np.r_[0, (depths[1:] + depths[:-1]) / 2, 1] - 0.5) * 0.5
+        first = count - from_bottom
+        from_top = first + int(gaps[first : from_top + 1].argmax())
+        from_bottom = count - from_top
+    # One left in mid-field may be meant for either point, or for none.
+    nearer_top = sigmoid((0.5 - depths) / 0.06)
+    shares = np.c_[nearer_top, 1 - nearer_top] * 0.6
+    shares[:from_top] = 1, 0
+    shares[count - from_bottom :] = 0, 1
+    return shares
+
+
+def place_shares(
+    lattice: Lattice, spots: Array, presence: Array, is_light: Array, size: float | None
+) -> tuple[Array, float | None]:
+    """For checkers at these spots of the picture, the probability of each of the 25 places.
+
+    Also returns the checker size measured here, if enough of them touch.
+    """
+    located = lattice.locate(spots)
+    columns = _columns(located[..., 0])
+    column = columns.argmax(axis=1)
+    depths = np.where(column < 6, located[0, :, 1], located[1, :, 1])
+    columns *= ((depths > -0.015) & (depths < 1.015))[:, None]
+    on_board = (columns.sum(axis=1) > 0.5) & (column < 12)
+    solid = on_board & (presence > 0.5)
+    measured = checker_size(depths[solid], column[solid])
+    rows = np.c_[depths < 0.5, depths >= 0.5].astype(float)
+    for index in np.unique(column[solid]):
+        members = np.flatnonzero(solid & (column == index))
+        members = members[depths[members].argsort()]
+        spacing = size or measured or USUAL_CHECKER_SIZE
+        rows[members] = _rows(depths[members], is_light[members], spacing, lattice.length)
+    shares = np.empty((len(spots), BAR_PLACE + 1))
+    shares[:, :12], shares[:, 12:24] = columns[:, :12] * rows[:, :1], columns[:, :12] * rows[:, 1:]
+    shares[:, BAR_PLACE] = columns[:, 12]
+    return shares, measured

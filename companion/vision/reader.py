@@ -1,0 +1,72 @@
+"""Reading pictures of one board, following it as it moves."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from calibration.finder import FOUND, board_at, find_board
+from calibration.geometry import SURFACE, Array, homography, rectify
+from calibration.lattice import Lattice
+from calibration.profile import Profile
+from calibration.tracking import facing_as_before, follow
+from companion.vision.network import detect_landmarks, run_network, with_mirror_images
+from companion.vision.observation import Observation, observe
+
+_DRIFT = 0.3  # in points' widths; past this the view is rectified afresh
+_WELL_SEEN = 0.75
+
+
+class BoardReader:
+    def __init__(self, lattice: Lattice, profile: Profile | None = None) -> None:
+        self.lattice = lattice
+        # The view stays put through small drift, so that turns' pictures can be compared.
+        self.view_corners = lattice.corners
+        self._palette = np.array([profile.light, profile.dark]) if profile else None
+        self._checker_size = profile.checker_size if profile else None
+
+    @classmethod
+    def for_picture(
+        cls, picture: Array, corners: Array | None = None, profile: Profile | None = None
+    ) -> BoardReader:
+        """Raises BoardError if the board has to be looked for and is not there."""
+        if corners is not None:
+            return cls(board_at(picture, corners, detect_landmarks), profile)
+        if profile is not None:
+            return cls(profile.lattice((picture.shape[1], picture.shape[0])), profile)
+        return cls(find_board(picture, detect_landmarks))
+
+    def glance(self, picture: Array, thorough: bool = False) -> Observation:
+        """Read the board near where it last was. A thorough look takes four times as long."""
+        for attempt in range(3):
+            corners = self.view_corners
+            view, to_view = rectify(picture, corners), homography(corners, SURFACE)
+            maps = run_network(view)
+            lattice = follow(self.lattice, maps.landmarks(), to_view)
+            if lattice.fit < _WELL_SEEN and lattice.strays < 4:
+                # Too little shows to move by: an arm is over the board, or it is gone.
+                lattice = Lattice(self.lattice.halves, self.lattice.length, lattice.found)
+            if attempt == 2 or lattice.fit < FOUND or lattice.distance(corners) < _DRIFT:
+                break
+            self.lattice, self.view_corners = lattice, lattice.corners
+        if lattice.fit >= _WELL_SEEN:
+            self.lattice = lattice
+        if thorough:
+            maps = with_mirror_images(view, maps)
+        return observe(view, to_view, maps, lattice, self._palette, self._checker_size)
+
+    def read(self, picture: Array, thorough: bool = True) -> Observation:
+        """Read the board wherever it has gone; raises BoardError if it is not in the picture."""
+        observation = self.glance(picture, thorough)
+        if is_lost(observation):
+            self.lattice = facing_as_before(find_board(picture, detect_landmarks), self.lattice)
+            self.view_corners = self.lattice.corners
+            observation = self.glance(picture, thorough)
+        return observation
+
+
+def is_lost(observation: Observation) -> bool:
+    """The board is not where it was thought to be, and no arm explains that."""
+    lattice = observation.lattice
+    if observation.cover.hand:
+        return lattice.fit < 0.15 and observation.cover.mask.mean() < 0.4
+    return lattice.fit < FOUND or (lattice.fit < _WELL_SEEN and lattice.strays >= 4)
