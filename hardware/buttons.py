@@ -1,0 +1,116 @@
+"""Buttons on GPIO pins or on the keyboard. They report edges; what those mean is not known here."""
+
+from __future__ import annotations
+
+import os
+import select
+import sys
+import termios
+import threading
+import time
+import tty
+import warnings
+from collections import deque
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, NamedTuple, Protocol, Self
+
+from hardware import DeviceError
+
+if TYPE_CHECKING:
+    from gpiozero import Button, Factory
+
+
+class Edge(NamedTuple):
+    button: str
+    down: bool
+    at: float
+
+
+class Buttons(Protocol):
+    def edges(self) -> list[Edge]: ...
+
+
+@contextmanager
+def gpio_errors() -> Iterator[None]:
+    from gpiozero import BadPinFactory, GPIOZeroError
+
+    try:
+        with warnings.catch_warnings(action="ignore"):  # one for each pin library that is absent
+            yield
+    except BadPinFactory as error:
+        raise DeviceError(
+            "no GPIO pins: on a Pi, `sudo apt install python3-lgpio`; elsewhere use --buttons keyboard"
+        ) from error
+    except Exception as error:  # lgpio's own errors have no narrower base
+        kind = "are set wrongly" if isinstance(error, GPIOZeroError) else "cannot be claimed"
+        raise DeviceError(f"the GPIO pins {kind}: {error}") from error
+
+
+class GpioButtons:
+    """Buttons wired from BCM pins to ground."""
+
+    def __init__(
+        self,
+        pins: Mapping[str, int],
+        wake: threading.Event | None = None,
+        factory: Factory | None = None,
+        clock: Callable[[], float] = time.monotonic,
+    ) -> None:
+        from gpiozero import Button
+
+        self._queue: deque[Edge] = deque()
+        self._wake, self._clock = wake or threading.Event(), clock
+        self._buttons: list[Button] = []  # an unreferenced Button goes silent
+        with gpio_errors():
+            for name, pin in pins.items():
+                button = Button(pin, bounce_time=0.02, pin_factory=factory)
+                button.when_pressed = self._reporter(name, down=True)
+                button.when_released = self._reporter(name, down=False)
+                self._buttons.append(button)
+                if button.is_pressed:
+                    self._reporter(name, down=True)()
+
+    def _reporter(self, name: str, down: bool) -> Callable[[], None]:
+        def report() -> None:  # an exception here would end all of lgpio's callbacks
+            self._queue.append(Edge(name, down, self._clock()))
+            self._wake.set()
+
+        return report
+
+    def edges(self) -> list[Edge]:
+        return [self._queue.popleft() for _ in range(len(self._queue))]
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        for button in self._buttons:
+            button.close()
+
+
+class KeyboardButtons:
+    """A key is a short press, and its capital a long one. Standard input may be a pipe."""
+
+    def __init__(self, keys: Mapping[str, str], long_press: float) -> None:
+        self._keys, self._long_press = keys, long_press
+        self._input = sys.stdin.fileno()
+        self._terminal_mode = termios.tcgetattr(self._input) if os.isatty(self._input) else None
+        if self._terminal_mode:
+            tty.setcbreak(self._input)
+
+    def edges(self) -> list[Edge]:
+        if not select.select([self._input], [], [], 0)[0]:
+            return []
+        key, now = os.read(self._input, 1).decode(errors="ignore"), time.monotonic()
+        if key.lower() not in self._keys:
+            return []
+        button, length = self._keys[key.lower()], self._long_press * key.isupper()
+        return [Edge(button, True, now - length), Edge(button, False, now)]
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        if self._terminal_mode:
+            termios.tcsetattr(self._input, termios.TCSADRAIN, self._terminal_mode)

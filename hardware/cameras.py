@@ -1,0 +1,168 @@
+"""Sources of pictures. `capture` blocks until the next one, and raises DeviceError."""
+
+from __future__ import annotations
+
+import time
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, Protocol, TypeAlias
+
+import cv2
+from numpy.typing import NDArray
+
+from hardware import DeviceError
+
+Picture: TypeAlias = NDArray[Any]  # 8-bit BGR
+
+FRAMES_A_SECOND = 10
+_WIDEST_MODE = 2400
+_PICTURE_SUFFIXES = {".jpg", ".jpeg", ".png", ".bmp", ".webp"}
+
+
+class Source(Protocol):
+    def capture(self) -> Picture: ...
+    def close(self) -> None: ...
+
+
+class PiCamera:
+    def __init__(self) -> None:
+        try:
+            from picamera2 import Picamera2
+        except ImportError as error:
+            raise DeviceError(
+                "picamera2 is not installed: `sudo apt install python3-picamera2`, "
+                "or name another camera with --camera"
+            ) from error
+        try:
+            self._camera = Picamera2()
+        except (IndexError, RuntimeError) as error:
+            raise DeviceError(
+                f"no Pi camera, or it is in use: check its cable ({error})"
+            ) from error
+        try:
+            size = _full_view_mode(self._camera.sensor_modes)
+            # Left to choose, picamera2 takes a cropped mode; with a queue, frames may be stale.
+            configuration = self._camera.create_video_configuration(
+                main={"size": size, "format": "RGB888"},
+                sensor={"output_size": size},
+                controls={"FrameRate": FRAMES_A_SECOND},
+                buffer_count=2,
+                queue=False,
+            )
+            self._camera.configure(configuration)
+            self._camera.start()
+        except (RuntimeError, OSError) as error:
+            self.close()
+            raise DeviceError(f"the Pi camera would not start ({error})") from error
+
+    def capture(self) -> Picture:
+        try:
+            picture: Picture = self._camera.capture_array("main", wait=2.0)
+        except (RuntimeError, OSError) as error:
+            raise DeviceError("the Pi camera has stopped: check its cable") from error
+        return picture
+
+    def close(self) -> None:
+        with suppress(RuntimeError, OSError):
+            self._camera.cancel_all_and_flush()  # without this, closing hangs after a time-out
+            self._camera.close()
+
+
+def _full_view_mode(modes: list[dict[str, Any]]) -> tuple[int, int]:
+    widest_view = max(mode["crop_limits"][2] for mode in modes)
+    sizes: list[tuple[int, int]] = sorted(
+        mode["size"] for mode in modes if mode["crop_limits"][2] == widest_view
+    )
+    return max((size for size in sizes if size[0] <= _WIDEST_MODE), default=sizes[0])
+
+
+class OpenCVCamera:
+    """A webcam, by its number or device path."""
+
+    def __init__(self, device: int | str) -> None:
+        self._name = f"camera {device}"
+        self._video = cv2.VideoCapture(device)
+        if not self._video.isOpened():
+            raise DeviceError(f"{self._name} cannot be opened: is it plugged in, and not in use?")
+        self._video.set(cv2.CAP_PROP_FRAME_WIDTH, 1280)
+        self._video.set(cv2.CAP_PROP_FRAME_HEIGHT, 720)
+
+    def capture(self) -> Picture:
+        # Grabbing without decoding empties the driver's queue of stale frames.
+        until = time.monotonic() + 1 / FRAMES_A_SECOND
+        while self._video.grab():
+            if time.monotonic() >= until:
+                decoded, picture = self._video.retrieve()
+                if decoded:
+                    return picture
+                break
+        raise DeviceError(f"{self._name} has stopped: check its cable")
+
+    def close(self) -> None:
+        self._video.release()
+
+
+class VideoFile:
+    """Plays at its own speed; the last frame then stays in view."""
+
+    def __init__(self, path: Path) -> None:
+        self._video = cv2.VideoCapture(str(path))
+        decoded, picture = self._video.read()
+        if not decoded:
+            raise DeviceError(f"{path} is not a video that can be read")
+        self._picture: Picture = picture
+        self._rate = self._video.get(cv2.CAP_PROP_FPS) or 25
+        self._began, self._frames = time.monotonic(), 1
+
+    def capture(self) -> Picture:
+        time.sleep(1 / FRAMES_A_SECOND)
+        while self._frames < (time.monotonic() - self._began) * self._rate:
+            decoded, picture = self._video.read()
+            self._frames += 1
+            if decoded:
+                self._picture = picture
+        return self._picture
+
+    def close(self) -> None:
+        self._video.release()
+
+
+class PictureFolder:
+    """Shows each picture for a while, in order of name; the last then stays in view."""
+
+    def __init__(self, folder: Path, seconds_each: float) -> None:
+        self._paths = sorted(p for p in folder.iterdir() if p.suffix.lower() in _PICTURE_SUFFIXES)
+        if not self._paths:
+            raise DeviceError(f"{folder} holds no pictures")
+        self._seconds_each, self._began = seconds_each, time.monotonic()
+        self._shown: tuple[Path, Picture] | None = None
+
+    def capture(self) -> Picture:
+        time.sleep(1 / FRAMES_A_SECOND)
+        index = int((time.monotonic() - self._began) / self._seconds_each)
+        path = self._paths[min(index, len(self._paths) - 1)]
+        if self._shown is None or self._shown[0] != path:
+            picture = cv2.imread(str(path))
+            if picture is None:
+                raise DeviceError(f"{path} is not a picture")
+            self._shown = path, picture
+        return self._shown[1]
+
+    def close(self) -> None:
+        self._shown = None
+
+
+def open_source(name: str, seconds_each: float) -> Source:
+    """`picamera2`, a camera's number or device, a video file, or a folder of pictures."""
+    if name.lower() == "picamera2":
+        return PiCamera()
+    if name.isdecimal() and len(name) < 4:
+        return OpenCVCamera(int(name))
+    path = Path(name).expanduser()
+    if path.is_char_device():
+        return OpenCVCamera(str(path))
+    if path.is_dir():
+        return PictureFolder(path, seconds_each)
+    if path.is_file():
+        return VideoFile(path)
+    raise DeviceError(f"no camera {name!r}: give picamera2, a number, a video or a folder")

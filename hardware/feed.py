@@ -1,0 +1,66 @@
+"""The newest frame of a camera, without ever waiting for it."""
+
+from __future__ import annotations
+
+import logging
+import threading
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Protocol, Self
+
+from hardware import DeviceError
+from hardware.cameras import Picture, Source
+
+_log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True, eq=False)
+class Frame:
+    """The picture was not taken before `taken`, on the monotonic clock."""
+
+    picture: Picture
+    taken: float
+
+
+class Feed(Protocol):
+    def latest(self) -> Frame | None: ...
+
+
+class LiveFeed:
+    """Captures in a thread of its own. A camera that fails later is opened again and again."""
+
+    def __init__(
+        self, open_source: Callable[[], Source], wake: threading.Event, retry: float = 2
+    ) -> None:
+        self._open, self._wake, self._retry = open_source, wake, retry
+        self._frame: Frame | None = None
+        self._closing = threading.Event()
+        self._thread = threading.Thread(target=self._run, args=(open_source(),), daemon=True)
+        self._thread.start()
+
+    def latest(self) -> Frame | None:
+        return self._frame
+
+    def _run(self, source: Source | None) -> None:
+        while not self._closing.is_set():
+            try:
+                source = source or self._open()
+                asked = time.monotonic()
+                self._frame = Frame(source.capture(), asked)
+                self._wake.set()
+            except DeviceError as error:
+                if source:
+                    _log.warning("%s", error)
+                    source.close()
+                source = None
+                self._closing.wait(self._retry)
+        if source:
+            source.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._closing.set()
+        self._thread.join(timeout=3)  # a camera stuck in the kernel must not hold up the exit
