@@ -1,0 +1,321 @@
+"""What the referee decided: the events of the journal.
+
+These names and fields are the stored format. Add to them, with defaults; never rename them.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import TypeAlias
+
+from companion.referee.reading import Seating
+from companion.rules.faults import Fault
+from companion.rules.match import Call, Player, Result, Rules, Standing
+from companion.rules.position import Position, Roll
+
+
+class Policy(StrEnum):
+    """What happens to an illegal move."""
+
+    CORRECT = "correct"
+    OPPONENT = "opponent"
+    SILENT = "silent"
+
+
+@dataclass(frozen=True)
+class TimeControl:
+    """Seconds: for each move, and in reserve."""
+
+    delay: float
+    reserve: float
+
+
+@dataclass(frozen=True)
+class MatchRequested:
+    length: int
+
+
+@dataclass(frozen=True)
+class MatchStarted:
+    """`commitment` is the hash of the dice's seed; empty for dice from a recording."""
+
+    names: tuple[str, str]
+    rules: Rules
+    commitment: str
+    policy: Policy = Policy.CORRECT
+    time_control: TimeControl | None = None
+    tags: tuple[tuple[str, str], ...] = ()
+
+
+@dataclass(frozen=True)
+class MatchEnded:
+    pass
+
+
+@dataclass(frozen=True)
+class SeedRevealed:
+    seed: str
+
+
+@dataclass(frozen=True)
+class NextGame:
+    pass
+
+
+@dataclass(frozen=True)
+class SetUpSeen:
+    """The corner is None when the players went on without the camera."""
+
+    light_home_corner: int | None
+
+
+@dataclass(frozen=True)
+class SetUpWrong:
+    problem: str
+
+
+@dataclass(frozen=True)
+class Seated:
+    """Player A's seating."""
+
+    seating: Seating
+
+
+@dataclass(frozen=True)
+class OpeningDie:
+    player: Player
+    face: int
+
+
+@dataclass(frozen=True)
+class Rolled:
+    """The faces in the order drawn."""
+
+    first: int
+    second: int
+
+    @property
+    def roll(self) -> Roll:
+        return Roll(self.first, self.second)
+
+
+@dataclass(frozen=True)
+class TurnEnded:
+    pass
+
+
+@dataclass(frozen=True)
+class RollQueued:
+    pass
+
+
+@dataclass(frozen=True)
+class NotMoved:
+    pass
+
+
+@dataclass(frozen=True)
+class Prompted:
+    """`can_play_on`: holding PLAY now goes on without a verdict."""
+
+    text: str
+    can_play_on: bool = False
+
+
+@dataclass(frozen=True)
+class Line:
+    """Another way that the last few turns may have gone: each one's result, and how unlikely."""
+
+    results: tuple[Position, ...]
+    penalty: float
+
+
+@dataclass(frozen=True)
+class Played:
+    """`doubtful` are places of the board; `stacked` says that only a second layer was in doubt."""
+
+    after: Position | None
+    standing: Standing
+    rivals: tuple[Line, ...] = ()
+    doubtful: tuple[int, ...] = ()
+    stacked: bool = False
+    reminder: str = ""
+
+
+@dataclass(frozen=True)
+class Flagged:
+    """`overruled` is what goes into the record if both players say that the box is wrong."""
+
+    fault: Fault
+    seen: Position
+    overruled: Played
+
+
+@dataclass(frozen=True)
+class Corrected:
+    """A later picture settled a doubt: the true results of the last few turns."""
+
+    results: tuple[Position, ...]
+
+
+@dataclass(frozen=True)
+class BoardWanted:
+    """The position is to be taken from the board."""
+
+
+@dataclass(frozen=True)
+class Placed:
+    position: Position
+    doubtful: tuple[int, ...] = ()
+
+
+@dataclass(frozen=True)
+class Agreed:
+    """The first of two presses, by one player to confirm or by each of the two."""
+
+    player: Player
+
+
+@dataclass(frozen=True)
+class CubeTurned:
+    player: Player
+    call: Call
+    value: int
+
+
+@dataclass(frozen=True)
+class ResignationOffered:
+    player: Player
+    size: int
+
+
+@dataclass(frozen=True)
+class GameEnded:
+    result: Result
+
+
+@dataclass(frozen=True)
+class Undone:
+    pass
+
+
+class Action(StrEnum):
+    RESUME = "resume"
+    RESIGN = "resign"
+    OFFER = "offer"
+    UNDO = "undo"
+    REROLL = "reroll"
+    BOARD_BEFORE = "board-before"
+    BOARD_AFTER = "board-after"
+    END_MATCH = "end-match"
+    SHUT_DOWN = "shut-down"
+    START = "start"
+    AWARD = "award"
+    PICK = "pick"
+
+
+@dataclass(frozen=True)
+class Choice:
+    label: str
+    action: Action
+    player: Player | None = None
+    number: int = 0
+    played: Played | None = None
+
+
+@dataclass(frozen=True)
+class Asked:
+    title: str
+    choices: tuple[Choice, ...]
+    about_cleared_board: bool = False
+
+
+@dataclass(frozen=True)
+class NextChoice:
+    pass
+
+
+@dataclass(frozen=True)
+class Dismissed:
+    """The question, offer, notice or half-made agreement is gone."""
+
+
+class BadPress(StrEnum):
+    """The cocked roll of electronic dice."""
+
+    OUT_OF_TURN = "out-of-turn"
+    TOO_EARLY = "too-early"
+    BOTH_AT_ONCE = "both-at-once"
+    STUCK = "stuck"
+
+
+@dataclass(frozen=True)
+class Noticed:
+    """A passing message. A refusal or a bad press also sounds the tone."""
+
+    text: str
+    title: str = ""
+    bad_press: BadPress | None = None
+
+
+@dataclass(frozen=True)
+class NoticeExpired:
+    pass
+
+
+@dataclass(frozen=True)
+class PositionShown:
+    pass
+
+
+@dataclass(frozen=True)
+class CameraChanged:
+    working: bool
+
+
+@dataclass(frozen=True)
+class ClockTicked:
+    pass
+
+
+@dataclass(frozen=True)
+class ShutDown:
+    pass
+
+
+Fact: TypeAlias = (
+    MatchRequested
+    | MatchStarted
+    | MatchEnded
+    | SeedRevealed
+    | NextGame
+    | SetUpSeen
+    | SetUpWrong
+    | Seated
+    | OpeningDie
+    | Rolled
+    | TurnEnded
+    | RollQueued
+    | NotMoved
+    | Prompted
+    | Played
+    | Flagged
+    | Corrected
+    | BoardWanted
+    | Placed
+    | Agreed
+    | CubeTurned
+    | ResignationOffered
+    | GameEnded
+    | Undone
+    | Asked
+    | NextChoice
+    | Dismissed
+    | Noticed
+    | NoticeExpired
+    | PositionShown
+    | CameraChanged
+    | ClockTicked
+    | ShutDown
+)

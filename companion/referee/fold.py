@@ -1,0 +1,274 @@
+"""The table after each fact. Playing live and resuming from the journal both come through here."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import assert_never
+
+from companion.referee import facts
+from companion.referee.clock import Clock
+from companion.referee.table import DICE_ON_TABLE, Attention, Phase, Table
+from companion.rules.match import (
+    Call,
+    CubeAction,
+    Ending,
+    Entry,
+    Game,
+    Match,
+    Placement,
+    Player,
+    Standing,
+    Turn,
+    for_player,
+    opening_roll,
+)
+from companion.rules.plays import legal_results
+from companion.rules.position import START, Position
+
+
+def fold(history: Iterable[tuple[float, facts.Fact]]) -> Table:
+    table = Table()
+    for at, fact in history:
+        table = apply(table, fact, at)
+    return table
+
+
+def at_time(table: Table, at: float) -> Table:
+    """The table with its clock run on to that time."""
+    clock, at = table.clock, max(at, table.time)
+    if clock and (player := table.waiting_for) is not None:
+        clock = clock.charged(player, at - table.time)
+    return replace(table, time=at, clock=clock)
+
+
+def apply(table: Table, fact: facts.Fact, at: float) -> Table:
+    table = at_time(table, at)
+    match fact:
+        case facts.MatchRequested(length):
+            return _enter(table, Phase.STARTING, requested_length=length)
+        case facts.MatchStarted():
+            clock = Clock.set_to(fact.time_control) if fact.time_control else None
+            fresh = Table(
+                start=fact,
+                match=Match(fact.names, fact.rules, tags=fact.tags),
+                clock=clock,
+                time=at,
+            )
+            return _next_game(replace(fresh, camera_working=table.camera_working))
+        case facts.MatchEnded():
+            return replace(_enter(_unplayed_roll(table), Phase.MATCH_OVER), undo=None)
+        case facts.SeedRevealed(seed):
+            return replace(table, seed=seed)
+        case facts.NextGame():
+            return _next_game(table)
+        case facts.SetUpSeen(corner):
+            return replace(_enter(table, Phase.OPENING), light_home_corner=corner)
+        case facts.SetUpWrong(problem):
+            return replace(_enter(table, Phase.SET_UP), prompt=facts.Prompted(problem))
+        case facts.Seated(seating):
+            return replace(table, seating=seating, light_home_corner=seating.light_home_corner)
+        case facts.OpeningDie():
+            return _opening_die(table, fact)
+        case facts.Rolled():
+            if table.phase is Phase.ROLLED:
+                table = _with_game(table, replace(table.game, rerolled=True))
+            rolled = replace(table, roll=fact.roll, undo=None)
+            return replace(
+                _enter(rolled, Phase.ROLLED), dice_drawn=table.dice_drawn + 2, board_wanted=False
+            )
+        case facts.TurnEnded():
+            return _enter(table, Phase.JUDGING)
+        case facts.RollQueued():
+            return replace(table, roll_queued=True)
+        case facts.NotMoved():
+            waiting = replace(_enter(table, Phase.ROLLED), reminded_to_move=True)
+            return replace(waiting, prompt=facts.Prompted("Move not made yet"))
+        case facts.Prompted():
+            return replace(table, prompt=fact, prompted_at=table.time)
+        case facts.Flagged():
+            return replace(_enter(table, Phase.FLAGGED), flag=fact)
+        case facts.Played():
+            return _played(table, fact)
+        case facts.Corrected(results):
+            return _corrected(table, results)
+        case facts.BoardWanted():
+            wanted = _enter(_remember(table), Phase.ROLLED if table.roll else table.phase)
+            return replace(wanted, position=None, rivals=(), board_wanted=True)
+        case facts.Placed(position, doubtful):
+            placed = _record(table, Placement(table.player, position))
+            if table.phase in (Phase.SET_UP, Phase.OPENING):
+                placed = _enter(placed, Phase.TO_ROLL)
+            return replace(
+                placed,
+                position=position,
+                rivals=(),
+                doubtful=frozenset(doubtful),
+                board_wanted=False,
+            )
+        case facts.Agreed(player):
+            return replace(table, agreed=player, notice=None, noticed_at=table.time)
+        case facts.CubeTurned(player, call, value):
+            turned = _record(_remember(table), CubeAction(player, call, value, table.time))
+            return _pass_clock(
+                _enter(turned, Phase.TO_ROLL if call is Call.TAKE else Phase.DOUBLED)
+            )
+        case facts.ResignationOffered():
+            return replace(_quiet(table), resignation=fact)
+        case facts.GameEnded(result):
+            # Taking back a win by the last checker or by a pass takes back that action too.
+            table = (
+                table if result.ending in (Ending.BORNE_OFF, Ending.PASSED) else _remember(table)
+            )
+            table = _unplayed_roll(table)
+            return _enter(_with_game(table, replace(table.game, result=result)), Phase.GAME_OVER)
+        case facts.Undone():
+            return _undone(table)
+        case facts.Asked():
+            asked = table.asked_if_cleared or fact.about_cleared_board
+            return replace(_quiet(table), question=fact, asked_if_cleared=asked)
+        case facts.NextChoice():
+            choices = len(table.question.choices) if table.question else 1
+            return replace(table, choice=(table.choice + 1) % choices, agreed=None)
+        case facts.Dismissed() | facts.ShutDown():
+            return _quiet(table)
+        case facts.Noticed():
+            return replace(table, notice=fact, noticed_at=table.time)
+        case facts.NoticeExpired():
+            return replace(table, notice=None)
+        case facts.PositionShown():
+            return replace(table, showing_position=not table.showing_position, notice=None)
+        case facts.CameraChanged(working):
+            return replace(table, camera_working=working)
+        case facts.ClockTicked():
+            return table
+        case _:
+            assert_never(fact)
+
+
+def _quiet(table: Table) -> Table:
+    return replace(table, question=None, choice=0, resignation=None, agreed=None, notice=None)
+
+
+def _enter(table: Table, phase: Phase, requested_length: int = 0) -> Table:
+    attention = table.attention
+    return replace(
+        _quiet(table),
+        phase=phase,
+        phase_began=table.time,
+        requested_length=requested_length,
+        prompt=None,
+        flag=None,
+        roll_queued=False,
+        showing_position=False,
+        attention=Attention(
+            last_press=attention.last_press,
+            last_press_at=attention.last_press_at,
+            last_turns_reading=attention.last_turns_reading,
+        ),
+    )
+
+
+def _with_game(table: Table, game: Game) -> Table:
+    return replace(table, match=replace(table.match, games=(*table.match.games[:-1], game)))
+
+
+def _record(table: Table, entry: Entry) -> Table:
+    return _with_game(table, replace(table.game, entries=(*table.game.entries, entry)))
+
+
+def _pass_clock(table: Table) -> Table:
+    return replace(table, clock=table.clock.passed_over()) if table.clock else table
+
+
+def _remember(table: Table) -> Table:
+    """Mark the place that an undo returns to."""
+    return replace(table, undo=table)
+
+
+def _undone(table: Table) -> Table:
+    earlier = table.undo or table
+    # Taking back a loss on time would only lose on time again.
+    on_time = table.game.result is not None and table.game.result.ending is Ending.TIME
+    earlier = replace(
+        earlier,
+        time=table.time,
+        clock=None if on_time else table.clock,
+        camera_working=table.camera_working,
+        attention=Attention(),
+    )
+    return _enter(earlier, Phase.ROLLED if earlier.phase in DICE_ON_TABLE else earlier.phase)
+
+
+def _next_game(table: Table) -> Table:
+    match, clock = table.match, table.clock
+    return Table(
+        phase=Phase.SET_UP,
+        start=table.start,
+        match=replace(match, games=(*match.games, match.next_game())),
+        dice_drawn=table.dice_drawn,
+        clock=Clock.set_to(clock.control) if clock and match.rules.money else clock,
+        camera_working=table.camera_working,
+        time=table.time,
+        phase_began=table.time,
+        undo=table.undo,
+    )
+
+
+def _opening_die(table: Table, fact: facts.OpeningDie) -> Table:
+    earlier = (None, None) if None not in table.opening else table.opening
+    die_a, die_b = opening = for_player(earlier, fact.player, fact.face)
+    table = replace(table, opening=opening, dice_drawn=table.dice_drawn + 1, undo=None, notice=None)
+    if die_a is None or die_b is None:
+        return table
+    if opened := opening_roll(die_a, die_b):
+        table = replace(table, player=opened[0], roll=opened[1], position=START)
+        return _pass_clock(_enter(table, Phase.ROLLED))
+    rules, game = table.match.rules, table.game
+    if rules.money and game.stake < 2**rules.automatic_doubles:
+        return _with_game(table, replace(game, stake=game.stake * 2))
+    return table
+
+
+def _unplayed_roll(table: Table) -> Table:
+    if table.roll is None:
+        return table
+    turn = Turn(table.player, table.roll, table.position, None, Standing.UNPLAYED, table.time)
+    return replace(_record(table, turn), roll=None)
+
+
+def _played(table: Table, fact: facts.Played) -> Table:
+    assert table.roll is not None
+    turn = Turn(table.player, table.roll, table.position, fact.after, fact.standing, table.time)
+    table = _pass_clock(_enter(_record(_remember(table), turn), Phase.TO_ROLL))
+    return replace(
+        table,
+        player=turn.player.other,
+        roll=None,
+        position=fact.after.swapped() if fact.after else None,
+        rivals=fact.rivals,
+        doubtful=frozenset(fact.doubtful),
+        prompt=facts.Prompted(fact.reminder) if fact.reminder else None,
+        reminded_to_move=False,
+        asked_if_cleared=False,
+        board_wanted=False,
+    )
+
+
+def _corrected(table: Table, results: tuple[Position, ...]) -> Table:
+    entries = list(table.game.entries)
+    turns = [(index, entry) for index, entry in enumerate(entries) if isinstance(entry, Turn)]
+    before = turns[-len(results)][1].before
+    for (index, turn), after in zip(turns[-len(results) :], results, strict=True):
+        if before is not None and after not in legal_results(before, turn.roll):
+            standing = Standing.ILLEGAL
+        else:
+            standing = Standing.LEGAL if turn.standing is Standing.LEGAL else Standing.UNVERIFIED
+        entries[index] = replace(turn, before=before, after=after, standing=standing)
+        before = after.swapped()
+    return replace(_with_game(table, replace(table.game, entries=tuple(entries))), position=before)
+
+
+def opening_wanted(table: Table, player: Player) -> bool:
+    """Whether the player still has to roll an opening die; after a tie, both have."""
+    return table.opening[player] is None or None not in table.opening

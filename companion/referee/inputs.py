@@ -1,0 +1,96 @@
+"""What the outside world tells the referee."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import TypeAlias
+
+from companion.referee.facts import MatchStarted, SeedRevealed
+from companion.referee.reading import Reading, Seating
+from companion.rules.match import Player
+from companion.rules.position import Position
+
+
+class Key(StrEnum):
+    PLAY = "play"
+    CUBE = "cube"
+    PAUSE = "pause"
+
+
+@dataclass(frozen=True)
+class Press:
+    """A finished press. PAUSE is shared, and has no player."""
+
+    key: Key
+    player: Player | None = None
+    held: bool = False
+
+
+@dataclass(frozen=True)
+class BothPressed:
+    """The players' presses overlapped; `key` is None if they were of different keys."""
+
+    key: Key | None
+
+
+@dataclass(frozen=True)
+class Stuck:
+    key: Key
+    player: Player | None
+
+
+@dataclass(frozen=True)
+class Sight:
+    """A reading of the board as it lay, still, at `taken`."""
+
+    reading: Reading
+    taken: float
+
+
+@dataclass(frozen=True)
+class CameraReport:
+    working: bool
+
+
+@dataclass(frozen=True)
+class Advice:
+    """Something for the players to put right, such as the light or a full disk.
+
+    Lasting advice stays up in place of the set-up check.
+    """
+
+    text: str
+    lasting: bool = True
+
+
+@dataclass(frozen=True)
+class StartFrom:
+    """Begin the game at this position, with A to roll."""
+
+    position: Position
+    seating: Seating
+
+
+@dataclass(frozen=True)
+class Restarted:
+    pass
+
+
+@dataclass(frozen=True)
+class Tick:
+    pass
+
+
+Gesture: TypeAlias = Press | BothPressed | Stuck
+Input: TypeAlias = (
+    Gesture
+    | Sight
+    | CameraReport
+    | Advice
+    | StartFrom
+    | Restarted
+    | Tick
+    | MatchStarted
+    | SeedRevealed
+)

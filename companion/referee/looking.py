@@ -1,0 +1,226 @@
+"""What the referee does with what it sees, and with not seeing."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from companion.referee import facts, menu
+from companion.referee.inputs import Sight
+from companion.referee.lines import Hearing, hear
+from companion.referee.reading import SEATINGS, Colour, Reading, Seating
+from companion.referee.ruling import Ruling
+from companion.referee.start import check_set_up
+from companion.referee.table import IN_GAME, Phase, Table
+from companion.referee.verdict import Doubt, Verdict, judge, looks_jumbled, read_position
+from companion.rules.match import Player, Standing
+from companion.rules.plays import legal_results
+
+LOOKS_TO_ACCUSE = 3
+LOOKS_TO_DOUBT = 2
+# Seconds.
+COVERED_PATIENCE, STRAIGHTEN_PATIENCE, SWEPT_PATIENCE = 2.5, 4.0, 3.0
+
+UNSEEN = facts.Played(None, Standing.UNSEEN)
+
+
+def on_sight(ruling: Ruling, sight: Sight) -> None:
+    table, reading = ruling.table, sight.reading
+    if reading.hand or table.question or table.resignation:
+        return
+    if table.phase in (Phase.SET_UP, Phase.OPENING):
+        _check_set_up(ruling, reading)
+    elif table.phase is Phase.JUDGING:
+        if sight.taken >= table.phase_began:
+            _judge_turn(ruling, reading)
+    elif table.phase in IN_GAME and (seating := table.movers_seating):
+        if table.board_wanted:
+            position, doubtful = read_position(reading, seating)
+            if not position.shared_points() and not (position.win or position.swapped().win):
+                ruling.say(facts.Placed(position, tuple(sorted(doubtful))))
+        elif table.position:
+            since = table.attention.jumbled_since
+            since = ruling.now if since is None else since
+            jumbled = looks_jumbled(reading, seating, table.position)
+            ruling.bear_in_mind(replace(table.attention, jumbled_since=since if jumbled else None))
+
+
+def _check_set_up(ruling: Ruling, reading: Reading) -> None:
+    table, set_up = ruling.table, check_set_up(reading)
+    ready = table.phase is Phase.OPENING
+    if ready and table.light_home_corner is None:
+        return  # the players have overruled the box
+    if set_up.problem is None:
+        if not ready or table.light_home_corner != set_up.light_home_corner:
+            ruling.say(facts.SetUpSeen(set_up.light_home_corner))
+    elif ready or table.prompt is None or table.prompt.text != set_up.problem:
+        ruling.say(facts.SetUpWrong(set_up.problem))
+
+
+def _for_player_a(table: Table, movers: Seating) -> facts.Seated:
+    return facts.Seated(movers if table.player is Player.A else movers.swapped())
+
+
+def _opening_seating(table: Table, reading: Reading) -> Seating | None:
+    """Whose checkers are whose shows in the opening move."""
+    if table.position is None or table.roll is None or table.game.entries:
+        return None
+    position, roll = table.position, table.roll
+    corner = table.light_home_corner
+    seatings = SEATINGS if corner is None else [Seating(corner, colour) for colour in Colour]
+
+    def strangeness(seating: Seating) -> tuple[bool, bool, float]:
+        judgement = judge(position, roll, reading, seating)
+        others_moved = judgement.seen.opponent != position.opponent
+        return judgement.doubt is Doubt.JUMBLED, others_moved, judgement.misfit
+
+    return min(seatings, key=strangeness)
+
+
+def _rediscover_seating(ruling: Ruling, reading: Reading) -> None:
+    """The opening went unseen: only one seating makes a legal play of two turns' pictures."""
+    table, earlier = ruling.table, ruling.table.attention.last_turns_reading
+    assert table.roll is not None
+    fitting = []
+    for seating in SEATINGS if earlier else ():
+        assert earlier is not None
+        before, doubtful = read_position(earlier, seating)
+        judgement = judge(before, table.roll, reading, seating)
+        known = table.light_home_corner in (None, seating.light_home_corner)
+        if (
+            known
+            and not doubtful
+            and judgement.verdict is Verdict.LEGAL
+            and judgement.result != before
+        ):
+            fitting.append((seating, judgement.result))
+    if len(fitting) == 1:
+        ruling.conclude(_for_player_a(table, fitting[0][0]), replace(UNSEEN, after=fitting[0][1]))
+    else:
+        ruling.conclude(UNSEEN)
+        ruling.bear_in_mind(replace(ruling.table.attention, last_turns_reading=reading))
+
+
+def _take_from_board(ruling: Ruling, reading: Reading, seating: Seating) -> None:
+    position, doubtful = read_position(reading, seating)
+    if position.swapped().win:
+        ruling.say(menu.cleared_board(ruling.table))
+    elif position.shared_points():
+        ruling.conclude(UNSEEN)
+    else:
+        ruling.conclude(replace(UNSEEN, after=position, doubtful=tuple(sorted(doubtful))))
+
+
+def _judge_turn(ruling: Ruling, reading: Reading) -> None:
+    table = ruling.table
+    seating = _opening_seating(table, reading) or table.movers_seating
+    if seating is None:
+        _rediscover_seating(ruling, reading)
+        return
+    hearing = hear(table, reading, seating)
+    if hearing is None:
+        _take_from_board(ruling, reading, seating)
+        return
+    judgement, attention = hearing.judgement, table.attention
+    seated = () if table.movers_seating == seating else (_for_player_a(table, seating),)
+    conclusion = (*seated, *hearing.corrections, hearing.played)
+    if judgement.verdict is Verdict.LEGAL or judgement.doubt is Doubt.STACK:
+        ruling.conclude(*conclusion)
+        return
+    earlier = attention.judgement
+    same = earlier is not None and (earlier.verdict, earlier.seen) == (
+        judgement.verdict,
+        judgement.seen,
+    )
+    looks, agreeing = attention.looks + 1, attention.agreeing_looks * same + 1
+    ruling.bear_in_mind(
+        replace(
+            attention,
+            looks=looks,
+            agreeing_looks=agreeing,
+            judgement=judgement,
+            conclusion=conclusion,
+        )
+    )
+    accusing = judgement.verdict is Verdict.ILLEGAL or judgement.doubt is Doubt.NOT_MOVED
+    if accusing and agreeing >= LOOKS_TO_ACCUSE:
+        _accuse(ruling, hearing, seated)
+    elif looks < (3 * LOOKS_TO_ACCUSE if accusing else LOOKS_TO_DOUBT):
+        return
+    elif judgement.doubt is Doubt.JUMBLED:
+        ruling.say(menu.cleared_board(table))
+    elif judgement.doubt is Doubt.EARLIER and not judgement.seen.shared_points():
+        ruling.conclude(
+            *seated, replace(UNSEEN, after=judgement.seen, doubtful=hearing.played.doubtful)
+        )
+    elif table.roll_queued or _policy(table) is facts.Policy.SILENT:
+        go_on_unverified(ruling)
+    elif table.prompt is None or table.prompt.can_play_on:
+        asking = judgement.doubt in (Doubt.UNCLEAR, Doubt.TIE) and judgement.reason
+        ruling.say(facts.Prompted(asking or "Straighten the checkers"))
+
+
+def _policy(table: Table) -> facts.Policy:
+    return table.start.policy if table.start else facts.Policy.CORRECT
+
+
+def _accuse(ruling: Ruling, hearing: Hearing, seated: tuple[facts.Fact, ...]) -> None:
+    table, judgement = ruling.table, hearing.judgement
+    assert judgement.fault is not None
+    untouched = judgement.doubt is Doubt.NOT_MOVED
+    if untouched and not table.reminded_to_move and _policy(table) is not facts.Policy.SILENT:
+        ruling.say(facts.NotMoved())
+        return
+    flag = facts.Flagged(judgement.fault, judgement.seen, hearing.played)
+    if _policy(table) is facts.Policy.SILENT:
+        ruling.conclude(*seated, as_it_stands(flag))
+    else:
+        ruling.say(*seated, flag)
+
+
+def as_it_stands(flag: facts.Flagged) -> facts.Played:
+    """Two colours on one point are no position to play on from, so that stays in doubt."""
+    if flag.seen.shared_points():
+        return flag.overruled
+    return facts.Played(flag.seen, Standing.ILLEGAL)
+
+
+def go_on_unverified(ruling: Ruling) -> None:
+    """With the best legal reading if there was one, asking only between equally likely plays."""
+    table = ruling.table
+    judgement, conclusion = table.attention.judgement, table.attention.conclusion
+    if judgement is None or judgement.doubt is Doubt.JUMBLED:
+        ruling.conclude(UNSEEN)
+    elif judgement.doubt is Doubt.TIE and isinstance(played := conclusion[-1], facts.Played):
+        ruling.say(*conclusion[:-1])
+        ruling.say(menu.which_play(ruling.table, judgement, played))
+    else:
+        ruling.conclude(*conclusion)
+
+
+def on_waiting(ruling: Ruling) -> None:
+    """Time has passed, or the camera has failed."""
+    table, now = ruling.table, ruling.now
+    if table.question or table.resignation:
+        return
+    if table.phase is Phase.JUDGING:
+        prompt = table.prompt
+        straightening = prompt is not None and not prompt.can_play_on
+        if not table.camera_working or (
+            straightening and (table.roll_queued or now - table.prompted_at >= STRAIGHTEN_PATIENCE)
+        ):
+            go_on_unverified(ruling)
+        elif prompt is None and now - table.phase_began >= COVERED_PATIENCE:
+            ruling.say(facts.Prompted("Clear the board", can_play_on=True))
+    elif table.phase in IN_GAME and not table.asked_if_cleared:
+        since = table.attention.jumbled_since
+        if since is not None and now - since >= SWEPT_PATIENCE:
+            _swept(ruling)
+
+
+def _swept(ruling: Ruling) -> None:
+    table = ruling.table
+    results = legal_results(table.position, table.roll) if table.position and table.roll else {}
+    if winning := [result for result in results if result.win]:
+        ruling.conclude(facts.Played(winning[0], Standing.UNVERIFIED))
+    else:
+        ruling.say(menu.cleared_board(table))

@@ -1,0 +1,84 @@
+"""The referee: a pure function from a table and an input to the facts that follow."""
+
+from __future__ import annotations
+
+from typing import assert_never
+
+from companion.referee import buttons, facts, inputs, looking, menu
+from companion.referee.fold import at_time
+from companion.referee.ruling import Dice, Ruling
+from companion.referee.table import IN_GAME, Phase, Table
+from companion.rules.match import Ending, Result
+
+NOTICE_SECONDS, CONFIRM_SECONDS = 3.0, 5.0
+
+
+def step(
+    table: Table, event: inputs.Input, now: float, dice: Dice
+) -> tuple[Table, list[facts.Fact]]:
+    """The new table, and the facts that must be on disk before anyone is shown it."""
+    ruling = Ruling(table, max(now, table.time), dice)
+    _call_time(ruling)
+    match event:
+        case inputs.Press():
+            buttons.on_press(ruling, event)
+        case inputs.BothPressed():
+            buttons.on_both(ruling, event)
+        case inputs.Stuck():
+            buttons.on_stuck(ruling, event)
+        case inputs.Sight():
+            looking.on_sight(ruling, event)
+        case inputs.CameraReport(working):
+            if working != table.camera_working:
+                ruling.say(facts.CameraChanged(working))
+        case inputs.Advice(text, lasting):
+            if not lasting:
+                ruling.refuse(text, "WARNING")
+            elif (
+                table.phase is Phase.SET_UP
+                and not table.question
+                and table.prompt != facts.Prompted(text)
+            ):
+                ruling.say(facts.SetUpWrong(text))
+        case inputs.StartFrom(position, seating):
+            ruling.say(facts.Seated(seating), facts.Placed(position))
+        case inputs.Restarted():
+            if table.clock and table.phase in IN_GAME and not (table.question or table.resignation):
+                ruling.say(menu.pause(table))  # nobody's time runs until the players are back
+        case inputs.Tick():
+            _tick(ruling)
+        case facts.MatchStarted() | facts.SeedRevealed():
+            ruling.say(event)
+        case _:
+            assert_never(event)
+    looking.on_waiting(ruling)
+    return ruling.table, ruling.facts
+
+
+def _call_time(ruling: Ruling) -> None:
+    table = ruling.table
+    if table.clock is None or (player := table.waiting_for) is None:
+        return
+    clock = at_time(table, ruling.now).clock
+    if clock and clock.reserves[player] <= 0:
+        rules, winner = table.match.rules, player.other
+        points = table.cube.value if rules.money else rules.length - table.game.score[winner]
+        ruling.say(facts.GameEnded(Result(winner, points, Ending.TIME)))
+
+
+def _tick(ruling: Ruling) -> None:
+    table, age = ruling.table, ruling.now - ruling.table.noticed_at
+    confirming = (
+        table.agreed is not None and not table.question and table.phase is not Phase.GAME_OVER
+    )
+    if table.notice and age >= NOTICE_SECONDS:
+        ruling.say(facts.NoticeExpired())
+    elif confirming and age >= CONFIRM_SECONDS * (3 if table.phase is Phase.FLAGGED else 1):
+        ruling.say(facts.Dismissed())
+    elif (
+        table.clock
+        and (clock := at_time(table, ruling.now).clock)
+        and clock.face != table.clock.face
+    ):
+        # Each second that is shown is journalled, so that a power cut cannot give time back.
+        ruling.say(facts.ClockTicked())

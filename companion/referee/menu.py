@@ -1,0 +1,136 @@
+"""The questions that the box asks, the pause menu among them, and what their answers do."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from typing import assert_never
+
+from companion.referee import facts
+from companion.referee.facts import Action, Asked, Choice
+from companion.referee.ruling import Ruling
+from companion.referee.table import DICE_ON_TABLE, IN_GAME, Phase, Table
+from companion.referee.verdict import Judgement
+from companion.rules.match import Ending, Player
+from companion.rules.notation import play_between
+from companion.rules.position import pips
+
+SIZES = {1: "single game", 2: "gammon", 3: "backgammon"}
+NEEDS_BOTH = {Action.UNDO, Action.REROLL, Action.BOARD_BEFORE, Action.BOARD_AFTER, Action.END_MATCH}
+_LENGTHS = (*range(1, 26, 2), 0, *range(2, 26, 2))
+
+
+def pause(table: Table) -> Asked:
+    phase, rolled = table.phase, table.phase in DICE_ON_TABLE
+    sees = phase in IN_GAME and table.seating is not None and table.camera_working
+    may_reroll = table.match.rules.opening_reroll and not (
+        table.game.rerolled or table.game.entries
+    )
+    offered = {
+        Choice("Resume", Action.RESUME): True,
+        Choice("Resign", Action.RESIGN): phase in IN_GAME and phase is not Phase.DOUBLED,
+        Choice("Undo", Action.UNDO): table.undo is not None,
+        Choice("Reroll opening", Action.REROLL): phase is Phase.ROLLED and may_reroll,
+        Choice("Set board: to move" if rolled else "Set board", Action.BOARD_BEFORE): sees,
+        Choice("Set board: moved", Action.BOARD_AFTER): sees and rolled,
+        Choice("New match", Action.END_MATCH): phase not in (Phase.NO_MATCH, Phase.MATCH_OVER),
+        Choice("Shut down", Action.SHUT_DOWN): True,
+    }
+    return Asked("Paused", tuple(choice for choice, shown in offered.items() if shown))
+
+
+def match_length(table: Table) -> Asked:
+    usual = table.match.rules.length
+    at = _LENGTHS.index(usual) if usual in _LENGTHS else 0
+    lengths = dict.fromkeys((usual, *_LENGTHS[at:], *_LENGTHS[:at]))
+    labels = {0: "Money play", 1: "1 point"}
+    return Asked(
+        "New match",
+        tuple(Choice(labels.get(n, f"{n} points"), Action.START, number=n) for n in lengths),
+    )
+
+
+def cleared_board(table: Table) -> Asked:
+    position, leader = table.position, table.player
+    if position and pips(position.mover) > pips(position.opponent) + 8:
+        leader = leader.other
+    awards = [
+        Choice(f"{table.name(player)[:8]}: {name}", Action.AWARD, player, size)
+        for player in (leader, leader.other)
+        for size, name in SIZES.items()
+    ]
+    others = [Choice("Play on", Action.RESUME)]
+    if table.phase in DICE_ON_TABLE:
+        others.append(Choice("Set board: moved", Action.BOARD_AFTER))
+    return Asked("Cleared. Who won?", (*awards, *others), about_cleared_board=True)
+
+
+def which_play(table: Table, judgement: Judgement, played: facts.Played) -> Asked:
+    assert table.position is not None and table.roll is not None
+    results = [judgement.result, *(result for result, penalty in judgement.rivals if penalty < 2)]
+    choices = [
+        Choice(
+            play_between(table.position, result, table.roll),
+            Action.PICK,
+            played=replace(played, after=result, rivals=()),
+        )
+        for result in results
+    ]
+    return Asked("Which was played?", tuple(choices))
+
+
+def dismiss(ruling: Ruling) -> None:
+    """Leave the question unanswered. A turn that it held up goes back to its player."""
+    question = ruling.table.question
+    held_up = (
+        question is not None
+        and ruling.table.phase is Phase.JUDGING
+        and question.about_cleared_board
+    )
+    ruling.say(facts.NotMoved() if held_up else facts.Dismissed())
+
+
+def choose(ruling: Ruling, player: Player) -> None:
+    table = ruling.table
+    assert table.question is not None
+    choice = table.question.choices[table.choice]
+    if choice.action in NEEDS_BOTH and not ruling.both_agree(player):
+        return
+    match choice.action:
+        case Action.RESUME:
+            dismiss(ruling)
+        case Action.RESIGN:
+            sizes = [
+                Choice(name.capitalize(), Action.OFFER, player, size)
+                for size, name in SIZES.items()
+            ]
+            ruling.say(
+                Asked(
+                    f"{table.name(player)[:10]} resigns", (*sizes, Choice("Play on", Action.RESUME))
+                )
+            )
+        case Action.OFFER:
+            if player is choice.player:
+                ruling.say(facts.ResignationOffered(player, choice.number))
+        case Action.UNDO:
+            ruling.say(facts.Undone())
+        case Action.REROLL:
+            ruling.roll()
+        case Action.BOARD_BEFORE:
+            ruling.say(facts.BoardWanted())
+        case Action.BOARD_AFTER:
+            ruling.say(facts.BoardWanted(), facts.TurnEnded())
+        case Action.END_MATCH:
+            ruling.say(facts.MatchEnded())
+            ruling.say(match_length(ruling.table))
+        case Action.SHUT_DOWN:
+            ruling.say(facts.ShutDown())
+        case Action.START:
+            ruling.say(facts.MatchRequested(choice.number))
+        case Action.AWARD:
+            assert choice.player is not None
+            ruling.end_game(choice.player, choice.number, Ending.RESIGNED)
+        case Action.PICK:
+            assert choice.played is not None
+            ruling.conclude(choice.played)
+        case _:
+            assert_never(choice.action)

@@ -1,0 +1,73 @@
+"""What the camera tells the referee, and how its places map to the players' points."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from enum import IntEnum
+
+from companion.rules.position import BAR, opposite
+
+BAR_PLACE = 24
+
+
+class Colour(IntEnum):
+    LIGHT = 0
+    DARK = 1
+
+    @property
+    def other(self) -> Colour:
+        return Colour(1 - self)
+
+
+@dataclass(frozen=True, slots=True)
+class Place:
+    """One point, or the bar.
+
+    `chances` holds, for each colour, the probability of each thing that may be such a checker.
+    `earlier` (the counts) and `unchanged` (the look) refer to the last turn's picture.
+    """
+
+    chances: tuple[tuple[float, ...], tuple[float, ...]] = ((), ())
+    covered: bool = False
+    earlier: tuple[int, int] | None = None
+    unchanged: bool = False
+
+    def count(self, colour: Colour) -> int:
+        return sum(chance > 0.5 for chance in self.chances[colour])
+
+
+@dataclass(frozen=True)
+class Reading:
+    """Places are the top row, then the bottom row, both from corner 0's end; then the bar.
+
+    `hand` is something that reaches in over the board; a cup standing on it only covers places.
+    """
+
+    places: tuple[Place, ...]
+    hand: bool = False
+
+
+@dataclass(frozen=True)
+class Seating:
+    """The corner at which the light checkers' 1 point lies, and a player's colour."""
+
+    light_home_corner: int
+    colour: Colour = Colour.LIGHT
+
+    def swapped(self) -> Seating:
+        """The other player's seating."""
+        return Seating(self.light_home_corner, self.colour.other)
+
+    def place(self, point: int) -> int:
+        """The place of this player's point or bar."""
+        if point == BAR:
+            return BAR_PLACE
+        light_point = point if self.colour is Colour.LIGHT else opposite(point)
+        home_row = light_point <= 12
+        from_home_end = light_point - 1 if home_row else 24 - light_point
+        on_top = (self.light_home_corner in (0, 1)) == home_row
+        column = from_home_end if self.light_home_corner in (0, 3) else 11 - from_home_end
+        return column if on_top else 12 + column
+
+
+SEATINGS = [Seating(corner, colour) for colour in Colour for corner in range(4)]

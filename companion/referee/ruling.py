@@ -1,0 +1,65 @@
+"""One step of the referee in the making: the facts decided so far, and the table after them."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from typing import TypeAlias
+
+from companion.referee.facts import Agreed, BadPress, Fact, GameEnded, Noticed, Played, Rolled
+from companion.referee.fold import apply
+from companion.referee.table import Attention, Table
+from companion.rules.cube import points_for
+from companion.rules.match import Ending, Player, Result
+
+# The face of the match's nth die. It must give the same face whenever it is asked.
+Dice: TypeAlias = Callable[[int], int]
+
+
+@dataclass
+class Ruling:
+    table: Table
+    now: float
+    dice: Dice
+    facts: list[Fact] = field(default_factory=list)
+
+    def say(self, *decided: Fact) -> None:
+        for fact in decided:
+            self.facts.append(fact)
+            self.table = apply(self.table, fact, self.now)
+
+    def bear_in_mind(self, attention: Attention) -> None:
+        self.table = replace(self.table, attention=attention)
+
+    def refuse(self, text: str, title: str = "NOT NOW") -> None:
+        self.say(Noticed(text, title))
+
+    def bad_press(self, kind: BadPress, text: str) -> None:
+        self.say(Noticed(text, "NO ROLL", kind))
+
+    def roll(self) -> None:
+        drawn = self.table.dice_drawn
+        self.say(Rolled(self.dice(drawn), self.dice(drawn + 1)))
+
+    def both_agree(self, player: Player) -> bool:
+        """Note this player's consent; true once the other has given theirs."""
+        if self.table.agreed is player.other:
+            return True
+        if self.table.agreed is None:
+            self.say(Agreed(player))
+        return False
+
+    def end_game(self, winner: Player, size: int, ending: Ending) -> None:
+        points = points_for(self.table.match.rules, self.table.cube, size)
+        self.say(GameEnded(Result(winner, points, ending)))
+
+    def conclude(self, *decided: Fact) -> None:
+        """Say what came of a turn, then end the game or draw the roll that was waiting."""
+        mover, queued = self.table.player, self.table.roll_queued
+        self.say(*decided)
+        played = decided[-1]
+        if isinstance(played, Played):
+            if played.after and played.after.win:
+                self.end_game(mover, played.after.win, Ending.BORNE_OFF)
+            elif queued:
+                self.roll()

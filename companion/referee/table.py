@@ -1,0 +1,131 @@
+"""The state of the table."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+from companion.referee import facts
+from companion.referee.clock import Clock
+from companion.referee.inputs import Press
+from companion.referee.reading import Reading, Seating
+from companion.referee.verdict import Judgement
+from companion.rules.cube import Cube, cube_of
+from companion.rules.match import Game, Match, Player, Rules
+from companion.rules.position import Position, Roll
+
+
+class Phase(StrEnum):
+    NO_MATCH = "no-match"
+    STARTING = "starting"
+    SET_UP = "set-up"
+    OPENING = "opening"
+    TO_ROLL = "to-roll"
+    DOUBLED = "doubled"
+    ROLLED = "rolled"
+    JUDGING = "judging"
+    FLAGGED = "flagged"
+    GAME_OVER = "game-over"
+    MATCH_OVER = "match-over"
+
+
+DICE_ON_TABLE = (Phase.ROLLED, Phase.JUDGING, Phase.FLAGGED)
+IN_GAME = (Phase.TO_ROLL, Phase.DOUBLED, *DICE_ON_TABLE)
+
+
+@dataclass(frozen=True)
+class Attention:
+    """What the referee has in mind but has not decided. Never journalled, and never shown."""
+
+    looks: int = 0
+    agreeing_looks: int = 0
+    judgement: Judgement | None = None
+    conclusion: tuple[facts.Fact, ...] = ()
+    jumbled_since: float | None = None
+    last_press: Press | None = None
+    last_press_at: float = 0
+    last_turns_reading: Reading | None = None
+
+
+@dataclass(frozen=True)
+class Table:
+    """`position` is from the side of `player`, whose turn it is; None where it is not known.
+
+    Times are seconds on the match's own clock, which stands still while the box is off.
+    """
+
+    phase: Phase = Phase.NO_MATCH
+    start: facts.MatchStarted | None = None
+    match: Match = field(default_factory=lambda: Match(("A", "B"), Rules()))
+    requested_length: int = 0
+    seed: str | None = None
+    dice_drawn: int = 0
+    clock: Clock | None = None
+    camera_working: bool = True
+    time: float = 0
+    phase_began: float = 0
+
+    light_home_corner: int | None = None
+    seating: Seating | None = None
+    opening: tuple[int | None, int | None] = (None, None)
+    player: Player = Player.A
+    roll: Roll | None = None
+    position: Position | None = None
+    rivals: tuple[facts.Line, ...] = ()
+    doubtful: frozenset[int] = frozenset()
+
+    roll_queued: bool = False
+    reminded_to_move: bool = False
+    asked_if_cleared: bool = False
+    board_wanted: bool = False
+    showing_position: bool = False
+    prompt: facts.Prompted | None = None
+    prompted_at: float = 0
+    flag: facts.Flagged | None = None
+    question: facts.Asked | None = None
+    choice: int = 0
+    resignation: facts.ResignationOffered | None = None
+    agreed: Player | None = None
+    notice: facts.Noticed | None = None
+    noticed_at: float = 0
+    undo: Table | None = field(default=None, repr=False)
+    attention: Attention = field(default_factory=Attention, compare=False, repr=False)
+
+    @property
+    def game(self) -> Game:
+        return self.match.games[-1] if self.match.games else Game()
+
+    @property
+    def cube(self) -> Cube:
+        return cube_of(self.game)
+
+    @property
+    def movers_seating(self) -> Seating | None:
+        if self.seating is None or self.player is Player.A:
+            return self.seating
+        return self.seating.swapped()
+
+    @property
+    def closed_out(self) -> bool:
+        return self.position is not None and self.position.closed_out
+
+    @property
+    def waiting_for(self) -> Player | None:
+        """The player who is to act, and whose clock runs; nobody while the box has the word."""
+        if self.question or self.resignation:
+            return None
+        if self.phase is Phase.DOUBLED and (offer := self.cube.offer):
+            return offer.player.other
+        if self.phase is Phase.TO_ROLL and self.closed_out:
+            return self.player.other
+        return self.player if self.phase in (Phase.TO_ROLL, Phase.ROLLED) else None
+
+    @property
+    def wants_a_look(self) -> bool:
+        """Whether each still frame is wanted, and not only those that show a change."""
+        return self.question is None and (
+            self.phase in (Phase.SET_UP, Phase.JUDGING) or self.board_wanted
+        )
+
+    def name(self, player: Player) -> str:
+        return self.match.names[player]
