@@ -1,0 +1,1 @@
+"""The SQLite journal, and match files in and out."""

@@ -1,0 +1,51 @@
+"""Deriving a match's rolls again from its seed."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from itertools import count
+
+from companion.rules.match import Match, Placement
+from companion.rules.position import Roll
+from hardware.dice import commitment, face
+
+
+class AuditError(ValueError):
+    """The match cannot be audited at all."""
+
+
+@dataclass(frozen=True)
+class Audit:
+    """`problem` is the first thing that the seed does not bear out."""
+
+    hash: str
+    seed: str
+    rolls: int
+    problem: str | None
+
+
+def audit(match: Match) -> Audit:
+    tags = dict(match.tags)
+    promised, seed = tags.get("DiceHash", "").lower(), tags.get("DiceSeed", "").lower()
+    if not promised:
+        raise AuditError("this match's dice were not rolled by the box, so there is no seed")
+    if not seed:
+        raise AuditError("the seed stays secret until the match has ended")
+    if commitment(seed) != promised:
+        return Audit(
+            promised, seed, 0, "the seed does not have the hash that was shown at the start"
+        )
+    rolls, checked = (Roll(face(seed, index), face(seed, index + 1)) for index in count(0, 2)), 0
+    for number, game in enumerate(match.games, 1):
+        for index, turn in enumerate(game.turns):
+            roll = next(rolls)
+            if index == 0 and not isinstance(game.entries[0], Placement):
+                while roll.high == roll.low:
+                    roll = next(rolls)
+                if game.rerolled:
+                    roll = next(rolls)
+            if roll != turn.roll:
+                problem = f"game {number}, turn {index + 1}: the record has {turn.roll}, the seed gives {roll}"
+                return Audit(promised, seed, checked, problem)
+            checked += 1
+    return Audit(promised, seed, checked, None)
