@@ -1,0 +1,56 @@
+"""The `companion` command. Its modules import what a command needs only when it runs."""
+
+from __future__ import annotations
+
+import logging
+import os
+import sys
+from collections.abc import Sequence
+
+import typer
+
+from companion.cli import board, records, table
+from companion.text import one_line
+from hardware import DeviceError
+
+BAD_INPUT = 2
+
+app = typer.Typer(
+    help="A camera referee, dice roller and match logger for a real backgammon board.",
+    add_completion=False,
+    pretty_exceptions_enable=False,
+)
+for command in table.run, table.demo, table.replay, table.simulate:
+    app.command(rich_help_panel="The table")(command)
+for tool in board.calibrate, board.read, board.judge, board.plays:
+    app.command(rich_help_panel="Boards and moves")(tool)
+for keeper in records.matches, records.export, records.audit, records.check, records.analyse:
+    app.command(rich_help_panel="Records")(keeper)
+app.command("import", rich_help_panel="Records")(records.import_match)
+
+
+def _cause(error: Exception) -> str | None:
+    """The line for an error that the user can put right; None for a fault of ours."""
+    if hasattr(error, "format_message"):
+        return str(error.format_message())
+    if isinstance(error, OSError):
+        return f"{error.filename}: {error.strerror}" if error.filename else str(error)
+    ours = type(error).__module__.startswith(("companion.", "calibration."))
+    return str(error) if ours or isinstance(error, DeviceError) else None
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    # OpenCV and FFmpeg would add lines of their own to our one.
+    os.environ.setdefault("OPENCV_LOG_LEVEL", "SILENT")
+    os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")
+    logging.basicConfig(format="companion: %(message)s")
+    arguments = list(sys.argv[1:] if arguments is None else arguments)
+    try:
+        return int(app(arguments or ["--help"], "companion", standalone_mode=False) or 0)
+    except typer.Abort:
+        return 130
+    except Exception as error:
+        if (cause := _cause(error)) is None:
+            raise
+        print(f"companion: {one_line(cause)}", file=sys.stderr)
+        return BAD_INPUT

@@ -1,0 +1,184 @@
+"""Commands for one picture, one turn or one position."""
+
+from __future__ import annotations
+
+import sys
+from enum import StrEnum
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from companion.cli.common import ILLEGAL_FOUND, AsJson, UseError, say
+from companion.rules import MalformedError, Position, Roll, legal_plays, notations, play_between
+
+if TYPE_CHECKING:
+    from companion.vision.observation import Observation
+
+Corners = Annotated[
+    str | None,
+    typer.Option(
+        metavar="X0,Y0,...,X3,Y3",
+        help="The playing surface's corners, clockwise; a row of points runs from 0 to 1.",
+    ),
+]
+
+
+class Mover(StrEnum):
+    light = "light"
+    dark = "dark"
+
+
+def calibrate(
+    image: Annotated[Path, typer.Argument(help="A picture of the start position.")],
+    out: Annotated[Path, typer.Option(help="The profile to write.")],
+    corners: Corners = None,
+    as_json: AsJson = False,
+) -> None:
+    """Learn a board's place, colours and direction of play."""
+    from calibration.geometry import BoardError, parse_corners
+    from companion.vision import calibrate
+    from companion.vision.pictures import load_picture
+
+    given = None if corners is None else parse_corners(corners)
+    try:
+        profile = calibrate.calibrate(load_picture(image), given)
+    except BoardError as error:
+        raise BoardError(f"{image}: {error}") from error
+    profile.save(out)
+    x, y = profile.lattice(profile.picture_size).corners[profile.light_home_corner]
+    text = f"Saved {out}. The light checkers bear off at the corner near ({x:.0f}, {y:.0f})."
+    say(as_json, profile.model_dump(), text)
+
+
+def read(
+    images: Annotated[list[Path], typer.Argument(metavar="IMAGE...")],
+    corners: Corners = None,
+    profile: Annotated[Path | None, typer.Option(help="A profile from `calibrate`.")] = None,
+    overlay: Annotated[Path | None, typer.Option(help="Draw what was seen into this file.")] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Count the checkers on each point. With no options the board is found in the picture."""
+    from calibration.geometry import BoardError, parse_corners
+    from calibration.profile import Profile
+    from companion.vision.overlay import draw_overlay
+    from companion.vision.pictures import load_picture, save_picture
+    from companion.vision.reader import BoardReader
+
+    given = None if corners is None else parse_corners(corners)
+    learned = Profile.load(profile) if profile else None
+    for number, image in enumerate(images, 1):
+        picture = load_picture(image)
+        try:
+            seen = BoardReader.for_picture(picture, given, learned).read(picture)
+        except BoardError as error:
+            raise BoardError(f"{image}: {error}") from error
+        if overlay:
+            path = overlay if len(images) == 1 else overlay.with_stem(f"{overlay.stem}-{number}")
+            save_picture(path, draw_overlay(picture, seen))
+        _report(image, seen, as_json)
+
+
+def _report(image: Path, seen: Observation, as_json: bool) -> None:
+    *points, bar = seen.counts().tolist()
+    signed = [light if light >= dark else -dark for light, dark in points]
+    confidence = [round(value, 3) for value in seen.confidences()]
+    answer = {
+        "file": str(image),
+        "corners": seen.lattice.corners.round(1).tolist(),
+        "top": signed[:12],
+        "bottom": signed[12:],
+        "bar": bar,
+        "clear": seen.clear,
+        "confidence": {"top": confidence[:12], "bottom": confidence[12:24], "bar": confidence[24]},
+    }
+    cells = [
+        f"{f'{n:+}' if n else '.':>3}{'?' if sure < 0.8 else ' '}"
+        for n, sure in zip(signed, confidence, strict=False)
+    ]
+    rows = ["|".join("".join(cells[at : at + 6]) for at in (start, start + 6)) for start in (0, 12)]
+    state = "clear" if seen.clear else "something covers the board"
+    say(
+        as_json,
+        answer,
+        "\n".join(
+            [f"{image} (+ light, - dark)", *rows, f"bar: {bar[0]} light, {bar[1]} dark; {state}"]
+        ),
+    )
+
+
+def judge(
+    before: Annotated[Path, typer.Argument(help="The board before the turn.")],
+    after: Annotated[Path, typer.Argument(help="The board after it.")],
+    profile: Annotated[Path, typer.Option(help="A profile from `calibrate`.")],
+    mover: Annotated[Mover, typer.Option(case_sensitive=False)],
+    dice: Annotated[str, typer.Option(help="The roll, as 31.")],
+    as_json: AsJson = False,
+) -> None:
+    """Judge one turn from two pictures. Exits 1 if it is illegal."""
+    from calibration.profile import Profile
+    from companion.referee import verdict
+    from companion.referee.reading import Colour, Seating
+    from companion.vision.pictures import load_picture
+    from companion.vision.reader import BoardReader
+
+    roll, learned = Roll.parse(dice), Profile.load(profile)
+    first, second = load_picture(before), load_picture(after)
+    reader = BoardReader.for_picture(first, profile=learned)
+    earlier = reader.read(first)
+    if second.shape != first.shape:
+        reader = BoardReader.for_picture(second, profile=learned)
+    reading = reader.read(second).compared_with(earlier)
+    seating = Seating(learned.light_home_corner, Colour[mover.upper()])
+    position, doubtful = verdict.read_position(earlier.reading, seating)
+    judgement = verdict.judge(position, roll, reading, seating, doubtful)
+    said, reason = judgement.verdict, judgement.reason
+    no_fit = said is verdict.Verdict.ILLEGAL or judgement.doubt in (
+        verdict.Doubt.NOT_MOVED,
+        verdict.Doubt.EARLIER,
+    )
+    play: str | None = play_between(position, judgement.seen if no_fit else judgement.result, roll)
+    if earlier.cover.hand:
+        said, reason = verdict.Verdict.UNSURE, "A hand is over the board in the first picture"
+    if earlier.cover.hand or judgement.doubt in (verdict.Doubt.HAND, verdict.Doubt.JUMBLED):
+        play = None
+    points = judgement.fault.points if judgement.fault and said is verdict.Verdict.ILLEGAL else ()
+    answer = {"verdict": said, "play": play, "reason": reason, "points": points}
+    say(
+        as_json,
+        answer,
+        f"{said}: " + ". ".join(filter(None, ["no move" if play == "" else play, reason])),
+    )
+    raise typer.Exit(ILLEGAL_FOUND if said is verdict.Verdict.ILLEGAL else 0)
+
+
+def plays(
+    position_id: Annotated[str | None, typer.Argument(help="GNU Backgammon's Position ID.")] = None,
+    roll: Annotated[str | None, typer.Argument(help="As 31.")] = None,
+    as_json: AsJson = False,
+) -> None:
+    """List the legal plays. With no arguments, answer each `ID ROLL` line of standard input."""
+    if position_id is not None:
+        if roll is None:
+            raise UseError("give a roll after the Position ID, as 31")
+        _list_plays(position_id, roll, as_json)
+        return
+    for number, line in enumerate(sys.stdin.buffer, 1):
+        words = line.decode("utf-8-sig", errors="replace").split(maxsplit=1)
+        try:
+            if len(words) == 1:
+                raise MalformedError("give a Position ID and a roll")
+            if words:
+                _list_plays(words[0], words[1], as_json)
+        except MalformedError as error:
+            raise MalformedError(f"line {number}: {error}") from error
+
+
+def _list_plays(position_id: str, roll: str, as_json: bool) -> None:
+    found = legal_plays(Position.from_id(position_id), Roll.parse(roll))
+    listed = [
+        {"play": text, "position_id": play.result.swapped().id}
+        for text, play in zip(notations(found), found, strict=True)
+    ]
+    text = "\n".join(f"{play['position_id']}  {play['play']}" for play in listed)
+    say(as_json, {"plays": listed}, text or "no move")

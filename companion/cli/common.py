@@ -1,0 +1,25 @@
+"""Options and output that the commands share."""
+
+from __future__ import annotations
+
+import json
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+ILLEGAL_FOUND = 1
+
+AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object a line.")]
+Data = Annotated[
+    Path | None,
+    typer.Option(help="The data folder.", show_default="~/.local/share/backgammon-companion"),
+]
+
+
+class UseError(ValueError):
+    """Options that do not go together."""
+
+
+def say(as_json: bool, answer: object, text: str) -> None:
+    print(json.dumps(answer) if as_json else text, flush=True)

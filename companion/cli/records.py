@@ -1,0 +1,229 @@
+"""Commands for the journal and for match files."""
+
+from __future__ import annotations
+
+from dataclasses import asdict
+from enum import StrEnum
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from companion.cli.common import ILLEGAL_FOUND, AsJson, Data, UseError, say
+from companion.rules.match import Match
+
+if TYPE_CHECKING:
+    from companion.records.check import Checked
+    from companion.records.journal import Journal
+
+Which = Annotated[
+    str | None,
+    typer.Argument(
+        metavar="[MATCH]",
+        help="A number from `matches`, or a match file.",
+        show_default="the latest",
+    ),
+]
+MatchFile = Annotated[Path, typer.Argument(help="A .mat, .txt or .sgf file of at most 10 MB.")]
+
+
+class Format(StrEnum):
+    mat = "mat"
+    sgf = "sgf"
+    json = "json"
+
+
+def _journal(data: Path | None, create: bool = False) -> Journal:
+    from companion.records.archive import BACKUP, JOURNAL
+    from companion.records.journal import Journal
+    from companion.settings import data_folder
+
+    path = (data or data_folder()) / JOURNAL
+    if not path.exists():
+        if path.with_name(BACKUP).exists():
+            raise UseError(f"{path} is missing: `companion run` will offer the backup")
+        if not create:
+            raise UseError(f"no matches yet: there is no journal in {path.parent}")
+        path.parent.mkdir(parents=True, exist_ok=True)
+    return Journal(path)
+
+
+def _load(which: str | None, data: Path | None) -> tuple[Match, bool]:
+    """The match, and whether it is over."""
+    if which is not None and not which.isdecimal():
+        from companion.records.check import check_file
+
+        match = check_file(Path(which)).match
+        return match, match.winner is not None or match.rules.money
+    with _journal(data) as journal:
+        number = int(which[:18]) if which else journal.latest(imported_too=True)
+        match = journal.match(number)
+        while which is None and not match.games and number > 1:  # one that has only just begun
+            number -= 1
+            match = journal.match(number)
+        return match, journal.summaries(number)[0].finished
+
+
+def matches(data: Data = None, as_json: AsJson = False) -> None:
+    """List the matches in the journal."""
+    from companion.records.archive import JOURNAL
+    from companion.settings import data_folder
+
+    summaries = []
+    if data or (data_folder() / JOURNAL).exists():
+        with _journal(data) as journal:
+            summaries = journal.summaries()
+    for summary in summaries:
+        kind = f"to {summary.length}" if summary.length else "money"
+        state = "imported" if summary.imported else "finished" if summary.finished else "in play"
+        players = "{} {} - {} {}".format(summary.names[0], *summary.score, summary.names[1])
+        answer = asdict(summary) | {
+            "began": summary.began.astimezone().isoformat(timespec="seconds")
+        }
+        say(
+            as_json,
+            answer,
+            f"{summary.id:5}  {summary.began:%Y-%m-%d %H:%M}  {kind:6} {state:9} {players}",
+        )
+    if not (summaries or as_json):
+        print("No matches yet.")
+
+
+def export(
+    which: Which = None,
+    out: Annotated[
+        Path | None, typer.Option(help="The file to write.", show_default="standard output")
+    ] = None,
+    form: Annotated[
+        Format | None,
+        typer.Option("--format", case_sensitive=False, show_default="by --out's ending, or mat"),
+    ] = None,
+    turn: Annotated[
+        str | None,
+        typer.Option(metavar="GAME.TURN", help="Only this turn's Position ID, Match ID and XGID."),
+    ] = None,
+    data: Data = None,
+    as_json: AsJson = False,
+) -> None:
+    """Write a match as .mat, SGF or JSON."""
+    from companion.records.export import FORMATS
+
+    match, _ = _load(which, data)
+    if turn is not None:
+        _identify(match, turn, as_json)
+        return
+    suffix = out.suffix.lower()[1:] if out else ""
+    text = FORMATS[
+        form or (suffix if suffix in FORMATS else "json" if as_json and not out else "mat")
+    ](match)
+    if out:
+        out.write_text(text, encoding="utf-8")
+        say(as_json, {"file": str(out)}, f"Wrote {out}")
+    else:
+        print(text, end="")
+
+
+def _identify(match: Match, turn: str, as_json: bool) -> None:
+    from companion.records.identifiers import identify_turns
+
+    game_number = turn.partition(".")[0]
+    known = {
+        f"{game_number}.{index}": identifiers
+        for number, game in enumerate(match.games, 1)
+        if str(number) == game_number
+        for index, identifiers in enumerate(identify_turns(match.rules, game), 1)
+    }
+    if turn not in known:
+        raise UseError(
+            f"there is no turn {turn}: give GAME.TURN, as 1.5, counting both players' turns"
+        )
+    if (found := known[turn]) is None:
+        raise UseError(f"the position at turn {turn} was not seen")
+    say(as_json, asdict(found), f"{found.position_id}:{found.match_id}\n{found.xgid}")
+
+
+def audit(which: Which = None, data: Data = None, as_json: AsJson = False) -> None:
+    """Derive every roll of a finished match again from its seed. Exits 1 if any differs."""
+    from companion.records.audit import audit
+
+    found = audit(_load(which, data)[0])
+    outcome = (
+        f"FAILED: {found.problem}"
+        if found.problem
+        else f"All {found.rolls} rolls follow from the seed."
+    )
+    say(
+        as_json,
+        asdict(found) | {"ok": not found.problem},
+        f"hash {found.hash}\nseed {found.seed}\n{outcome}",
+    )
+    raise typer.Exit(ILLEGAL_FOUND if found.problem else 0)
+
+
+def _report(checked: Checked, as_json: bool, closing: str, **more: object) -> None:
+    match = checked.match
+    results = [game.result for game in match.games]
+    answer = {
+        "players": match.names,
+        "length": match.rules.length,
+        "games": [
+            {"winner": result and result.winner, "points": result.points if result else 0}
+            for result in results
+        ],
+        "findings": [asdict(finding) for finding in checked.findings],
+    }
+    lines = [
+        "{} {} - {} {}".format(match.names[0], *match.score, match.names[1])
+        + f", {len(results)} game(s)"
+    ]
+    lines += [
+        f"game {f.game}{f', move {f.move}' if f.move else ''}: {f.kind}: {f.message}"
+        for f in checked.findings
+    ]
+    say(as_json, answer | more, "\n".join([*lines, closing]))
+
+
+def check(match_file: MatchFile, as_json: AsJson = False) -> None:
+    """Find illegal plays, illegal cube actions and wrong scores. Exits 1 if there are any."""
+    from companion.records.check import check_file
+
+    checked = check_file(match_file)
+    _report(checked, as_json, f"{len(checked.findings) or 'No'} fault(s) found.")
+    raise typer.Exit(ILLEGAL_FOUND if checked.findings else 0)
+
+
+def import_match(match_file: MatchFile, data: Data = None, as_json: AsJson = False) -> None:
+    """Store a match file in the journal as it was played, faults and all."""
+    from companion.records.check import check_file
+
+    checked = check_file(match_file)
+    with _journal(data, create=True) as journal:
+        number = journal.store(checked.match)
+    _report(checked, as_json, f"Stored as match {number}.", id=number)
+
+
+def analyse(
+    which: Which = None,
+    plies: Annotated[
+        int, typer.Option(min=0, max=3, help="2 is stronger, and takes minutes on a Pi.")
+    ] = 0,
+    worst: Annotated[int, typer.Option(min=0, help="How many moves to list for each player.")] = 3,
+    data: Data = None,
+    as_json: AsJson = False,
+) -> None:
+    """Each player's error rate and worst moves, by GNU Backgammon. Finished matches only."""
+    from companion.records.analysis import analyse
+
+    match, finished = _load(which, data)
+    if not finished:
+        raise UseError("this match is not finished, and analysis would help a player")
+    players, lines = analyse(match, plies, worst), []
+    for player in players:
+        lines.append(
+            f"{player.name}: error rate {player.error_rate} over {player.decisions} decisions"
+        )
+        lines += [
+            f"  {m.game}.{m.turn:<3} {m.dice}: {m.played}, better {m.best} (-{m.loss:.3f})"
+            for m in player.worst
+        ]
+    say(as_json, {"players": [asdict(player) for player in players]}, "\n".join(lines))

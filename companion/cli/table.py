@@ -1,0 +1,166 @@
+"""Commands that run the table's service: live, replayed or simulated."""
+
+from __future__ import annotations
+
+from collections import Counter
+from dataclasses import replace
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from companion.cli.board import Mover
+from companion.cli.common import ILLEGAL_FOUND, AsJson, Data, UseError, say
+
+ProfileFile = Annotated[
+    Path | None,
+    typer.Option(
+        help="A profile from `calibrate`.", show_default="learned from the start position"
+    ),
+]
+
+
+def run(
+    settings: Annotated[
+        Path | None,
+        typer.Option(help="A TOML file.", show_default="settings.toml in the data folder, if any"),
+    ] = None,
+    camera: Annotated[
+        str | None,
+        typer.Option(help="picamera2, a webcam's number, a video or a folder of pictures."),
+    ] = None,
+    buttons: Annotated[str | None, typer.Option(help="gpio or keyboard.")] = None,
+    display: Annotated[
+        str | None, typer.Option(help="ssd1306, sh1106, ssd1309 or terminal.")
+    ] = None,
+    player_a: Annotated[str | None, typer.Option(help="Player A's name, for a new match.")] = None,
+    player_b: Annotated[str | None, typer.Option(help="Player B's name, for a new match.")] = None,
+    length: Annotated[
+        int | None, typer.Option(help="A new match's length; 0 for money play.")
+    ] = None,
+    profile: ProfileFile = None,
+    record: Annotated[Path | None, typer.Option(help="Also write a folder for `replay`.")] = None,
+    data: Data = None,
+    as_json: AsJson = False,
+) -> None:
+    """Referee at the table. A match that was under way is resumed."""
+    from companion.cli.live import serve
+    from companion.settings import data_folder, make_settings, read_settings
+
+    folder = data or data_folder()
+    path = settings or folder / "settings.toml"
+    overrides: dict[str, object] = {
+        "camera.source": camera,
+        "buttons.source": buttons,
+        "display.driver": display,
+        "players.a": player_a,
+        "players.b": player_b,
+        "match.length": length,
+    }
+    chosen = make_settings(read_settings(path) if settings or path.exists() else {}, overrides)
+    serve(chosen, folder, profile, record, as_json)
+
+
+def demo(
+    out: Annotated[Path, typer.Option(help="The folder for demo.mat.")] = Path("demo"),
+    as_json: AsJson = False,
+) -> None:
+    """Play a short simulated match through the real vision, pins, display driver and journal."""
+    from companion.cli.commentator import Commentator
+    from companion.records.mat_writer import write_mat
+    from companion.simulation.matches import play_demo, scratch_archive
+
+    out.mkdir(parents=True, exist_ok=True)
+    with scratch_archive() as archive:
+        match = play_demo(archive, [Commentator(as_json)])
+    path = out / "demo.mat"
+    path.write_text(write_mat(match), encoding="utf-8")
+    say(as_json, {"event": "written", "file": str(path)}, f"Wrote {path}")
+
+
+def replay(
+    folder: Annotated[Path, typer.Argument(help="A folder with recording.jsonl.")],
+    profile: ProfileFile = None,
+    position: Annotated[
+        str | None,
+        typer.Option(
+            help="Start at this Position ID, or at the first `picture`'s position; A rolls."
+        ),
+    ] = None,
+    mover: Annotated[
+        Mover | None, typer.Option(case_sensitive=False, help="A's colour, with --position.")
+    ] = None,
+    out: Annotated[
+        Path | None, typer.Option(help="A folder for replay.mat and the display's pictures.")
+    ] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Run the service on recorded pictures, presses and dice. Exits 1 if a move is illegal."""
+    from calibration.profile import Profile
+    from companion.cli.commentator import Commentator
+    from companion.recording import Recording
+    from companion.records.archive import PROFILE
+    from companion.records.mat_writer import write_mat
+    from companion.simulation.matches import scratch_archive
+    from companion.simulation.replay import replay
+    from companion.simulation.rig import Rig
+
+    recording = Recording.load(folder)
+    given = {key: value for key, value in (("position", position), ("mover", mover)) if value}
+    recording = replace(recording, header=recording.header.model_copy(update=given))
+    profile = profile or next(folder.glob(PROFILE), None)
+    commentator, frames = Commentator(as_json), [b""]
+
+    def keep_display(rig: Rig) -> None:
+        if out and rig.bus.frame != frames[-1]:
+            rig.bus.picture().save(out / f"display-{len(frames):04}.png")
+            frames.append(rig.bus.frame)
+
+    if out:
+        out.mkdir(parents=True, exist_ok=True)
+    with scratch_archive() as archive:
+        replay(
+            recording,
+            archive,
+            Profile.load(profile) if profile else None,
+            [commentator],
+            keep_display,
+        )
+        if out:
+            match = archive.journal.match(archive.journal.latest())
+            (out / "replay.mat").write_text(write_mat(match), encoding="utf-8")
+    raise typer.Exit(ILLEGAL_FOUND if commentator.saw_illegal else 0)
+
+
+def simulate(
+    out: Annotated[
+        Path, typer.Option(help="The folder for each match's files. A run resumes from them.")
+    ],
+    matches: Annotated[int, typer.Option(min=1)] = 1,
+    seed: int = 1,
+    illegal_rate: Annotated[
+        float, typer.Option(help="The share of turns, 0 to 1, that start with an illegal move.")
+    ] = 0.1,
+    length: Annotated[int, typer.Option(min=1, max=25, help="Each match's length.")] = 3,
+    as_json: AsJson = False,
+) -> None:
+    """Measure the referee on random drawn boards, with players' habits and illegal moves."""
+    from rich.console import Console
+    from rich.progress import track
+
+    from companion.simulation.matches import COUNTS, simulate
+
+    if not 0 <= illegal_rate <= 1:
+        raise UseError("--illegal-rate must be from 0 to 1")
+    console, total = Console(stderr=True), Counter[str]()
+    played = simulate(out, seed, matches, length, illegal_rate)
+    for counts in track(
+        played, "Matches", matches, console=console, disable=not console.is_terminal
+    ):
+        total += counts
+    answer = {name: total[name] for name in COUNTS}
+    say(
+        as_json,
+        answer,
+        "\n".join(f"{count:7}  {name.replace('_', ' ')}" for name, count in answer.items()),
+    )

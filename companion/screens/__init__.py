@@ -1,0 +1,1 @@
+"""From the table's state to the picture on the small display."""

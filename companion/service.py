@@ -1,0 +1,238 @@
+"""The loop that joins the devices, the referee and the journal."""
+
+from __future__ import annotations
+
+import logging
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import partial
+
+from calibration.geometry import Array
+from calibration.profile import Profile
+from companion.records.archive import PROFILE, Archive
+from companion.records.journal import JournalFull
+from companion.referee import facts, inputs
+from companion.referee.fold import apply
+from companion.referee.gestures import Gestures
+from companion.referee.machine import step
+from companion.referee.table import Phase, Table
+from companion.referee.verdict import candidates
+from companion.rollers import Roller
+from companion.rules.match import Standing
+from companion.screens.drawing import draw
+from companion.screens.screen import Screen, describe
+from companion.settings import Settings
+from companion.vision.observation import Observation
+from companion.vision.pictures import to_jpeg
+from companion.vision.watcher import Look, Need, Watcher
+from hardware.buttons import Buttons, Edge
+from hardware.dice import commitment
+from hardware.displays import Display
+from hardware.feed import Feed, Frame
+from hardware.signals import Signals
+
+_CAMERA_PATIENCE, _LOST_PATIENCE = 4.0, 8.0  # seconds
+_DISK_FULL = Screen("DISK FULL", "Nothing is lost. Free some space, then press again", alarm=True)
+_log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Devices:
+    camera: Feed
+    buttons: Buttons
+    display: Display
+    signals: Signals | None = None
+
+
+class Listener:
+    """Told of what happens, once it is in the journal. Times are the match's."""
+
+    def fact(self, fact: facts.Fact, before: Table) -> None:
+        pass
+
+    def edge(self, edge: Edge) -> None:
+        pass
+
+    def picture(self, picture: Array | None, at: float) -> None:
+        """A frame that differs from the one before; None when the camera has stopped."""
+
+
+class Service:
+    """Call `poll` with the monotonic time whenever something may have happened."""
+
+    def __init__(
+        self,
+        devices: Devices,
+        archive: Archive,
+        settings: Settings,
+        roller: Roller,
+        now: float,
+        profile: Profile | None = None,
+        listeners: Sequence[Listener] = (),
+    ) -> None:
+        self._devices, self._archive, self._settings = devices, archive, settings
+        self._roller, self._listeners = roller, listeners
+        self.match = archive.journal.latest()
+        self.table = archive.journal.table(self.match)
+        self.screen: Screen | None = None
+        self.stopped = False
+        self._seed = archive.journal.seed(self.match)
+        self._began = now - self.table.time
+        self._gestures, self._watcher = Gestures(), Watcher(profile)
+        self._saved_profile = profile
+        self._frame: Frame | None = None
+        self._last_frame_at = self._board_seen_at = now
+        self._judged: Look | None = None
+        self._reference: Observation | None = None
+        self._disk_full = False
+        if self.table.phase is Phase.MATCH_OVER and self.table.seed is not None:
+            archive.wrap_up(self.match)  # the power may have gone before that was done
+        self.tell(inputs.Restarted(), now)
+
+    @property
+    def searching(self) -> bool:
+        """Whether the whole picture is being searched for the board."""
+        return self._watcher.searching
+
+    def poll(self, now: float) -> None:
+        for edge in self._devices.buttons.edges():
+            for listener in self._listeners:
+                listener.edge(edge._replace(at=edge.at - self._began))
+            if gesture := self._gestures.edge(*edge):
+                self.tell(gesture, edge.at)
+        for stuck in self._gestures.stuck(now):
+            self.tell(stuck, now)
+        self._look(now)
+        self.tell(inputs.Tick(), now)
+        if self._archive.warnings and not self._disk_full:
+            self.tell(inputs.Advice(self._archive.warnings.pop(0), lasting=False), now)
+        self._keep_a_match_going(now)
+        self._show()
+        if self.table.phase is Phase.ROLLED and self.table.position and self.table.roll:
+            candidates(self.table.position, self.table.roll)  # worked out while the player thinks
+
+    def _keep_a_match_going(self, now: float) -> None:
+        table = self.table
+        if table.phase is Phase.MATCH_OVER and table.seed is None:
+            if self.tell(facts.SeedRevealed(self._seed or ""), now):
+                self._archive.wrap_up(self.match)
+        elif table.phase in (Phase.NO_MATCH, Phase.STARTING):
+            first = table.phase is Phase.NO_MATCH
+            length = self._settings.match.usual_length if first else table.requested_length
+            seed = self._roller.new_seed()
+            self.tell(
+                self._settings.match_start(length, commitment(seed) if seed else ""), now, seed
+            )
+
+    def _need(self) -> Need:
+        table = self.table
+        if table.phase in (Phase.SET_UP, Phase.OPENING):
+            return Need.SET_UP
+        if table.phase is Phase.JUDGING and table.wants_a_look:
+            return Need.SECOND_LOOK if 0 < table.attention.looks <= 3 else Need.VERDICT
+        return Need.VERDICT if table.wants_a_look else Need.CHANGES
+
+    def _look(self, now: float) -> None:
+        frame, watcher = self._devices.camera.latest(), self._watcher
+        look = None
+        if frame is not None and frame is not self._frame:
+            self._frame, self._last_frame_at = frame, now
+            look = watcher.watch(frame.picture, self._need())
+            for listener in self._listeners if watcher.saw_change else ():
+                listener.picture(frame.picture, frame.taken - self._began)
+        if not watcher.lost:
+            self._board_seen_at = now
+        streaming = now - self._last_frame_at < _CAMERA_PATIENCE
+        if self._frame and not streaming and self.table.camera_working:
+            watcher.forget_motion()
+            for listener in self._listeners:
+                listener.picture(None, self._last_frame_at - self._began)
+        working = streaming and now - self._board_seen_at < _LOST_PATIENCE
+        if working != self.table.camera_working and (not working or not watcher.lost):
+            self.tell(inputs.CameraReport(working), now)
+        unlearned = watcher.profile is None or watcher.lost
+        if self.table.phase is Phase.SET_UP and watcher.advice and unlearned:
+            self.tell(inputs.Advice(watcher.advice), now)
+        elif (
+            frame
+            and look
+            and (look.fresh or self.table.wants_a_look or self._need() is Need.SET_UP)
+        ):
+            if self.table.wants_a_look or self._need() is Need.SET_UP:
+                self._judged = look if not look.observation.cover.hand else self._judged
+            self.tell(
+                inputs.Sight(
+                    look.observation.compared_with(self._reference), frame.taken - self._began
+                ),
+                now,
+            )
+        if watcher.profile and watcher.profile is not self._saved_profile:
+            self._saved_profile = watcher.profile
+            with suppress(OSError):
+                watcher.profile.save(self._archive.folder / PROFILE)
+
+    def tell(self, event: inputs.Input, now: float, new_seed: str | None = None) -> bool:
+        """Put an event to the referee. False if it could not be journalled, and so did not count."""
+        before = self.table
+        at = round(max(now - self._began, before.time), 3)
+        dice: Callable[[int], int] = partial(self._roller.face, self._seed)
+        table, decided = step(before, event, at, dice)
+        if not decided:
+            self.table = table
+            return True
+        try:
+            self.match, seq = self._archive.append(self.match, table.time, decided, table, new_seed)
+        except JournalFull as error:
+            if not self._disk_full:
+                _log.error("%s", error)
+            self._disk_full = True
+            self._began += at - before.time  # the time in which nothing could count is not charged
+            return False
+        self.table, self._disk_full = table, False
+        self._seed = new_seed if isinstance(event, facts.MatchStarted) else self._seed
+        for index, fact in enumerate(decided):
+            self._after(fact, before, seq - len(decided) + 1 + index)
+            for listener in self._listeners:
+                listener.fact(fact, before)
+            before = apply(before, fact, at) if index + 1 < len(decided) else before
+        return True
+
+    def _after(self, fact: facts.Fact, before: Table, seq: int) -> None:
+        """Keep the fact's picture, note it as the one to compare the next with, and sound."""
+        judged = self._judged
+        match fact:
+            case facts.Played() if before.phase is Phase.ROLLED:
+                pass  # a closed-out turn leaves the board as it was
+            case facts.Played() | facts.Placed() | facts.SetUpSeen():
+                blind = fact in (facts.SetUpSeen(None), facts.Played(None, Standing.UNSEEN))
+                self._reference = judged.observation if judged and not blind else None
+                if judged:
+                    disputed = (
+                        isinstance(fact, facts.Played)
+                        and fact.standing is not Standing.LEGAL
+                        and not fact.stacked
+                    )
+                    self._archive.keep_picture(self.match, seq, to_jpeg(judged.picture), disputed)
+            case facts.Flagged() if judged:
+                self._archive.keep_picture(self.match, seq, to_jpeg(judged.picture), disputed=True)
+            case facts.TurnEnded():
+                self._judged = None
+            case facts.Undone() | facts.BoardWanted() | facts.NextGame() | facts.MatchStarted():
+                self._reference = self._judged = None
+            case facts.ShutDown():
+                self.stopped = True
+        alarm = isinstance(fact, facts.Noticed) and bool(fact.title)
+        if self._devices.signals and (alarm or isinstance(fact, facts.Flagged)):
+            self._devices.signals.beep(1 if alarm else 3)
+
+    def _show(self) -> None:
+        screen = _DISK_FULL if self._disk_full else describe(self.table)
+        if self.stopped:
+            screen = replace(
+                screen, title="Stopped", text="The match is saved", dice=(), diagram=None, footer=""
+            )
+        if screen != self.screen:
+            self.screen = screen if self._devices.display.show(draw(screen)) else None
+        if self._devices.signals:
+            self._devices.signals.light(self.table.waiting_for)

@@ -1,0 +1,209 @@
+"""The settings file."""
+
+from __future__ import annotations
+
+import os
+import re
+import tomllib
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    Field,
+    ValidationError,
+    model_validator,
+)
+
+from companion.referee.facts import MatchStarted, Policy, TimeControl
+from companion.rules.match import Rules
+from companion.text import one_line, read_text
+
+_LARGEST_FILE = 100_000
+
+
+class SettingsError(ValueError):
+    """The message names the setting."""
+
+
+def _name(text: str) -> str:
+    if not 0 < len(name := one_line(text)) <= 40:
+        raise ValueError("a name has 1 to 40 characters")
+    return name
+
+
+_AnyCase = BeforeValidator(lambda value: value.strip().lower() if isinstance(value, str) else value)
+_Name = Annotated[str, AfterValidator(_name)]
+_Pin = Annotated[int, Field(ge=0, le=27)]
+
+
+class _Section(
+    BaseModel, extra="forbid", frozen=True, coerce_numbers_to_str=True, allow_inf_nan=False
+):
+    pass
+
+
+class PlayerSettings(_Section, frozen=True):
+    a: _Name = "A"
+    b: _Name = "B"
+
+
+class MatchSettings(_Section, frozen=True):
+    """What is left unset comes from the preset."""
+
+    preset: Annotated[Literal["tournament", "money"], _AnyCase] = "tournament"
+    length: int | None = Field(None, ge=0, le=999)
+    illegal_moves: Annotated[Policy | None, _AnyCase] = None
+    crawford: bool = True
+    holland: bool = False
+    jacoby: bool = True
+    beaver: bool = True
+    raccoon: bool = False
+    automatic_doubles: int = Field(0, ge=0, le=6)
+    opening_reroll: bool = False
+    event: Annotated[str, AfterValidator(one_line)] = ""
+    site: Annotated[str, AfterValidator(one_line)] = ""
+
+    @property
+    def usual_length(self) -> int:
+        return self.length if self.length is not None else 0 if self.preset == "money" else 7
+
+    def rules(self, length: int) -> Rules:
+        money = length == 0
+        return Rules(
+            length,
+            crawford=self.crawford and not money,
+            holland=self.holland and self.crawford and not money,
+            jacoby=self.jacoby and money,
+            beaver=self.beaver and money,
+            raccoon=self.raccoon and self.beaver and money,
+            automatic_doubles=self.automatic_doubles * money,
+            opening_reroll=self.opening_reroll,
+        )
+
+
+class ClockSettings(_Section, frozen=True):
+    enabled: bool = False
+    delay: float = Field(12, ge=0, le=600)
+    reserve_per_point: float = Field(120, gt=0, le=3600)
+
+
+class CameraSettings(_Section, frozen=True):
+    source: str = "picamera2"
+    seconds_per_picture: float = Field(5, gt=0)
+
+
+class ButtonSettings(_Section, frozen=True):
+    source: Annotated[Literal["gpio", "keyboard"], _AnyCase] = "gpio"
+
+
+class PinSettings(_Section, frozen=True):
+    play_a: _Pin = 5
+    play_b: _Pin = 6
+    cube_a: _Pin = 16
+    cube_b: _Pin = 26
+    pause: _Pin = 22
+    light_a: _Pin = 17
+    light_b: _Pin = 27
+    buzzer: _Pin = 13
+
+    @model_validator(mode="after")
+    def _all_different(self) -> Self:
+        pins = list(self.model_dump().values())
+        if twice := [pin for pin in pins if pins.count(pin) > 1]:
+            raise ValueError(f"pin {twice[0]} is used twice")
+        return self
+
+
+class DisplaySettings(_Section, frozen=True):
+    driver: Annotated[Literal["ssd1306", "sh1106", "ssd1309", "terminal"], _AnyCase] = "ssd1306"
+    port: int = Field(1, ge=0)
+    address: int = Field(0x3C, ge=0x03, le=0x77)
+    upside_down: bool = False
+
+
+class StorageSettings(_Section, frozen=True):
+    pictures_mb: float = Field(2000, ge=0)
+
+
+class Settings(_Section, frozen=True):
+    version: Literal[1] = 1
+    players: PlayerSettings = PlayerSettings()
+    match: MatchSettings = MatchSettings.model_validate({})
+    clock: ClockSettings = ClockSettings.model_validate({})
+    camera: CameraSettings = CameraSettings.model_validate({})
+    buttons: ButtonSettings = ButtonSettings()
+    pins: PinSettings = PinSettings()
+    display: DisplaySettings = DisplaySettings.model_validate({})
+    storage: StorageSettings = StorageSettings.model_validate({})
+
+    def match_start(self, length: int, commitment: str) -> MatchStarted:
+        match, clock = self.match, self.clock
+        policy = match.illegal_moves or (
+            Policy.OPPONENT if match.preset == "money" else Policy.CORRECT
+        )
+        control = TimeControl(clock.delay, clock.reserve_per_point * max(length, 1))
+        tags = tuple(
+            (key, value) for key, value in (("Site", match.site), ("Event", match.event)) if value
+        )
+        names = self.players.a, self.players.b
+        return MatchStarted(
+            names, match.rules(length), commitment, policy, control if clock.enabled else None, tags
+        )
+
+
+def data_folder() -> Path:
+    """Where the journal lives unless --data says otherwise."""
+    if folder := os.environ.get("COMPANION_DATA"):
+        return Path(folder)
+    return (
+        Path(os.environ.get("XDG_DATA_HOME") or Path.home() / ".local/share")
+        / "backgammon-companion"
+    )
+
+
+def _lower_keys(values: dict[str, Any]) -> dict[str, Any]:
+    lowered = {
+        key.strip().lower().replace("-", "_"): _lower_keys(value)
+        if isinstance(value, dict)
+        else value
+        for key, value in values.items()
+    }
+    if len(lowered) < len(values):
+        raise SettingsError(f"a setting is given twice among {', '.join(values)}")
+    return lowered
+
+
+def read_settings(path: Path) -> dict[str, Any]:
+    """The file's values. Keys, true and false may be in any case, and quotes may be curly."""
+    text = read_text(path, _LARGEST_FILE)
+    text = re.sub(r"(?im)^([^=#\n]*=[ \t]*)(true|false|0x)", lambda m: m[1] + m[2].lower(), text)
+    text = re.sub(r'(?m)^([^=#\n]*=[ \t]*)[“”„]([^"\n]*)[“”]', r'\1"\2"', text)
+    try:
+        return _lower_keys(tomllib.loads(text))
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        raise SettingsError(f"{path} is not valid TOML: {error}") from error
+
+
+def make_settings(values: dict[str, Any], overrides: dict[str, object] | None = None) -> Settings:
+    """Overrides are named `section.key`; those that are None are passed over."""
+    values = dict(values)
+    for name, value in (overrides or {}).items():
+        section, key = name.split(".")
+        if value is not None and isinstance(values.get(section, {}), dict):
+            values[section] = {**values.get(section, {}), key: value}
+    try:
+        return Settings.model_validate(values)
+    except ValidationError as error:
+        first = error.errors()[0]
+        name = ".".join(map(str, first["loc"]))
+        if first["type"] == "extra_forbidden":
+            raise SettingsError(f"there is no setting called {name}") from error
+        if name == "version":
+            raise SettingsError(
+                "the settings are from a newer release: upgrade to use them"
+            ) from error
+        cause = first["msg"].removeprefix("Value error, ").replace("Input should", "it should")
+        raise SettingsError(f"setting {name} is {first['input']!r:.60}: {cause}") from error

@@ -1,0 +1,1 @@
+"""A virtual table: drawn boards, hands and players, around the real service."""

@@ -1,0 +1,137 @@
+"""Whole simulated matches: the short demonstration, and the seeded runs that measure the referee."""
+
+from __future__ import annotations
+
+import json
+import math
+import tempfile
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from itertools import count
+from pathlib import Path
+from random import Random
+
+from companion.records.archive import Archive
+from companion.records.mat_writer import write_mat
+from companion.rollers import SeededRoller
+from companion.rules.match import Match
+from companion.service import Listener
+from companion.settings import make_settings
+from companion.simulation.camera import Camera
+from companion.simulation.checkers import Habits
+from companion.simulation.equipment import Equipment
+from companion.simulation.players import Players, Verdicts
+from companion.simulation.rig import Rig
+from companion.simulation.scene import Scene
+
+SIZE = (1280, 720)
+COUNTS = (
+    *(
+        "legal_turns",
+        "false_alarms",
+        "unsure",
+        "illegal_turns",
+        "caught",
+        "matches",
+        "matches_exact",
+    ),
+    *("stacked_legal_turns", "stacked_unsure", "stacked_illegal_turns", "stacked_caught"),
+)
+
+
+@contextmanager
+def virtual_table(
+    archive: Archive,
+    scene: Scene,
+    habits: Habits,
+    length: int,
+    rng: Random,
+    listeners: Sequence[Listener] = (),
+) -> Iterator[Players]:
+    settings = make_settings(
+        {
+            "players": {"a": "North", "b": "South"},
+            "match": {"length": length, "illegal_moves": "opponent"},
+        }
+    )
+    verdicts, seeds = Verdicts(), Random(rng.random())
+    roller = SeededRoller(lambda: f"{seeds.getrandbits(256):064x}")
+    with Rig(archive, settings, roller, listeners=[verdicts, *listeners]) as rig:
+        yield Players(rig, verdicts, scene, habits, rng)
+
+
+@contextmanager
+def scratch_archive() -> Iterator[Archive]:
+    with tempfile.TemporaryDirectory() as folder, Archive(Path(folder), 20e6) as archive:
+        archive.open()
+        yield archive
+
+
+def demo_scene(rng: Random, size: tuple[int, int] = SIZE) -> Scene:
+    kit = replace(
+        Equipment.at_random(Random(2)),
+        felt=(70, 115, 40),
+        points=((170, 210, 230), (40, 45, 150)),
+        checkers=((228, 236, 240), (36, 32, 32)),
+        frame=(45, 75, 125),
+        table=(150, 165, 175),
+    )
+    return Scene(kit, Camera.over(kit, size, math.radians(12), math.pi / 2, 0.03, 0.8), rng)
+
+
+def play_demo(archive: Archive, listeners: Sequence[Listener]) -> Match:
+    """A 1-point match, with three illegal moves and a press out of turn."""
+    rng = Random(7)
+    habits = Habits(off_centre=0.05, trial_move=0.05, late_hand=0.15, bump=0.03, light_change=0.05)
+    with virtual_table(archive, demo_scene(rng), habits, 1, rng, listeners) as players:
+        turns, rolls = count(1), count(1)
+        players.cheats = lambda: next(turns) in (4, 11, 19)
+        players.fumbles = lambda: next(rolls) == 6
+        players.play_match()
+        return archive.journal.match(players.rig.service.match)
+
+
+def simulate_match(
+    seed: int,
+    number: int,
+    length: int,
+    illegal_rate: float,
+    on_mishap: Callable[[Players, str], None] | None = None,
+) -> tuple[Match, Counter[str], list[str]]:
+    rng = Random(f"{seed}/{number}")
+    kit = Equipment.at_random(rng)
+    scene = Scene(kit, Camera.at_random(kit, SIZE, rng), rng)
+    with (
+        scratch_archive() as archive,
+        virtual_table(archive, scene, Habits.at_random(rng), length, rng) as players,
+    ):
+        players.cheats = lambda: rng.random() < illegal_rate
+        if on_mishap:
+            players.on_mishap = lambda text: on_mishap(players, text)
+        players.play_match()
+        match = archive.journal.match(players.rig.service.match)
+    recorded = [(turn.roll, turn.after) for game in match.games for turn in game.turns]
+    exact = recorded == players.truth and not players.tally["interventions"]
+    return match, players.tally + Counter(matches=1, matches_exact=int(exact)), players.mishaps
+
+
+def simulate(
+    folder: Path, seed: int, matches: int, length: int, illegal_rate: float
+) -> Iterator[Counter[str]]:
+    """Each match's counts. Those already in the folder from the same options are not replayed."""
+    folder.mkdir(parents=True, exist_ok=True)
+    options = {"seed": seed, "length": length, "illegal_rate": illegal_rate}
+    for number in range(1, matches + 1):
+        path = folder / f"match-{number:04}.json"
+        try:
+            saved = json.loads(path.read_text())
+        except (OSError, ValueError):
+            saved = {}
+        if saved.get("options") != options or not path.with_suffix(".mat").exists():
+            match, tally, mishaps = simulate_match(seed, number, length, illegal_rate)
+            saved = {"options": options, "counts": tally, "mishaps": mishaps}
+            path.with_suffix(".mat").write_text(write_mat(match), encoding="utf-8")
+            path.write_text(json.dumps(saved) + "\n")
+        yield Counter(saved["counts"])

@@ -1,0 +1,266 @@
+"""The picture of a virtual table: board, checkers, clutter, an arm, and the room's light."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass
+from random import Random
+
+import cv2
+import numpy as np
+
+from calibration.geometry import Array
+from companion.screens.drawing import PIPS
+from companion.simulation.camera import Camera, box, circle, shaded, turned
+from companion.simulation.checkers import Checker
+from companion.simulation.equipment import Equipment, Paint
+
+_RIM = 16
+_SKINS: list[Paint] = [(150, 175, 225), (115, 150, 200), (70, 100, 150), (50, 70, 105)]
+
+
+@dataclass(frozen=True)
+class Thing:
+    """A die (`face` 1 to 6), the cube (0) or a cup (None), standing at `height`."""
+
+    x: float
+    y: float
+    size: float
+    paint: Paint
+    face: int | None
+    angle: float = 0
+    height: float = 0
+
+
+@dataclass(frozen=True)
+class Arm:
+    """A hand over (x, y), reaching from the top row's side (-1) or the bottom's (1)."""
+
+    x: float
+    y: float
+    side: int
+    skin: Paint
+    sleeve: Paint
+
+    @classmethod
+    def at_random(cls, kit: Equipment, side: int, rng: Random) -> Arm:
+        sleeve = rng.uniform(15, 230), rng.uniform(15, 230), rng.uniform(15, 230)
+        x, y = (
+            rng.uniform(-0.85, 0.85) * kit.half_width,
+            rng.uniform(-0.35, 0.45) * kit.depth * side,
+        )
+        return cls(x, y, side, rng.choice(_SKINS), sleeve)
+
+
+class Scene:
+    def __init__(self, kit: Equipment, camera: Camera, rng: Random) -> None:
+        self.kit, self.camera, self._rng = kit, camera, rng
+        self._numbers = np.random.default_rng(rng.getrandbits(32))
+        self._shift, self._turn, self._slip = np.zeros(2), 0.0, np.zeros(2)
+        self._fall = np.array([rng.gauss(0, 0.35), rng.gauss(0, 0.35)])
+        self._shadow = rng.uniform(0.2, 0.5)
+        width, height = camera.size
+        self._noise = (
+            self._numbers.normal(0, rng.uniform(1, 3.5), (height + 64, width, 3))
+            .round()
+            .astype(np.int8)
+        )
+        self._grain = cv2.resize(
+            self._numbers.normal(1, kit.grain, (height // 14, width // 3)).astype(np.float32),
+            camera.size,
+        )
+        self.change_light()
+        self._paint_board()
+
+    def corners(self) -> Array:
+        kit = self.kit
+        return self.camera.project(
+            self._placed(box(-kit.half_width, -kit.depth / 2, kit.half_width, kit.depth / 2)), 0
+        )
+
+    def bump(self, hard: bool = False) -> None:
+        """The board slides and turns, staying in view; its right half may slip on the hinge."""
+        reach = self.kit.pitch * (1.1 if hard else 0.35)
+        self._shift = self._numbers.uniform(-reach, reach, 2)
+        self._turn = self._rng.uniform(-0.1, 0.1) if hard else self._rng.uniform(-0.025, 0.025)
+        self._slip = (
+            np.array([self._rng.uniform(0, 0.12), self._rng.uniform(-0.2, 0.2)]) * self.kit.pitch
+        )
+        self._paint_board()
+
+    def change_light(self) -> None:
+        """Exposure, colour cast, a lamp's fall-off, and sometimes somebody's shadow."""
+        numbers = self._numbers
+        field = cv2.resize(
+            numbers.uniform(0.78, 1.08, (3, 4)), (128, 72), interpolation=cv2.INTER_CUBIC
+        )
+        if self._rng.random() < 0.4:
+            shadow = np.zeros((72, 128))
+            cv2.circle(
+                shadow,
+                (self._rng.randrange(128), self._rng.choice([0, 72])),
+                self._rng.randrange(20, 45),
+                (1,),
+                -1,
+            )
+            field = field * (
+                1
+                - cv2.GaussianBlur(shadow, (0, 0), self._rng.uniform(1, 4))
+                * self._rng.uniform(0.15, 0.4)
+            )
+        cast = numbers.uniform(0.92, 1.06, 3) * self._rng.uniform(0.72, 1.05)
+        self._light = cv2.resize((field[..., None] * cast * 200).astype(np.uint8), self.camera.size)
+
+    def _placed(self, points: Array) -> Array:
+        return np.asarray(
+            turned(points + self._slip * (points[:, :1] > 0), self._turn) + self._shift
+        )
+
+    def _rigid(self, outline: Array) -> Array:
+        """An outline that moves as one, with the half that its middle is on."""
+        return np.asarray(
+            turned(outline + self._slip * (outline[:, 0].mean() > 0), self._turn) + self._shift
+        )
+
+    def _paint_board(self) -> None:
+        kit, camera = self.kit, self.camera
+        floor = np.full((*camera.size[::-1], 3), kit.table, np.uint8)
+        top, bottom, inner, outer = -kit.depth / 2, kit.depth / 2, kit.bar / 2, kit.half_width
+        walls: list[Array] = []
+        for sign in -1, 1:
+            camera.flat(
+                floor, self._rigid(box(sign * inner, top, sign * outer, bottom)), 0, kit.felt
+            )
+            walls += [
+                box(sign * 0.5, top - _RIM, sign * inner, bottom + _RIM),
+                box(sign * outer, top - _RIM, sign * (outer + _RIM), bottom + _RIM),
+                box(sign * 0.5, top - _RIM, sign * outer, top),
+                box(sign * 0.5, bottom, sign * outer, bottom + _RIM),
+            ]
+        for place in range(24):
+            x, base, half = kit.column(place), kit.along(place, 0), kit.pitch * 0.48
+            shape = np.array(
+                [(x - half, base), (x + half, base), (x, kit.along(place, kit.point_length))]
+            )
+            camera.flat(floor, self._rigid(shape), 0, kit.points[(place + place // 12) % 2])
+        walls = [self._rigid(wall) for wall in walls]
+        floor = self._darkened(
+            floor, [(np.r_[wall, wall + self._fall * kit.wall_height], 0) for wall in walls]
+        )
+        self._rim = np.zeros(floor.shape[:2], np.uint8)
+        for wall in walls:
+            camera.flanks(floor, wall, 0, kit.wall_height, shaded(kit.frame, 0.68))
+        for wall in walls:
+            camera.flat(floor, wall, kit.wall_height, kit.frame)
+            camera.flat(self._rim, wall, kit.wall_height, (255, 255, 255))
+        for y in -kit.depth / 3, kit.depth / 3:
+            camera.flat(
+                floor,
+                self._rigid(box(-inner * 0.7, y - 17, inner * 0.7, y + 17)),
+                kit.wall_height,
+                (85, 165, 195),
+            )
+        self._rim[self._rim < 128] = 0
+        self._board = np.clip(floor * self._grain[..., None], 0, 255).astype(np.uint8)
+
+    def _darkened(self, picture: Array, shadows: list[tuple[Array, float]]) -> Array:
+        lit = np.full(picture.shape[:2], 255, np.uint8)
+        level = 255 * (1 - self._shadow)
+        for outline, height in shadows:
+            self.camera.flanks(lit, outline, height, height, (level, level, level))
+        soft = max(3, picture.shape[0] // 140)
+        return cv2.multiply(
+            picture, cv2.cvtColor(cv2.blur(lit, (soft, soft)), cv2.COLOR_GRAY2BGR), scale=1 / 255
+        )
+
+    def picture(
+        self, checkers: list[Checker], things: list[Thing], arm: Arm | None = None
+    ) -> Array:
+        kit = self.kit
+        discs = [(self._rigid(circle(c.x, c.y, kit.diameter / 2)), c) for c in checkers]
+        discs.sort(
+            key=lambda disc: (
+                disc[1].height,
+                -np.linalg.norm(disc[0][0] - self.camera.position[:2]),
+            )
+        )
+        picture = self._darkened(
+            self._board, [(outline + self._fall * kit.thickness, c.height) for outline, c in discs]
+        )
+        for on_bar in False, True:
+            for outline, checker in discs:
+                if (abs(checker.x) < kit.bar / 2) == on_bar:
+                    self._checker(picture, outline, checker)
+            if not on_bar:  # the near walls stand in front of the checkers
+                cv2.copyTo(self._board, self._rim, picture)
+        for thing in things:
+            self._thing(picture, thing)
+        if arm:
+            picture = self._arm(picture, arm)
+        picture = cv2.GaussianBlur(cv2.multiply(picture, self._light, scale=1 / 200), (3, 3), 0.7)
+        offset = self._rng.randrange(64)
+        return cv2.add(picture, self._noise[offset : offset + len(picture)], dtype=cv2.CV_8U)
+
+    def _checker(self, picture: Array, outline: Array, checker: Checker) -> None:
+        camera, top = self.camera, checker.height + self.kit.thickness
+        # Its place decides its tint, so that it looks the same from frame to frame.
+        paint = shaded(
+            self.kit.checkers[checker.colour], 1 + 0.04 * math.sin(checker.x * 7 + checker.y * 3)
+        )
+        middle, lamp = outline.mean(axis=0), -self._fall * self.kit.diameter * 0.05
+        camera.flanks(picture, outline, checker.height, top, shaded(paint, 0.6))
+        rings = [(0.96, 0.0, 0.82, 4), (0.92, 1.0, 1.03, 30), (0.85, 0.0, 1, 0)]
+        rings += (
+            [(0.62, 1.0, 0.82, 0), (0.56, -1.0, 1, 14), (0.5, 0.0, 0.96, 2)]
+            if self.kit.dished
+            else []
+        )
+        for radius, towards_lamp, gain, lift in rings:
+            camera.flat(
+                picture,
+                (outline - middle) * radius + middle + lamp * towards_lamp,
+                top,
+                shaded(paint, gain, lift),
+            )
+
+    def _thing(self, picture: Array, thing: Thing) -> None:
+        camera, size, at = self.camera, thing.size, np.array([thing.x, thing.y])
+        if thing.face is None:
+            outline = self._rigid(circle(thing.x, thing.y, size / 2))
+            camera.flanks(picture, outline, 0, size * 1.3, shaded(thing.paint, 0.75))
+            camera.flat(picture, outline, size * 1.3, shaded(thing.paint, 1, 18))
+            camera.flat(
+                picture,
+                self._rigid(circle(thing.x, thing.y, size * 0.43)),
+                size * 1.3,
+                shaded(thing.paint, 0.45),
+            )
+            return
+        top, ink = thing.height + size, (20.0,) * 3 if sum(thing.paint) > 400 else (240.0,) * 3
+        outline = self._rigid(turned(box(-0.5, -0.5, 0.5, 0.5) * size, thing.angle) + at)
+        camera.flanks(picture, outline, thing.height, top, shaded(thing.paint, 0.7))
+        camera.flat(picture, outline, top, thing.paint)
+        pips = [circle(across * 0.27, down * 0.27, 0.09) for across, down in PIPS[thing.face]]
+        for mark in pips or [box(-0.3, -0.25, -0.08, 0.25), box(0.08, -0.25, 0.3, 0.25)]:
+            camera.flat(picture, self._rigid(turned(mark * size, thing.angle) + at), top, ink)
+
+    def _arm(self, picture: Array, arm: Arm) -> Array:
+        lean = (math.pi if arm.side < 0 else 0) + math.sin(arm.x) * 0.5
+
+        def limb(
+            start: tuple[float, float, float], end: tuple[float, float, float], share: float = 1
+        ) -> Array:
+            ends = [circle(x, y, radius * share) for x, y, radius in (start, end)]
+            return np.asarray(turned(np.concatenate(ends), lean) + np.array([arm.x, arm.y]))
+
+        parts = [
+            ((x, -25.0, 9.5), (x * 1.35, -95 + abs(x) * 0.7, 8.0), arm.skin)
+            for x in (-29.0, -10.0, 10.0, 29.0)
+        ]
+        parts += [((-30, 20, 13), (-68, -22, 9), arm.skin), ((0, 0, 42), (0, 70, 29), arm.skin)]
+        parts += [((0, 70, 29), (0, 330, 42), arm.skin), ((0, 165, 44), (0, 620, 60), arm.sleeve)]
+        picture = self._darkened(picture, [(limb(a, b) + self._fall * 60, 0) for a, b, _ in parts])
+        for share, gain in (1, 0.72), (0.85, 0.86), (0.62, 0.96), (0.35, 1.03):
+            for start, end, paint in parts:
+                self.camera.flanks(picture, limb(start, end, share), 55, 55, shaded(paint, gain))
+        return picture

@@ -1,0 +1,75 @@
+"""What virtual players choose to play: sensible moves, and illegal ones of every kind."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from random import Random
+
+from companion.rules.faults import Reason, find_fault
+from companion.rules.plays import Waive, legal_results, moved, orders, reachable
+from companion.rules.position import BAR, HOME, OFF, Position, Roll, opposite, pips
+
+
+def sensible_play(position: Position, roll: Roll, rng: Random) -> Position:
+    """It makes points, hits and bears off, so that boards look like those of real games."""
+
+    def worth(result: Position) -> float:
+        points = result.mover[1:BAR]
+        made = sum((2 if 3 <= p <= 8 else 1) for p, count in enumerate(points, 1) if count >= 2)
+        piled = sum(max(count - 4, 0) for count in points)
+        gain = (
+            pips(result.opponent) / 6 + result.mover[OFF] * 3 + sum(result.mover[: HOME + 1]) * 0.4
+        )
+        return made - points.count(1) * 0.8 - piled * 0.4 + gain + rng.random() * 1.5
+
+    return max(legal_results(position, roll), key=worth)
+
+
+def _any_of(results: list[Position], rng: Random, otherwise: Position) -> Position:
+    return rng.choice(results) if results else otherwise
+
+
+def _carry(position: Position, rng: Random, end_of: Callable[[int], int]) -> Position:
+    starts = [p for p in range(1, BAR + 1) if position.mover[p] and end_of(p) < BAR]
+    return _any_of(
+        [moved(position, start, max(end_of(start), OFF))[0] for start in starts], rng, position
+    )
+
+
+def _attempt(position: Position, roll: Roll, rng: Random) -> Position:
+    """A slip of the kind that people make; it may happen to be legal."""
+    result, dice = sensible_play(position, roll, rng), rng.choice(orders(roll))
+    short = reachable(position, dice[:-1])[-1]
+    short_of_one = rng.choice(list(short))
+    waived = reachable(position, dice, rng.choice([Waive.CLOSED_POINTS, Waive.HIGHEST_FIRST]))[-1]
+    miscount, anywhere = dice[-1] + rng.choice([-1, 1]), position
+    for die in dice:
+        anywhere = _carry(anywhere, rng, lambda start: start - die if start < BAR else BAR)  # noqa: B023
+    slips = [
+        short_of_one,
+        rng.choice(list(waived)),
+        anywhere,
+        _carry(short_of_one, rng, lambda start: start - miscount),
+        _carry(short_of_one, rng, lambda start: start + dice[-1]),
+        _carry(result, rng, lambda start: start - dice[0]),
+        Position(result.mover, position.opponent),
+        _carry(
+            result.swapped(), rng, lambda start: start - dice[0] if start > dice[0] else BAR
+        ).swapped(),
+    ]
+    return rng.choice(slips)
+
+
+def illegal_play(position: Position, roll: Roll, rng: Random) -> tuple[Position, Reason] | None:
+    """Each kind that the position allows is equally likely. Something is always moved."""
+    found: dict[Reason, Position] = {}
+    for _ in range(25):
+        result = _attempt(position, roll, rng)
+        crowded = any(result.opponent[opposite(p)] > 1 for p in result.shared_points())
+        fault = find_fault(position, result, roll)
+        if fault and result != position and not result.win and not (crowded and rng.random() < 0.7):
+            found.setdefault(fault.reason, result)
+    if not found:
+        return None
+    reason = rng.choice(sorted(found))
+    return found[reason], reason
