@@ -15,6 +15,7 @@ from companion.vision.places import USUAL_CHECKER_SIZE
 from companion.vision.reader import BoardReader
 
 _TOO_DARK = "too dark: put more light on the board"
+_TOO_ALIKE = "the colours are too alike: use other checkers or a whiter light"
 _DARK = 45  # grey level of the brightest twentieth of the surface
 _SMALLEST_PITCH = 16
 _OVERHANG = 0.45  # how far a corner may lie outside the picture, in points' widths
@@ -37,6 +38,8 @@ def calibrate(picture: Array, corners: Array | None = None) -> Profile:
     set_up = check_set_up(seen.reading)
     if set_up.problem:
         raise BoardError(_likely_cause(seen) or f"not the start position. {set_up.problem}")
+    if colours.contrast(_palette(seen)) < colours.LEAST_CONTRAST:
+        raise BoardError(_TOO_ALIKE)
     light, dark = _palette(seen).round(4).tolist()
     return Profile(
         picture_size=size,
@@ -81,6 +84,6 @@ def _likely_cause(seen: Observation) -> str | None:
         where = "near the bar" if abs(across - 0.5) < 0.17 else "on the board"
         return f"glare {where}: move the lamp or the board"
     one_sided = counts.sum(axis=0).min() == 0
-    if in_place and (one_sided or colours.contrast(_palette(seen)) < colours.LEAST_CONTRAST):
-        return "the colours are too alike: use other checkers or a whiter light"
+    if in_place and (one_sided or colours.contrast(_palette(seen)) < 2 * colours.LEAST_CONTRAST):
+        return _TOO_ALIKE
     return None

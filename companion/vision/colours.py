@@ -1,87 +1,111 @@
-"""Which side each checker belongs to."""
+"""What each checker looks like, and from that whether it is light or dark."""
 
 from __future__ import annotations
 
+from dataclasses import dataclass
+
+import cv2
 import numpy as np
 
 from calibration.geometry import Array
-from companion.vision.network import sigmoid
+from companion.rules.position import CHECKERS
+from companion.vision.network import COLOUR, LIGHTER, Maps, sigmoid
+from companion.vision.sides import Sides
 
 _LUMINANCE = np.array([0.114, 0.587, 0.299])
-# Two sides differ by at least this much in `features`; less is one side in uneven light.
-LEAST_CONTRAST = 0.28
+# In `contrast`'s units: under the first, two colours are one; from the second, plainly two.
+LEAST_CONTRAST, _PLAIN_CONTRAST = 0.1, 0.4
+_PATCH = 17
+_ACROSS, _DOWN = (np.indices((_PATCH, _PATCH)) - _PATCH // 2).reshape(2, -1)
+_RADIUS = np.hypot(_ACROSS, _DOWN)
+_SQUARE = np.maximum(abs(_ACROSS), abs(_DOWN)) <= 5
+_MIDDLE, _RIM = _RADIUS <= 5.5, (_RADIUS > 5.5) & (_RADIUS <= 8.5)
+# The usual noise in each column of `Appearance.looks`.
+_NOISE = np.array([0.05, 0.012, 0.012, 0.025, 0.012, 0.012, 0.02, 0.01, 0.01, 0.4, 0.02])
 
 
-def features(colours: Array) -> Array:
-    """Brightness and two opponent hues, on scales where shade moves a colour little."""
-    blue, green, red = np.log(np.clip(colours, 0, 1.2) + 0.12).T
-    return np.stack([(blue + green + red) / 3, (red - green) * 1.1, (green - blue) * 0.7], axis=-1)
+@dataclass(frozen=True)
+class Appearance:
+    """`colours` are B, G, R in even light; `lighter` is the network's own log odds."""
+
+    spots: Array
+    colours: Array
+    lighter: Array
+    looks: Array
+
+    @classmethod
+    def at(cls, view: Array, maps: Maps, spots: Array) -> Appearance:
+        patches = [cv2.getRectSubPix(view, (_PATCH, _PATCH), (x, y)) for x, y in spots.tolist()]
+        pixels = np.reshape(np.array(patches, np.float32), (-1, _PATCH**2, 3)) / 255
+        square, middle, rim = (mask / mask.sum() @ pixels for mask in (_SQUARE, _MIDDLE, _RIM))
+        colours, lighter = square + maps.at(COLOUR, spots), maps.at(LIGHTER, spots)
+        even, middle, rim = (
+            _opponent(np.sqrt(_lifted(c, 0.02) * 2)) for c in (colours, middle, rim)
+        )
+        grain = pixels[:, _MIDDLE, 1].std(axis=1)
+        looks = np.c_[even, rim - middle, middle - even, np.tanh(lighter / 4), grain]
+        return cls(spots, colours, lighter, looks / _NOISE)
+
+
+def _lifted(colours: Array, floor: float) -> Array:
+    return np.asarray(np.clip(colours, 0, 1.2) + floor)
+
+
+def _opponent(colours: Array) -> Array:
+    """Brightness and two opposed hues."""
+    return np.asarray(colours @ np.array([[1 / 3, 0, -1], [1 / 3, -1, 1], [1 / 3, 1, 0]]))
+
+
+def _shade_free(colours: Array) -> Array:
+    """On scales where shade moves a colour little."""
+    return np.asarray(_opponent(np.log(_lifted(colours, 0.12))) * (1, 1.1, 0.7))
 
 
 def contrast(palette: Array) -> float:
-    light, dark = features(palette)
+    light, dark = _shade_free(palette)
     return float(np.linalg.norm(light - dark))
 
 
-def _towards_light(colours: Array, palette: Array) -> Array:
-    """From -1 at the dark side's colour to 1 at the light side's."""
-    light, dark = features(palette)
+def _leanings(colours: Array, palette: Array) -> Array:
+    """The log odds of being light, by colour alone."""
+    light, dark = _shade_free(palette)
     axis = light - dark
-    return np.asarray((features(colours) - (light + dark) / 2) @ axis / (axis @ axis + 1e-9) * 2)
+    towards = (_shade_free(colours) - (light + dark) / 2) @ axis / (axis @ axis + 1e-9) * 2
+    return np.asarray(np.clip(towards, -1.2, 1.2) * 5 * min(contrast(palette) / _PLAIN_CONTRAST, 1))
 
 
 def _means(colours: Array, is_light: Array) -> Array:
     return np.array([colours[is_light].mean(axis=0), colours[~is_light].mean(axis=0)])
 
 
-def guess_palette(colours: Array, lighter: Array) -> Array | None:
-    """The light and dark colours among these checkers; None if all seem of one side."""
-    if len(colours) < 2:
-        return None
-    points = np.c_[features(colours), np.tanh(lighter / 3) * 0.15]
-    centred = points - points.mean(axis=0)
-    along = centred @ np.linalg.svd(centred, full_matrices=False)[2][0]
-    order = np.sort(along)
-    below = np.arange(1, len(order))
-    spread = np.cumsum(order)[:-1] ** 2 / (below * below[::-1])
-    side = along > order[spread.argmax()]
-    if side.all() or not side.any():
-        return None
-    palette = _means(colours, side)
-    disagree = lighter[side].mean() * lighter[~side].mean() < 0
-    if contrast(palette) < LEAST_CONTRAST * (0.5 if disagree else 1.5):
-        return None
-    return palette if palette[0] @ _LUMINANCE > palette[1] @ _LUMINANCE else palette[::-1]
-
-
-def adapted_palette(colours: Array, palette: Array) -> Array:
-    """The profile's colours as they look in this picture's light."""
-    if not len(colours):
-        return palette
+def _in_this_light(colours: Array, palette: Array) -> Array:
     # Shading both colours alike keeps them apart even when only one side is left on the board.
-    gains = np.exp(np.linspace(-1.1, 0.7, 19))
-    seen = features(colours)
-    misses = [
-        np.linalg.norm(seen[:, None] - features(palette * gain), axis=-1).min(axis=1).mean()
-        + 0.08 * abs(np.log(gain))
-        for gain in gains
-    ]
-    palette = palette * gains[np.argmin(misses)]
-    is_light = _towards_light(colours, palette) > 0
-    if min(is_light.sum(), (~is_light).sum()) >= 3:
-        return _means(colours, is_light)
-    return np.asarray(palette)
+    shifts = np.linspace(-1.1, 0.7, 19)
+    shaded = palette * np.exp(shifts)[:, None, None]
+    gaps = np.linalg.norm(_shade_free(colours)[:, None, None] - _shade_free(shaded), axis=-1)
+    palette = shaded[np.argmin(gaps.min(axis=2).mean(axis=0) + 0.08 * np.abs(shifts))]
+    is_light = _leanings(colours, palette) > 0
+    return _means(colours, is_light) if min(is_light.sum(), (~is_light).sum()) >= 3 else palette
 
 
-def light_chances(colours: Array, lighter: Array, palette: Array | None, groups: Array) -> Array:
-    """For each checker, the probability that it is light. A group is the checkers of a point."""
+def light_chances(seen: Appearance, solid: Array, groups: Array, palette: Array | None) -> Array:
+    """For each spot, the probability that it is light. Only the `solid` ones have a say.
+
+    Without a palette, the colours are worked out from this picture.
+    """
+    if not solid.any():
+        return sigmoid(seen.lighter if palette is None else _leanings(seen.colours, palette))
+    colours, leanings = seen.colours[solid], None
+    if palette is not None:
+        palette = _in_this_light(colours, palette)
+        leanings = _leanings(colours, palette)
+    split = Sides(seen.looks[solid], seen.spots[solid], groups[solid], leanings).log_odds()
     if palette is None:
-        odds = np.full(len(colours), np.clip(lighter.mean(), -3, 3)) if len(colours) else lighter
-        return sigmoid(odds)
-    towards = _towards_light(colours, palette)
-    odds = 6 * np.clip(towards, -1.2, 1.2)
-    # The network's own opinion counts where, on this board, it agrees with the colours.
-    if len(odds) and np.mean((lighter > 0) == (towards > 0)) >= 0.8:
-        odds = odds * 0.7 + np.clip(lighter, -4, 4) * 0.6
-    together = (groups[:, None] == groups) & (groups >= 0) & ~np.eye(len(odds), dtype=bool)
-    return sigmoid(odds + np.clip(together @ np.tanh(odds / 2) * 1.2, -2, 2))
+        palette = _means(colours, split > 0) if split.min() < 0 < split.max() else None
+        if palette is None or (contrast(palette) < LEAST_CONTRAST and len(split) <= CHECKERS):
+            return sigmoid(np.full(len(solid), np.clip(seen.lighter[solid].mean(), -3, 3)))
+        if palette[0] @ _LUMINANCE < palette[1] @ _LUMINANCE:
+            palette, split = palette[::-1], -split
+    odds = _leanings(seen.colours, palette)
+    odds[solid] = split
+    return sigmoid(odds)

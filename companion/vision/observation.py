@@ -13,7 +13,7 @@ from calibration.lattice import Lattice
 from companion.referee.reading import BAR_PLACE, Colour, Place, Reading
 from companion.vision import colours
 from companion.vision.cover import Cover, find_cover, place_map
-from companion.vision.network import CHECKER, COLOUR, COVER, LIGHTER, Maps, peaks, sigmoid
+from companion.vision.network import CHECKER, COVER, Maps, peaks, sigmoid
 from companion.vision.places import place_shares
 
 _FAINTEST = 0.06
@@ -127,21 +127,16 @@ def observe(
     presence = sigmoid(
         3 * (np.log(heights / (1 - heights)) - np.log(_EVEN_ODDS / (1 - _EVEN_ODDS)))
     )
-    middles = [
-        cv2.mean(cv2.getRectSubPix(view, (11, 11), (x, y)))[:3] for x, y, _ in found.tolist()
-    ]
-    seen = np.reshape(middles, (-1, 3)) / 255 + maps.at(COLOUR, found)
-    lighter = maps.at(LIGHTER, found)
-    shares, _ = place_shares(lattice, spots, presence, lighter > 0, checker_size)
+    seen = colours.Appearance.at(view, maps, found[:, :2])
+    shares, _ = place_shares(lattice, spots, presence, seen.lighter > 0, checker_size)
     solid = presence * shares.sum(axis=1) > 0.5
-    if palette is None:
-        palette = colours.guess_palette(seen[solid], lighter[solid])
-    else:
-        palette = colours.adapted_palette(seen[solid], palette)
-    groups = np.where(solid & (shares[:, BAR_PLACE] < 0.5), shares.argmax(axis=1), -1)
-    light = colours.light_chances(seen, lighter, palette, groups)
+    # Both sides can be on the bar, so there each checker is a group of its own.
+    groups = np.where(shares[:, BAR_PLACE] < 0.5, shares.argmax(axis=1), -1 - np.arange(len(spots)))
+    light = colours.light_chances(seen, solid, groups, palette)
     shares, measured = place_shares(lattice, spots, presence, light > 0.5, checker_size)
     left_half = transform(homography(lattice.corners, SURFACE), lattice.halves[0])
     places = place_map(round(float(left_half[[1, 2], 0].mean() - SURFACE[0, 0]) / 2))
     cover = find_cover(maps.values[COVER], places)
-    return Observation(lattice, view, spots, presence, light, seen, shares, measured, cover, places)
+    return Observation(
+        lattice, view, spots, presence, light, seen.colours, shares, measured, cover, places
+    )

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from pathlib import Path
 
+import onnx
 import torch
 from torch import Tensor, nn
 
@@ -60,3 +61,37 @@ def export(model: BoardNet, path: Path) -> None:
         opset_version=13,
         dynamo=False,
     )
+
+
+@torch.no_grad()
+def load_exported(model: BoardNet, path: Path, pictures: Tensor) -> None:
+    """Take up an exported network's weights, to train on from them.
+
+    Exporting folds each normalisation into its convolution; the pictures unfold it again.
+    """
+    graph = onnx.load(path).graph
+    arrays = {item.name: onnx.numpy_helper.to_array(item) for item in graph.initializer}
+    folded = (node.input[1:] for node in graph.node if node.op_type == "Conv")
+    layers = [layer for layer in model.modules() if isinstance(layer, nn.Conv2d | nn.BatchNorm2d)]
+    offsets: dict[nn.Module, Tensor] = {}
+    for layer, following in zip(layers, [*layers[1:], None], strict=True):
+        if isinstance(layer, nn.Conv2d):
+            weight, bias = (torch.tensor(arrays[name]) for name in next(folded))
+            layer.weight.copy_(weight)
+            if layer.bias is None:
+                offsets[following] = bias
+            else:
+                layer.bias.copy_(bias)
+
+    def unfold(norm: nn.BatchNorm2d, inputs: tuple[Tensor]) -> None:
+        variance, mean = torch.var_mean(inputs[0], dim=(0, 2, 3))
+        norm.running_mean.copy_(mean)
+        norm.running_var.copy_(variance)
+        norm.weight.copy_((variance + norm.eps).sqrt())
+        norm.bias.copy_(mean + offsets[norm])
+
+    hooks = [norm.register_forward_pre_hook(unfold) for norm in offsets]
+    model.eval()(pictures)
+    for hook in hooks:
+        hook.remove()
+    model.train()

@@ -18,7 +18,17 @@ from torch.nn.functional import binary_cross_entropy_with_logits as cross_entrop
 
 from tools.training.crops import batch
 from tools.training.draw import load_scenes
-from tools.training.model import CHECKER, COLOUR, COVER, DIE, LANDMARKS, LIGHTER, BoardNet, export
+from tools.training.model import (
+    CHECKER,
+    COLOUR,
+    COVER,
+    DIE,
+    LANDMARKS,
+    LIGHTER,
+    BoardNet,
+    export,
+    load_exported,
+)
 
 # (crops, side). Large ones teach the network a context that is not mostly padding.
 BATCHES = [(16, 128), (16, 128), (16, 128), (6, 208)]
@@ -55,7 +65,7 @@ def main() -> None:
     parser.add_argument("--rate", type=float, default=4e-3)
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--threads", type=int, default=1)
-    parser.add_argument("--start-from", type=Path, help="another run's checkpoint, to fine-tune")
+    parser.add_argument("--start-from", type=Path, help="a board.onnx, to train on from it")
     parser.add_argument("--bfloat16", action="store_true", help="faster where the CPU has it")
     options = parser.parse_args()
     cv2.setNumThreads(1)
@@ -64,6 +74,7 @@ def main() -> None:
     torch.manual_seed(options.seed)
     model = BoardNet().to(memory_format=torch.channels_last)
     optimiser = torch.optim.AdamW(model.parameters(), weight_decay=0.03, fused=True)
+    scenes = load_scenes(options.scenes)
     options.run.mkdir(parents=True, exist_ok=True)
     checkpoint, done = options.run / "checkpoint.pt", 0
     if checkpoint.exists():
@@ -72,8 +83,9 @@ def main() -> None:
         optimiser.load_state_dict(saved["optimiser"])
         done = saved["step"]
     elif options.start_from:
-        model.load_state_dict(torch.load(options.start_from)["model"])
-    scenes, recent, started = load_scenes(options.scenes), [], time.monotonic()
+        sample = batch(np.random.default_rng(options.seed), scenes, 64, 160)[0]
+        load_exported(model, options.start_from, torch.from_numpy(sample))
+    recent, started = [], time.monotonic()
     for step in range(done + 1, options.steps + 1):
         for group in optimiser.param_groups:
             group["lr"] = options.rate * min(step / 200, 1.002 - step / options.steps)

@@ -1,0 +1,85 @@
+"""Splitting the checkers of one picture into two sides.
+
+Glare and shade can change a checker more than its side does, but they change smoothly across
+the board. So looks are modelled as the side's own, plus a smooth field of light, plus noise, and
+the split that explains them best is taken: a Gaussian process whose noise is integrated out.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+import numpy as np
+
+from calibration.geometry import Array
+from companion.rules.position import CHECKERS
+
+_LIGHT_REACH = 130  # view pixels
+# Variances, against that of one checker's own noise.
+_LIGHT_FIELD, _SHARED_ON_POINT, _SIDES, _OVERALL = 1.5, 0.4, 50, 1000
+_NOISE_KNOWN_FROM = 8  # the looks' scales count as this many checkers' worth of evidence
+# Logarithms of odds against.
+_ONE_TOO_MANY, _ONE_SIDED, _MIXED_POINT = 4, 4, 4
+_SUREST = 9
+
+
+class Sides:
+    """A split is +1 or -1 for each checker. Those on one point share a number in `groups`.
+
+    `looks` are in units of their usual noise. `leanings` are each checker's prior log odds of
+    +1; without them a split and its opposite are equally good.
+    """
+
+    def __init__(self, looks: Array, spots: Array, groups: Array, leanings: Array | None) -> None:
+        self._count, self._leanings = len(looks), leanings
+        self._members = (np.unique(groups)[:, None] == groups).astype(float)
+        distances = ((spots[:, None] - spots) ** 2).sum(axis=-1)
+        self._precision = np.linalg.inv(
+            np.eye(self._count)
+            + _SHARED_ON_POINT * (groups[:, None] == groups)
+            + _LIGHT_FIELD * np.exp(-distances / (2 * _LIGHT_REACH**2))
+            + _OVERALL
+        )
+        self._looks = looks - looks.mean(axis=0)
+        whitened = self._precision @ self._looks
+        scatter = _NOISE_KNOWN_FROM * np.eye(looks.shape[1]) + self._looks.T @ whitened
+        self._explained = whitened @ np.linalg.solve(scatter, whitened.T)
+        # A step turns over one checker, or a whole point.
+        self._steps = np.r_[np.eye(self._count), self._members]
+
+    def _scores(self, splits: Array) -> Array:
+        size = ((splits @ self._precision) * splits).sum(axis=1) + 1 / _SIDES
+        share = ((splits @ self._explained) * splits).sum(axis=1) / size
+        larger = (self._count + np.abs(splits.sum(axis=1))) / 2
+        mixed = np.abs(splits @ self._members.T) < self._members.sum(axis=1)
+        return np.asarray(
+            -(self._count + _NOISE_KNOWN_FROM) / 2 * np.log1p(-share)
+            - np.log(size * _SIDES)
+            - _ONE_TOO_MANY * np.maximum(larger - CHECKERS, 0)
+            - _MIXED_POINT * mixed.sum(axis=1)
+            + (
+                -_ONE_SIDED * (larger == self._count)
+                if self._leanings is None
+                else splits @ self._leanings / 2
+            )
+        )
+
+    def _starts(self) -> Iterable[Array]:
+        if self._leanings is not None:
+            return [self._leanings]
+        hints = [*np.linalg.eigh(self._explained)[1].T[-3:], *self._looks.T]
+        return [self._members @ hint @ self._members for hint in hints]
+
+    def _climb(self, split: Array) -> tuple[float, Array]:
+        """The nearest best split's score, and each checker's log odds of +1 there."""
+        while True:
+            options = np.r_[[split], split * (1 - 2 * self._steps)]
+            scores = self._scores(options)
+            if scores.max() <= scores[0] + 1e-9:
+                losses = np.where(self._steps > 0, scores[0] - scores[1:, None], _SUREST)
+                return float(scores[0]), split * np.clip(losses.min(axis=0), 1e-3, _SUREST)
+            split = options[scores.argmax()]
+
+    def log_odds(self) -> Array:
+        climbed = (self._climb(np.where(start > 0, 1.0, -1.0)) for start in self._starts())
+        return max(climbed, key=lambda found: found[0])[1]
