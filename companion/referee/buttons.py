@@ -152,7 +152,7 @@ def _play_when_flagged(ruling: Ruling, player: Player, held: bool) -> None:
     elif table.start.policy is facts.Policy.CORRECT:
         ruling.refuse("The move must be corrected")
     else:
-        ruling.conclude(looking.as_it_stands(table.flag))
+        ruling.conclude(table.flag.stands)
 
 
 def _overrule(ruling: Ruling, player: Player, held: bool) -> None:

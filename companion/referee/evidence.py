@@ -1,7 +1,7 @@
 """How well a reading fits each way that one side's fifteen checkers could stand.
 
-The numbers are odds against a clean sighting. They are set so that no single misread can look
-like an illegal move: that takes a checker missing here and another one seen there.
+The numbers are odds against a clean sighting. Checkers are conserved, so a single misread finds
+no illegal move to agree with, unless a checker can have come from, or gone to, a hidden place.
 """
 
 from __future__ import annotations
@@ -9,6 +9,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from itertools import accumulate
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,15 +20,17 @@ from companion.rules.position import BAR, CHECKERS, HOME, OFF, Side
 Odds = NDArray[np.float64]
 
 FULL_ROW = 5  # from here on, players may stack a second layer
-_PHANTOM = 0.004
+_PHANTOM, _PHANTOM_ON_BAR = 0.0002, 0.004
+_LINGERED = 0.00005  # it has gone, and a phantom has taken its place
 _UNSEEN = 0.005
 _UNSEEN_ON_FOUR = 0.03
-_VANISHED = 0.0001  # it was seen last turn, and now there is no trace of it
+_VANISHED = 0.00005  # it was seen last turn, and now there is no trace of it
 _HIDDEN = 0.3  # under a second layer or a cup
 BESIDE_BOARD = 0.6  # a checker that belongs on the bar
 NO_CAUSE_FOR_BAR = 0.05
+_OFF_EARLY = 0.3
 _MOVED = 0.37  # for each checker more or fewer: of two readings, believe the smaller change
-_MOVED_UNNOTICED = 0.05  # although the point looks just as it did
+_MOVED_UNNOTICED = 0.01  # although the point looks just as it did
 _COUNTS = np.arange(CHECKERS + 1)
 _FLOOR = 1e-12
 
@@ -38,18 +41,31 @@ def visible(reading: Reading, seating: Seating) -> Side:
     return (0, *(place.count(seating.colour) for place in places))
 
 
+class _Misreads(NamedTuple):
+    """The odds of each way to miscount one place, which `held` checkers at the last turn."""
+
+    unseen: float  # a new checker is missed
+    phantom: float = _PHANTOM
+    held: int = 0
+    missing: float = 1  # one of those held is missed
+    lingered: float = 1  # one of those held has left, and seems still there
+    spare: int = 0  # so many of them were out of sight already
+    still_hidden: float = 1
+
+
 @lru_cache(maxsize=2048)
-def _given_sighted(sighted: int, spare: int, unseen: float, held: int, missing: float) -> Odds:
-    """The odds of each true count. `spare` were hidden before; up to `held` were there before."""
-    each = np.where(held >= _COUNTS, missing, unseen)
-    each[sighted + 1 : sighted + 1 + spare] = max(_HIDDEN, missing)
-    each[: sighted + 1] = 1
-    return np.asarray(np.cumprod(each) * _PHANTOM ** np.maximum(sighted - _COUNTS, 0))
+def _given_sighted(sighted: int, misreads: _Misreads) -> Odds:
+    """The odds of each true count."""
+    held = misreads.held >= _COUNTS
+    missed = np.where(held, misreads.missing, misreads.unseen)
+    missed[sighted + 1 : sighted + 1 + misreads.spare] = misreads.still_hidden
+    missed[: sighted + 1] = 1
+    false = np.where(held, misreads.lingered, misreads.phantom)
+    false[sighted + 1 :] = 1
+    return np.asarray(np.cumprod(missed) * np.r_[np.cumprod(false[:0:-1])[::-1], 1])
 
 
-def _place_odds(
-    place: Place, colour: Colour, spare: int, unseen: float, held: int, missing: float
-) -> Odds:
+def _place_odds(place: Place, colour: Colour, misreads: _Misreads) -> Odds:
     sighted = [1.0]
     for chance in place.chances[colour]:
         sighted = [
@@ -58,32 +74,47 @@ def _place_odds(
     odds = np.zeros(CHECKERS + 1)
     for count, chance in enumerate(sighted):
         if chance > 1e-6:
-            odds += chance * _given_sighted(count, spare, unseen, held, missing)
+            odds += chance * _given_sighted(count, misreads)
     return odds
 
 
 def _point_odds(place: Place, colour: Colour, held: int | None) -> Odds:
     seen = place.count(colour)
-    unseen = (
-        _HIDDEN if place.covered or seen >= FULL_ROW else _UNSEEN_ON_FOUR if seen == 4 else _UNSEEN
-    )
+    screened = place.covered or seen >= FULL_ROW
+    unseen = _HIDDEN if screened else _UNSEEN_ON_FOUR if seen == FULL_ROW - 1 else _UNSEEN
     if held is None:
-        return _place_odds(place, colour, 0, unseen, 0, unseen)
-    earlier = None if place.earlier is None else place.earlier[colour]
-    spare = 0 if earlier is None else max(held - earlier, 0)
-    all_seen_before = earlier is not None and not spare and unseen < _HIDDEN
-    odds = _place_odds(place, colour, spare, unseen, held, _VANISHED if all_seen_before else unseen)
+        return _place_odds(place, colour, _Misreads(unseen))
+    if place.earlier is None:
+        misreads = _Misreads(
+            unseen, held=held, missing=1 if screened else unseen, lingered=_PHANTOM
+        )
+    else:
+        spare = max(held - place.earlier[colour], 0)
+        misreads = _Misreads(
+            unseen,
+            held=held,
+            missing=_HIDDEN if screened else unseen if spare else _VANISHED,
+            lingered=_LINGERED,
+            spare=spare,
+            # Not seeing again what could not be seen before is no news.
+            still_hidden=1 if screened else _HIDDEN,
+        )
+    odds = _place_odds(place, colour, misreads)
     if place.unchanged:
         kept = max(odds[held], _HIDDEN)
-        odds *= 1 if seen >= FULL_ROW else _MOVED_UNNOTICED
+        odds *= 1 if screened else _MOVED_UNNOTICED
         odds[held] = kept
     return np.asarray(odds * _MOVED ** np.abs(_COUNTS - held))
 
 
 def _bar_odds(place: Place, colour: Colour, held: int) -> Odds:
-    odds = _place_odds(place, colour, 0, NO_CAUSE_FOR_BAR, held, BESIDE_BOARD)
-    if place.unchanged and place.count(colour) > held:  # a hinge or the cube, as last turn
-        odds[held] = max(odds[held], _HIDDEN)
+    spare = 0 if place.earlier is None else max(held - place.earlier[colour], 0)
+    misreads = _Misreads(NO_CAUSE_FOR_BAR, _PHANTOM_ON_BAR, held, BESIDE_BOARD, _PHANTOM)
+    odds = _place_odds(place, colour, misreads)
+    odds *= BESIDE_BOARD ** -np.clip(_COUNTS - place.count(colour), 0, spare).astype(float)
+    seen_before = place.earlier is not None and place.earlier[colour] > held
+    if (place.unchanged or seen_before) and place.count(colour) > held:
+        odds[: held + 1] *= _HIDDEN / _PHANTOM_ON_BAR  # a hinge or the cube, as last turn
     return odds
 
 
@@ -98,7 +129,10 @@ class Evidence:
         """For a side that stood as `before` at the last turn."""
         colour = seating.colour
         outside = sum(before[HOME + 1 :])
-        bearing_off = 1.0 if moving and outside <= 3 else 0.03 if moving or not outside else 0.005
+        if moving:
+            bearing_off = 1.0 if outside <= 3 else _OFF_EARLY
+        else:
+            bearing_off = 0.005 if outside else 0.03
         gone = _COUNTS - before[OFF]
         rows = [np.where(gone > 0, bearing_off, 0.01) ** np.abs(gone)]
         rows += [
@@ -117,8 +151,18 @@ class Evidence:
             for p in range(1, BAR)
         ]
         beside = NO_CAUSE_FOR_BAR if all_home else 0.15
-        rows += [_place_odds(reading.places[BAR_PLACE], seating.colour, 0, beside, 0, beside)]
+        rows += [
+            _place_odds(
+                reading.places[BAR_PLACE], seating.colour, _Misreads(beside, _PHANTOM_ON_BAR)
+            )
+        ]
         return cls(np.maximum(rows, _FLOOR))
+
+    def ignoring(self, points: list[int]) -> Evidence:
+        """With any count on those points as good as any other."""
+        odds = self.odds.copy()
+        odds[points] = 1
+        return Evidence(odds)
 
     def of(self, sides: NDArray[np.intp]) -> Odds:
         """The odds of each row of counts."""

@@ -145,10 +145,11 @@ class Played:
 
 @dataclass(frozen=True)
 class Flagged:
-    """`overruled` is what goes into the record if both players say that the box is wrong."""
+    """What goes into the record if the move `stands`, and if the box is `overruled`."""
 
     fault: Fault
     seen: Position
+    stands: Played
     overruled: Played
 
 

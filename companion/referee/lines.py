@@ -25,6 +25,13 @@ class Hearing:
     corrections: tuple[Fact, ...]
     played: Played
 
+    def as_it_stands(self) -> Played:
+        """Two colours on one point are no position to play on from, so that stays in doubt."""
+        if self.judgement.seen.shared_points():
+            return self.played
+        rivals = tuple(Line((other,), 0.5) for other in self.judgement.seen_otherwise)
+        return Played(self.judgement.seen, Standing.ILLEGAL, rivals, self.played.doubtful)
+
 
 def _lines(table: Table, reading: Reading, seating: Seating) -> list[Line]:
     """The lines, all of one length. The record's own comes first, where there is one."""

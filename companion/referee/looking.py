@@ -11,7 +11,7 @@ from companion.referee.reading import SEATINGS, Colour, Reading, Seating
 from companion.referee.ruling import Ruling
 from companion.referee.start import check_set_up
 from companion.referee.table import IN_GAME, Phase, Table
-from companion.referee.verdict import Doubt, Verdict, judge, looks_jumbled, read_position
+from companion.referee.verdict import Doubt, Judgement, Verdict, judge, looks_jumbled, read_position
 from companion.rules.match import Player, Standing
 from companion.rules.plays import legal_results
 
@@ -19,6 +19,8 @@ LOOKS_TO_ACCUSE = 3
 LOOKS_TO_DOUBT = 2
 # Seconds.
 COVERED_PATIENCE, STRAIGHTEN_PATIENCE, SWEPT_PATIENCE = 2.5, 4.0, 3.0
+
+COVER_LEAVES_WITHIN = 1.5
 
 UNSEEN = facts.Played(None, Standing.UNSEEN)
 
@@ -146,6 +148,8 @@ def _judge_turn(ruling: Ruling, reading: Reading) -> None:
         _accuse(ruling, hearing, seated)
     elif looks < (3 * LOOKS_TO_ACCUSE if accusing else LOOKS_TO_DOUBT):
         return
+    elif _may_be_a_hand(ruling, reading, judgement):
+        return
     elif judgement.doubt is Doubt.JUMBLED:
         ruling.say(menu.cleared_board(table))
     elif judgement.doubt is Doubt.EARLIER and not judgement.seen.shared_points():
@@ -159,6 +163,12 @@ def _judge_turn(ruling: Ruling, reading: Reading) -> None:
         ruling.say(facts.Prompted(asking or "Straighten the checkers"))
 
 
+def _may_be_a_hand(ruling: Ruling, reading: Reading, judgement: Judgement) -> bool:
+    """A hand whose sleeve goes unnoticed is like a cup, except that it soon leaves."""
+    in_the_way = any(reading.places[place].covered for place in judgement.doubtful)
+    return in_the_way and ruling.now - ruling.table.phase_began < COVER_LEAVES_WITHIN
+
+
 def _policy(table: Table) -> facts.Policy:
     return table.start.policy if table.start else facts.Policy.CORRECT
 
@@ -170,18 +180,11 @@ def _accuse(ruling: Ruling, hearing: Hearing, seated: tuple[facts.Fact, ...]) ->
     if untouched and not table.reminded_to_move and _policy(table) is not facts.Policy.SILENT:
         ruling.say(facts.NotMoved())
         return
-    flag = facts.Flagged(judgement.fault, judgement.seen, hearing.played)
+    flag = facts.Flagged(judgement.fault, judgement.seen, hearing.as_it_stands(), hearing.played)
     if _policy(table) is facts.Policy.SILENT:
-        ruling.conclude(*seated, as_it_stands(flag))
+        ruling.conclude(*seated, flag.stands)
     else:
         ruling.say(*seated, flag)
-
-
-def as_it_stands(flag: facts.Flagged) -> facts.Played:
-    """Two colours on one point are no position to play on from, so that stays in doubt."""
-    if flag.seen.shared_points():
-        return flag.overruled
-    return facts.Played(flag.seen, Standing.ILLEGAL)
 
 
 def go_on_unverified(ruling: Ruling) -> None:

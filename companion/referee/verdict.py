@@ -13,11 +13,11 @@ from numpy.typing import NDArray
 from companion.referee.evidence import BESIDE_BOARD, FULL_ROW, NO_CAUSE_FOR_BAR, Evidence, visible
 from companion.referee.reading import BAR_PLACE, Reading, Seating
 from companion.rules.faults import Fault, find_fault
-from companion.rules.plays import legal_results
+from companion.rules.plays import legal_results, moved
 from companion.rules.position import BAR, OFF, Position, Roll, Side, opposite
 
 _LEGAL_FROM = 0.85  # the share of all readings that the best legal one must have
-_ILLEGAL_BELOW = 0.001  # the share that all the legal ones together must stay under
+_ILLEGAL_BELOW = 0.002  # the share that all the legal ones together must stay under
 _SETTLED = 0.9
 _MOST_STRAIN = 2
 _MOST_RIVALS = 4
@@ -44,7 +44,8 @@ class Judgement:
     """`result` is the best legal result, and `seen` the best reading that ignores the rules.
 
     `rivals` are other legal results, with how much less likely they are; `misfit` says the same
-    of `result` against a perfect sighting. Both are natural logarithms.
+    of `result` against a perfect sighting. Both are natural logarithms. `seen_otherwise` are
+    positions that a second layer makes look like an illegal `seen`.
     """
 
     verdict: Verdict
@@ -55,6 +56,7 @@ class Judgement:
     fault: Fault | None = None
     doubtful: frozenset[int] = frozenset()
     rivals: tuple[tuple[Position, float], ...] = ()
+    seen_otherwise: tuple[Position, ...] = ()
     misfit: float = 0
     beside_board: bool = False
 
@@ -106,6 +108,11 @@ class _Scene:
             self.seatings, (one.mover, one.opponent), (other.mover, other.opponent), strict=True
         )
         return {seat.place(p) for seat, a, b in pairs for p in range(1, BAR + 1) if a[p] != b[p]}
+
+    def full_rows(self) -> set[int]:
+        """The places that may have a second layer."""
+        pairs = zip(self.seatings, self.visible, strict=True)
+        return {seat.place(p) for seat, seen in pairs for p in range(1, BAR) if seen[p] >= FULL_ROW}
 
     def strain(self, position: Position) -> int:
         """How many misreads it would take for this to be the position."""
@@ -187,7 +194,10 @@ def judge(
 
     lingering = doubtful & _unconfirmed(scene, result)
     hidden = _hidden_change(scene, before, result)
-    if shares[best] >= _LEGAL_FROM and not hidden and scene.strain(result) <= _MOST_STRAIN * 2:
+    outweighs = shares[best] >= _LEGAL_FROM and scene.strain(result) <= _MOST_STRAIN * 2
+    # A play made in full view is not doubted for what else a second layer might be hiding.
+    in_view = shares[best] >= _LEGAL_FROM * shares.sum() and _in_full_view(scene, before, result)
+    if in_view or (outweighs and not hidden):
         return replace(judgement, doubtful=lingering)
     judgement = replace(
         judgement,
@@ -200,27 +210,31 @@ def judge(
             if shares[index] > shares[best] / 100
         ),
     )
-    if judgement.seen == before != result and shares.sum() < 0.05:
+    if judgement.seen == before != result and shares.sum() < 0.05 and scene.strain(result):
         fault = find_fault(before, before, roll)
         return replace(judgement, doubt=Doubt.NOT_MOVED, fault=fault, reason="Move not made yet")
     if shares.sum() < _ILLEGAL_BELOW and scene.strain(judgement.seen) <= _MOST_STRAIN:
         return _accusation(scene, judgement, before, roll, doubtful)
-    return _unclear(scene, judgement, hidden)
+    return _unclear(scene, judgement, before, lingering)
 
 
-def _unconfirmed(scene: _Scene, position: Position) -> set[int]:
-    """The places that do not plainly show what the position says."""
-    plain = Position(*scene.visible)
-    wavering = {
+def _wavering(scene: _Scene) -> set[int]:
+    return {
         index
         for index, place in enumerate(scene.reading.places)
         if place.covered or any(0.2 < chance < 0.8 for chance in sum(place.chances, ()))
     }
-    return scene.differing(position, plain) | wavering
 
 
-def _hidden_change(scene: _Scene, before: Position, result: Position) -> list[int]:
-    """The mover's points where the play puts or takes a checker that cannot be seen."""
+def _unconfirmed(scene: _Scene, position: Position) -> set[int]:
+    """The places that do not plainly show what the position says."""
+    return (
+        scene.differing(position, Position(*scene.visible)) | _wavering(scene) | scene.full_rows()
+    )
+
+
+def _unseen_changes(scene: _Scene, before: Position, result: Position) -> list[int]:
+    """The mover's points that the play changes, and that do not show that change."""
     points = []
     for point in range(1, BAR):
         was, now, seen = before.mover[point], result.mover[point], scene.visible[0][point]
@@ -230,9 +244,53 @@ def _hidden_change(scene: _Scene, before: Position, result: Position) -> list[in
             if place.earlier is None
             else place.earlier[scene.seating.colour]
         )
-        if now != was and now > seen and now - was != seen - earlier:
+        if now != was and now - was != seen - earlier and not seen == now < FULL_ROW:
             points.append(point)
     return points
+
+
+def _hidden_change(scene: _Scene, before: Position, result: Position) -> list[int]:
+    """Those where the result has checkers that cannot be seen."""
+    points = _unseen_changes(scene, before, result)
+    return [point for point in points if result.mover[point] > scene.visible[0][point]]
+
+
+def _in_full_view(scene: _Scene, before: Position, result: Position) -> bool:
+    bars = zip(scene.visible, (result.mover, result.opponent), strict=True)
+    return (
+        scene.strain(result) == 0
+        and all(seen[BAR] <= side[BAR] for seen, side in bars)
+        and not _unseen_changes(scene, before, result)
+    )
+
+
+def _stack_could_explain(
+    scene: _Scene, before: Position, roll: Roll, seen: Position, doubtful: frozenset[int]
+) -> bool:
+    """Whether a legal play fits, if the record has a second layer miscounted."""
+    own, other = (
+        evidence.ignoring(
+            [p for p in range(1, BAR) if side[p] + (seat.place(p) in doubtful) > FULL_ROW]
+        )
+        for evidence, seat, side in zip(
+            (scene.mover, scene.opponent),
+            scene.seatings,
+            (before.mover, before.opponent),
+            strict=True,
+        )
+    )
+    sides = candidates(before, roll)[1]
+    legal = (own.of(sides[:, 0]) * other.of(sides[:, 1])).max()
+    as_seen = own.of(np.array(seen.mover)) * other.of(np.array(seen.opponent))
+    return bool(legal > as_seen * 0.05)
+
+
+def _lookalikes(scene: _Scene, before: Position, seen: Position) -> tuple[Position, ...]:
+    """With a checker that went out of sight in one of the other places that could hide it."""
+    own = scene.visible[0]
+    hiding = [OFF, *(point for point in range(1, BAR) if own[point] >= FULL_ROW)]
+    gone_to = [p for p in hiding if seen.mover[p] > max(before.mover[p], own[p])]
+    return tuple(moved(seen, start, end)[0] for start in gone_to for end in hiding if end != start)
 
 
 def _accusation(
@@ -242,30 +300,45 @@ def _accusation(
     fault = find_fault(before, seen, roll)
     assert fault is not None
     concerned = scene.differing(before, seen) | {scene.seating.place(p) for p in fault.points if p}
+    stacks = {
+        seat.place(p)
+        for seat, side in zip(scene.seatings, (before.mover, before.opponent), strict=True)
+        for p in range(1, BAR)
+        if side[p] >= FULL_ROW
+    }
     # A checker that comes back from nowhere was never borne off, only hidden.
     returned = seen.mover[OFF] < before.mover[OFF] or seen.opponent[OFF] < before.opponent[OFF]
-    if returned or concerned & doubtful:
-        reason = "The position before this move was not certain"
-        return replace(
-            judgement, doubt=Doubt.EARLIER, reason=reason, doubtful=scene.unsettled(seen)
-        )
-    return replace(judgement, verdict=Verdict.ILLEGAL, fault=fault, reason=fault.message)
-
-
-def _unclear(scene: _Scene, judgement: Judgement, hidden: list[int]) -> Judgement:
-    result, own = judgement.result, scene.visible[0]
-    stacks = [
-        p
-        for p in range(1, BAR)
-        if own[p] >= FULL_ROW and (p in hidden or scene.seating.place(p) in judgement.doubtful)
-    ]
+    in_doubt = (doubtful & scene.full_rows()) | scene.unsettled(seen)
     if (
-        stacks
-        and scene.strain(result) == 0
-        and (hidden or (scene.strain(judgement.seen) == 0 and _only_stacks_waver(scene, judgement)))
+        returned
+        or concerned & (doubtful - stacks)
+        or _stack_could_explain(scene, before, roll, seen, doubtful)
     ):
+        reason = "The position before this move was not certain"
+        return replace(judgement, doubt=Doubt.EARLIER, reason=reason, doubtful=in_doubt)
+    return replace(
+        judgement,
+        verdict=Verdict.ILLEGAL,
+        fault=fault,
+        reason=fault.message,
+        doubtful=in_doubt,
+        seen_otherwise=_lookalikes(scene, before, seen),
+    )
+
+
+def _unclear(
+    scene: _Scene, judgement: Judgement, before: Position, lingering: frozenset[int]
+) -> Judgement:
+    result, own = judgement.result, scene.visible[0]
+    hidden = _unseen_changes(scene, before, result)
+    in_doubt = judgement.doubtful | set(map(scene.seating.place, hidden))
+    stacks = [p for p in range(1, BAR) if own[p] >= FULL_ROW and scene.seating.place(p) in in_doubt]
+    if stacks and scene.strain(result) == 0 and not in_doubt & _wavering(scene) - scene.full_rows():
         return replace(
-            judgement, doubt=Doubt.STACK, reason=f"Cannot count the stack on the {stacks[0]} point"
+            judgement,
+            doubt=Doubt.STACK,
+            reason=f"Cannot count the stack on the {stacks[0]} point",
+            doubtful=lingering | set(map(scene.seating.place, stacks)),
         )
     certainty = scene.certainty(result)
     place_of = scene.seating.place
@@ -280,7 +353,3 @@ def _unclear(scene: _Scene, judgement: Judgement, hidden: list[int]) -> Judgemen
     reason = "Check the bar" if place_of(point) == BAR_PLACE else f"{verb} the {point} point"
     tied = bool(judgement.rivals) and judgement.rivals[0][1] < 0.5
     return replace(judgement, doubt=Doubt.TIE if tied else Doubt.UNCLEAR, reason=reason)
-
-
-def _only_stacks_waver(scene: _Scene, judgement: Judgement) -> bool:
-    return not (judgement.doubtful & _unconfirmed(scene, Position(*scene.visible)))

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from random import Random
 
 from companion.referee.reading import BAR_PLACE, Colour, Seating
-from companion.rules.position import BAR, Position
+from companion.rules.plays import legal_results
+from companion.rules.position import BAR, Position, Roll
 from companion.simulation.equipment import Equipment
 
 _ROW = 5
@@ -54,6 +56,28 @@ class Habits:
         )
 
 
+def hinges_on_second_layer(
+    before: Position, roll: Roll, result: Position, seating: Seating, stacked: set[int]
+) -> bool:
+    """The move changes a stacked point, or a second layer could make a legal play look like it."""
+
+    def counts(one: Position, other: Position) -> Iterator[tuple[int, int, bool]]:
+        sides = (seating, one.mover, other.mover), (seating.swapped(), one.opponent, other.opponent)
+        for seat, these, those in sides:
+            for point in range(1, BAR):
+                if these[point] != those[point]:
+                    yield these[point], those[point], seat.place(point) in stacked
+
+    return any(is_stacked for _, _, is_stacked in counts(result, before)) or any(
+        all(
+            now >= _ROW and then >= (_ROW if is_stacked else now)
+            for now, then, is_stacked in counts(result, other)
+        )
+        for other in legal_results(before, roll)
+        if any(counts(result, other))
+    )
+
+
 class Checkers:
     """Only the checkers that a move concerns are touched; the others stay just where they were."""
 
@@ -64,31 +88,28 @@ class Checkers:
     def all(self) -> list[Checker]:
         return [checker for pile in self._piles for checker in pile]
 
-    def hidden_at(self) -> set[int]:
-        return {place for place, pile in enumerate(self._piles) if any(c.hides for c in pile)}
+    def stacked_at(self) -> set[int]:
+        """The points that have a second layer."""
+        points = enumerate(self._piles[:BAR_PLACE])
+        return {place for place, pile in points if any(checker.height for checker in pile)}
 
     def sweep(self) -> None:
         for pile in self._piles:
             pile.clear()
 
-    def arrange(self, position: Position, seating: Seating) -> set[int]:
-        """Returns the places that were touched."""
+    def arrange(self, position: Position, seating: Seating) -> None:
         sides = (seating, position.mover), (seating.swapped(), position.opponent)
         wanted = {
             (seat.place(p), seat.colour): side[p] for seat, side in sides for p in range(1, BAR + 1)
         }
-        touched = set()
         for (place, colour), count in wanted.items():
             for surplus in [c for c in self._piles[place] if c.colour is colour][count:]:
                 self._piles[place].remove(surplus)
-                touched.add(place)
         for (place, colour), count in wanted.items():
             for _ in range(count - sum(c.colour is colour for c in self._piles[place])):
                 self._piles[place].append(
                     self._on_bar(colour) if place == BAR_PLACE else self._on_point(place, colour)
                 )
-                touched.add(place)
-        return touched
 
     def _on_bar(self, colour: Colour) -> Checker:
         kit, rng = self._kit, self._rng

@@ -15,7 +15,7 @@ from companion.rules.cube import refuse_double
 from companion.rules.match import Player, Standing
 from companion.rules.position import START, Position, Roll, pips
 from companion.service import Listener
-from companion.simulation.checkers import Checkers, Habits
+from companion.simulation.checkers import Checkers, Habits, hinges_on_second_layer
 from companion.simulation.rig import FRAME, Rig
 from companion.simulation.scene import Arm, Scene, Thing
 from companion.simulation.tactics import illegal_play, sensible_play
@@ -65,6 +65,7 @@ class Players:
         self._things: list[Thing] = []
         self._seating = SEATINGS[0]  # of the player on turn, as is the position
         self._position = START
+        self._stacked_before: set[int] = set()
 
     def play_match(self) -> None:
         while self.rig.table.phase is not Phase.MATCH_OVER:
@@ -166,9 +167,10 @@ class Players:
             ]
 
     def _move(self, result: Position, player: Player) -> bool:
-        """Make the move and end the turn. True if a hidden second layer has a part in it."""
-        rig, hidden = self.rig, self.checkers.hidden_at()
-        touched = self.checkers.arrange(result, self._seating)
+        """Make the move and end the turn. True if it hinges on a second layer."""
+        rig, roll = self.rig, self.rig.table.roll
+        assert roll is not None
+        self.checkers.arrange(result, self._seating)
         # What lies where a checker goes is picked up.
         self._things = [
             thing
@@ -187,13 +189,15 @@ class Players:
         if late and rig.table.phase is Phase.JUDGING and self._does(self._habits.early_press):
             rig.press(play_button(player.other))
         self._wait_while(Phase.JUDGING)
-        return bool(touched & (hidden | self.checkers.hidden_at()))
+        stacked = self._stacked_before | self.checkers.stacked_at()
+        return hinges_on_second_layer(self._position, roll, result, self._seating, stacked)
 
     def _take_turn(self) -> None:
         table, rng = self.rig.table, self._rng
         player, roll = table.player, table.roll
         assert roll is not None
         self._disturb()
+        self._stacked_before = self.checkers.stacked_at()
         if self._does(self._habits.trial_move):
             self.checkers.arrange(
                 sensible_play(self._position, roll, Random(rng.random())), self._seating

@@ -7,7 +7,9 @@ from random import Random
 
 from companion.rules.faults import Reason, find_fault
 from companion.rules.plays import Waive, legal_results, moved, orders, reachable
-from companion.rules.position import BAR, HOME, OFF, Position, Roll, opposite, pips
+from companion.rules.position import BAR, HOME, OFF, Position, Roll, highest_point, opposite, pips
+
+_POINT_WORTH = {3: 1.3, 4: 1.8, 5: 2.0, 6: 2.0, 7: 1.5, 8: 1.2}
 
 
 def sensible_play(position: Position, roll: Roll, rng: Random) -> Position:
@@ -15,12 +17,11 @@ def sensible_play(position: Position, roll: Roll, rng: Random) -> Position:
 
     def worth(result: Position) -> float:
         points = result.mover[1:BAR]
-        made = sum((2 if 3 <= p <= 8 else 1) for p, count in enumerate(points, 1) if count >= 2)
+        made = sum(_POINT_WORTH.get(p, 0.7) for p, count in enumerate(points, 1) if count >= 2)
         piled = sum(max(count - 4, 0) for count in points)
-        gain = (
-            pips(result.opponent) / 6 + result.mover[OFF] * 3 + sum(result.mover[: HOME + 1]) * 0.4
-        )
-        return made - points.count(1) * 0.8 - piled * 0.4 + gain + rng.random() * 1.5
+        buried = (2 * points[0] + points[1]) * (highest_point(result.mover) > HOME)
+        gain = pips(result.opponent) / 6 + result.mover[OFF] * 3 + sum(points[:HOME]) * 0.2
+        return made + gain - points.count(1) * 0.6 - piled * 0.6 - buried * 0.6 + rng.random() * 1.5
 
     return max(legal_results(position, roll), key=worth)
 

@@ -57,17 +57,13 @@ def _palette(seen: Observation) -> Array:
     return np.array([np.median(seen.colours[side], axis=0) for side in sides])
 
 
-def _surface(seen: Observation) -> Array:
-    return cv2.resize(seen.view, seen.places.shape[::-1], interpolation=cv2.INTER_AREA)
-
-
 def _view_problem(seen: Observation, size: tuple[int, int]) -> str | None:
     corners, pitch = seen.lattice.corners, seen.lattice.pitch
     if max(-corners.min(), (corners - size).max()) > pitch * _OVERHANG:
         return "the board is cut off: raise the camera or centre the board"
     if pitch < _SMALLEST_PITCH:
         return "the board is too small in the picture: lower the camera"
-    if np.percentile(_surface(seen)[seen.places < 25].max(axis=1), 95) < _DARK:
+    if np.percentile(seen.snapshot.small[seen.places < 25].max(axis=1), 95) < _DARK:
         return _TOO_DARK
     return None if seen.clear else "take hands and cups off the board"
 
@@ -76,7 +72,7 @@ def _likely_cause(seen: Observation) -> str | None:
     """Why the start position, if it is there, was not read."""
     counts = seen.counts()[:24]
     in_place = sorted(counts.sum(axis=1))[-8:] == [2, 2, 3, 3, 5, 5, 5, 5]
-    burnt = (_surface(seen).min(axis=2) >= 240) & (seen.places < 25)
+    burnt = (seen.snapshot.small.min(axis=2) >= 240) & (seen.places < 25)
     # White points and checkers are narrow; glare is a patch wider than any of them.
     patch = cv2.erode(burnt.astype(np.uint8), np.ones((15, 15), np.uint8))
     if patch.any():

@@ -5,22 +5,21 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-import cv2
 import numpy as np
 
 from calibration.geometry import SURFACE, Array, homography, transform
 from calibration.lattice import Lattice
 from companion.referee.reading import BAR_PLACE, Colour, Place, Reading
 from companion.vision import colours
+from companion.vision.change import Snapshot, unchanged_places
 from companion.vision.cover import Cover, find_cover, place_map
 from companion.vision.network import CHECKER, COVER, Maps, peaks, sigmoid
 from companion.vision.places import place_shares
 
-_FAINTEST = 0.06
+_FAINTEST, _TRACE, _STEEPNESS = 0.04, 0.2, 3.5
 _EVEN_ODDS = 0.36  # the peak height at which a checker is as likely as not
 _NEAREST = 9  # view pixels: two peaks closer than this are one checker
 _NEGLIGIBLE = 0.004
-_SAME_LOOK = 9  # grey levels
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,7 +27,7 @@ class Observation:
     """`spots` are in the picture's pixels; `shares` is each one's probability of each place."""
 
     lattice: Lattice
-    view: Array
+    snapshot: Snapshot
     spots: Array
     presence: Array
     light: Array
@@ -73,27 +72,19 @@ class Observation:
             for place in self.reading.places
         ]
 
-    @cached_property
-    def _look(self) -> Array:
-        small = cv2.resize(self.view, self.places.shape[::-1], interpolation=cv2.INTER_AREA)
-        return cv2.blur(small, (3, 3)).astype(np.float32)
-
     def compared_with(self, earlier: Observation | None) -> Reading:
         """The reading, with what each place showed in the last turn's picture."""
         if earlier is None:
             return self.reading
-        gain = sum(cv2.mean(earlier._look)) / (sum(cv2.mean(self._look)) + 1e-6)
-        blue, green, red = cv2.split(cv2.absdiff(self._look * gain, earlier._look))
-        changed = np.maximum(np.maximum(blue, green), red) > _SAME_LOOK
-        changes = np.bincount(self.places[changed], minlength=BAR_PLACE + 1)
+        unchanged = unchanged_places(self.snapshot, earlier.snapshot, self.places)
         places = tuple(
             replace(
                 now,
                 earlier=(was.count(Colour.LIGHT), was.count(Colour.DARK)),
-                unchanged=bool(change < 6) and not (now.covered or was.covered),
+                unchanged=bool(same) and not (now.covered or was.covered),
             )
-            for now, was, change in zip(
-                self.reading.places, earlier.reading.places, changes, strict=False
+            for now, was, same in zip(
+                self.reading.places, earlier.reading.places, unchanged, strict=True
             )
         )
         return replace(self.reading, places=places)
@@ -112,6 +103,13 @@ def _checker_peaks(maps: Maps) -> Array:
     return np.asarray(found[~np.triu(apart < reach, 1).any(axis=0)])
 
 
+def _presence(heights: Array) -> Array:
+    """The probability that a peak is a checker. Even a trace is a reason not to accuse."""
+    heights = np.clip(heights, 0.01, 0.99)
+    odds = heights / (1 - heights) * (1 - _EVEN_ODDS) / _EVEN_ODDS
+    return np.asarray(np.maximum(sigmoid(_STEEPNESS * np.log(odds)), heights * _TRACE))
+
+
 def observe(
     view: Array,
     to_view: Array,
@@ -123,10 +121,7 @@ def observe(
     """Decode the maps of a view. Without a palette the colours are worked out from this view."""
     found = _checker_peaks(maps)
     spots = transform(np.linalg.inv(to_view), found[:, :2])
-    heights = np.clip(found[:, 2], 0.01, 0.99)
-    presence = sigmoid(
-        3 * (np.log(heights / (1 - heights)) - np.log(_EVEN_ODDS / (1 - _EVEN_ODDS)))
-    )
+    presence = _presence(found[:, 2])
     seen = colours.Appearance.at(view, maps, found[:, :2])
     shares, _ = place_shares(lattice, spots, presence, seen.lighter > 0, checker_size)
     solid = presence * shares.sum(axis=1) > 0.5
@@ -138,5 +133,14 @@ def observe(
     places = place_map(round(float(left_half[[1, 2], 0].mean() - SURFACE[0, 0]) / 2))
     cover = find_cover(maps.values[COVER], places)
     return Observation(
-        lattice, view, spots, presence, light, seen.colours, shares, measured, cover, places
+        lattice,
+        Snapshot(view, transform(to_view, lattice.halves)),
+        spots,
+        presence,
+        light,
+        seen.colours,
+        shares,
+        measured,
+        cover,
+        places,
     )

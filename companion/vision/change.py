@@ -1,0 +1,66 @@
+"""Which places look just as they did in an earlier view, whatever the network makes of them."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import cv2
+import numpy as np
+
+from calibration.geometry import Array, homography
+from companion.referee.reading import BAR_PLACE
+
+_LEAST_CHANGE = 8  # grey levels
+_LEAST_CELLS = 4
+_NEAR = np.ones((3, 3), np.uint8)
+# A place's edges are left out, since its neighbours' checkers and shadows reach them.
+_EDGES = np.ones((1, 5), np.uint8)
+_LOG = np.rint(np.log((np.arange(256) + 16) / 16) * 88).astype(np.uint8)
+
+
+@dataclass(frozen=True, eq=False)
+class Snapshot:
+    """A view, with the corners of the board's two halves in it."""
+
+    view: Array
+    halves: Array
+
+    @cached_property
+    def small(self) -> Array:
+        return cv2.resize(self.view, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
+
+    def laid_over(self, other: Snapshot) -> Array:
+        """The small view, moved so that its board lies where the other's does."""
+        left, right = (
+            cv2.warpPerspective(
+                self.small, homography(here / 2, there / 2), other.small.shape[1::-1]
+            )
+            for here, there in zip(self.halves, other.halves, strict=True)
+        )
+        bar = round(float(other.halves[0, 1:3, 0].mean() + other.halves[1, ::3, 0].mean()) / 4)
+        return np.concatenate([left[:, :bar], right[:, bar:]], axis=1)
+
+
+def _in_the_light_of(now: Array, was: Array) -> Array:
+    """A median of the change over a wide patch follows lamps and shadows, but not checkers."""
+    coarse_now, coarse_was = (cv2.LUT(cv2.blur(p, (4, 4))[2::4, 2::4], _LOG) for p in (now, was))
+    change = cv2.medianBlur(cv2.addWeighted(coarse_now, 1, coarse_was, -1, 128), 9)
+    gain = cv2.resize(np.exp((change.astype(np.float32) - 128) / 88), now.shape[1::-1])
+    return np.asarray(cv2.multiply(was.astype(np.float32) + 16, gain) - 16)
+
+
+def unchanged_places(now: Snapshot, earlier: Snapshot, places: Array) -> Array:
+    """`places` gives the place of each cell of the small view."""
+    new = now.small.astype(np.float32)
+    old = _in_the_light_of(now.small, earlier.laid_over(now))
+
+    def beyond(one: Array, other: Array) -> Array:
+        # A cell's slack, since no lattice is exact.
+        return cv2.max(one - cv2.dilate(other, _NEAR), cv2.erode(other, _NEAR) - one)
+
+    blue, green, red = cv2.split(cv2.max(beyond(new, old), beyond(old, new)))
+    changed = cv2.max(cv2.max(blue, green), red) > _LEAST_CHANGE
+    middles = cv2.dilate(places, _EDGES) == cv2.erode(places, _EDGES)
+    counted = changed & (middles | (places == BAR_PLACE))
+    return np.bincount(places[counted], minlength=BAR_PLACE + 1)[: BAR_PLACE + 1] < _LEAST_CELLS
