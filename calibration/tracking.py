@@ -2,20 +2,52 @@
 
 from __future__ import annotations
 
+import cv2
+import numpy as np
+
 from calibration.finder import FOUND, in_picture, search_in
-from calibration.geometry import Array
+from calibration.geometry import VIEW_SIZE, Array, transform
 from calibration.lattice import Landmarks, Lattice
 from calibration.search import merit
+
+_CELL, _BORDER = 4, 160  # view pixels
+_MIDDLE = np.array(VIEW_SIZE) / 2
+_TURNS = np.arange(-6, 7) * 0.04
+_ACROSS, _DOWN = (grid.ravel() for grid in np.mgrid[-14:15, -10:11])  # in cells
 
 
 def follow(lattice: Lattice, landmarks: Landmarks, to_view: Array) -> Lattice:
     """Where the board is now, from the landmarks of a view rectified by where it was."""
-    near = lattice.fitted(in_picture(landmarks, to_view), rounds=2)
+    seen = in_picture(landmarks, to_view)
+    near = lattice.fitted(seen, rounds=2)
     # After a slip of a whole point most nodes still fit; the column left over gives it away.
-    if near.strays < 2 and near.fit >= 0.9:
+    if near.strays < 2 and near.fit >= 0.9 and near.distance(lattice.corners) < 0.3:
         return near
-    anew = search_in(landmarks, to_view)
-    return anew if anew and anew.fit >= FOUND and merit(anew) > merit(near) + 0.03 else near
+    slid = _slid(lattice, landmarks, to_view).fitted(seen)
+    anew = search_in(landmarks, to_view) if slid.strays >= 2 or slid.fit < FOUND else None
+    return anew if anew and anew.fit >= FOUND and merit(anew) > merit(slid) + 0.05 else slid
+
+
+def _slid(lattice: Lattice, landmarks: Landmarks, to_view: Array) -> Lattice:
+    """The best place for the board moved as one piece, so that no row can slip against another."""
+    width, height = ((side + 2 * _BORDER) // _CELL for side in VIEW_SIZE)
+    maps = np.zeros((4, height, width), np.float32)
+    for kind, peaks in enumerate(landmarks):
+        x, y = np.rint((peaks[:, :2] + _BORDER) / _CELL).astype(int).T
+        maps[kind, y, x] = np.minimum(peaks[:, 2], 0.5)
+        maps[kind] = cv2.GaussianBlur(maps[kind], (0, 0), 1.1, sigmaY=2)
+    nodes, best = transform(to_view, lattice.nodes()), (-1.0, np.eye(3))
+    for turn in _TURNS:
+        move = np.r_[cv2.getRotationMatrix2D(tuple(_MIDDLE), np.degrees(turn), 1), [[0, 0, 1]]]
+        x, y = np.rint((transform(move, nodes) + _BORDER) / _CELL).astype(int).transpose(2, 0, 1)
+        cells = ((np.arange(4)[:, None] * height + y) * width + x).reshape(-1, 1)
+        scores = maps.take(cells + _DOWN * width + _ACROSS, mode="clip").sum(axis=0)
+        scores *= 1 - np.hypot(_ACROSS, _DOWN) / 300 - abs(turn) / 10  # among equals, stay
+        if (score := float(scores.max())) > best[0]:
+            move[:2, 2] += np.array([_ACROSS, _DOWN])[:, scores.argmax()] * _CELL
+            best = score, move
+    in_the_picture = np.linalg.inv(to_view) @ best[1] @ to_view
+    return Lattice(transform(in_the_picture, lattice.halves), lattice.length)
 
 
 def facing_as_before(found: Lattice, earlier: Lattice) -> Lattice:

@@ -173,7 +173,7 @@ class Service:
                 watcher.profile.save(self._archive.folder / PROFILE)
 
     def tell(self, event: inputs.Input, now: float, new_seed: str | None = None) -> bool:
-        """Put an event to the referee. False if it could not be journalled, and so did not count."""
+        """Put an event to the referee. False if it could not be journalled: it did not count."""
         before = self.table
         at = round(max(now - self._began, before.time), 3)
         dice: Callable[[int], int] = partial(self._roller.face, self._seed)

@@ -40,7 +40,8 @@ def gpio_errors() -> Iterator[None]:
             yield
     except BadPinFactory as error:
         raise DeviceError(
-            "no GPIO pins: on a Pi, `sudo apt install python3-lgpio`; elsewhere use --buttons keyboard"
+            "no GPIO pins: on a Pi, `sudo apt install python3-lgpio`; "
+            "elsewhere use --buttons keyboard"
         ) from error
     except Exception as error:  # lgpio's own errors have no narrower base
         kind = "are set wrongly" if isinstance(error, GPIOZeroError) else "cannot be claimed"

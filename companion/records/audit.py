@@ -45,7 +45,8 @@ def audit(match: Match) -> Audit:
                 if game.rerolled:
                     roll = next(rolls)
             if roll != turn.roll:
-                problem = f"game {number}, turn {index + 1}: the record has {turn.roll}, the seed gives {roll}"
+                where = f"game {number}, turn {index + 1}"
+                problem = f"{where}: the record has {turn.roll}, the seed gives {roll}"
                 return Audit(promised, seed, checked, problem)
             checked += 1
     return Audit(promised, seed, checked, None)

@@ -71,18 +71,20 @@ def check_text(text: str) -> Checked:
 
 def _rules(written: WrittenMatch) -> Rules:
     money = written.length == 0
-    calls = [i.call for game in written.games for i in game.items if isinstance(i, WrittenCall)]
     offers = "".join(
-        "t" if call in (Call.TAKE, Call.PASS) else "b" if call is not Call.DOUBLE else "d"
-        for call in calls
+        "d" if isinstance(item, WrittenCall) and item.call not in (Call.TAKE, Call.PASS) else " "
+        for game in written.games
+        for item in game.items
     )
     # A money file that is silent about beavers allowed those that it holds.
     options: dict[str, Any] = {
         "crawford": True,
-        "beaver": bool(re.search("d[db]", offers)),
-        "raccoon": bool(re.search("d[db][db]", offers)),
+        "beaver": "dd" in offers,
+        "raccoon": "ddd" in offers,
     }
-    types = {field.name: type(field.default) for field in fields(Rules) if field.name != "length"}
+    types: dict[str, Any] = {
+        field.name: type(field.default) for field in fields(Rules) if field.name != "length"
+    }
     options |= {
         name: types[name](value) for name, value in written.options.items() if name in types
     }

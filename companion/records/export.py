@@ -88,5 +88,6 @@ FORMATS: dict[str, Callable[[Match], str]] = {
 
 def file_name(number: int, match: Match) -> str:
     tags = dict(match.tags)
-    words = f"{number:05} {tags.get('EventDate', '')} {tags.get('EventTime', '')} {' '.join(n[:20] for n in match.names)}"
+    names = " ".join(name[:20] for name in match.names)
+    words = f"{number:05} {tags.get('EventDate', '')} {tags.get('EventTime', '')} {names}"
     return re.sub(r"\W+", "-", words).strip("-")

@@ -87,9 +87,8 @@ def identify_turns(rules: Rules, game: Game) -> Iterator[Identifiers | None]:
         if isinstance(entry, CubeAction):
             cube = cube.after(entry)
         elif isinstance(entry, Turn):
-            before = entry.before
-            yield before and Identifiers(
-                before.id,
-                _match_id(rules, game, cube, entry),
-                _xgid(rules, game, cube, entry, before),
-            )
+            if (before := entry.before) is None:
+                yield None
+                continue
+            match_id = _match_id(rules, game, cube, entry)
+            yield Identifiers(before.id, match_id, _xgid(rules, game, cube, entry, before))

@@ -20,7 +20,9 @@ from companion.rules.match import Match
 VERSION = 1
 _APPLICATION = 0x4247436A  # "BGCj"
 _SCHEMA = f"""
-CREATE TABLE matches (id INTEGER PRIMARY KEY, began REAL NOT NULL, seed TEXT, imported INTEGER NOT NULL);
+CREATE TABLE matches (
+    id INTEGER PRIMARY KEY, began REAL NOT NULL, seed TEXT, imported INTEGER NOT NULL
+);
 CREATE TABLE events (
     seq INTEGER PRIMARY KEY, match INTEGER NOT NULL, at REAL NOT NULL, wall REAL NOT NULL,
     kind TEXT NOT NULL, data TEXT NOT NULL
@@ -94,7 +96,8 @@ class Journal:
 
     def _prepare(self) -> None:
         application, version, tables = self._db.execute(
-            "SELECT *, (SELECT count(*) FROM sqlite_master) FROM pragma_application_id, pragma_user_version"
+            "SELECT *, (SELECT count(*) FROM sqlite_master) "
+            "FROM pragma_application_id, pragma_user_version"
         ).fetchone()
         if tables and application != _APPLICATION:
             raise JournalDamaged(f"{self.path} is not a journal")
@@ -235,9 +238,8 @@ class Journal:
             with db:
                 for table, key in TABLES.items():
                     newest = f"SELECT coalesce(max({key}), 0) FROM main.{table}"
-                    db.execute(
-                        f"INSERT INTO main.{table} SELECT * FROM live.{table} WHERE {key} > ({newest})"
-                    )
+                    new_rows = f"SELECT * FROM live.{table} WHERE {key} > ({newest})"
+                    db.execute(f"INSERT INTO main.{table} {new_rows}")
 
 
 def check_whole(path: Path) -> None:

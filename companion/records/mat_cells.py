@@ -23,7 +23,8 @@ _CELL = re.compile(
       | (?P<call>double|redouble|beaver|raccoon)s?(?:\s*(?:=\s*>|to)\s*(?P<value>\d{{1,5}}))?
       | (?P<take>(?:take|accept)s?)
       | (?P<drop>(?:drop|reject|decline)s?|pass(?:es)?)
-      | (?P<outcome>wins?|loss?es)\s+(?P<points>\d{{1,6}})\s*(?:points?|pts?)?(?:\s+and\s+the\s+match)?
+      | (?P<outcome>wins?|loss?es)\s+(?P<points>\d{{1,6}})\s*(?:points?|pts?)?
+        (?:\s+and\s+the\s+match)?
       | (?P<resigns>resign(?:s|ed)?(?:\s+(?:normal|single|gammon|backgammon|game|match))?)
       | can\s?(?:no|')t\s+move | \?+
     """,
@@ -89,8 +90,8 @@ def split_cells(line: str, start: int) -> list[Cell]:
 
 
 def _point(word: str) -> int:
-    point = {"bar": BAR, "off": OFF}.get(word.lower())
-    if point is None and (point := int(word)) > BAR:
+    point = int(word) if word.isdecimal() else BAR if word.lower() == "bar" else OFF
+    if point > BAR:
         raise MalformedError(f"there is no point {point}")
     return point
 

@@ -197,7 +197,8 @@ def _assemble(length: int, tags: dict[str, str], games: list[_Game]) -> WrittenM
         for key, option in _SWITCHES.items()
         if key in lowered
     }
-    options |= {"automatic_doubles": n for n in _numbers(lowered.get("automaticdoubles", ""))}
+    if limit := _numbers(lowered.get("automaticdoubles", "")):
+        options["automatic_doubles"] = limit[0]
     divide = _second_column(games)
     written = [_written_game(game, divide) for game in games]
     for number, game in enumerate(written, 1):

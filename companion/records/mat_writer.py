@@ -22,13 +22,6 @@ from companion.rules.position import BAR, Position, opposite
 from companion.text import one_line
 
 _LEFT_WIDTH = 28
-_CALLS = {
-    Call.DOUBLE: "Doubles => {}",
-    Call.TAKE: "Takes",
-    Call.PASS: "Drops",
-    Call.BEAVER: "Beavers => {}",
-    Call.RACCOON: "Beavers => {}",
-}
 # Turns that were not verified are listed by number in tags such as "G2 Unverified".
 STANDING_TAGS = {Standing.UNVERIFIED: "Unverified", Standing.UNSEEN: "Unseen"}
 _FIRST_TAGS = "Site", "Match ID", "Event", "Round"
@@ -97,6 +90,17 @@ def _play(match: Match, game: Game, cube: Cube, turn: Turn) -> str:
     return " ".join(f"{step.start}/{step.end}{'*' * step.hit}" for step in steps)
 
 
+def _call(action: CubeAction, cube: Cube, played_on: bool) -> str:
+    """GNU Backgammon takes the roll after `Beavers` as its `Takes`, even in the next game."""
+    if action.call is Call.PASS:
+        return "Drops"
+    if action.call is Call.TAKE:
+        implied = played_on and cube.offer is not None and cube.offer.call is not Call.DOUBLE
+        return "" if implied else "Takes"
+    word = "Beavers" if played_on and action.call is not Call.DOUBLE else "Doubles"
+    return f"{word} => {action.value}"
+
+
 def _set_position(placement: Placement, cube: Cube) -> str:
     position = placement.position if placement.player is Player.B else placement.position.swapped()
     power = 0 if cube.owner is None else cube.value.bit_length() - 1
@@ -114,15 +118,13 @@ def _game_lines(match: Match, game: Game) -> list[str]:
         else:
             rows.append([text] if player is Player.A else ["", text])
 
-    for entry in game.entries:
+    last_turn = max((n for n, e in enumerate(game.entries) if isinstance(e, Turn)), default=-1)
+    for index, entry in enumerate(game.entries):
         if isinstance(entry, Placement):
             rows.append(_set_position(entry, cube))
         elif isinstance(entry, CubeAction):
-            beaver_taken = (
-                entry.call is Call.TAKE and cube.offer and cube.offer.call is not Call.DOUBLE
-            )
-            if not beaver_taken:
-                write(entry.player, " " + _CALLS[entry.call].format(entry.value))
+            if words := _call(entry, cube, played_on=index < last_turn):
+                write(entry.player, " " + words)
             cube = cube.after(entry)
         else:
             write(entry.player, f"{entry.roll}: {_play(match, game, cube, entry)}".rstrip())
@@ -135,7 +137,10 @@ def _game_lines(match: Match, game: Game) -> list[str]:
     if result := game.result:
         final = 0 < match.rules.length <= game.score_after[result.winner]
         words = f"Wins {result.points} point{'s' * (result.points != 1)}{' and the match' * final}"
-        lines.append(" " * (6 + _LEFT_WIDTH * result.winner) + words)
+        if result.winner is Player.B and lines and lines[-1].endswith(")  Drops"):
+            lines[-1] = f"{lines[-1]:{6 + _LEFT_WIDTH}}{words}"  # or gnubg may count it twice
+        else:
+            lines.append(" " * (6 + _LEFT_WIDTH * result.winner) + words)
     return lines
 
 

@@ -146,16 +146,14 @@ def _judge_turn(ruling: Ruling, reading: Reading) -> None:
     accusing = judgement.verdict is Verdict.ILLEGAL or judgement.doubt is Doubt.NOT_MOVED
     if accusing and agreeing >= LOOKS_TO_ACCUSE:
         _accuse(ruling, hearing, seated)
-    elif looks < (3 * LOOKS_TO_ACCUSE if accusing else LOOKS_TO_DOUBT):
-        return
-    elif _may_be_a_hand(ruling, reading, judgement):
+    elif looks < (3 * LOOKS_TO_ACCUSE if accusing else LOOKS_TO_DOUBT) or _may_be_a_hand(
+        ruling, reading, judgement
+    ):
         return
     elif judgement.doubt is Doubt.JUMBLED:
         ruling.say(menu.cleared_board(table))
     elif judgement.doubt is Doubt.EARLIER and not judgement.seen.shared_points():
-        ruling.conclude(
-            *seated, replace(UNSEEN, after=judgement.seen, doubtful=hearing.played.doubtful)
-        )
+        ruling.conclude(*seated, replace(hearing.as_it_stands(), standing=Standing.UNSEEN))
     elif table.roll_queued or _policy(table) is facts.Policy.SILENT:
         go_on_unverified(ruling)
     elif table.prompt is None or table.prompt.can_play_on:

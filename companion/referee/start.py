@@ -19,6 +19,10 @@ class SetUp:
     near: bool = True
 
 
+def _named(point: int) -> str:
+    return "bar" if point == BAR else f"{point} point"
+
+
 def check_set_up(reading: Reading) -> SetUp:
     def misplaced(corner: int) -> int:
         light = Seating(corner)
@@ -34,10 +38,7 @@ def check_set_up(reading: Reading) -> SetUp:
         return SetUp(corner)
     # Name a point that lacks checkers before one that has too many: it says where they go.
     wrong = [
-        (
-            seen > due,
-            f"{seat.colour.name.title()}'s {'bar' if point == BAR else f'{point} point'} has {seen}, needs {due}",
-        )
+        (seen > due, f"{seat.colour.name.title()}'s {_named(point)} has {seen}, needs {due}")
         for seat in (light, light.swapped())
         for point, (seen, due) in enumerate(zip(visible(reading, seat), START.mover, strict=True))
         if seen != due

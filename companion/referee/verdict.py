@@ -290,6 +290,7 @@ def _lookalikes(scene: _Scene, before: Position, seen: Position) -> tuple[Positi
     own = scene.visible[0]
     hiding = [OFF, *(point for point in range(1, BAR) if own[point] >= FULL_ROW)]
     gone_to = [p for p in hiding if seen.mover[p] > max(before.mover[p], own[p])]
+    gone_to += [BAR] * (seen.mover[BAR] > own[BAR])
     return tuple(moved(seen, start, end)[0] for start in gone_to for end in hiding if end != start)
 
 
@@ -308,22 +309,19 @@ def _accusation(
     }
     # A checker that comes back from nowhere was never borne off, only hidden.
     returned = seen.mover[OFF] < before.mover[OFF] or seen.opponent[OFF] < before.opponent[OFF]
-    in_doubt = (doubtful & scene.full_rows()) | scene.unsettled(seen)
+    judgement = replace(
+        judgement,
+        doubtful=(doubtful & scene.full_rows()) | scene.unsettled(seen),
+        seen_otherwise=_lookalikes(scene, before, seen),
+    )
     if (
         returned
         or concerned & (doubtful - stacks)
         or _stack_could_explain(scene, before, roll, seen, doubtful)
     ):
         reason = "The position before this move was not certain"
-        return replace(judgement, doubt=Doubt.EARLIER, reason=reason, doubtful=in_doubt)
-    return replace(
-        judgement,
-        verdict=Verdict.ILLEGAL,
-        fault=fault,
-        reason=fault.message,
-        doubtful=in_doubt,
-        seen_otherwise=_lookalikes(scene, before, seen),
-    )
+        return replace(judgement, doubt=Doubt.EARLIER, reason=reason)
+    return replace(judgement, verdict=Verdict.ILLEGAL, fault=fault, reason=fault.message)
 
 
 def _unclear(

@@ -184,7 +184,8 @@ def last_verdict(table: Table) -> str:
     words = {Standing.LEGAL: "Legal", Standing.UNVERIFIED: "Unverified", Standing.ILLEGAL: "Stands"}
     if turn.before is None or turn.after is None:
         return "Not checked"
-    return f"{words.get(turn.standing, 'Not checked')}: {play_between(turn.before, turn.after, turn.roll) or 'no move'}"
+    play = play_between(turn.before, turn.after, turn.roll) or "no move"
+    return f"{words.get(turn.standing, 'Not checked')}: {play}"
 
 
 def _moving(table: Table, prompt: str) -> Screen:

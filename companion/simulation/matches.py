@@ -1,4 +1,4 @@
-"""Whole simulated matches: the short demonstration, and the seeded runs that measure the referee."""
+"""Whole simulated matches: the demonstration, and the seeded runs that measure the referee."""
 
 from __future__ import annotations
 
@@ -28,15 +28,8 @@ from companion.simulation.scene import Scene
 
 SIZE = (1280, 720)
 COUNTS = (
-    *(
-        "legal_turns",
-        "false_alarms",
-        "unsure",
-        "illegal_turns",
-        "caught",
-        "matches",
-        "matches_exact",
-    ),
+    *("legal_turns", "false_alarms", "unsure", "illegal_turns", "caught"),
+    *("matches", "matches_exact"),
     *("stacked_legal_turns", "stacked_unsure", "stacked_illegal_turns", "stacked_caught"),
 )
 

@@ -13,14 +13,21 @@ from companion.referee.reading import BAR_PLACE
 
 _OUTSIDE = 255
 # In cells of the half-size maps, where a checker is about 100.
-_LEAST_AREA, _LEAST_OVERLAP, _HIDES_PLACE = 150, 45, 25
+_LEAST_AREA, _LEAST_OVERLAP, _HIDES_PLACE, _LARGEST_CUP = 150, 45, 20, 900
 
 
 @dataclass(frozen=True)
 class Cover:
     mask: Array
     hand: bool
-    places: frozenset[int]
+
+    def hidden_places(self, places: Array, row_lengths: Array) -> frozenset[int]:
+        """Those where one more checker would not show. Lengths are shares of the board's height."""
+        rows = np.nonzero(self.mask)[0]
+        under = places[self.mask].clip(max=BAR_PLACE + 1)
+        depths = (rows * 2 - SURFACE[0, 1]) / (SURFACE[2, 1] - SURFACE[0, 1])
+        in_row = np.minimum(depths, 1 - depths) < np.r_[row_lengths[:BAR_PLACE], 1, 0][under]
+        return frozenset(np.flatnonzero(np.bincount(under[in_row]) >= _HIDES_PLACE).tolist())
 
 
 @lru_cache(maxsize=4)
@@ -38,7 +45,7 @@ def place_map(half_width: int) -> Array:
 
 
 def find_cover(logits: Array, places: Array) -> Cover:
-    """A blob that crosses the board's edge is a hand; one wholly on the board is an object."""
+    """A small blob wholly on the board is an object; any other is a hand."""
     mask, hand = np.zeros(logits.shape, bool), False
     count, blobs, stats, _ = cv2.connectedComponentsWithStats((logits > 0).astype(np.uint8))
     for index in np.flatnonzero(stats[1:count, cv2.CC_STAT_AREA] >= _LEAST_AREA) + 1:
@@ -47,5 +54,4 @@ def find_cover(logits: Array, places: Array) -> Cover:
         if inside.sum() >= _LEAST_OVERLAP and logits[blob].max() > 2:
             mask |= blob
             hand = hand or blob.sum() - inside.sum() >= _LEAST_OVERLAP
-    hidden = np.bincount(places[mask], minlength=_OUTSIDE + 1)[: BAR_PLACE + 1] >= _HIDES_PLACE
-    return Cover(mask, bool(hand), frozenset(np.flatnonzero(hidden).tolist()))
+    return Cover(mask, bool(hand or mask.sum() > _LARGEST_CUP))

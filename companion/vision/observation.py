@@ -14,9 +14,9 @@ from companion.vision import colours
 from companion.vision.change import Snapshot, unchanged_places
 from companion.vision.cover import Cover, find_cover, place_map
 from companion.vision.network import CHECKER, COVER, Maps, peaks, sigmoid
-from companion.vision.places import place_shares
+from companion.vision.places import USUAL_CHECKER_SIZE, place_shares
 
-_FAINTEST, _TRACE, _STEEPNESS = 0.04, 0.2, 3.5
+_FAINTEST, _TRACE, _STEEPNESS = 0.04, 0.2, 4.0
 _EVEN_ODDS = 0.36  # the peak height at which a checker is as likely as not
 _NEAREST = 9  # view pixels: two peaks closer than this are one checker
 _NEGLIGIBLE = 0.004
@@ -49,9 +49,11 @@ class Observation:
     @cached_property
     def reading(self) -> Reading:
         sides = np.array([self.light, 1 - self.light]) * self.presence
+        rows = (self.counts().sum(axis=1) + 1.5) * (self.checker_size or USUAL_CHECKER_SIZE)
+        hidden = self.cover.hidden_places(self.places, rows)
         chances = (self.shares.T[:, None] * sides).tolist()
         places = tuple(
-            Place((_notable(light), _notable(dark)), covered=index in self.cover.places)
+            Place((_notable(light), _notable(dark)), covered=index in hidden)
             for index, (light, dark) in enumerate(chances)
         )
         return Reading(places, self.cover.hand)

@@ -10,7 +10,12 @@ from companion.referee.reading import BAR_PLACE
 from companion.vision.network import sigmoid
 
 USUAL_CHECKER_SIZE = 0.077
-_EDGE = 0.055  # how sharply one point ends and the next begins, in points' widths
+_EDGE = 0.14  # a checker this near a border, in points' widths, may be meant for either side
+
+
+def _beyond(distance: Array) -> Array:
+    """From 0 well short of a border to 1 well past it."""
+    return np.asarray(0.5 + np.sin(np.clip(distance / _EDGE, -1, 1) * np.pi / 2) / 2)
 
 
 def _columns(across: Array) -> Array:
@@ -20,12 +25,10 @@ def _columns(across: Array) -> Array:
     # A checker on a thin bar overhangs both halves; one on a point cannot come so near a wall.
     bar_width = left - 6 - right
     inset = np.clip(0.24 - bar_width / 4, 0.08, 0.24)
-    beyond_left = sigmoid((left - borders + (borders == 6) * inset + (borders == 0) * 0.05) / _EDGE)
-    beyond_right = sigmoid(
-        (right - borders - (borders == 0) * inset - (borders == 6) * 0.05) / _EDGE
-    )
+    beyond_left = _beyond(left - borders + (borders == 6) * inset + (borders == 0) * 0.05)
+    beyond_right = _beyond(right - borders - (borders == 0) * inset - (borders == 6) * 0.05)
     on_bar = beyond_left[:, 6] * (1 - beyond_right[:, 0])
-    return np.c_[-np.diff(beyond_left), -np.diff(beyond_right), on_bar]
+    return np.asarray(np.c_[-np.diff(beyond_left), -np.diff(beyond_right), on_bar])
 
 
 def checker_size(depths: Array, columns: Array) -> float | None:
@@ -59,8 +62,8 @@ def _rows(depths: Array, is_light: Array, size: float, length: float) -> Array:
         from_top = first + int(gaps[first : from_top + 1].argmax())
         from_bottom = count - from_top
     # One left in mid-field may be meant for either point, or for none.
-    nearer_top = sigmoid((0.5 - depths) / 0.06)
-    shares = np.c_[nearer_top, 1 - nearer_top] * 0.6
+    nearer_top = sigmoid((0.5 - depths) / 0.04)
+    shares: Array = np.c_[nearer_top, 1 - nearer_top] * 0.95
     shares[:from_top] = 1, 0
     shares[count - from_bottom :] = 0, 1
     return shares

@@ -76,7 +76,7 @@ def _on_points(rng: Rng, board: Board, checkers: CheckerSet) -> list[Placed]:
     for _ in range(rng.choice([0, 0, 1, 2])):
         put(
             rng.uniform((LEFT + 20, TOP + 120), (MIDDLE[0] - 50, BOTTOM - 120))
-            + (rng.choice([0, 262]), 0),
+            + np.array([rng.choice([0, 262]), 0]),
             int(rng.integers(2)),
         )
     return placed

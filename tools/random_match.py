@@ -1,0 +1,114 @@
+"""Seeded matches driven by events, across the options, with everything a record may hold."""
+
+from __future__ import annotations
+
+from random import Random
+
+from companion.referee.facts import MatchEnded, Policy, SeedRevealed
+from companion.referee.inputs import CameraReport, Key
+from companion.referee.menu import SIZES
+from companion.referee.table import IN_GAME, Phase
+from companion.rules.match import Player
+from companion.rules.position import START, Position
+from companion.settings import MatchSettings
+from companion.simulation.tactics import illegal_play, sensible_play
+from tools.desk import Desk
+
+NAMES = [
+    *("Ann", "Bob", "Zoë Müller", "José: el Niño", "[Club] Ace (2nd)", "back\\slash]", "李小龍"),
+    *('The "Rock"', "two\nlines", "a; b", "Game 1", "7 point match", "x" * 40, "Wins 2 points"),
+]
+_SWITCHES = "crawford", "holland", "jacoby", "beaver", "raccoon", "opening_reroll"
+
+
+class _Players:
+    def __init__(self, desk: Desk, rng: Random, gaps: bool) -> None:
+        self.desk, self._rng, self._gaps = desk, rng, gaps
+        self._position = START
+
+    def _does(self, chance: float) -> bool:
+        return self._rng.random() < chance
+
+    def play_game(self) -> None:
+        desk, self._position = self.desk, START
+        desk.open_game()
+        if desk.table.match.rules.opening_reroll and self._does(0.3):
+            desk.pause()
+            desk.choose("Reroll opening")
+            desk.play(Player.B)
+        while desk.table.phase in IN_GAME:
+            if desk.table.phase is Phase.DOUBLED:
+                self._answer()
+            elif self._does(0.006):
+                self._resign()
+            elif desk.table.phase is Phase.ROLLED:
+                self._move()
+            elif self._does(0.05):
+                desk.cube(desk.table.player, times=2)
+            else:
+                desk.play(desk.table.player)
+
+    def _answer(self) -> None:
+        player = self.desk.table.waiting_for
+        assert player is not None
+        if self._does(0.3):
+            self.desk.cube(player, times=2)
+        else:
+            self.desk.play(player, held=self._does(0.5))
+
+    def _resign(self) -> None:
+        desk, loser = self.desk, self._rng.choice(list(Player))
+        desk.pause()
+        desk.choose("Resign", loser)
+        desk.choose(self._rng.choice(list(SIZES.values())).capitalize(), loser)
+        (desk.play if self._does(0.7) else desk.cube)(loser.other)
+
+    def _move(self) -> None:
+        desk, position = self.desk, self._position
+        player, roll = desk.table.player, desk.table.roll
+        assert roll is not None
+        result: Position = sensible_play(position, roll, self._rng)
+        slip = illegal_play(position, roll, self._rng) if self._does(0.02) else None
+        if self._gaps and self._does(0.02) and not result.win and desk.table.seating:
+            desk.tell(CameraReport(working=False))
+            desk.play(player)
+            desk.tell(CameraReport(working=True))
+        else:
+            if slip and desk.table.position and not slip[0].shared_points():
+                desk.move(slip[0])
+                if desk.table.phase is Phase.FLAGGED:
+                    desk.play(player.other, held=True)
+            while desk.table.phase is Phase.JUDGING:
+                self._go_on()
+            if desk.table.player is player:
+                desk.move(result)
+            else:
+                result = desk.table.game.turns[-1].after or result
+        while desk.table.phase is Phase.JUDGING:
+            self._go_on()
+        self._position = result.swapped()
+
+    def _go_on(self) -> None:
+        self.desk.wait(5)
+        self.desk.play(self.desk.table.player, held=True)
+
+
+def random_match(seed: int, gaps: bool = False) -> Desk:
+    """With `gaps`, the camera fails now and then."""
+    rng = Random(seed)
+    options = {switch: rng.random() < 0.6 for switch in _SWITCHES}
+    settings = MatchSettings.model_validate(options | {"automatic_doubles": rng.choice([0, 0, 2])})
+    first, second = rng.sample(NAMES, 2)
+    rules = settings.rules(rng.choice([0, 0, 0, 1, 2, 3, 5, 7]))
+    desk = Desk(rules, rng.choice(list(Policy)), names=(first, second), seed=str(seed))
+    players = _Players(desk, rng, gaps)
+    while desk.table.phase is not Phase.MATCH_OVER:
+        players.play_game()
+        if rules.money and len(desk.table.match.games) == 3:
+            desk.pause()
+            desk.choose("New match")
+            assert MatchEnded() in desk.play(Player.B)
+        else:
+            desk.both(Key.PLAY)
+    desk.tell(SeedRevealed(str(seed)))
+    return desk
