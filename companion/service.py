@@ -107,6 +107,10 @@ class Service:
         self.tell(inputs.Tick(), now)
         if self._archive.warnings and not self._disk_full:
             self.tell(inputs.Advice(self._archive.warnings.pop(0), lasting=False), now)
+        self.settle(now)
+
+    def settle(self, now: float) -> None:
+        """Do what follows from the events told so far, and show the table."""
         self._keep_a_match_going(now)
         self._show()
         if self.table.phase is Phase.ROLLED and self.table.position and self.table.roll:

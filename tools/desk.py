@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
 from functools import partial
 
@@ -84,14 +85,14 @@ class Desk:
 
     def see(self, reading: Reading) -> list[facts.Fact]:
         """Hold a still board under the camera for three frames."""
-        sights = (Sight(reading, self.now + 0.1) for _ in range(3))
+        sights = (Sight(reading, taken=math.inf) for _ in range(3))
         return [fact for sight in sights for fact in self.tell(sight, 0.1)]
 
     @property
     def movers_seating(self) -> Seating:
         return SEATING_OF_A.swapped() if self.table.player else SEATING_OF_A
 
-    def show(self, position: Position) -> list[facts.Fact]:
+    def lay(self, position: Position) -> list[facts.Fact]:
         """The position is from the side of the player whose turn it is."""
         return self.see(reading_of(position, self.movers_seating, self.table.position))
 
@@ -105,4 +106,4 @@ class Desk:
         self.tell(StartFrom(position, SEATING_OF_A))
 
     def move(self, result: Position) -> list[facts.Fact]:
-        return self.play(self.table.player) + self.show(result)
+        return self.play(self.table.player) + self.lay(result)

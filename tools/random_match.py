@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from random import Random
 
-from companion.referee.facts import MatchEnded, Policy, SeedRevealed
+from companion.referee.facts import Policy, SeedRevealed
 from companion.referee.inputs import CameraReport, Key
 from companion.referee.menu import SIZES
-from companion.referee.table import IN_GAME, Phase
+from companion.referee.table import Phase
 from companion.rules.match import Player
-from companion.rules.position import START, Position
+from companion.rules.position import START
 from companion.settings import MatchSettings
 from companion.simulation.tactics import illegal_play, sensible_play
 from tools.desk import Desk
@@ -21,32 +21,45 @@ NAMES = [
 _SWITCHES = "crawford", "holland", "jacoby", "beaver", "raccoon", "opening_reroll"
 
 
-class _Players:
-    def __init__(self, desk: Desk, rng: Random, gaps: bool) -> None:
+class RandomPlayers:
+    """They can take over a table in any state that they may have left it in."""
+
+    def __init__(self, desk: Desk, rng: Random, gaps: bool = False) -> None:
         self.desk, self._rng, self._gaps = desk, rng, gaps
         self._position = START
 
     def _does(self, chance: float) -> bool:
         return self._rng.random() < chance
 
-    def play_game(self) -> None:
-        desk, self._position = self.desk, START
+    def act(self) -> None:
+        desk, table = self.desk, self.desk.table
+        self._position = table.position or self._position
+        if table.phase is Phase.MATCH_OVER:
+            desk.play(Player.A)
+        elif table.question or table.resignation:
+            desk.pause()
+        elif table.phase in (Phase.SET_UP, Phase.OPENING):
+            self._open_game()
+        elif table.phase is Phase.GAME_OVER:
+            desk.both(Key.PLAY)
+        elif table.phase is Phase.DOUBLED:
+            self._answer()
+        elif self._does(0.006):
+            self._resign()
+        elif table.phase is not Phase.TO_ROLL:
+            self._move()
+        elif self._does(0.05):
+            desk.cube(table.player, times=2)
+        else:
+            desk.play(table.player)
+
+    def _open_game(self) -> None:
+        desk = self.desk
         desk.open_game()
         if desk.table.match.rules.opening_reroll and self._does(0.3):
             desk.pause()
             desk.choose("Reroll opening")
             desk.play(Player.B)
-        while desk.table.phase in IN_GAME:
-            if desk.table.phase is Phase.DOUBLED:
-                self._answer()
-            elif self._does(0.006):
-                self._resign()
-            elif desk.table.phase is Phase.ROLLED:
-                self._move()
-            elif self._does(0.05):
-                desk.cube(desk.table.player, times=2)
-            else:
-                desk.play(desk.table.player)
 
     def _answer(self) -> None:
         player = self.desk.table.waiting_for
@@ -67,7 +80,7 @@ class _Players:
         desk, position = self.desk, self._position
         player, roll = desk.table.player, desk.table.roll
         assert roll is not None
-        result: Position = sensible_play(position, roll, self._rng)
+        result = sensible_play(position, roll, self._rng)
         slip = illegal_play(position, roll, self._rng) if self._does(0.02) else None
         if self._gaps and self._does(0.02) and not result.win and desk.table.seating:
             desk.tell(CameraReport(working=False))
@@ -101,14 +114,12 @@ def random_match(seed: int, gaps: bool = False) -> Desk:
     first, second = rng.sample(NAMES, 2)
     rules = settings.rules(rng.choice([0, 0, 0, 1, 2, 3, 5, 7]))
     desk = Desk(rules, rng.choice(list(Policy)), names=(first, second), seed=str(seed))
-    players = _Players(desk, rng, gaps)
+    players = RandomPlayers(desk, rng, gaps)
     while desk.table.phase is not Phase.MATCH_OVER:
-        players.play_game()
-        if rules.money and len(desk.table.match.games) == 3:
+        players.act()
+        if rules.money and len(desk.table.match.games) == 3 and desk.table.game.result:
             desk.pause()
             desk.choose("New match")
-            assert MatchEnded() in desk.play(Player.B)
-        else:
-            desk.both(Key.PLAY)
+            desk.play(Player.B)
     desk.tell(SeedRevealed(str(seed)))
     return desk

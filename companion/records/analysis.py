@@ -12,9 +12,10 @@ from pathlib import Path
 from typing import Any
 
 from companion.records.sgf_writer import write_sgf
-from companion.rules.match import Match, Player
-from companion.rules.notation import notation
-from companion.rules.plays import Step
+from companion.rules.match import Match, Player, Standing, Turn
+from companion.rules.notation import play_between
+from companion.rules.plays import moved
+from companion.rules.position import OFF
 
 # Runs inside gnubg's own Python. Only what JSON can carry comes back.
 _SCRIPT = """
@@ -27,7 +28,7 @@ gnubg.command("analyse match")
 with open("analysis.json", "w") as file:
     json.dump(gnubg.match(statistics=1, verbose=1), file, default=str)
 """
-_SIDES = {"X": Player.A, "O": Player.B}
+_SIDES = "XO"
 
 
 class AnalysisError(ValueError):
@@ -77,34 +78,34 @@ def analyse(match: Match, plies: int, worst: int) -> list[Performance]:
         )
         try:
             analysed = json.loads((folder / "analysis.json").read_text())
-            return [
-                _performance(analysed, side, match.names[player], worst)
-                for side, player in _SIDES.items()
-            ]
-        except (OSError, ValueError, KeyError, TypeError) as error:
+            return [_performance(analysed, match, player, worst) for player in Player]
+        except (OSError, ValueError, LookupError, TypeError) as error:
             raise AnalysisError("GNU Backgammon could not analyse this match") from error
 
 
-def _performance(analysed: dict[str, Any], side: str, name: str, worst: int) -> Performance:
-    stats = analysed["stats"][side]
+def _performance(analysed: dict[str, Any], match: Match, player: Player, worst: int) -> Performance:
+    stats = analysed["stats"][_SIDES[player]]
     moves, cube = stats["moves"], stats["cube"]
     decisions = moves["unforced-moves"] + cube["close-cube"]
-    lost = moves["error-skill"] + cube["error-skill"]
+    rate = 1000 * (moves["error-skill"] + cube["error-skill"]) / max(decisions, 1)
     mistakes = []
-    for number, game in enumerate(analysed["games"], 1):
-        turns = [record for record in game["game"] if record["action"] == "move"]
-        for index, record in enumerate(turns, 1):
-            analysis = record.get("analysis", {})
-            if record["player"] == side and analysis.get("imove"):
-                best, played = analysis["moves"][0], analysis["moves"][analysis["imove"]]
-                dice = "{}{}".format(*sorted(record["dice"], reverse=True))
-                loss = round(best["score"] - played["score"], 3)
-                mistakes.append(
-                    Mistake(number, index, dice, _written(played), _written(best), loss)
-                )
+    for number, (game, theirs) in enumerate(zip(match.games, analysed["games"], strict=False), 1):
+        records = [record for record in theirs["game"] if record["action"] == "move"]
+        for index, (turn, record) in enumerate(zip(game.turns, records, strict=False), 1):
+            if turn.player is player and (found := _mistake(turn, record.get("analysis", {}))):
+                mistakes.append(Mistake(number, index, str(turn.roll), *found))
     mistakes.sort(key=lambda mistake: -mistake.loss)
-    return Performance(name, round(1000 * lost / max(decisions, 1), 1), decisions, mistakes[:worst])
+    return Performance(match.names[player], round(rate, 1), decisions, mistakes[:worst])
 
 
-def _written(move: dict[str, Any]) -> str:
-    return notation(Step(start, max(end, 0)) for start, end in move["move"])
+def _mistake(turn: Turn, analysis: dict[str, Any]) -> tuple[str, str, float] | None:
+    """The play, the best play and the loss; None for the best play, or one that was not legal."""
+    moves, rank = analysis.get("moves", []), analysis.get("imove", 0)
+    checked = turn.standing in (Standing.LEGAL, Standing.UNVERIFIED)
+    if not (checked and turn.before and turn.after and 0 < rank < len(moves)):
+        return None
+    best = turn.before
+    for start, end in sorted(moves[0]["move"], reverse=True):
+        best = moved(best, start, max(end, OFF))[0]
+    played, better = (play_between(turn.before, after, turn.roll) for after in (turn.after, best))
+    return played, better, round(moves[0]["score"] - moves[rank]["score"], 3)

@@ -91,7 +91,7 @@ def read_mat(text: str) -> WrittenMatch:
 
 def _position(letters: str, power: int) -> WrittenPosition:
     cube = (2 ** abs(power), Player.A if power < 0 else Player.B) if power else None
-    return WrittenPosition(from_xg_board(letters).swapped(), cube)
+    return WrittenPosition(from_xg_board(letters), cube)
 
 
 def _read_game_line(game: _Game, number: int, line: str) -> None:

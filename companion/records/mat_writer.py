@@ -102,7 +102,7 @@ def _call(action: CubeAction, cube: Cube, played_on: bool) -> str:
 
 
 def _set_position(placement: Placement, cube: Cube) -> str:
-    position = placement.position if placement.player is Player.B else placement.position.swapped()
+    position = placement.position if placement.player is Player.A else placement.position.swapped()
     power = 0 if cube.owner is None else cube.value.bit_length() - 1
     return f"; Set Pos={xg_board(position)}/{-power if cube.owner is Player.A else power}"
 

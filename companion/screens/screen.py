@@ -66,7 +66,11 @@ def describe(table: Table) -> Screen:
 
 
 def _name(table: Table, player: Player) -> str:
-    return table.name(player)[:9].rstrip()
+    """The first word of a long name, where that tells the players apart."""
+    name, other = table.name(player), table.name(player.other)
+    first = name.partition(" ")[0]
+    shorter = len(name) > 9 and len(first) > 2 and not other.startswith(first)
+    return (first if shorter else name)[:9].rstrip()
 
 
 def _dashed(table: Table) -> str:
@@ -76,7 +80,12 @@ def _dashed(table: Table) -> str:
 def _header(table: Table) -> Header:
     length = table.match.rules.length
     middle = f"/{length}{'C' * table.game.crawford}" if length else "$"
-    return Header(table.match.names, table.match.score, middle, table.waiting_for)
+    return Header(
+        (_name(table, Player.A), _name(table, Player.B)),
+        table.match.score,
+        middle,
+        table.waiting_for,
+    )
 
 
 def _status(table: Table) -> tuple[str, str, str]:

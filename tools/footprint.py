@@ -1,0 +1,74 @@
+"""The service's share of a core on a still board, and its memory over ten matches. Linux only.
+
+python -m tools.footprint
+"""
+
+from __future__ import annotations
+
+import os
+import re
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+from random import Random
+
+import cv2
+
+from companion.simulation.checkers import Habits
+from companion.simulation.matches import demo_scene, scratch_archive, virtual_table
+from companion.vision.pictures import save_picture
+from tools.frames import drawn_start
+
+_SETTLING, _WATCHING = 15, 30
+
+
+def _megabytes(process: int, field: str) -> float:
+    found = re.search(rf"{field}:\s*(\d+)", Path(f"/proc/{process}/status").read_text())
+    assert found
+    return int(found[1]) * 1024 / 1e6
+
+
+def _cpu_seconds(process: int) -> float:
+    user, system = Path(f"/proc/{process}/stat").read_text().split()[13:15]
+    return (int(user) + int(system)) / os.sysconf("SC_CLK_TCK")
+
+
+def watch_a_still_board(folder: Path) -> None:
+    save_picture(folder / "start.png", drawn_start((2304, 1296)))
+    command = [sys.executable, "-m", "companion", "run", "--data", folder / "data"]
+    command += ["--camera", folder, "--buttons", "keyboard", "--display", "terminal"]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.DEVNULL) as service:
+        time.sleep(_SETTLING)
+        assert (folder / "data/profile.json").exists(), "the board was not found"
+        before = _cpu_seconds(service.pid)
+        time.sleep(_WATCHING)
+        share = (_cpu_seconds(service.pid) - before) / _WATCHING
+        peak = _megabytes(service.pid, "VmHWM")
+        service.terminate()
+    print(f"still 2304x1296 board: {share:.1%} of a core; at most {peak:.0f} MB since the start")
+
+
+def play_ten_matches() -> None:
+    """The drawing of the frames is in this process too, so the service alone takes less."""
+    rng, sizes = Random(1), []
+    habits = Habits(bump=0.03, light_change=0.05, late_hand=0.1)
+    with (
+        scratch_archive() as archive,
+        virtual_table(archive, demo_scene(rng), habits, 1, rng) as players,
+    ):
+        for _ in range(10):
+            players.play_match()
+            for _ in range(2):
+                players.rig.advance(1)
+                players.rig.press("play_a")
+            sizes.append(round(_megabytes(os.getpid(), "VmRSS")))
+    print(f"MB after each of ten matches: {sizes}")
+
+
+if __name__ == "__main__":
+    cv2.setNumThreads(1)
+    with tempfile.TemporaryDirectory() as scratch:
+        watch_a_still_board(Path(scratch))
+    play_ten_matches()
