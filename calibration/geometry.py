@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from typing import Any, TypeAlias
 
 import cv2
@@ -15,6 +14,7 @@ Array: TypeAlias = NDArray[Any]
 VIEW_SIZE = (368, 336)
 SURFACE = np.array([[28, 24], [340, 24], [340, 312], [28, 312]], np.float64)
 SMALLEST_SIDE = 100
+_DOUBLING = np.array([[2, 0, 0.5], [0, 2, 0.5], [0, 0, 1]])
 
 
 class BoardError(ValueError):
@@ -70,11 +70,21 @@ def warp(picture: Array, matrix: Array, size: tuple[int, int], shrink: float) ->
     """Warp a picture; one that gets `shrink` times smaller is averaged, not just sampled."""
     if shrink < 1.4:
         return cv2.warpPerspective(picture, matrix, size)
-    times = 2 if shrink < 5 else min(math.ceil(shrink / 2.5), 4)
-    offset = (times - 1) / 2
-    larger = np.array([[times, 0, offset], [0, times, offset], [0, 0, 1]]) @ matrix
-    fine = cv2.warpPerspective(picture, larger, (size[0] * times, size[1] * times))
-    return cv2.resize(fine, size, interpolation=cv2.INTER_AREA)
+    if shrink < 2.6:
+        doubled = cv2.warpPerspective(picture, _DOUBLING @ matrix, (size[0] * 2, size[1] * 2))
+        return cv2.resize(doubled, size, interpolation=cv2.INTER_AREA)
+    outline = np.array([[0, 0], [1, 0], [1, 1], [0, 1]]) * size
+    reached = np.clip(transform(np.linalg.inv(matrix), outline), 0, picture.shape[1::-1])
+    (left, top), (right, bottom) = reached.min(axis=0).astype(int), reached.max(axis=0).astype(int)
+    if min(right - left, bottom - top) >= SMALLEST_SIDE:
+        picture = picture[top:bottom, left:right]
+        matrix = matrix @ np.array([[1, 0, left], [0, 1, top], [0, 0, 1]])
+    while shrink >= 2.6:
+        height, width = (side // 2 for side in picture.shape[:2])
+        even = picture[: height * 2, : width * 2]
+        picture = cv2.resize(even, (width, height), interpolation=cv2.INTER_AREA)
+        matrix, shrink = matrix @ _DOUBLING, shrink / 2 * (min(height, width) > 16)
+    return cv2.warpPerspective(picture, matrix, size)
 
 
 def rectify(picture: Array, corners: Array) -> Array:

@@ -19,9 +19,9 @@ _ACROSS, _DOWN = (grid.ravel() for grid in np.mgrid[-14:15, -10:11])  # in cells
 def follow(lattice: Lattice, landmarks: Landmarks, to_view: Array) -> Lattice:
     """Where the board is now, from the landmarks of a view rectified by where it was."""
     seen = in_picture(landmarks, to_view)
-    near = lattice.fitted(seen, rounds=2)
+    near = lattice.fitted(seen, rounds=1)
     # After a slip of a whole point most nodes still fit; the column left over gives it away.
-    if near.strays < 2 and near.fit >= 0.9 and near.distance(lattice.corners) < 0.3:
+    if near.strays < 2 and near.fit >= 0.9 and near.distance(lattice.corners) < 0.15:
         return near
     slid = _slid(lattice, landmarks, to_view).fitted(seen)
     anew = search_in(landmarks, to_view) if slid.strays >= 2 or slid.fit < FOUND else None

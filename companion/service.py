@@ -85,6 +85,7 @@ class Service:
         self._last_frame_at = self._board_seen_at = now
         self._judged: Look | None = None
         self._reference: Observation | None = None
+        self._sighted_at: Table | None = None
         self._disk_full = False
         if self.table.phase is Phase.MATCH_OVER and self.table.seed is not None:
             archive.wrap_up(self.match)  # the power may have gone before that was done
@@ -158,23 +159,22 @@ class Service:
         unlearned = watcher.profile is None or watcher.lost
         if self.table.phase is Phase.SET_UP and watcher.advice and unlearned:
             self.tell(inputs.Advice(watcher.advice), now)
-        elif (
-            frame
-            and look
-            and (look.fresh or self.table.wants_a_look or self._need() is Need.SET_UP)
-        ):
-            if self.table.wants_a_look or self._need() is Need.SET_UP:
-                self._judged = look if not look.observation.cover.hand else self._judged
-            self.tell(
-                inputs.Sight(
-                    look.observation.compared_with(self._reference), frame.taken - self._began
-                ),
-                now,
-            )
+        elif frame and look:
+            self._consider(look, frame.taken, now)
         if watcher.profile and watcher.profile is not self._saved_profile:
             self._saved_profile = watcher.profile
             with suppress(OSError):
                 watcher.profile.save(self._archive.folder / PROFILE)
+
+    def _consider(self, look: Look, taken: float, now: float) -> None:
+        wanted = self.table.wants_a_look or self._need() is Need.SET_UP
+        news = self.table.phase is Phase.JUDGING or self.table is not self._sighted_at
+        if look.fresh or (wanted and news):
+            if wanted and not look.observation.cover.hand:
+                self._judged = look
+            reading = look.observation.compared_with(self._reference)
+            if self.tell(inputs.Sight(reading, taken - self._began), now):
+                self._sighted_at = self.table
 
     def tell(self, event: inputs.Input, now: float, new_seed: str | None = None) -> bool:
         """Put an event to the referee. False if it could not be journalled: it did not count."""

@@ -17,7 +17,7 @@ def read_by_circles(picture: Array, corners: Array) -> Array:
     view = cv2.warpPerspective(picture, homography(corners, SURFACE * _SCALE), size)
     grey = cv2.medianBlur(cv2.cvtColor(view, cv2.COLOR_BGR2GRAY), 5)
     circles = cv2.HoughCircles(
-        grey, cv2.HOUGH_GRADIENT, 1.5, 34, param1=70, param2=26, minRadius=17, maxRadius=26
+        grey, cv2.HOUGH_GRADIENT, 1.2, 34, param1=50, param2=24, minRadius=17, maxRadius=26
     )
     counts = np.zeros(24, int)
     if circles is None:

@@ -78,6 +78,7 @@ def _place_odds(place: Place, colour: Colour, misreads: _Misreads) -> Odds:
     return odds
 
 
+@lru_cache(maxsize=256)  # most points are empty, turn after turn
 def _point_odds(place: Place, colour: Colour, held: int | None) -> Odds:
     seen = place.count(colour)
     screened = place.covered or seen >= FULL_ROW

@@ -51,13 +51,14 @@ class Maps:
 
 
 @cache
-def _network() -> cv2.dnn.Net:
+def _network(for_tiles: bool) -> cv2.dnn.Net:
+    """One for small inputs and one for large, since changing size costs OpenCV time."""
     model = files("companion.vision").joinpath("board.onnx").read_bytes()
     return cv2.dnn.readNetFromONNX(np.frombuffer(model, np.uint8))
 
 
 def _forward(view: Array) -> Array:
-    network = _network()
+    network = _network(len(view) < 200)
     network.setInput(cv2.dnn.blobFromImage(view, 1 / 127.5, mean=(127.5, 127.5, 127.5)))
     return np.asarray(network.forward()[0])
 

@@ -125,12 +125,13 @@ def observe(
     spots = transform(np.linalg.inv(to_view), found[:, :2])
     presence = _presence(found[:, 2])
     seen = colours.Appearance.at(view, maps, found[:, :2])
-    shares, _ = place_shares(lattice, spots, presence, seen.lighter > 0, checker_size)
+    shares, measured = place_shares(lattice, spots, presence, seen.lighter > 0, checker_size)
     solid = presence * shares.sum(axis=1) > 0.5
     # Both sides can be on the bar, so there each checker is a group of its own.
     groups = np.where(shares[:, BAR_PLACE] < 0.5, shares.argmax(axis=1), -1 - np.arange(len(spots)))
     light = colours.light_chances(seen, solid, groups, palette)
-    shares, measured = place_shares(lattice, spots, presence, light > 0.5, checker_size)
+    if ((light > 0.5) != (seen.lighter > 0))[solid].any():  # rows that meet part by colour
+        shares, _ = place_shares(lattice, spots, presence, light > 0.5, checker_size)
     left_half = transform(homography(lattice.corners, SURFACE), lattice.halves[0])
     places = place_map(round(float(left_half[[1, 2], 0].mean() - SURFACE[0, 0]) / 2))
     cover = find_cover(maps.values[COVER], places)

@@ -9,8 +9,9 @@ from calibration.geometry import SURFACE, Array, homography, rectify
 from calibration.lattice import Lattice
 from calibration.profile import Profile
 from calibration.tracking import facing_as_before, follow
-from companion.vision.network import detect_landmarks, run_network, with_mirror_images
+from companion.vision.network import detect_landmarks, with_mirror_images
 from companion.vision.observation import Observation, observe
+from companion.vision.patching import Mapped
 
 _DRIFT = 0.3  # in points' widths; past this the view is rectified afresh
 _WELL_SEEN = 0.75
@@ -21,6 +22,8 @@ class BoardReader:
         self.lattice = lattice
         # The view stays put through small drift, so that turns' pictures can be compared.
         self.view_corners = lattice.corners
+        self._mapped: Mapped | None = None
+        self._mapped_by: Array | None = None
         self._palette = np.array([profile.light, profile.dark]) if profile else None
         self._checker_size = profile.checker_size if profile else None
 
@@ -36,11 +39,13 @@ class BoardReader:
         return cls(find_board(picture, detect_landmarks))
 
     def glance(self, picture: Array, thorough: bool = False) -> Observation:
-        """Read the board near where it last was. A thorough look takes four times as long."""
+        """Read the board near where it last was. A thorough look reads all of it, four times."""
         for attempt in range(3):
             corners = self.view_corners
             view, to_view = rectify(picture, corners), homography(corners, SURFACE)
-            maps = run_network(view)
+            known = None if thorough or self._mapped_by is not corners else self._mapped
+            mapped = known.brought_up_to(view) if known else Mapped.whole(view)
+            maps = mapped.maps
             lattice = follow(self.lattice, maps.landmarks(), to_view)
             if lattice.fit < _WELL_SEEN and lattice.strays < 4:
                 # Too little shows to move by: an arm is over the board, or it is gone.
@@ -52,7 +57,10 @@ class BoardReader:
             self.lattice = lattice
         if thorough:
             maps = with_mirror_images(view, maps)
-        return observe(view, to_view, maps, lattice, self._palette, self._checker_size)
+        seen = observe(view, to_view, maps, lattice, self._palette, self._checker_size)
+        if not seen.cover.hand:
+            self._mapped, self._mapped_by = mapped, corners
+        return seen
 
     def read(self, picture: Array, thorough: bool = True) -> Observation:
         """Read the board wherever it has gone; raises BoardError if it is not in the picture."""

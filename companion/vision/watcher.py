@@ -75,23 +75,26 @@ class Watcher:
             return Look(self._observation, picture, fresh=False)
         elif not self._observation and not self._search:
             return None
+        framing = self._framing()
         if not self._search:
             self._read(picture, need)
         if self._search and self._search_on(picture):
             self._read(picture, need, may_search=False)
         if self._observation is None:
             return None
-        self._last_read = self._previous = self._thumbnail(picture)
+        if self._framing() is not framing:
+            self._last_read = self._previous = self._thumbnail(picture)
         return Look(self._observation, picture, fresh=True)
 
     def forget_motion(self) -> None:
         """After a gap in the frames, the next one counts as a change."""
         self._previous = None
 
+    def _framing(self) -> Array | None:
+        return None if self.lost or not self._reader else self._reader.view_corners
+
     def _thumbnail(self, picture: Array) -> Array:
-        return motion.thumbnail(
-            picture, None if self.lost or not self._reader else self._reader.view_corners
-        )
+        return motion.thumbnail(picture, self._framing())
 
     def _read(self, picture: Array, need: Need, may_search: bool = True) -> None:
         thorough = need in (Need.SET_UP, Need.SECOND_LOOK)
