@@ -119,6 +119,7 @@ def judge(
     from calibration.profile import Profile
     from companion.referee import verdict
     from companion.referee.reading import Colour, Seating
+    from companion.referee.sighting import read_position
     from companion.vision.pictures import load_picture
     from companion.vision.reader import BoardReader
 
@@ -130,7 +131,7 @@ def judge(
         reader = BoardReader.for_picture(second, profile=learned)
     reading = reader.read(second).compared_with(earlier)
     seating = Seating(learned.light_home_corner, Colour[mover.upper()])
-    position, doubtful = verdict.read_position(earlier.reading, seating)
+    position, doubtful = read_position(earlier.reading, seating)
     judgement = verdict.judge(position, roll, reading, seating, doubtful)
     said, reason = judgement.verdict, judgement.reason
     no_fit = said is verdict.Verdict.ILLEGAL or judgement.doubt in (

@@ -22,15 +22,14 @@ Odds = NDArray[np.float64]
 FULL_ROW = 5  # from here on, players may stack a second layer
 _PHANTOM, _PHANTOM_ON_BAR = 0.0002, 0.004
 _LINGERED = 0.00005  # it has gone, and a phantom has taken its place
-_UNSEEN = 0.005
-_UNSEEN_ON_FOUR = 0.01
-_VANISHED = 0.00005  # it was seen last turn, and now there is no trace of it
+_UNSEEN = 0.02
+_VANISHED = 0.0025  # besides: it was seen last turn, and nobody had cause to touch its point
 _HIDDEN = 0.3  # under a second layer or a cup
 BESIDE_BOARD = 0.6  # a checker that belongs on the bar
 NO_CAUSE_FOR_BAR = 0.05
 _OFF_EARLY = 0.3
 _MOVED = 0.37  # for each checker more or fewer: of two readings, believe the smaller change
-_MOVED_UNNOTICED = 0.01  # although the point looks just as it did
+_MOVED_UNNOTICED = 0.0025  # although the point looks just as it did
 _COUNTS = np.arange(CHECKERS + 1)
 _FLOOR = 1e-12
 
@@ -82,7 +81,7 @@ def _place_odds(place: Place, colour: Colour, misreads: _Misreads) -> Odds:
 def _point_odds(place: Place, colour: Colour, held: int | None) -> Odds:
     seen = place.count(colour)
     screened = place.covered or seen >= FULL_ROW
-    unseen = _HIDDEN if screened else _UNSEEN_ON_FOUR if seen == FULL_ROW - 1 else _UNSEEN
+    unseen = _HIDDEN if screened else _UNSEEN
     if held is None:
         return _place_odds(place, colour, _Misreads(unseen))
     if place.earlier is None:
@@ -94,13 +93,15 @@ def _point_odds(place: Place, colour: Colour, held: int | None) -> Odds:
         misreads = _Misreads(
             unseen,
             held=held,
-            missing=_HIDDEN if screened else unseen if spare else _VANISHED,
+            missing=unseen,
             lingered=_LINGERED,
             spare=spare,
             # Not seeing again what could not be seen before is no news.
             still_hidden=1 if screened else _HIDDEN,
         )
     odds = _place_odds(place, colour, misreads)
+    if place.earlier is not None and held <= place.earlier[colour] and not screened:
+        odds[held] = _place_odds(place, colour, misreads._replace(missing=unseen * _VANISHED))[held]
     if place.unchanged:
         kept = max(odds[held], _HIDDEN)
         odds *= 1 if screened else _MOVED_UNNOTICED

@@ -7,8 +7,9 @@ from dataclasses import dataclass, replace
 from companion.referee.evidence import visible
 from companion.referee.facts import Corrected, Fact, Line, Played
 from companion.referee.reading import Reading, Seating
+from companion.referee.sighting import difference
 from companion.referee.table import Table
-from companion.referee.verdict import Doubt, Judgement, Verdict, difference, judge
+from companion.referee.verdict import Doubt, Judgement, Verdict, judge
 from companion.rules.match import Standing, Turn
 from companion.rules.plays import legal_results
 from companion.rules.position import Position

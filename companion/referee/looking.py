@@ -9,9 +9,10 @@ from companion.referee.inputs import Sight
 from companion.referee.lines import Hearing, hear
 from companion.referee.reading import SEATINGS, Colour, Reading, Seating
 from companion.referee.ruling import Ruling
+from companion.referee.sighting import looks_jumbled, read_position
 from companion.referee.start import check_set_up
 from companion.referee.table import IN_GAME, Phase, Table
-from companion.referee.verdict import Doubt, Judgement, Verdict, judge, looks_jumbled, read_position
+from companion.referee.verdict import Doubt, Judgement, Verdict, judge
 from companion.rules.match import Player, Standing
 from companion.rules.plays import legal_results
 

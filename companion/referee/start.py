@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from companion.referee.evidence import visible
 from companion.referee.reading import Reading, Seating
-from companion.referee.verdict import difference, read_position
+from companion.referee.sighting import difference, read_position
 from companion.rules.position import BAR, START
 
 

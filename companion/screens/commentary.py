@@ -29,6 +29,8 @@ def report(fact: facts.Fact, table: Table) -> dict[str, object] | None:
             return {"event": "set-up", "text": "Start position seen"}
         case facts.SetUpWrong(problem):
             return {"event": "set-up", "text": f"Set-up: {problem}"}
+        case facts.OpeningDie(player, face):
+            return {"event": "roll", "text": f"{table.name(player)} rolls {face}", "dice": [face]}
         case facts.Played(after, standing) if roll:
             play = play_between(table.position, after, roll) if table.position and after else None
             verdict = _STANDINGS.get(standing, standing.value)

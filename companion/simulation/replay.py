@@ -10,8 +10,8 @@ from companion.records.archive import Archive
 from companion.referee.fold import apply
 from companion.referee.inputs import StartFrom
 from companion.referee.reading import Colour, Seating
+from companion.referee.sighting import read_position
 from companion.referee.table import Phase, Table
-from companion.referee.verdict import read_position
 from companion.rollers import ListedRoller
 from companion.rules.position import Position
 from companion.service import Listener

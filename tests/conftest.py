@@ -1,0 +1,64 @@
+import json
+import os
+from pathlib import Path
+from types import SimpleNamespace
+
+import cv2
+import pytest
+from hypothesis import settings
+
+from companion.cli import main
+from companion.records.analysis import find_gnubg
+from companion.records.archive import Archive
+from companion.vision.calibrate import calibrate
+from tools.frames import drawn_start
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+cv2.setNumThreads(1)
+
+SHARED = Path(__file__).parents[2] / "shared"
+
+
+@pytest.fixture(autouse=True)
+def own_data_folder(tmp_path, monkeypatch):
+    monkeypatch.setenv("COMPANION_DATA", str(tmp_path / "data"))
+
+
+@pytest.fixture(scope="session")
+def shared():
+    if not (SHARED / "photos").is_dir():
+        pytest.skip("other people's photographs and match files are not beside this checkout")
+    return SHARED
+
+
+@pytest.fixture(scope="session")
+def gnubg():
+    if not find_gnubg():
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("GNU Backgammon is not installed")
+
+
+@pytest.fixture
+def companion(capfd):
+    """Runs the command in this process."""
+
+    def run(*arguments):
+        status = main([str(argument) for argument in arguments])
+        out, err = capfd.readouterr()
+        answers = [json.loads(line) for line in out.splitlines()] if "--json" in arguments else []
+        return SimpleNamespace(status=status, out=out, err=err, answers=answers)
+
+    return run
+
+
+@pytest.fixture
+def archive(tmp_path):
+    with Archive(tmp_path / "data") as opened:
+        opened.open()
+        yield opened
+
+
+@pytest.fixture(scope="session")
+def profile():
+    """Of the board that `tools.frames.DrawnBoard` draws."""
+    return calibrate(drawn_start())

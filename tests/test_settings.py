@@ -1,0 +1,60 @@
+import re
+from pathlib import Path
+
+import pytest
+
+from companion.referee.facts import Policy
+from companion.rules.match import Rules
+from companion.settings import Settings, SettingsError, make_settings, read_settings
+
+TEXT = '[players]\na = "Zoë"\n[match]\npreset = "money"\nraccoon = true\n'
+
+
+def read(tmp_path, data):
+    (tmp_path / "settings.toml").write_bytes(data)
+    return make_settings(read_settings(tmp_path / "settings.toml"))
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        TEXT.encode("utf-8-sig"),
+        TEXT.encode("utf-16"),
+        TEXT.replace("\n", "\r\n").encode("cp1252"),
+        TEXT.upper().replace("ZOË", "Zoë").encode(),
+        TEXT.replace(" = ", "\t=\u00a0 ").replace('"money"', "“money”").encode(),
+    ],
+)
+def test_settings_read_the_same_however_they_are_saved(data, tmp_path):
+    assert read(tmp_path, data) == read(tmp_path, TEXT.encode()) != Settings()
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("[match]\nlenght = 5", "no setting called match.lenght"),
+        ("[pins]\nplay_a = 6", "pin 6 is used twice"),
+        ("[match\n", "not valid TOML"),
+        ("version = 2", "newer release"),
+    ],
+)
+def test_a_bad_setting_is_named(text, cause, tmp_path):
+    with pytest.raises(SettingsError, match=cause):
+        read(tmp_path, text.encode())
+
+
+def test_the_presets():
+    tournament, money = (make_settings({"match": {"preset": p}}) for p in ("tournament", "money"))
+    starts = [s.match_start(s.match.usual_length, "") for s in (tournament, money)]
+    assert [(start.rules, start.policy) for start in starts] == [
+        (Rules(7), Policy.CORRECT),
+        (Rules(0, crawford=False, jacoby=True, beaver=True), Policy.OPPONENT),
+    ]
+
+
+def test_the_manual_shows_every_setting_with_its_default(tmp_path):
+    manual = (Path(__file__).parents[1] / "docs/settings.md").read_text(encoding="utf-8")
+    example = re.search(r"```toml\n(.*?)```", manual, re.S)[1]
+    assert read(tmp_path, example.encode()) == Settings()
+    sections = [value for value in Settings().model_dump().values() if isinstance(value, dict)]
+    assert all(f"{key} = " in example for section in sections for key in section)

@@ -1,0 +1,116 @@
+import math
+from dataclasses import replace
+from random import Random
+
+import cv2
+import numpy as np
+import pytest
+
+from calibration.geometry import BoardError
+from companion.referee.reading import SEATINGS, Seating
+from companion.referee.sighting import read_position
+from companion.rules import START, Position
+from companion.simulation.camera import Camera
+from companion.simulation.equipment import Equipment
+from companion.simulation.matches import SIZE, demo_scene
+from companion.simulation.scene import Scene
+from companion.vision.calibrate import calibrate
+from companion.vision.reader import BoardReader
+from companion.vision.watcher import Need, Watcher
+from tests.rules.test_faults import after
+from tools.frames import LIGHT, DrawnBoard, drawn_start
+
+BUSY = Position.of({25: 2, 20: 1, 8: 3, 6: 5, 5: 2, 1: 2}, {25: 1, 13: 4, 7: 2, 6: 5, 4: 3})
+
+
+def position_in(seen, profile):
+    return read_position(seen.reading, Seating(profile.light_home_corner))[0]
+
+
+@pytest.mark.parametrize(("tilt", "roll"), [(0, 0), (20, 90), (35, 40), (35, 205), (10, 290)])
+def test_a_board_is_learned_at_any_rotation_and_tilt(tilt, roll):
+    rng = Random(roll)
+    kit = Equipment.at_random(rng)
+    camera = Camera.over(kit, SIZE, math.radians(tilt), roll, math.radians(roll), 0.75)
+    board, seating = DrawnBoard(Scene(kit, camera, rng)), rng.choice(SEATINGS[:4])
+    profile = calibrate(board.picture(START, seating))
+    picture = board.picture(BUSY, seating)
+    seen = BoardReader.for_picture(picture, profile=profile).read(picture)
+    assert (position_in(seen, profile), seen.clear) == (BUSY, True)
+
+
+def test_a_hand_is_noticed(profile):
+    picture = DrawnBoard().picture(START, hand=True)
+    assert BoardReader.for_picture(picture, profile=profile).read(picture).cover.hand
+
+
+def test_bumps_and_changing_light_are_followed_in_one_glance(profile):
+    board = DrawnBoard()
+    reader = BoardReader.for_picture(board.picture(START), profile=profile)
+    for index in range(12):
+        board.scene.bump(hard=index % 2)
+        board.scene.change_light()
+        assert position_in(reader.glance(board.picture(BUSY)), profile) == BUSY
+
+
+def test_after_a_big_knock_the_board_is_found_again(profile):
+    turn = cv2.getRotationMatrix2D((640, 360), 35, 0.8)
+    turn[0, 2] += 200
+    picture = cv2.warpAffine(DrawnBoard().picture(BUSY), turn, SIZE)
+    watcher = Watcher(profile)
+    look = next(filter(None, (watcher.watch(picture, Need.VERDICT) for _ in range(40))))
+    assert position_in(look.observation, profile) == BUSY
+
+
+def test_only_the_points_of_a_move_look_changed_and_only_they_need_reading(profile):
+    board, moved = DrawnBoard(), after(START, (13, 9), (24, 21))
+    reader = BoardReader.for_picture(board.picture(START), profile=profile)
+    earlier = reader.glance(board.picture(START))
+    patched = reader.glance(board.picture(moved))
+    board.scene.change_light()
+    for seen in patched, reader.glance(board.picture(moved)):
+        places = seen.compared_with(earlier).places
+        changed = {p for p in range(1, 25) if not places[LIGHT.place(p)].unchanged}
+        assert {13, 9, 24, 21} <= changed <= {13, 9, 24, 21, 12, 1}
+        assert position_in(seen, profile) == moved
+
+
+def test_a_still_board_is_read_once_and_a_moving_one_not_at_all(profile):
+    board, watcher = DrawnBoard(), Watcher(profile)
+    looks = [watcher.watch(board.picture(START), Need.CHANGES) for _ in range(5)]
+    assert [look and look.fresh for look in looks] == [None, True, False, False, False]
+    assert not any(watcher.watch(board.picture(p), Need.CHANGES) for p in [BUSY, START] * 2)
+
+
+def test_a_dark_checker_under_glare_is_still_dark():
+    picture = drawn_start().astype(float)
+    y, x = np.indices(picture.shape[:2])
+    glare = 0.6 * np.exp(-((x - 400) ** 2 + (y - 150) ** 2) / 250**2)[..., None]
+    picture = (picture * (1 - glare) + 255 * glare).astype(np.uint8)
+    assert BoardReader.for_picture(picture).read(picture).counts().sum(axis=0).tolist() == [15, 15]
+
+
+def with_glare(picture):
+    return cv2.circle(picture, (610, 200), 110, (255, 255, 255), -1)
+
+
+def alike(_):
+    scene = demo_scene(Random(1))
+    scene.kit = replace(scene.kit, checkers=((228, 236, 240), (224, 232, 238)))
+    return DrawnBoard(scene).picture(START)
+
+
+@pytest.mark.parametrize(
+    ("spoil", "advice"),
+    [
+        (lambda picture: picture // 9, "too dark"),
+        (lambda picture: picture[:, 375:], "cut off"),
+        (with_glare, "glare near the bar"),
+        (alike, "too alike"),
+        (lambda _: DrawnBoard().picture(after(START, (6, 5))), "6 point has 4, needs 5"),
+        (lambda picture: np.full_like(picture, 128), "no backgammon board"),
+    ],
+)
+def test_calibration_says_what_to_change(spoil, advice):
+    with pytest.raises(BoardError, match=advice):
+        calibrate(spoil(drawn_start()))
