@@ -75,6 +75,8 @@ def measure_board(seed: int, worst: Position) -> None:
         after = sensible_play(before, roll, rng)
         picture = board.picture(before, seating)
         earlier = watcher.watch(picture, Need.VERDICT) or watcher.watch(picture, Need.VERDICT)
+        if name != "ours":  # then the whole view has to be read
+            board.scene.change_light()
         picture = board.picture(after, seating)
         watcher.watch(picture, Need.VERDICT)  # the first frame only shows that something moved
         legal_results.cache_clear()  # the service has these ready; here they are timed too
@@ -96,6 +98,7 @@ def measure_board(seed: int, worst: Position) -> None:
     for _ in range(TURNS):
         roll = Roll(rng.randint(1, 6), rng.randint(1, 6))
         position, seating = turn(position, roll, seating, "ours").swapped(), seating.swapped()
+    turn(position, Roll(3, 1), seating, "relit")
     turn(worst, Roll(1, 1), LIGHT, "worst")
 
 
@@ -111,8 +114,11 @@ def main() -> None:
         )
         taken = median(figures[name])
         print(
-            f"{name}: {taken:.1f} ms ({taken / circles:.2f}), {points:.1%} of points, {boards:.1%} of boards"
+            f"{name}: {taken:.1f} ms ({taken / circles:.2f}),",
+            f"{points:.1%} of points, {boards:.1%} of boards",
         )
+    taken = median(figures["relit"])
+    print(f"ours, after the light has changed: {taken:.1f} ms ({taken / circles:.2f})")
     taken, plays = median(figures["worst"]), len(legal_results(worst, Roll(1, 1)))
     print(f"1-1 in {worst.id}, {plays} plays: {taken:.1f} ms ({taken / circles:.2f})")
 

@@ -90,8 +90,11 @@ def _point_odds(place: Place, colour: Colour, held: int | None) -> Odds:
         )
     else:
         spare = max(held - place.earlier[colour], 0)
+        no_sign = place.rest_unchanged and not place.unchanged and not screened
         misreads = _Misreads(
-            unseen,
+            unseen * _MOVED_UNNOTICED if no_sign and seen >= place.earlier[colour] else unseen,
+            # What was wrongly seen here last turn, a cup or a die, may well be here still.
+            _HIDDEN if place.earlier[colour] > held else _PHANTOM,
             held=held,
             missing=unseen,
             lingered=_LINGERED,

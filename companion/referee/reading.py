@@ -24,13 +24,15 @@ class Place:
     """One point, or the bar.
 
     `chances` holds, for each colour, the probability of each thing that may be such a checker.
-    `earlier` (the counts) and `unchanged` (the look) refer to the last turn's picture.
+    `earlier` (the counts) and `unchanged` (the look) refer to the last turn's picture;
+    `rest_unchanged` says that nothing has changed but where checkers are now seen.
     """
 
     chances: tuple[tuple[float, ...], tuple[float, ...]] = ((), ())
     covered: bool = False
     earlier: tuple[int, int] | None = None
     unchanged: bool = False
+    rest_unchanged: bool = False
 
     def count(self, colour: Colour) -> int:
         return sum(chance > 0.5 for chance in self.chances[colour])

@@ -98,11 +98,8 @@ def wavering(sighting: Sighting) -> set[int]:
 
 def unconfirmed(sighting: Sighting, position: Position) -> set[int]:
     """The places that do not plainly show what the position says."""
-    return (
-        sighting.differing(position, Position(*sighting.visible))
-        | wavering(sighting)
-        | sighting.full_rows()
-    )
+    unlike = sighting.differing(position, Position(*sighting.visible))
+    return unlike | wavering(sighting) | sighting.full_rows()
 
 
 def unseen_changes(sighting: Sighting, before: Position, result: Position) -> list[int]:

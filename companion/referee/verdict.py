@@ -186,9 +186,8 @@ def _accusation(
     seen = judgement.seen
     fault = find_fault(before, seen, roll)
     assert fault is not None
-    concerned = sighting.differing(before, seen) | {
-        sighting.seating.place(p) for p in fault.points if p
-    }
+    named = {sighting.seating.place(point) for point in fault.points if point}
+    concerned = sighting.differing(before, seen) | named
     stacks = {
         seat.place(p)
         for seat, side in zip(sighting.seatings, (before.mover, before.opponent), strict=True)
@@ -217,23 +216,18 @@ def _unclear(
 ) -> Judgement:
     result, own = judgement.result, sighting.visible[0]
     hidden = unseen_changes(sighting, before, result)
-    in_doubt = judgement.doubtful | set(map(sighting.seating.place, hidden))
-    stacks = [
-        p for p in range(1, BAR) if own[p] >= FULL_ROW and sighting.seating.place(p) in in_doubt
-    ]
-    if (
-        stacks
-        and sighting.strain(result) == 0
-        and not in_doubt & wavering(sighting) - sighting.full_rows()
-    ):
+    place_of = sighting.seating.place
+    in_doubt = judgement.doubtful | set(map(place_of, hidden))
+    stacks = [p for p in range(1, BAR) if own[p] >= FULL_ROW and place_of(p) in in_doubt]
+    blurred = in_doubt & (wavering(sighting) - sighting.full_rows())
+    if stacks and sighting.strain(result) == 0 and not blurred:
         return replace(
             judgement,
             doubt=Doubt.STACK,
             reason=f"Cannot count the stack on the {stacks[0]} point",
-            doubtful=lingering | set(map(sighting.seating.place, stacks)),
+            doubtful=lingering | set(map(place_of, stacks)),
         )
     certainty = sighting.certainty(result)
-    place_of = sighting.seating.place
 
     def worth_naming(point: int) -> tuple[bool, bool, float]:
         place = sighting.reading.places[place_of(point)]

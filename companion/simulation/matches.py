@@ -30,7 +30,8 @@ SIZE = (1280, 720)
 COUNTS = (
     *("legal_turns", "false_alarms", "unsure", "illegal_turns", "caught"),
     *("matches", "matches_exact"),
-    *("stacked_legal_turns", "stacked_unsure", "stacked_illegal_turns", "stacked_caught"),
+    *("stacked_legal_turns", "stacked_unsure", "stacked_prompts"),
+    *("stacked_illegal_turns", "stacked_caught"),
 )
 
 

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from random import Random
 
-from companion.referee.facts import Action, Fact, Flagged, NotMoved, Played
+from companion.referee.facts import Action, Fact, Flagged, NotMoved, Played, Prompted
 from companion.referee.reading import SEATINGS
 from companion.referee.table import IN_GAME, Phase, Table
 from companion.rules.cube import refuse_double
@@ -36,10 +36,12 @@ class Verdicts(Listener):
     """What the referee has said of the turn under way."""
 
     said: list[Played | Flagged | NotMoved] = field(default_factory=list)
+    prompted: bool = False
 
     def fact(self, fact: Fact, before: Table) -> None:
         if isinstance(fact, Played | Flagged | NotMoved):
             self.said.append(fact)
+        self.prompted |= isinstance(fact, Prompted)
 
 
 class Players:
@@ -95,6 +97,8 @@ class Players:
             and not self.rig.table.question
             and self.rig.now - began < _LONGEST_WAIT
         ):
+            if self.rig.table.prompt:  # asked to clear the board, or to straighten it
+                self._things = []
             self._show(seconds=FRAME)
 
     def _mishap(self, kind: str, detail: object) -> None:
@@ -181,7 +185,7 @@ class Players:
                 for c in self.checkers.all()
             )
         ]
-        self._verdicts.said.clear()
+        self._verdicts.said, self._verdicts.prompted = [], False
         late = self._does(self._habits.late_hand)
         self._show(player, FRAME)
         self._show(self._rng.choice(list(Player)) if late else None, 4 * FRAME)
@@ -247,7 +251,8 @@ class Players:
                 "false_alarms",
                 f"{detail}, {verdict.fault.message if isinstance(verdict, Flagged) else verdict}",
             )
-        elif verdict is None or verdict.standing is not Standing.LEGAL:
+        elif verdict is None or verdict.standing is not Standing.LEGAL or self._verdicts.prompted:
+            self.tally["stacked_prompts"] += bool(prefix) and self._verdicts.prompted
             self._mishap(
                 f"{prefix}unsure",
                 f"{detail}, {verdict and (verdict.standing.value, verdict.doubtful)}",

@@ -16,6 +16,7 @@ from companion.vision.reader import BoardReader
 
 _TOO_DARK = "too dark: put more light on the board"
 _TOO_ALIKE = "the colours are too alike: use other checkers or a whiter light"
+_CUT_OFF = "the board is cut off: raise the camera or centre the board"
 _DARK = 45  # grey level of the brightest twentieth of the surface
 _SMALLEST_PITCH = 16
 _OVERHANG = 0.45  # how far a corner may lie outside the picture, in points' widths
@@ -37,7 +38,7 @@ def calibrate(picture: Array, corners: Array | None = None) -> Profile:
         raise BoardError(problem)
     set_up = check_set_up(seen.reading)
     if set_up.problem:
-        raise BoardError(_likely_cause(seen) or f"not the start position. {set_up.problem}")
+        raise BoardError(_likely_cause(seen, size) or f"not the start position. {set_up.problem}")
     if colours.contrast(_palette(seen)) < colours.LEAST_CONTRAST:
         raise BoardError(_TOO_ALIKE)
     light, dark = _palette(seen).round(4).tolist()
@@ -58,28 +59,40 @@ def _palette(seen: Observation) -> Array:
 
 
 def _view_problem(seen: Observation, size: tuple[int, int]) -> str | None:
-    corners, pitch = seen.lattice.corners, seen.lattice.pitch
-    if max(-corners.min(), (corners - size).max()) > pitch * _OVERHANG:
-        return "the board is cut off: raise the camera or centre the board"
-    if pitch < _SMALLEST_PITCH:
+    if _margin(seen, size) < -_OVERHANG:
+        return _CUT_OFF
+    if seen.lattice.pitch < _SMALLEST_PITCH:
         return "the board is too small in the picture: lower the camera"
     if np.percentile(seen.snapshot.small[seen.places < 25].max(axis=1), 95) < _DARK:
         return _TOO_DARK
-    return None if seen.clear else "take hands and cups off the board"
+    return None if seen.clear else _glare(seen) or "take hands and cups off the board"
 
 
-def _likely_cause(seen: Observation) -> str | None:
-    """Why the start position, if it is there, was not read."""
-    counts = seen.counts()[:24]
-    in_place = sorted(counts.sum(axis=1))[-8:] == [2, 2, 3, 3, 5, 5, 5, 5]
+def _margin(seen: Observation, size: tuple[int, int]) -> float:
+    """From the board to the picture's nearest edge, in points' widths."""
+    corners = seen.lattice.corners
+    return float(min(corners.min(), (size - corners).min()) / seen.lattice.pitch)
+
+
+def _glare(seen: Observation) -> str | None:
     burnt = (seen.snapshot.small.min(axis=2) >= 240) & (seen.places < 25)
     # White points and checkers are narrow; glare is a patch wider than any of them.
     patch = cv2.erode(burnt.astype(np.uint8), np.ones((15, 15), np.uint8))
-    if patch.any():
-        across = np.nonzero(patch)[1].mean() / patch.shape[1]
-        where = "near the bar" if abs(across - 0.5) < 0.17 else "on the board"
-        return f"glare {where}: move the lamp or the board"
+    if not patch.any():
+        return None
+    across = np.nonzero(patch)[1].mean() / patch.shape[1]
+    where = "near the bar" if abs(across - 0.5) < 0.17 else "on the board"
+    return f"glare {where}: move the lamp or the board"
+
+
+def _likely_cause(seen: Observation, size: tuple[int, int]) -> str | None:
+    """Why the start position, if it is there, was not read."""
+    counts = seen.counts()[:24]
+    in_place = sorted(counts.sum(axis=1))[-8:] == [2, 2, 3, 3, 5, 5, 5, 5]
     one_sided = counts.sum(axis=0).min() == 0
     if in_place and (one_sided or colours.contrast(_palette(seen)) < 2 * colours.LEAST_CONTRAST):
         return _TOO_ALIKE
-    return None
+    # With a column out of the picture, the lattice is squeezed into what is left.
+    if _margin(seen, size) < 1 and seen.lattice.fit < 0.93 and 15 < counts.sum() < 29:
+        return _CUT_OFF
+    return _glare(seen)

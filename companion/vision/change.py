@@ -13,18 +13,20 @@ from companion.referee.reading import BAR_PLACE
 
 _LEAST_CHANGE = 8  # grey levels
 _LEAST_CELLS = 4
+_CHECKER_AND_SHADOW = 8  # a radius, in cells
 _NEAR = np.ones((3, 3), np.uint8)
 # A place's edges are left out, since its neighbours' checkers and shadows reach them.
 _EDGES = np.ones((1, 5), np.uint8)
-_LOG = np.rint(np.log((np.arange(256) + 16) / 16) * 88).astype(np.uint8)
+_LOG = np.rint(np.log((np.arange(256) + 4) / 4) * 60).astype(np.uint8)
 
 
 @dataclass(frozen=True, eq=False)
 class Snapshot:
-    """A view, with the corners of the board's two halves in it."""
+    """A view, with the corners of the board's two halves in it, and the spots of its peaks."""
 
     view: Array
     halves: Array
+    spots: Array
 
     @cached_property
     def small(self) -> Array:
@@ -46,12 +48,15 @@ def _in_the_light_of(now: Array, was: Array) -> Array:
     """A median of the change over a wide patch follows lamps and shadows, but not checkers."""
     coarse_now, coarse_was = (cv2.LUT(cv2.blur(p, (4, 4))[2::4, 2::4], _LOG) for p in (now, was))
     change = cv2.medianBlur(cv2.addWeighted(coarse_now, 1, coarse_was, -1, 128), 9)
-    gain = cv2.resize(np.exp((change.astype(np.float32) - 128) / 88), now.shape[1::-1])
-    return np.asarray(cv2.multiply(was.astype(np.float32) + 16, gain) - 16)
+    gain = cv2.resize(np.exp((change.astype(np.float32) - 128) / 60), now.shape[1::-1])
+    return np.asarray(cv2.multiply(was.astype(np.float32) + 4, gain) - 4)
 
 
-def unchanged_places(now: Snapshot, earlier: Snapshot, places: Array) -> Array:
-    """`places` gives the place of each cell of the small view."""
+def unchanged_places(now: Snapshot, earlier: Snapshot, places: Array, checkers: Array) -> Array:
+    """For each place: whether all of it is unchanged, and whether all but its checkers is.
+
+    `places` gives the place of each cell of the small view; `checkers` are spots in the view.
+    """
     new = now.small.astype(np.float32)
     old = _in_the_light_of(now.small, earlier.laid_over(now))
 
@@ -63,4 +68,8 @@ def unchanged_places(now: Snapshot, earlier: Snapshot, places: Array) -> Array:
     changed = cv2.max(cv2.max(blue, green), red) > _LEAST_CHANGE
     middles = cv2.dilate(places, _EDGES) == cv2.erode(places, _EDGES)
     counted = changed & (middles | (places == BAR_PLACE))
-    return np.bincount(places[counted], minlength=BAR_PLACE + 1)[: BAR_PLACE + 1] < _LEAST_CELLS
+    elsewhere = counted.astype(np.uint8)
+    for x, y in np.rint(checkers / 2).astype(int).tolist():
+        cv2.circle(elsewhere, (x, y), _CHECKER_AND_SHADOW, (0,), -1)
+    cells = [np.bincount(places[mask], minlength=256) for mask in (counted, elsewhere > 0)]
+    return np.transpose(cells)[: BAR_PLACE + 1] < _LEAST_CELLS

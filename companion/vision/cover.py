@@ -14,6 +14,7 @@ from companion.referee.reading import BAR_PLACE
 _OUTSIDE = 255
 # In cells of the half-size maps, where a checker is about 100.
 _LEAST_AREA, _LEAST_OVERLAP, _HIDES_PLACE, _LARGEST_CUP = 150, 45, 20, 900
+_NARROWEST_ARM = 8
 
 
 @dataclass(frozen=True)
@@ -45,7 +46,7 @@ def place_map(half_width: int) -> Array:
 
 
 def find_cover(logits: Array, places: Array) -> Cover:
-    """A small blob wholly on the board is an object; any other is a hand."""
+    """A small blob that ends within the view is an object; any other is a hand."""
     mask, hand = np.zeros(logits.shape, bool), False
     count, blobs, stats, _ = cv2.connectedComponentsWithStats((logits > 0).astype(np.uint8))
     for index in np.flatnonzero(stats[1:count, cv2.CC_STAT_AREA] >= _LEAST_AREA) + 1:
@@ -53,5 +54,5 @@ def find_cover(logits: Array, places: Array) -> Cover:
         inside = blob & (places != _OUTSIDE)
         if inside.sum() >= _LEAST_OVERLAP and logits[blob].max() > 2:
             mask |= blob
-            hand = hand or blob.sum() - inside.sum() >= _LEAST_OVERLAP
+            hand = hand or blob.sum() - blob[1:-1, 1:-1].sum() >= _NARROWEST_ARM
     return Cover(mask, bool(hand or mask.sum() > _LARGEST_CUP))

@@ -78,15 +78,17 @@ class Observation:
         """The reading, with what each place showed in the last turn's picture."""
         if earlier is None:
             return self.reading
-        unchanged = unchanged_places(self.snapshot, earlier.snapshot, self.places)
+        checkers = self.snapshot.spots[self.presence > 0.9]
+        unchanged = unchanged_places(self.snapshot, earlier.snapshot, self.places, checkers)
         places = tuple(
             replace(
                 now,
                 earlier=(was.count(Colour.LIGHT), was.count(Colour.DARK)),
-                unchanged=bool(same) and not (now.covered or was.covered),
+                unchanged=same and not (now.covered or was.covered),
+                rest_unchanged=rest and not (now.covered or was.covered),
             )
-            for now, was, same in zip(
-                self.reading.places, earlier.reading.places, unchanged, strict=True
+            for now, was, (same, rest) in zip(
+                self.reading.places, earlier.reading.places, unchanged.tolist(), strict=True
             )
         )
         return replace(self.reading, places=places)
@@ -137,7 +139,7 @@ def observe(
     cover = find_cover(maps.values[COVER], places)
     return Observation(
         lattice,
-        Snapshot(view, transform(to_view, lattice.halves)),
+        Snapshot(view, transform(to_view, lattice.halves), found[:, :2]),
         spots,
         presence,
         light,

@@ -54,7 +54,7 @@ def _changes(one: Array, other: Array) -> Array:
 
 
 def _start(first: int, side: int) -> tuple[int, slice]:
-    """The last tile whose middle takes in that cell; and its middle, out to any edge of the view."""
+    """The last tile whose middle takes in that cell; and its middle, out to the view's edge."""
     start = min(max((first * 2 - _CONTEXT) // _STEP * _STEP, 0), side * 2 - _TILE)
     inset, at_end = _CONTEXT // 2, start == side * 2 - _TILE
     return start, slice(inset if start else 0, None if at_end else -inset)

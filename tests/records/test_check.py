@@ -16,7 +16,7 @@ MATCH = """\
  Game 1
  Zoë : 0                         Bob : 0
   1) 65: 24/18 18/13             31: 8/5 6/5
-  2) 41: 24/20 24/23             44: 13/9 13/9 6/2 6/2
+  2) 41: 13/9 9/8                44: 13/9 13/9 6/2 6/2
   3)  Doubles => 2                Takes
   4) 21: 13/11 11/10             53: 13/8 13/10
       Wins 2 points
@@ -27,7 +27,7 @@ MATCH = """\
   2) 61: 13/7* 8/7               66:
   3) 42: 8/4 6/4                 21: 25/23 24/23
                                   Wins 1 point
-""".replace("41: 24/20 24/23 ", "41: 13/9 24/23  ")
+"""
 
 
 def findings(text):
@@ -77,19 +77,20 @@ def test_letter_case_changes_only_the_names():
         (
             "  3) 42: 8/4 6/4                 21:",
             "  3)  Doubles => 2   Takes\n  4) 42: 8/4 6/4   21:",
-            None,
+            (2, 3, "illegal-cube"),
         ),
         ("Zoë : 2", "Zoë : 1", (2, None, "wrong-score")),
         ("Wins 2 points", "Wins 1 point", (1, None, "wrong-score")),
     ],
 )
 def test_one_fault_gives_one_finding(right, wrong, found):
-    assert findings(MATCH.replace(right, wrong))[:1] == [found or (2, 3, "illegal-cube")]
+    consequence = (" Wins 1 point", " Wins 2 points") if "Doubles" in wrong else ("", "")
+    assert findings(MATCH.replace(right, wrong).replace(*consequence)) == [found]
 
 
 def test_what_cannot_be_understood_gets_its_line():
     with pytest.raises(MalformedError, match="line 7: there is no point 29"):
-        check_text(MATCH.replace("24/23  ", "29/23  "))
+        check_text(MATCH.replace("9/8 ", "29/8"))
 
 
 @given(st.sampled_from(["mat", "sgf"]), st.integers(0, 10**6))

@@ -66,13 +66,14 @@ def test_only_the_points_of_a_move_look_changed_and_only_they_need_reading(profi
     board, moved = DrawnBoard(), after(START, (13, 9), (24, 21))
     reader = BoardReader.for_picture(board.picture(START), profile=profile)
     earlier = reader.glance(board.picture(START))
-    patched = reader.glance(board.picture(moved))
-    board.scene.change_light()
-    for seen in patched, reader.glance(board.picture(moved)):
-        places = seen.compared_with(earlier).places
-        changed = {p for p in range(1, 25) if not places[LIGHT.place(p)].unchanged}
-        assert {13, 9, 24, 21} <= changed <= {13, 9, 24, 21, 12, 1}
-        assert position_in(seen, profile) == moved
+    seen = reader.glance(board.picture(moved))
+    places = seen.compared_with(earlier).places
+    assert {p for p in range(1, 25) if not places[LIGHT.place(p)].unchanged} == {13, 9, 24, 21}
+    assert position_in(seen, profile) == moved
+    dimmed = reader.glance(
+        (board.picture(moved) * np.linspace(0.6, 1, 1280)[:, None]).astype(np.uint8)
+    )
+    assert all(place.unchanged for place in dimmed.compared_with(seen).places)
 
 
 def test_a_still_board_is_read_once_and_a_moving_one_not_at_all(profile):

@@ -91,7 +91,7 @@ def _arm(rng: Rng, board: Board, layer: Array) -> Array:
 
 
 def _cup(rng: Rng, board: Board, layer: Array, foot: Array) -> Array:
-    radii = rng.uniform(28, 48) * np.array([1, rng.uniform(0.7, 1.2)])
+    radii = (21 + 27 * rng.random() ** 1.6) * np.array([1, rng.uniform(0.7, 1.2)])
     lying = rng.random() < 0.25
     mouth = (
         foot + _heading(rng.uniform(0, 7)) * 80
@@ -118,7 +118,7 @@ def _cup(rng: Rng, board: Board, layer: Array, foot: Array) -> Array:
 def draw_cover(rng: Rng, board: Board, picture: Array) -> Array:
     """Put an arm or a cup over the picture; returns its opacity."""
     layer = picture.copy()
-    is_arm = rng.random() < 0.72
+    is_arm = rng.random() < 0.5
     mask = (
         _arm(rng, board, layer)
         if is_arm

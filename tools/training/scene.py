@@ -237,7 +237,7 @@ def draw_scene(seed: int, index: int, awkward: bool) -> Scene:
     if rng.random() < 0.3:
         draw_stray_shadow(rng, board, picture)
     cover = np.zeros((HEIGHT, WIDTH), np.float32)
-    for _ in range(rng.choice([0, 1, 2], p=[0.58, 0.34, 0.08])):
+    for _ in range(rng.choice([0, 1, 2], p=[0.4, 0.4, 0.2])):
         cover = np.maximum(cover, draw_cover(rng, board, picture))
     if rng.random() < 0.15:  # the photograph ends close to the board
         x, y = rng.integers(LEFT - 30, LEFT + 6), rng.integers(TOP - 30, TOP + 6)
