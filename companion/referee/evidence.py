@@ -22,7 +22,7 @@ Odds = NDArray[np.float64]
 FULL_ROW = 5  # from here on, players may stack a second layer
 _PHANTOM, _PHANTOM_ON_BAR = 0.0002, 0.004
 _LINGERED = 0.00005  # it has gone, and a phantom has taken its place
-_UNSEEN = 0.02
+_UNSEEN, _UNSEEN_AGAIN = 0.02, 0.1
 _VANISHED = 0.0025  # besides: it was seen last turn, and nobody had cause to touch its point
 _HIDDEN = 0.3  # under a second layer or a cup
 BESIDE_BOARD = 0.6  # a checker that belongs on the bar
@@ -90,9 +90,11 @@ def _point_odds(place: Place, colour: Colour, held: int | None) -> Odds:
         )
     else:
         spare = max(held - place.earlier[colour], 0)
-        no_sign = place.rest_unchanged and not place.unchanged and not screened
+        if place.rest_unchanged and not (place.unchanged or screened or spare):
+            # A missed checker would have to lie just where the network saw one a turn ago.
+            unseen *= _MOVED_UNNOTICED
         misreads = _Misreads(
-            unseen * _MOVED_UNNOTICED if no_sign and seen >= place.earlier[colour] else unseen,
+            unseen,
             # What was wrongly seen here last turn, a cup or a die, may well be here still.
             _HIDDEN if place.earlier[colour] > held else _PHANTOM,
             held=held,
@@ -100,7 +102,7 @@ def _point_odds(place: Place, colour: Colour, held: int | None) -> Odds:
             lingered=_LINGERED,
             spare=spare,
             # Not seeing again what could not be seen before is no news.
-            still_hidden=1 if screened else _HIDDEN,
+            still_hidden=1 if screened else _UNSEEN_AGAIN,
         )
     odds = _place_odds(place, colour, misreads)
     if place.earlier is not None and held <= place.earlier[colour] and not screened:

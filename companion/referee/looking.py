@@ -151,7 +151,7 @@ def _judge_turn(ruling: Ruling, reading: Reading) -> None:
         ruling, reading, judgement
     ):
         return
-    elif judgement.doubt is Doubt.JUMBLED:
+    elif judgement.doubt is Doubt.JUMBLED or (judgement.seen.win and not judgement.result.win):
         ruling.say(menu.cleared_board(table))
     elif judgement.doubt is Doubt.EARLIER and not judgement.seen.shared_points():
         ruling.conclude(*seated, replace(hearing.as_it_stands(), standing=Standing.UNSEEN))

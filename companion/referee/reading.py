@@ -25,7 +25,7 @@ class Place:
 
     `chances` holds, for each colour, the probability of each thing that may be such a checker.
     `earlier` (the counts) and `unchanged` (the look) refer to the last turn's picture;
-    `rest_unchanged` says that nothing has changed but where checkers are now seen.
+    `rest_unchanged` says that nothing has changed but where checkers are, or were, seen.
     """
 
     chances: tuple[tuple[float, ...], tuple[float, ...]] = ((), ())

@@ -23,8 +23,8 @@ from companion.referee.sighting import (
     wavering,
 )
 from companion.rules.faults import Fault, find_fault
-from companion.rules.plays import legal_results, moved
-from companion.rules.position import BAR, OFF, Position, Roll
+from companion.rules.plays import legal_results
+from companion.rules.position import BAR, OFF, Position, Roll, Side
 
 _LEGAL_FROM = 0.85  # the share of all readings that the best legal one must have
 _ILLEGAL_BELOW = 0.002  # the share that all the legal ones together must stay under
@@ -109,7 +109,7 @@ def judge(
     )
     jumbled = looks_jumbled(reading, seating, before)
     if not any(sighting.visible[0]) and (winning := [r for r in (result, *results) if r.win]):
-        if jumbled or shares[best] < _LEGAL_FROM:  # the loser is already gathering checkers
+        if jumbled or sighting.strain(winning[0]):  # the loser is already gathering checkers
             return replace(
                 judgement,
                 verdict=Verdict.UNSURE,
@@ -171,13 +171,24 @@ def _stack_could_explain(
     return bool(legal > as_seen * 0.05)
 
 
-def _lookalikes(sighting: Sighting, before: Position, seen: Position) -> tuple[Position, ...]:
+def _elsewhere(shown: Side, was: Side, now: Side) -> list[Side]:
     """With a checker that went out of sight in one of the other places that could hide it."""
-    own = sighting.visible[0]
-    hiding = [OFF, *(point for point in range(1, BAR) if own[point] >= FULL_ROW)]
-    gone_to = [p for p in hiding if seen.mover[p] > max(before.mover[p], own[p])]
-    gone_to += [BAR] * (seen.mover[BAR] > own[BAR])
-    return tuple(moved(seen, start, end)[0] for start in gone_to for end in hiding if end != start)
+    hiding = [OFF, *(point for point in range(1, BAR) if shown[point] >= FULL_ROW), BAR]
+    gone_to = [p for p in hiding if now[p] > max(was[p] * (p != BAR), shown[p])]
+    return [
+        tuple(count - (p == start) + (p == end) for p, count in enumerate(now))
+        for start in gone_to
+        for end in hiding
+        if end != start
+    ]
+
+
+def _lookalikes(sighting: Sighting, before: Position, seen: Position) -> tuple[Position, ...]:
+    own = _elsewhere(sighting.visible[0], before.mover, seen.mover)
+    other = _elsewhere(sighting.visible[1], before.opponent, seen.opponent)
+    found = [Position(side, seen.opponent) for side in own]
+    found += [Position(seen.mover, side) for side in other if seen.opponent != before.opponent]
+    return tuple(found[:_MOST_RIVALS])
 
 
 def _accusation(
@@ -196,6 +207,9 @@ def _accusation(
     }
     # A checker that comes back from nowhere was never borne off, only hidden.
     returned = seen.mover[OFF] < before.mover[OFF] or seen.opponent[OFF] < before.opponent[OFF]
+    # Nor is a hidden checker accused of turning up, if it was not known to be there.
+    emptied = (p for p in unseen_changes(sighting, before, seen) if seen.mover[p] < before.mover[p])
+    returned |= not doubtful.isdisjoint(map(sighting.seating.place, emptied))
     judgement = replace(
         judgement,
         doubtful=(doubtful & sighting.full_rows()) | sighting.unsettled(seen),

@@ -78,7 +78,7 @@ class Observation:
         """The reading, with what each place showed in the last turn's picture."""
         if earlier is None:
             return self.reading
-        checkers = self.snapshot.spots[self.presence > 0.9]
+        checkers = np.concatenate([o.snapshot.spots[o.presence > 0.99] for o in (self, earlier)])
         unchanged = unchanged_places(self.snapshot, earlier.snapshot, self.places, checkers)
         places = tuple(
             replace(

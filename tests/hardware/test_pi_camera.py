@@ -1,0 +1,55 @@
+"""Against picamera2's real class, autospecced: wrong methods and keywords fail here."""
+
+import importlib.util
+import os
+import sys
+from unittest.mock import MagicMock, create_autospec, patch
+
+import pytest
+
+from hardware import DeviceError
+from hardware.cameras import PiCamera
+
+ONLY_ON_A_PI = (
+    "libcamera kms pykms prctl av simplejpeg piexif pidng pidng.camdefs pidng.core videodev2 v4l2"
+)
+MODULE_3 = [
+    {"size": (1536, 864), "crop_limits": (768, 432, 3072, 1728)},
+    {"size": (2304, 1296), "crop_limits": (0, 0, 4608, 2592)},
+    {"size": (4608, 2592), "crop_limits": (0, 0, 4608, 2592)},
+]
+
+
+@pytest.fixture
+def camera_class():
+    if not importlib.util.find_spec("picamera2"):
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("`make test` installs picamera2")
+    with patch.dict(sys.modules, {name: MagicMock() for name in ONLY_ON_A_PI.split()}):
+        import picamera2
+
+        picamera2.Picamera2 = create_autospec(picamera2.Picamera2)
+        picamera2.Picamera2.return_value.sensor_modes = MODULE_3
+        yield picamera2.Picamera2
+
+
+def test_the_full_view_mode_is_pinned_and_frames_are_fresh(camera_class):
+    camera, source = camera_class.return_value, PiCamera()
+    asked = camera.create_video_configuration.call_args.kwargs
+    assert (asked["sensor"], asked["queue"]) == ({"output_size": (2304, 1296)}, False)
+    assert source.capture() is camera.capture_array.return_value
+
+
+def test_a_capture_that_times_out_is_an_error_and_is_flushed_before_closing(camera_class):
+    camera, source = camera_class.return_value, PiCamera()
+    camera.capture_array.side_effect = TimeoutError
+    with pytest.raises(DeviceError, match="check its cable"):
+        source.capture()
+    source.close()
+    assert [call[0] for call in camera.method_calls[-2:]] == ["cancel_all_and_flush", "close"]
+
+
+@pytest.mark.parametrize("error", [IndexError, RuntimeError])
+def test_no_camera_is_an_error(error, camera_class):
+    camera_class.side_effect = error
+    with pytest.raises(DeviceError, match="no Pi camera"):
+        PiCamera()
