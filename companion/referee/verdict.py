@@ -147,7 +147,10 @@ def judge(
         return replace(judgement, doubt=Doubt.NOT_MOVED, fault=fault, reason="Move not made yet")
     if shares.sum() < _ILLEGAL_BELOW and sighting.strain(judgement.seen) <= _MOST_STRAIN:
         return _accusation(sighting, judgement, before, roll, doubtful)
-    return _unclear(sighting, judgement, before, lingering)
+    judgement = _unclear(sighting, judgement, before, lingering)
+    # A checker that is not accounted for may be on any second layer.
+    astray = sighting.full_rows() if sighting.strain(result) else set()
+    return replace(judgement, doubtful=judgement.doubtful | astray)
 
 
 def _stack_could_explain(
