@@ -9,6 +9,7 @@ from pathlib import Path
 
 _SPACES = dict.fromkeys(map(ord, "\u00a0\u2007\u2009\u202f\u3000"), " ")
 _INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\x1a"))
+_JOINERS = "\u200c\u200d"  # part of the spelling in Persian, and of some emoji
 
 
 class TextError(ValueError):
@@ -43,4 +44,4 @@ def _decode(data: bytes) -> str:
 
 def one_line(text: str) -> str:
     """With control characters and runs of space turned into single spaces."""
-    return " ".join("".join(c if c.isprintable() else " " for c in text).split())
+    return " ".join("".join(c if c.isprintable() or c in _JOINERS else " " for c in text).split())

@@ -11,6 +11,7 @@ from contextlib import contextmanager
 
 from companion.rules import START, Roll, legal_plays
 from companion.vision.pictures import save_picture
+from tests.records.test_check import MATCH
 from tools.frames import DrawnBoard
 
 
@@ -56,3 +57,10 @@ def test_a_turn_is_refereed_across_a_restart_and_its_recording_replays(tmp_path,
     assert (turn["dice"], turn["standing"]) == (str(Roll(*faces)), "legal")
     assert len(list((tmp_path / "data/pictures").glob("*.jpg"))) == 2
     assert turn in companion("replay", tmp_path / "recording", "--json").answers
+
+
+def test_names_are_printed_in_a_locale_that_has_no_accents(tmp_path):
+    (tmp_path / "match.mat").write_text(MATCH, encoding="utf-8")
+    environment = os.environ | {"LC_ALL": "C", "PYTHONCOERCECLOCALE": "0", "PYTHONUTF8": "0"}
+    command = [sys.executable, "-m", "companion", "check", tmp_path / "match.mat"]
+    assert subprocess.check_output(command, env=environment).decode().startswith("Zoë 2 - 1 Bob")
