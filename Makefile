@@ -2,12 +2,12 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN = $(VENV)/bin
 
-.PHONY: demo test lint gnubg
+.PHONY: demo test lint programs
 
 demo: $(VENV)/installed
 	$(BIN)/companion demo --out demo
 
-test: $(VENV)/installed-dev gnubg
+test: $(VENV)/installed-dev programs
 	$(BIN)/pytest -n auto
 
 lint: $(VENV)/installed-dev
@@ -16,13 +16,17 @@ lint: $(VENV)/installed-dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-# The tests' oracle for match files. Without it those tests skip, except in CI.
-gnubg:
-	@PATH="$$PATH:/usr/games" command -v gnubg >/dev/null || { \
+# What the tests run. Without one of them its tests skip, except in CI.
+programs:
+	@PATH="$$PATH:/usr/games"; \
+	for program in gnubg chromium shellcheck systemd-analyze; do \
+		command -v $$program >/dev/null || missing="$$missing $${program%-analyze}"; \
+	done; \
+	[ -z "$$missing" ] || { \
 		as_root=$$([ "$$(id -u)" = 0 ] || echo sudo); \
 		command -v apt-get >/dev/null && $$as_root apt-get update -q && \
-		$$as_root apt-get install -qy --no-install-recommends gnubg; \
-	} || echo "GNU Backgammon could not be installed"
+		$$as_root apt-get install -qy --no-install-recommends $$missing; \
+	} || echo "Could not install:$$missing"
 
 $(BIN)/pip:
 	$(PYTHON) -m venv $(VENV)

@@ -5,11 +5,11 @@ from __future__ import annotations
 import logging
 from collections.abc import Callable
 
+from companion.panel import picture_for
 from companion.records.archive import Archive
 from companion.records.journal import JournalDamaged
 from companion.referee.gestures import Gestures
 from companion.referee.inputs import Key, Press
-from companion.screens.drawing import draw
 from companion.screens.screen import Screen
 from companion.service import Devices
 
@@ -44,7 +44,7 @@ def _ask(labels: list[str], devices: Devices, wait: Callable[[], object]) -> str
             "PLAY: choose  CUBE: next",
             alarm=True,
         )
-        if screen != shown and devices.display.show(draw(screen)):
+        if screen != shown and devices.display.show(picture_for(devices.display, screen)):
             shown = screen
         wait()
         for edge in devices.buttons.edges():

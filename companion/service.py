@@ -8,8 +8,9 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
 
-from calibration.geometry import Array
+from calibration.geometry import Array, BoardError
 from calibration.profile import Profile
+from companion.panel import Panel
 from companion.records.archive import PROFILE, Archive
 from companion.records.journal import JournalFull
 from companion.referee import facts, inputs
@@ -20,7 +21,6 @@ from companion.referee.table import Phase, Table
 from companion.referee.verdict import candidates
 from companion.rollers import Roller
 from companion.rules.match import Standing
-from companion.screens.drawing import draw
 from companion.screens.screen import Screen, describe
 from companion.settings import Settings
 from companion.vision.observation import Observation
@@ -43,6 +43,15 @@ class Devices:
     buttons: Buttons
     display: Display
     signals: Signals | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class View:
+    """The camera's newest picture, and the last reading of a still one."""
+
+    picture: Array
+    observation: Observation | None
+    advice: str | None
 
 
 class Listener:
@@ -71,7 +80,9 @@ class Service:
         profile: Profile | None = None,
         listeners: Sequence[Listener] = (),
     ) -> None:
-        self._devices, self._archive, self._settings = devices, archive, settings
+        self._devices, self._archive, self.settings = devices, archive, settings
+        self._panel = Panel(devices.display, settings.display.saver_minutes * 60, now)
+        self.link = ""
         self._roller, self._listeners = roller, listeners
         self.match = archive.journal.latest()
         self.table = archive.journal.table(self.match)
@@ -98,6 +109,9 @@ class Service:
 
     def poll(self, now: float) -> None:
         for edge in self._devices.buttons.edges():
+            self._panel.wake(now)
+            if self._panel.dark and edge.down:
+                continue  # it only wakes the display, since the player cannot see what it would do
             for listener in self._listeners:
                 listener.edge(edge._replace(at=edge.at - self._began))
             if gesture := self._gestures.edge(*edge):
@@ -113,7 +127,7 @@ class Service:
     def settle(self, now: float) -> None:
         """Do what follows from the events told so far, and show the table."""
         self._keep_a_match_going(now)
-        self._show()
+        self._show(now)
         if self.table.phase is Phase.ROLLED and self.table.position and self.table.roll:
             candidates(self.table.position, self.table.roll)  # worked out while the player thinks
 
@@ -124,11 +138,29 @@ class Service:
                 self._archive.wrap_up(self.match)
         elif table.phase in (Phase.NO_MATCH, Phase.STARTING):
             first = table.phase is Phase.NO_MATCH
-            length = self._settings.match.usual_length if first else table.requested_length
-            seed = self._roller.new_seed()
-            self.tell(
-                self._settings.match_start(length, commitment(seed) if seed else ""), now, seed
-            )
+            self._start(self.settings.match.usual_length if first else table.requested_length, now)
+
+    def _start(self, length: int, now: float) -> None:
+        seed = self._roller.new_seed()
+        self.tell(self.settings.match_start(length, commitment(seed) if seed else ""), now, seed)
+
+    def start_match(self, settings: Settings, now: float) -> None:
+        """End any match under way. The settings hold for later matches too, until a restart."""
+        if self.tell(inputs.EndMatch(), now):
+            self._keep_a_match_going(now)
+            self.settings = settings
+            self._start(settings.match.usual_length, now)
+
+    @property
+    def view(self) -> View | None:
+        watcher = self._watcher
+        frame = self._frame
+        return View(frame.picture, watcher.observation, watcher.advice) if frame else None
+
+    def place_board(self, corners: Array) -> None:
+        if self._frame is None:
+            raise BoardError("the camera has sent no picture")
+        self._watcher.place_board(self._frame.picture, corners)
 
     def _need(self) -> Need:
         table = self.table
@@ -222,7 +254,13 @@ class Service:
                 self._archive.keep_picture(self.match, seq, to_jpeg(judged.picture), disputed=True)
             case facts.TurnEnded():
                 self._judged = None
-            case facts.Undone() | facts.BoardWanted() | facts.NextGame() | facts.MatchStarted():
+            case (
+                facts.Undone()
+                | facts.Rewound()
+                | facts.BoardWanted()
+                | facts.NextGame()
+                | facts.MatchStarted()
+            ):
                 self._reference = self._judged = None
             case facts.ShutDown():
                 self.stopped = True
@@ -230,13 +268,13 @@ class Service:
         if self._devices.signals and (alarm or isinstance(fact, facts.Flagged)):
             self._devices.signals.beep(1 if alarm else 3)
 
-    def _show(self) -> None:
-        screen = _DISK_FULL if self._disk_full else describe(self.table)
+    def _show(self, now: float) -> None:
+        screen = _DISK_FULL if self._disk_full else describe(self.table, self.link)
         if self.stopped:
             screen = replace(
                 screen, title="Stopped", text="The match is saved", dice=(), diagram=None, footer=""
             )
-        if screen != self.screen:
-            self.screen = screen if self._devices.display.show(draw(screen)) else None
+        self.screen = screen
+        self._panel.show(screen, now)
         if self._devices.signals:
             self._devices.signals.light(self.table.waiting_for)

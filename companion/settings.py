@@ -34,6 +34,13 @@ def _name(text: str) -> str:
     return name
 
 
+def _listening_address(text: str | None) -> str | None:
+    found = re.fullmatch(r"off|(?:localhost|[\d.]{7,15}):(\d{1,5})", text or "off")
+    if not found or int(found[1] or 0) > 65535:
+        raise ValueError("give an address and a port, as 0.0.0.0:8080, or off")
+    return text
+
+
 _AnyCase = BeforeValidator(lambda value: value.strip().lower() if isinstance(value, str) else value)
 _Name = Annotated[str, AfterValidator(_name)]
 _Pin = Annotated[int, Field(ge=0, le=27)]
@@ -93,10 +100,12 @@ class ClockSettings(_Section, frozen=True):
 class CameraSettings(_Section, frozen=True):
     source: str = "picamera2"
     seconds_per_picture: float = Field(5, gt=0)
+    height_cm: float = Field(80, ge=10, le=1000)
+    mains_hz: Literal[50, 60] = 50
 
 
 class ButtonSettings(_Section, frozen=True):
-    source: Annotated[Literal["gpio", "keyboard"], _AnyCase] = "gpio"
+    source: Annotated[Literal["gpio", "keyboard", "web"], _AnyCase] = "gpio"
 
 
 class PinSettings(_Section, frozen=True):
@@ -118,10 +127,18 @@ class PinSettings(_Section, frozen=True):
 
 
 class DisplaySettings(_Section, frozen=True):
-    driver: Annotated[Literal["ssd1306", "sh1106", "ssd1309", "terminal"], _AnyCase] = "ssd1306"
+    driver: Annotated[
+        Literal["ssd1306", "sh1106", "ssd1309", "st7789", "ili9341", "terminal"], _AnyCase
+    ] = "ssd1306"
     port: int = Field(1, ge=0)
     address: int = Field(0x3C, ge=0x03, le=0x77)
     upside_down: bool = False
+    width: Literal[240, 320] | None = None
+    saver_minutes: float = Field(10, ge=0)
+
+
+class WebSettings(_Section, frozen=True):
+    listen: Annotated[Annotated[str, _AnyCase] | None, AfterValidator(_listening_address)] = None
 
 
 class StorageSettings(_Section, frozen=True):
@@ -137,6 +154,7 @@ class Settings(_Section, frozen=True):
     buttons: ButtonSettings = ButtonSettings()
     pins: PinSettings = PinSettings()
     display: DisplaySettings = DisplaySettings.model_validate({})
+    web: WebSettings = WebSettings()
     storage: StorageSettings = StorageSettings.model_validate({})
 
     def match_start(self, length: int, commitment: str) -> MatchStarted:

@@ -11,7 +11,7 @@ import time
 import tty
 import warnings
 from collections import deque
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, NamedTuple, Protocol, Self
 
@@ -115,3 +115,21 @@ class KeyboardButtons:
     def __exit__(self, *_: object) -> None:
         if self._terminal_mode:
             termios.tcsetattr(self._input, termios.TCSADRAIN, self._terminal_mode)
+
+
+class RemoteButtons:
+    """Presses that come from another thread, besides those of any real buttons."""
+
+    def __init__(self, real: Buttons | None, long_press: float, wake: threading.Event) -> None:
+        self._real, self._long_press, self._wake = real, long_press, wake
+        self._queue: deque[list[Edge]] = deque()
+
+    def press(self, buttons: Sequence[str], held: bool) -> None:
+        now = time.monotonic()
+        downs = [Edge(button, True, now - self._long_press * held) for button in buttons]
+        self._queue.append(downs + [Edge(button, False, now) for button in buttons])
+        self._wake.set()
+
+    def edges(self) -> list[Edge]:
+        pressed = [edge for _ in range(len(self._queue)) for edge in self._queue.popleft()]
+        return (self._real.edges() if self._real else []) + pressed

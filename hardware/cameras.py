@@ -3,77 +3,22 @@
 from __future__ import annotations
 
 import time
-from contextlib import suppress
 from pathlib import Path
 from typing import Any, Protocol, TypeAlias
 
 import cv2
 from numpy.typing import NDArray
 
-from hardware import DeviceError
+from hardware import FRAMES_A_SECOND, DeviceError
 
 Picture: TypeAlias = NDArray[Any]  # 8-bit BGR
 
-FRAMES_A_SECOND = 10
-_WIDEST_MODE = 2400
 _PICTURE_SUFFIXES = {".jpg", ".jpeg", ".png", ".bmp", ".webp"}
 
 
 class Source(Protocol):
     def capture(self) -> Picture: ...
     def close(self) -> None: ...
-
-
-class PiCamera:
-    def __init__(self) -> None:
-        try:
-            from picamera2 import Picamera2
-        except ImportError as error:
-            raise DeviceError(
-                "picamera2 is not installed: `sudo apt install python3-picamera2`, "
-                "or name another camera with --camera"
-            ) from error
-        try:
-            self._camera = Picamera2()
-        except (IndexError, RuntimeError) as error:
-            raise DeviceError(
-                f"no Pi camera, or it is in use: check its cable ({error})"
-            ) from error
-        try:
-            size = _full_view_mode(self._camera.sensor_modes)
-            # Left to choose, picamera2 takes a cropped mode; with a queue, frames may be stale.
-            configuration = self._camera.create_video_configuration(
-                main={"size": size, "format": "RGB888"},
-                sensor={"output_size": size},
-                controls={"FrameRate": FRAMES_A_SECOND},
-                buffer_count=2,
-                queue=False,
-            )
-            self._camera.configure(configuration)
-            self._camera.start()
-        except (RuntimeError, OSError) as error:
-            self.close()
-            raise DeviceError(f"the Pi camera would not start ({error})") from error
-
-    def capture(self) -> Picture:
-        try:
-            picture: Picture = self._camera.capture_array("main", wait=2.0)
-        except (RuntimeError, OSError) as error:
-            raise DeviceError("the Pi camera has stopped: check its cable") from error
-        return picture
-
-    def close(self) -> None:
-        with suppress(RuntimeError, OSError):
-            self._camera.cancel_all_and_flush()  # without this, closing hangs after a time-out
-            self._camera.close()
-
-
-def _full_view_mode(modes: list[dict[str, Any]]) -> tuple[int, int]:
-    widest_view = max(mode["crop_limits"][2] for mode in modes)
-    sizes: list[tuple[int, int]] = sorted(
-        mode["size"] for mode in modes if mode["crop_limits"][2] == widest_view
-    )
-    return max((size for size in sizes if size[0] <= _WIDEST_MODE), default=sizes[0])
 
 
 class OpenCVCamera:
@@ -153,9 +98,7 @@ class PictureFolder:
 
 
 def open_source(name: str, seconds_each: float) -> Source:
-    """`picamera2`, a camera's number or device, a video file, or a folder of pictures."""
-    if name.lower() == "picamera2":
-        return PiCamera()
+    """A camera's number or device, a video file, or a folder of pictures."""
     if name.isdecimal() and len(name) < 4:
         return OpenCVCamera(int(name))
     path = Path(name).expanduser()

@@ -1,9 +1,10 @@
-"""Displays for a one-bit picture of 128 x 64: an OLED through luma, or the terminal."""
+"""Displays: an OLED or a colour LCD through luma, or the terminal."""
 
 from __future__ import annotations
 
 import logging
 from collections.abc import Callable
+from functools import partial
 from typing import Any, Protocol, TextIO
 
 from PIL import Image
@@ -15,6 +16,11 @@ _log = logging.getLogger(__name__)
 
 
 class Display(Protocol):
+    """Without a `colour_size` it takes one-bit pictures of SIZE."""
+
+    colour_size: tuple[int, int] | None = None
+    wired: bool = False
+
     def show(self, picture: Image.Image) -> bool:
         """False if it could not be shown, and should be offered again."""
 
@@ -25,35 +31,40 @@ def i2c_bus(port: int, address: int) -> Any:
     return i2c(port=port, address=address)
 
 
-class Oled:
+def spi_bus() -> Any:
+    from luma.core.interface.serial import spi
+
+    return spi(gpio_DC=24, gpio_RST=25, bus_speed_hz=32_000_000, reset_release_time=0.15)
+
+
+class _Luma(Display):
     """`open_bus` gives luma's serial interface. After an error the display is set up anew."""
 
-    def __init__(self, driver: str, open_bus: Callable[[], Any], upside_down: bool = False) -> None:
+    wired = True
+
+    def __init__(
+        self, driver: Callable[[Any], Any], open_bus: Callable[[], Any], absent: str, patient: bool
+    ) -> None:
         from luma.core.error import Error
-        from luma.oled import device
 
-        self._errors = (OSError, Error)  # luma's errors are not OSErrors
-        self._driver, self._open_bus, self._turns = (
-            getattr(device, driver),
-            open_bus,
-            2 * upside_down,
-        )
+        self._errors = (OSError, Error, ImportError)  # luma's errors are not OSErrors
+        self._driver, self._open_bus = driver, open_bus
         self._bus: Any = None
+        self._device: Any = None
         try:
-            self._device = self._connect()
+            self._connect()
         except self._errors as error:
-            raise DeviceError(
-                f"no {driver} display ({error}): switch I2C on and check the wires, "
-                "or use --display terminal"
-            ) from error
+            if not patient:
+                raise DeviceError(absent.format(error)) from error
+            _log.warning(absent.format(error))
 
-    def _connect(self) -> Any:
+    def _connect(self) -> None:
         self._bus = self._bus or self._open_bus()
-        return self._driver(self._bus, width=SIZE[0], height=SIZE[1], rotate=self._turns)
+        self._device = self._device or self._driver(self._bus)
 
     def show(self, picture: Image.Image) -> bool:
         try:
-            self._device = self._device or self._connect()
+            self._connect()
             self._device.display(picture)
         except self._errors as error:
             if self._device:
@@ -62,7 +73,45 @@ class Oled:
         return self._device is not None
 
 
-class Terminal:
+_ABSENT = "no %s display ({}): switch %s on and check the wires, or use --display terminal"
+
+
+class Oled(_Luma):
+    def __init__(
+        self,
+        name: str,
+        open_bus: Callable[[], Any],
+        upside_down: bool = False,
+        patient: bool = False,
+    ) -> None:
+        from luma.oled import device
+
+        driver = partial(
+            getattr(device, name), width=SIZE[0], height=SIZE[1], rotate=2 * upside_down
+        )
+        super().__init__(driver, open_bus, _ABSENT % (name, "I2C"), patient)
+
+
+class Lcd(_Luma):
+    """Its backlight is wired to 3.3 V."""
+
+    def __init__(
+        self,
+        name: str,
+        open_bus: Callable[[], Any],
+        width: int,
+        upside_down: bool = False,
+        patient: bool = False,
+    ) -> None:
+        from luma.lcd import device
+
+        self.colour_size = width, 240
+        shape = {"width": width, "height": 240, "rotate": 2 * upside_down}
+        driver = partial(getattr(device, name), **shape, backlight=lambda on: None)
+        super().__init__(driver, open_bus, _ABSENT % (name, "SPI"), patient)
+
+
+class Terminal(Display):
     """Two rows of pixels to a line of text, or braille dots where the window is small."""
 
     def __init__(self, stream: TextIO, columns: int, lines: int, caption: str = "") -> None:

@@ -28,21 +28,31 @@ class Feed(Protocol):
 
 
 class LiveFeed:
-    """Captures in a thread of its own. A camera that fails later is opened again and again."""
+    """Captures in a thread of its own. A camera that fails is opened again and again.
+
+    One that is missing at the start raises DeviceError, unless the feed is patient.
+    """
 
     def __init__(
-        self, open_source: Callable[[], Source], wake: threading.Event, retry: float = 2
+        self,
+        open_source: Callable[[], Source],
+        wake: threading.Event,
+        retry: float = 2,
+        patient: bool = False,
     ) -> None:
         self._open, self._wake, self._retry = open_source, wake, retry
         self._frame: Frame | None = None
         self._closing = threading.Event()
-        self._thread = threading.Thread(target=self._run, args=(open_source(),), daemon=True)
+        self._thread = threading.Thread(
+            target=self._run, args=(None if patient else open_source(),), daemon=True
+        )
         self._thread.start()
 
     def latest(self) -> Frame | None:
         return self._frame
 
     def _run(self, source: Source | None) -> None:
+        complaint = None
         while not self._closing.is_set():
             try:
                 source = source or self._open()
@@ -50,8 +60,9 @@ class LiveFeed:
                 self._frame = Frame(source.capture(), asked)
                 self._wake.set()
             except DeviceError as error:
+                if source or str(error) != complaint:
+                    _log.warning("%s", complaint := str(error))
                 if source:
-                    _log.warning("%s", error)
                     source.close()
                 source = None
                 self._closing.wait(self._retry)

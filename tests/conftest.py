@@ -1,5 +1,6 @@
 import json
 import os
+import shutil
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -8,7 +9,6 @@ import pytest
 from hypothesis import settings
 
 from companion.cli import main
-from companion.records.analysis import find_gnubg
 from companion.records.archive import Archive
 from companion.vision.calibrate import calibrate
 from tools.frames import drawn_start
@@ -18,6 +18,11 @@ settings.load_profile("seeded")
 cv2.setNumThreads(1)
 
 SHARED = Path(__file__).parents[2] / "shared"
+
+
+def need(program):
+    if not shutil.which(program, path=f"{os.environ['PATH']}:/usr/games"):
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{program} is not installed")
 
 
 @pytest.fixture(autouse=True)
@@ -34,8 +39,7 @@ def shared():
 
 @pytest.fixture(scope="session")
 def gnubg():
-    if not find_gnubg():
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("GNU Backgammon is not installed")
+    need("gnubg")
 
 
 @pytest.fixture

@@ -1,4 +1,3 @@
-import re
 from pathlib import Path
 
 import pytest
@@ -52,9 +51,8 @@ def test_the_presets():
     ]
 
 
-def test_the_manual_shows_every_setting_with_its_default(tmp_path):
-    manual = (Path(__file__).parents[1] / "docs/settings.md").read_text(encoding="utf-8")
-    example = re.search(r"```toml\n(.*?)```", manual, re.S)[1]
+def test_the_installed_file_shows_every_setting_with_its_default(tmp_path):
+    example = (Path(__file__).parents[1] / "systemd/settings.toml").read_text(encoding="utf-8")
     assert read(tmp_path, example.encode()) == Settings()
     sections = [value for value in Settings().model_dump().values() if isinstance(value, dict)]
     assert all(f"{key} = " in example for section in sections for key in section)

@@ -39,6 +39,7 @@ def watch_a_still_board(folder: Path) -> None:
     save_picture(folder / "start.png", drawn_start((2304, 1296)))
     command = [sys.executable, "-m", "companion", "run", "--data", folder / "data"]
     command += ["--camera", folder, "--buttons", "keyboard", "--display", "terminal"]
+    command += ["--listen", "127.0.0.1:0"]
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.DEVNULL) as service:
         time.sleep(_SETTLING)
         assert (folder / "data/profile.json").exists(), "the board was not found"

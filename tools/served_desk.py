@@ -14,10 +14,11 @@ from companion.rollers import SeededRoller
 from companion.service import Devices, Service
 from companion.settings import Settings
 from hardware.buttons import Edge
+from hardware.displays import Display
 from tools.desk import Desk
 
 
-class ServedDesk(Desk):
+class ServedDesk(Desk, Display):
     """It stands in for the devices too. `on_show` gets the table whenever the display changes."""
 
     def __init__(

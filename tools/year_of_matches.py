@@ -58,6 +58,7 @@ def _start_up(folder: Path, camera: Path) -> float:
     """From the command to its first picture on the display."""
     command = [sys.executable, "-m", "companion", "run", "--data", folder, "--camera", camera]
     command += ["--buttons", "keyboard", "--display", "terminal"]
+    command += ["--listen", "127.0.0.1:0"]
     began = time.perf_counter()
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as service:
         assert service.stdout is not None and service.stdout.readline()

@@ -10,7 +10,7 @@ from collections.abc import Sequence
 
 import typer
 
-from companion.cli import board, records, table
+from companion.cli import board, doctor, records, table
 from companion.text import one_line
 from hardware import DeviceError
 
@@ -21,7 +21,7 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-for command in table.run, table.demo, table.replay, table.simulate:
+for command in table.run, doctor.doctor, table.demo, table.replay, table.simulate:
     app.command(rich_help_panel="The table")(command)
 for tool in board.calibrate, board.read, board.judge, board.plays:
     app.command(rich_help_panel="Boards and moves")(tool)

@@ -3,14 +3,18 @@
 from __future__ import annotations
 
 from collections import Counter
+from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from companion.cli.board import Mover
 from companion.cli.common import ILLEGAL_FOUND, AsJson, Data, UseError, say
+
+if TYPE_CHECKING:
+    from companion.settings import Settings
 
 ProfileFile = Annotated[
     Path | None,
@@ -20,19 +24,39 @@ ProfileFile = Annotated[
 ]
 
 
+SettingsFile = Annotated[
+    Path | None,
+    typer.Option(help="A TOML file.", show_default="settings.toml in the data folder, if any"),
+]
+Camera = Annotated[
+    str | None, typer.Option(help="picamera2, a webcam's number, a video or a folder of pictures.")
+]
+Buttons = Annotated[str | None, typer.Option(help="gpio, keyboard or web.")]
+Display = Annotated[
+    str | None, typer.Option(help="ssd1306, sh1106, ssd1309, st7789, ili9341 or terminal.")
+]
+Listen = Annotated[
+    str | None,
+    typer.Option(help="The page's HOST:PORT, or off.", show_default="127.0.0.1:8080"),
+]
+POWER_OFF = 75  # the exit status on which the systemd unit switches the machine off
+
+
+def load_settings(path: Path | None, folder: Path, overrides: Mapping[str, object]) -> Settings:
+    from companion.settings import make_settings, read_settings
+
+    usual = folder / "settings.toml"
+    return make_settings(
+        read_settings(path or usual) if path or usual.exists() else {}, {**overrides}
+    )
+
+
 def run(
-    settings: Annotated[
-        Path | None,
-        typer.Option(help="A TOML file.", show_default="settings.toml in the data folder, if any"),
-    ] = None,
-    camera: Annotated[
-        str | None,
-        typer.Option(help="picamera2, a webcam's number, a video or a folder of pictures."),
-    ] = None,
-    buttons: Annotated[str | None, typer.Option(help="gpio or keyboard.")] = None,
-    display: Annotated[
-        str | None, typer.Option(help="ssd1306, sh1106, ssd1309 or terminal.")
-    ] = None,
+    settings: SettingsFile = None,
+    camera: Camera = None,
+    buttons: Buttons = None,
+    display: Display = None,
+    listen: Listen = None,
     player_a: Annotated[str | None, typer.Option(help="Player A's name, for a new match.")] = None,
     player_b: Annotated[str | None, typer.Option(help="Player B's name, for a new match.")] = None,
     length: Annotated[
@@ -40,29 +64,42 @@ def run(
     ] = None,
     profile: ProfileFile = None,
     record: Annotated[Path | None, typer.Option(help="Also write a folder for `replay`.")] = None,
+    appliance: Annotated[
+        bool,
+        typer.Option(
+            "--appliance",
+            help="For the systemd unit: wait for missing devices, serve the page to the network, "
+            "and exit 75 on Shut down.",
+        ),
+    ] = False,
     data: Data = None,
     as_json: AsJson = False,
 ) -> None:
     """Referee at the table. A match that was under way is resumed."""
-    from companion.cli.live import serve
-    from companion.settings import data_folder, make_settings, read_settings
+    from companion.cli.live import Run, serve
+    from companion.settings import data_folder
 
     folder = data or data_folder()
-    path = settings or folder / "settings.toml"
     overrides: dict[str, object] = {
         "camera.source": camera,
         "buttons.source": buttons,
         "display.driver": display,
+        "web.listen": listen,
         "players.a": player_a,
         "players.b": player_b,
         "match.length": length,
     }
-    chosen = make_settings(read_settings(path) if settings or path.exists() else {}, overrides)
-    serve(chosen, folder, profile, record, as_json)
+    chosen = load_settings(settings, folder, overrides)
+    shut_down = serve(Run(chosen, folder, profile, record, appliance, as_json))
+    raise typer.Exit(POWER_OFF if shut_down and appliance else 0)
 
 
 def demo(
     out: Annotated[Path, typer.Option(help="The folder for demo.mat.")] = Path("demo"),
+    web: Annotated[
+        bool, typer.Option("--web", help="Play on a virtual table in the browser instead.")
+    ] = False,
+    listen: Listen = None,
     as_json: AsJson = False,
 ) -> None:
     """Play a short simulated match through the real vision, pins, display driver and journal."""
@@ -70,6 +107,11 @@ def demo(
     from companion.records.mat_writer import write_mat
     from companion.simulation.matches import play_demo, scratch_archive
 
+    if web:
+        from companion.cli.live import serve_virtual
+
+        serve_virtual(listen, as_json)
+        return
     out.mkdir(parents=True, exist_ok=True)
     with scratch_archive() as archive:
         match = play_demo(archive, [Commentator(as_json)])

@@ -72,7 +72,7 @@ def analyse(match: Match, plies: int, worst: int) -> list[Performance]:
         # Plain names, since some make gnubg's Python fail.
         (folder / "match.sgf").write_text(write_sgf(replace(match, names=("A", "B"), tags=())))
         (folder / "script.py").write_text(_SCRIPT.format(plies=plies))
-        command = [program, "-t", "-q", "-r", "-p", "script.py"]
+        command = ["nice", program, "-t", "-q", "-r", "-p", "script.py"]
         subprocess.run(
             command, cwd=folder, stdin=subprocess.DEVNULL, capture_output=True, check=False
         )

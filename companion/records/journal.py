@@ -181,6 +181,11 @@ class Journal:
     def history(self, match: int) -> list[tuple[float, Fact]]:
         return [(at, event) for at, event in self._events(match) if not isinstance(event, Imported)]
 
+    def event_numbers(self, match: int) -> list[int]:
+        """Those of the match's `history`, by which its pictures are named."""
+        rows = self._rows("SELECT seq FROM events WHERE match = ? ORDER BY seq", match)
+        return [seq for (seq,) in rows]
+
     def table(self, match: int) -> Table:
         try:
             return fold(self.history(match))

@@ -25,7 +25,7 @@ class PictureStore:
 
     def keep(self, match: int, event: int, jpeg: bytes, disputed: bool) -> None:
         """A disputed picture takes the one before it along, since a dispute needs both."""
-        name, previous = f"{match:05}-{event:08}.jpg", self._plain[-1] if self._plain else None
+        name, previous = _name(match, event), self._plain[-1] if self._plain else None
         if (
             disputed
             and previous
@@ -51,6 +51,15 @@ class PictureStore:
             kept.path.unlink(missing_ok=True)
             self._used -= kept.size
             size -= kept.size
+
+
+def _name(match: int, event: int) -> str:
+    return f"{match:05}-{event:08}.jpg"
+
+
+def find_picture(folder: Path, match: int, event: int) -> Path | None:
+    paths = (place / _name(match, event) for place in (folder, folder / "disputed"))
+    return next((path for path in paths if path.exists()), None)
 
 
 def _stock(folder: Path) -> deque[_Kept]:

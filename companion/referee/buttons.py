@@ -80,6 +80,8 @@ def _double(ruling: Ruling, player: Player, held: bool) -> None:
     table = ruling.table
     if refusal := refuse_double(table.match.rules, table.game, player):
         ruling.refuse(refusal, "NO DOUBLE")
+    elif table.dice_drawn < table.dice_seen:
+        ruling.refuse("The next roll has been seen", "NO DOUBLE")
     elif table.agreed is player:
         ruling.say(facts.CubeTurned(player, Call.DOUBLE, table.cube.value * 2))
     else:

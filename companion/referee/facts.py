@@ -285,6 +285,26 @@ class ShutDown:
     pass
 
 
+@dataclass(frozen=True)
+class Directed:
+    """The facts that follow are the director's doing."""
+
+    act: str
+
+
+@dataclass(frozen=True)
+class Rewound:
+    """This turn of the game, counting from 1, is played again. The same dice follow it."""
+
+    turn: int
+
+
+@dataclass(frozen=True)
+class ClockSet:
+    player: Player
+    reserve: float
+
+
 Fact: TypeAlias = (
     MatchRequested
     | MatchStarted
@@ -319,4 +339,7 @@ Fact: TypeAlias = (
     | CameraChanged
     | ClockTicked
     | ShutDown
+    | Directed
+    | Rewound
+    | ClockSet
 )

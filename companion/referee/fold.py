@@ -140,7 +140,13 @@ def apply(table: Table, fact: facts.Fact, at: float) -> Table:
             return replace(table, showing_position=not table.showing_position, notice=None)
         case facts.CameraChanged(working):
             return replace(table, camera_working=working)
-        case facts.ClockTicked():
+        case facts.Rewound(turn):
+            return _rewound(table, turn)
+        case facts.ClockSet(player, reserve):
+            assert table.clock is not None
+            reserves = for_player(table.clock.reserves, player, reserve)
+            return replace(table, clock=replace(table.clock, reserves=reserves), undo=None)
+        case facts.ClockTicked() | facts.Directed():
             return table
         case _:
             assert_never(fact)
@@ -200,6 +206,29 @@ def _undone(table: Table) -> Table:
     return _enter(earlier, Phase.ROLLED if earlier.phase in DICE_ON_TABLE else earlier.phase)
 
 
+def _rewound(table: Table, number: int) -> Table:
+    game, turns = table.game, table.game.turns
+    turn = turns[number - 1]
+    index = next(index for index, entry in enumerate(game.entries) if entry is turn)
+    later_rolls = len(turns) - number + (table.roll is not None)
+    table = _with_game(table, replace(game, entries=game.entries[:index], result=None))
+    return replace(
+        _pass_clock(_enter(table, Phase.ROLLED)),
+        player=turn.player,
+        roll=turn.roll,
+        position=turn.before,
+        dice_drawn=table.dice_drawn - 2 * later_rolls,
+        dice_seen=max(table.dice_seen, table.dice_drawn),
+        rivals=(),
+        doubtful=frozenset(),
+        board_wanted=False,
+        reminded_to_move=False,
+        # The old position is about to be put back, which is no swept board.
+        asked_if_cleared=True,
+        undo=None,
+    )
+
+
 def _next_game(table: Table) -> Table:
     match, clock = table.match, table.clock
     return Table(
@@ -207,6 +236,7 @@ def _next_game(table: Table) -> Table:
         start=table.start,
         match=replace(match, games=(*match.games, match.next_game())),
         dice_drawn=table.dice_drawn,
+        dice_seen=table.dice_seen,
         clock=Clock.set_to(clock.control) if clock and match.rules.money else clock,
         camera_working=table.camera_working,
         time=table.time,

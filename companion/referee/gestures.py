@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from dataclasses import dataclass, field
 
 from companion.referee.inputs import BothPressed, Gesture, Key, Press, Stuck
@@ -27,7 +28,7 @@ class Gestures:
 
     def edge(self, button: str, down: bool, at: float) -> Gesture | None:
         if down:
-            if at - self._released.get(button, -BOUNCE - 1) >= BOUNCE:
+            if not 0 <= at - self._released.get(button, -math.inf) < BOUNCE:
                 # A second press with no release between means that the release was lost.
                 self._down[button] = at
                 self._together.add(button)

@@ -82,9 +82,41 @@ class Tick:
     pass
 
 
+@dataclass(frozen=True)
+class Settle:
+    """The flagged move stands; or else the box is wrong."""
+
+    stands: bool
+
+
+@dataclass(frozen=True)
+class Rewind:
+    turn: int
+
+
+@dataclass(frozen=True)
+class SetPosition:
+    """From player A's side."""
+
+    position: Position
+
+
+@dataclass(frozen=True)
+class SetClock:
+    player: Player
+    reserve: float
+
+
+@dataclass(frozen=True)
+class EndMatch:
+    pass
+
+
+Directive: TypeAlias = Settle | Rewind | SetPosition | SetClock | EndMatch
 Gesture: TypeAlias = Press | BothPressed | Stuck
 Input: TypeAlias = (
     Gesture
+    | Directive
     | Sight
     | CameraReport
     | Advice

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import assert_never
 
-from companion.referee import buttons, facts, inputs, looking, menu
+from companion.referee import buttons, director, facts, inputs, looking, menu
 from companion.referee.fold import at_time
 from companion.referee.ruling import Dice, Ruling
 from companion.referee.table import IN_GAME, Phase, Table
@@ -47,6 +47,14 @@ def step(
                 ruling.say(menu.pause(table))  # nobody's time runs until the players are back
         case inputs.Tick():
             _tick(ruling)
+        case (
+            inputs.Settle()
+            | inputs.Rewind()
+            | inputs.SetPosition()
+            | inputs.SetClock()
+            | inputs.EndMatch()
+        ):
+            director.direct(ruling, event)
         case facts.MatchStarted() | facts.SeedRevealed():
             ruling.say(event)
         case _:

@@ -14,6 +14,7 @@ from companion.rules.match import Ending, Player
 from companion.rules.notation import play_between
 from companion.rules.position import pips
 
+PAUSED = "Paused"
 SIZES = {1: "single game", 2: "gammon", 3: "backgammon"}
 NEEDS_BOTH = {Action.UNDO, Action.REROLL, Action.BOARD_BEFORE, Action.BOARD_AFTER, Action.END_MATCH}
 _LENGTHS = (*range(1, 26, 2), 0, *range(2, 26, 2))
@@ -35,7 +36,7 @@ def pause(table: Table) -> Asked:
         Choice("New match", Action.END_MATCH): phase not in (Phase.NO_MATCH, Phase.MATCH_OVER),
         Choice("Shut down", Action.SHUT_DOWN): True,
     }
-    return Asked("Paused", tuple(choice for choice, shown in offered.items() if shown))
+    return Asked(PAUSED, tuple(choice for choice, shown in offered.items() if shown))
 
 
 def match_length(table: Table) -> Asked:

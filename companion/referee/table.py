@@ -60,6 +60,7 @@ class Table:
     requested_length: int = 0
     seed: str | None = None
     dice_drawn: int = 0
+    dice_seen: int = 0  # ahead of those drawn, after a rewind
     clock: Clock | None = None
     camera_working: bool = True
     time: float = 0

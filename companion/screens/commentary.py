@@ -56,6 +56,8 @@ def report(fact: facts.Fact, table: Table) -> dict[str, object] | None:
             return {"event": "prompt", "text": "Move not made yet"}
         case facts.Prompted(text):
             return {"event": "prompt", "text": text}
+        case facts.Directed(act):
+            return {"event": "director", "text": f"The director {act}"}
         case facts.Corrected():
             return {"event": "corrected", "text": "An earlier turn is now settled in the record"}
         case facts.CubeTurned(player, call, value):

@@ -8,7 +8,8 @@ from functools import cache
 from importlib.resources import files
 from io import BytesIO
 
-from PIL import Image, ImageDraw, ImageFont
+import segno
+from PIL import Image, ImageDraw, ImageFont, ImageOps
 
 from companion.rules.match import Player
 from companion.rules.position import BAR, opposite
@@ -17,7 +18,7 @@ from companion.screens.screen import Diagram, Header, Screen
 WIDTH, HEIGHT = 128, 64
 # Each font's name, and the width and height of its letters.
 SMALL, TEXT, TITLE = ("5x8", 5, 8), ("6x10", 6, 10), ("7x13B", 7, 13)
-_Font = tuple[str, int, int]
+Font = tuple[str, int, int]
 _DIE, _FOOTER = 25, 56
 _CORNERS = [(-1, -1), (1, 1), (1, -1), (-1, 1)]
 PIPS = {
@@ -32,7 +33,7 @@ PIPS = {
 
 
 @cache
-def _load(font: _Font) -> ImageFont.FreeTypeFont:
+def _load(font: Font) -> ImageFont.FreeTypeFont:
     packed = files("companion.screens").joinpath("fonts", f"{font[0]}.pcf.gz").read_bytes()
     return ImageFont.truetype(
         BytesIO(gzip.decompress(packed)), font[2], layout_engine=ImageFont.Layout.BASIC
@@ -40,11 +41,28 @@ def _load(font: _Font) -> ImageFont.FreeTypeFont:
 
 
 def _write(
-    pen: ImageDraw.ImageDraw, x: int, y: int, text: str, font: _Font, inverse: bool = False
+    pen: ImageDraw.ImageDraw, x: int, y: int, text: str, font: Font, inverse: bool = False
 ) -> None:
     if inverse:
         pen.rectangle((x - 1, y, x + len(text) * font[1], y + font[2] - 1), fill=1)
     pen.text((x, y), text, font=_load(font), fill=int(not inverse))
+
+
+def lettering(text: str, font: Font) -> Image.Image:
+    mask = Image.new("1", (max(len(text), 1) * font[1], font[2]))
+    _write(ImageDraw.Draw(mask), 0, 0, text, font)
+    return mask
+
+
+def qr_code(link: str, most: int) -> Image.Image:
+    """Dark on light, as large as fits in `most` pixels."""
+    rows = segno.make_qr(link, error="L").matrix
+    code = Image.new("1", (len(rows), len(rows)))
+    code.putdata([255 * (not dark) for row in rows for dark in row])
+    side = len(rows) * max(most // (len(rows) + 3), 1)
+    return ImageOps.expand(
+        code.resize((side, side), Image.Resampling.NEAREST), (most - side) // 2, 255
+    )
 
 
 def _header(pen: ImageDraw.ImageDraw, header: Header) -> None:
@@ -96,7 +114,7 @@ def _diagram(pen: ImageDraw.ImageDraw, left: int, diagram: Diagram) -> None:
         pen.rectangle((x - 1, top - 4, x + 3, top - 2), fill=1)
 
 
-def _wrapped(text: str, width: int, height: int) -> tuple[list[str], _Font]:
+def _wrapped(text: str, width: int, height: int) -> tuple[list[str], Font]:
     """In the larger font if it fits."""
     for font in TEXT, SMALL:
         lines = [
@@ -120,6 +138,9 @@ def draw(screen: Screen) -> Image.Image:
     if screen.diagram:
         right -= 56
         _diagram(pen, right + 1, screen.diagram)
+    if screen.link:
+        right -= 58
+        picture.paste(qr_code(screen.link, _FOOTER), (right + 2, 0))
     title_font = TITLE if len(screen.title) * TITLE[1] <= right - left else TEXT
     _write(pen, left, top, screen.title, title_font, screen.alarm)
     top += TITLE[2] if screen.header else TITLE[2] + 2

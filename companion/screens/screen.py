@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 
 from companion.referee.facts import Policy
-from companion.referee.menu import SIZES
+from companion.referee.menu import PAUSED, SIZES
 from companion.referee.reading import Colour
 from companion.referee.table import DICE_ON_TABLE, Phase, Table
 from companion.rules.cube import redouble
@@ -43,9 +43,20 @@ class Screen:
     dice: tuple[int, ...] = ()
     diagram: Diagram | None = None
     status: tuple[str, str, str] | None = None
+    link: str = ""
 
 
-def describe(table: Table) -> Screen:
+def describe(table: Table, link: str = "") -> Screen:
+    """The `link` to the table's page is shown as a QR code at the head of the pause menu."""
+    if (
+        link
+        and table.question
+        and table.question.title == PAUSED
+        and not (table.choice or table.notice)
+    ):
+        return Screen(
+            PAUSED, "> Resume\nOr scan for the page", "PLAY: choose  CUBE: next", link=link
+        )
     if table.phase is Phase.FLAGGED and not (table.question or table.resignation):
         return _flagged(table)
     if table.showing_position and not (table.question or table.resignation or table.notice):
@@ -112,7 +123,7 @@ def _flagged(table: Table) -> Screen:
     assert table.flag is not None and table.start is not None
     footer = "Correct it, then PLAY"
     if table.start.policy is Policy.OPPONENT:
-        footer = "Fix, or hold PLAY: stands"
+        footer = "Fix, or hold PLAY: allow"
     if table.notice:
         footer = table.notice.text if table.notice.bad_press is None else "No roll: move is illegal"
     elif table.agreed is not None:
@@ -132,7 +143,7 @@ def _overlay(table: Table) -> Screen | None:
         return Screen(question.title, label, waiting or "PLAY: choose  CUBE: next")
     if offer := table.resignation:
         text = f"a {SIZES[offer.size]}. {_name(table, offer.player.other)}?"
-        return Screen(f"{_name(table, offer.player)} resigns", text, "PLAY: accept CUBE: refuse")
+        return Screen(f"{_name(table, offer.player)} resigns", text, "PLAY: accept  CUBE: no")
     return None
 
 

@@ -34,7 +34,7 @@ def calibrate(picture: Array, corners: Array | None = None) -> Profile:
     except BoardError as error:
         raise BoardError(why_no_board(picture, str(error))) from error
     size = picture.shape[1], picture.shape[0]
-    if problem := _view_problem(seen, size):
+    if problem := view_problem(seen, size) or _obstacle(seen):
         raise BoardError(problem)
     set_up = check_set_up(seen.reading)
     if set_up.problem:
@@ -58,14 +58,27 @@ def _palette(seen: Observation) -> Array:
     return np.array([np.median(seen.colours[side], axis=0) for side in sides])
 
 
-def _view_problem(seen: Observation, size: tuple[int, int]) -> str | None:
+def view_problem(seen: Observation, size: tuple[int, int]) -> str | None:
     if _margin(seen, size) < -_OVERHANG:
         return _CUT_OFF
     if seen.lattice.pitch < _SMALLEST_PITCH:
         return "the board is too small in the picture: lower the camera"
-    if np.percentile(seen.snapshot.small[seen.places < 25].max(axis=1), 95) < _DARK:
-        return _TOO_DARK
-    return None if seen.clear else _glare(seen) or "take hands and cups off the board"
+    return None
+
+
+def _is_dark(seen: Observation) -> bool:
+    return bool(np.percentile(seen.snapshot.small[seen.places < 25].max(axis=1), 95) < _DARK)
+
+
+def light_problem(seen: Observation) -> str | None:
+    return _TOO_DARK if _is_dark(seen) else _glare(seen)
+
+
+def _obstacle(seen: Observation) -> str | None:
+    """Glare is none so long as the board is read through it."""
+    if seen.clear and not _is_dark(seen):
+        return None
+    return light_problem(seen) or "take hands and cups off the board"
 
 
 def _margin(seen: Observation, size: tuple[int, int]) -> float:

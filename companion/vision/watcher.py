@@ -86,6 +86,18 @@ class Watcher:
             self._last_read = self._previous = self._thumbnail(picture)
         return Look(self._observation, picture, fresh=True)
 
+    @property
+    def observation(self) -> Observation | None:
+        return self._observation
+
+    def place_board(self, picture: Array, corners: Array) -> None:
+        """Follow the board from these corners. Raises BoardError if it is not there."""
+        found = BoardReader.for_picture(picture, corners).lattice
+        found = facing_as_before(found, self._reader.lattice) if self._reader else found
+        self._reader, self._search = BoardReader(found, self.profile), None
+        self._last_read = self._previous = self._observation = None
+        self.lost = False
+
     def forget_motion(self) -> None:
         """After a gap in the frames, the next one counts as a change."""
         self._previous = None

@@ -18,7 +18,7 @@ from tools.frames import DrawnBoard
 @contextmanager
 def running(*options):
     command = [sys.executable, "-m", "companion", "run", "--buttons", "keyboard", "--json"]
-    command += ["--display", "terminal", *options]
+    command += ["--display", "terminal", "--listen", "127.0.0.1:0", *options]
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
     with subprocess.Popen(command, **pipes) as service:
         lines = queue.Queue()

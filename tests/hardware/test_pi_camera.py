@@ -8,7 +8,7 @@ from unittest.mock import MagicMock, create_autospec, patch
 import pytest
 
 from hardware import DeviceError
-from hardware.cameras import PiCamera
+from hardware.pi_camera import PiCamera
 
 ONLY_ON_A_PI = (
     "libcamera kms pykms prctl av simplejpeg piexif pidng pidng.camdefs pidng.core videodev2 v4l2"
@@ -18,6 +18,14 @@ MODULE_3 = [
     {"size": (2304, 1296), "crop_limits": (0, 0, 4608, 2592)},
     {"size": (4608, 2592), "crop_limits": (0, 0, 4608, 2592)},
 ]
+CONTROLS = {
+    "AfMode": 0,
+    "LensPosition": 1.25,
+    "AeFlickerMode": 1,
+    "AeFlickerPeriod": 8333,
+    "AwbEnable": False,
+    "ColourGains": (2.0, 1.5),
+}
 
 
 @pytest.fixture
@@ -28,7 +36,10 @@ def camera_class():
         import picamera2
 
         picamera2.Picamera2 = create_autospec(picamera2.Picamera2)
-        picamera2.Picamera2.return_value.sensor_modes = MODULE_3
+        camera = picamera2.Picamera2.return_value
+        camera.sensor_modes, camera.camera_controls = MODULE_3, dict.fromkeys(CONTROLS)
+        camera.camera_configuration.return_value = {"sensor": {"output_size": (2304, 1296)}}
+        camera.capture_metadata.return_value = {"ColourGains": (2.0, 1.5)}
         yield picamera2.Picamera2
 
 
@@ -52,4 +63,26 @@ def test_a_capture_that_times_out_is_an_error_and_is_flushed_before_closing(came
 def test_no_camera_is_an_error(error, camera_class):
     camera_class.side_effect = error
     with pytest.raises(DeviceError, match="no Pi camera"):
+        PiCamera()
+
+
+@pytest.mark.parametrize("lacking", [(), ("AfMode", "LensPosition")])
+def test_focus_flicker_and_white_balance_are_fixed_where_the_camera_has_them(lacking, camera_class):
+    camera, wanted = (
+        camera_class.return_value,
+        {k: v for k, v in CONTROLS.items() if k not in lacking},
+    )
+    camera.camera_controls = dict.fromkeys(wanted)
+    source = PiCamera(height=0.8, mains_hz=60)
+    for _ in range(20):
+        source.capture()
+    calls = camera.set_controls.call_args_list
+    assert {name: value for call in calls for name, value in call.args[0].items()} == wanted
+
+
+def test_a_cropped_sensor_mode_is_refused(camera_class):
+    camera_class.return_value.camera_configuration.return_value = {
+        "sensor": {"output_size": (1536, 864)}
+    }
+    with pytest.raises(DeviceError, match="sensor mode"):
         PiCamera()

@@ -1,0 +1,1 @@
+"""The table's pages and their JSON API."""

@@ -1,0 +1,3 @@
+import { follow, showLive } from "./live.js";
+
+follow(showLive, Number(new URLSearchParams(location.search).get("delay")) || 0);

@@ -1,0 +1,83 @@
+"""A camera in a process of its own, which can be killed when it hangs."""
+
+from __future__ import annotations
+
+import math
+import multiprocessing
+import signal
+from collections.abc import Callable
+from contextlib import closing, suppress
+from multiprocessing.connection import Connection
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from hardware import DeviceError
+
+if TYPE_CHECKING:
+    from hardware.cameras import Picture, Source
+
+_MOST_BYTES = 2592 * 1944 * 3
+
+
+def _serve(open_source: Callable[[], Source], pipe: Connection, shared: Any) -> None:
+    """Answers each request with a frame's shape, or an error's text. Ends when the pipe does."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    with suppress(EOFError, OSError):
+        try:
+            with closing(open_source()) as source:
+                pipe.send(())
+                while pipe.recv():
+                    picture = source.capture()
+                    if picture.size > _MOST_BYTES:
+                        raise DeviceError("the camera has no full-view mode under 5 megapixels")
+                    np.frombuffer(shared, np.uint8, picture.size).reshape(picture.shape)[:] = (
+                        picture
+                    )
+                    pipe.send(picture.shape)
+        except DeviceError as error:
+            pipe.send(str(error))
+
+
+class ChildCamera:
+    """`open_source` must be picklable. No call waits longer than its patience, in seconds."""
+
+    def __init__(
+        self, open_source: Callable[[], Source], patience: float = 4, patience_to_open: float = 25
+    ) -> None:
+        # Not forked: libcamera's threads, and ours, would not survive it.
+        context = multiprocessing.get_context("spawn")
+        self._patience, self._shared = patience, context.RawArray("B", _MOST_BYTES)
+        self._pipe, theirs = context.Pipe()
+        arguments = open_source, theirs, self._shared
+        self._child = context.Process(target=_serve, args=arguments, daemon=True)
+        self._child.start()
+        theirs.close()
+        try:
+            self._answer(patience_to_open)
+        except DeviceError:
+            self.close()
+            raise
+
+    def _answer(self, patience: float) -> tuple[int, ...]:
+        try:
+            if not self._pipe.poll(patience):
+                raise DeviceError("the camera hangs: check its cable")
+            answer: tuple[int, ...] | str = self._pipe.recv()
+        except (EOFError, OSError) as error:
+            raise DeviceError("the camera's process has died") from error
+        if isinstance(answer, str):
+            raise DeviceError(answer)
+        return answer
+
+    def capture(self) -> Picture:
+        with suppress(OSError):
+            self._pipe.send(True)
+        shape = self._answer(self._patience)
+        return np.frombuffer(self._shared, np.uint8, math.prod(shape)).reshape(shape).copy()
+
+    def close(self) -> None:
+        self._pipe.close()
+        self._child.join(0.5)
+        self._child.kill()
+        self._child.join(1)
