@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from companion.referee.evidence import FULL_ROW, Evidence, visible
 from companion.referee.reading import Reading, Seating
-from companion.rules.position import BAR, Position, Side, opposite
+from companion.rules.position import BAR, HOME, OFF, Position, Side, opposite
 
 SETTLED = 0.9
 
@@ -131,3 +131,13 @@ def in_full_view(sighting: Sighting, before: Position, result: Position) -> bool
         and all(seen[BAR] <= side[BAR] for seen, side in bars)
         and not unseen_changes(sighting, before, result)
     )
+
+
+def disturbed_stack(sighting: Sighting, before: Position, result: Position) -> int | None:
+    """A second layer that was handled during a bear-off, though the play leaves it alone."""
+    for point in range(1, HOME + 1) if result.mover[OFF] else ():
+        place = sighting.reading.places[sighting.seating.place(point)]
+        hides = before.mover[point] == result.mover[point] > sighting.visible[0][point] >= FULL_ROW
+        if hides and place.rest_unchanged and not place.unchanged:
+            return point
+    return None

@@ -15,6 +15,7 @@ from companion.referee.reading import BAR_PLACE, Reading, Seating
 from companion.referee.sighting import (
     SETTLED,
     Sighting,
+    disturbed_stack,
     hidden_change,
     in_full_view,
     looks_jumbled,
@@ -23,7 +24,7 @@ from companion.referee.sighting import (
     wavering,
 )
 from companion.rules.faults import Fault, find_fault
-from companion.rules.plays import legal_results
+from companion.rules.plays import legal_results, moved
 from companion.rules.position import BAR, OFF, Position, Roll, Side
 
 _LEGAL_FROM = 0.85  # the share of all readings that the best legal one must have
@@ -132,6 +133,15 @@ def judge(
     outweighs = shares[best] >= _LEGAL_FROM and sighting.strain(result) <= _MOST_STRAIN * 2
     # A play made in full view is not doubted for what else a second layer might be hiding.
     in_view = shares[best] >= _LEGAL_FROM * shares.sum() and in_full_view(sighting, before, result)
+    if (in_view or outweighs) and (stack := disturbed_stack(sighting, before, result)):
+        return replace(
+            judgement,
+            verdict=Verdict.UNSURE,
+            seen=moved(result, stack, OFF)[0],
+            doubt=Doubt.STACK,
+            reason=f"Cannot count the stack on the {stack} point",
+            doubtful=lingering | {seating.place(stack)},
+        )
     if in_view or (outweighs and not hidden):
         return replace(judgement, doubtful=lingering | wavering(sighting))
     judgement = replace(

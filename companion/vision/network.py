@@ -45,6 +45,12 @@ class Maps:
     def landmarks(self) -> Landmarks:
         return [peaks(logits, 0.1, reach=3) for logits in self.values[LANDMARKS]]
 
+    def tallest_near(self, channel: int, spots: Array) -> Array:
+        columns, rows = np.rint((spots[:, :2] - 0.5) / 2).astype(int).T
+        return np.asarray(
+            cv2.dilate(self.values[channel], np.ones((5, 5), np.uint8))[rows, columns]
+        )
+
     def at(self, channels: int | slice, spots: Array) -> Array:
         columns, rows = np.rint((spots[:, :2] - 0.5) / 2).astype(int).T
         return np.asarray(self.values[channels, rows, columns].T)

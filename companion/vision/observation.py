@@ -10,10 +10,11 @@ import numpy as np
 from calibration.geometry import SURFACE, Array, homography, transform
 from calibration.lattice import Lattice
 from companion.referee.reading import BAR_PLACE, Colour, Place, Reading
+from companion.rules.position import CHECKERS
 from companion.vision import colours
 from companion.vision.change import Snapshot, unchanged_places
 from companion.vision.cover import Cover, find_cover, place_map
-from companion.vision.network import CHECKER, COVER, Maps, peaks, sigmoid
+from companion.vision.network import CHECKER, COVER, DIE, Maps, peaks, sigmoid
 from companion.vision.places import USUAL_CHECKER_SIZE, place_shares
 
 _FAINTEST, _TRACE, _STEEPNESS = 0.04, 0.2, 4.0
@@ -41,10 +42,14 @@ class Observation:
     def clear(self) -> bool:
         return not self.cover.mask.any()
 
-    @property
+    @cached_property
     def solid(self) -> Array:
-        """Which spots are, more likely than not, checkers in play."""
-        return np.asarray(self.presence * self.shares.sum(axis=1) > 0.5)
+        """Which spots are, more likely than not, checkers in play. A sixteenth must be plain."""
+        chances = self.presence * self.shares.sum(axis=1)
+        for side in self.light > 0.5, self.light <= 0.5:
+            surplus = np.argsort(-chances * side)[CHECKERS:]
+            chances[surplus[side[surplus] & (chances[surplus] < 0.97)]] = 0
+        return np.asarray(chances > 0.5)
 
     @cached_property
     def reading(self) -> Reading:
@@ -100,6 +105,7 @@ def _notable(chances: list[float]) -> tuple[float, ...]:
 
 def _checker_peaks(maps: Maps) -> Array:
     found = peaks(maps.values[CHECKER], _FAINTEST)
+    found[:, 2] *= 1 - sigmoid(maps.tallest_near(DIE, found))  # a die on a round base fools it
     found = found[np.argsort(-found[:, 2])[:150]]
     apart = np.linalg.norm(found[:, None, :2] - found[:, :2], axis=-1)
     # A faint peak beside a tall one is its shoulder.

@@ -11,6 +11,7 @@ from companion.vision.network import sigmoid
 
 USUAL_CHECKER_SIZE = 0.077
 _EDGE = 0.14  # a checker this near a border, in points' widths, may be meant for either side
+_OVERHANG = 0.18  # seen from the middle, the top of a checker by the outer wall lies beyond it
 
 
 def _beyond(distance: Array) -> Array:
@@ -25,8 +26,8 @@ def _columns(across: Array) -> Array:
     # A checker on a thin bar overhangs both halves; one on a point cannot come so near a wall.
     bar_width = left - 6 - right
     inset = np.clip(0.24 - bar_width / 4, 0.08, 0.24)
-    beyond_left = _beyond(left - borders + (borders == 6) * inset + (borders == 0) * 0.05)
-    beyond_right = _beyond(right - borders - (borders == 0) * inset - (borders == 6) * 0.05)
+    beyond_left = _beyond(left - borders + (borders == 6) * inset + (borders == 0) * _OVERHANG)
+    beyond_right = _beyond(right - borders - (borders == 0) * inset - (borders == 6) * _OVERHANG)
     on_bar = beyond_left[:, 6] * (1 - beyond_right[:, 0])
     return np.asarray(np.c_[-np.diff(beyond_left), -np.diff(beyond_right), on_bar])
 

@@ -77,6 +77,14 @@ def test_a_second_layer_that_the_play_leaves_alone_is_no_doubt():
     assert (judgement.verdict, judgement.result) == (Verdict.LEGAL, result)
 
 
+def test_a_second_layer_that_was_handled_for_no_reason_is_not_silently_legal():
+    before = Position.of({6: 2, 5: 2, 1: 8}, {6: 15})
+    shown = without(after(before, (6, 0), (5, 0)), 1, 3)
+    places = list(reading_of(shown, SEAT, without(before, 1, 3)).places)
+    places[SEAT.place(1)] = replace(places[SEAT.place(1)], unchanged=False, rest_unchanged=True)
+    assert judge(before, Roll(6, 5), Reading(tuple(places)), SEAT).doubt is Doubt.STACK
+
+
 def test_a_move_from_one_second_layer_to_another_is_not_taken_for_no_move():
     before = Position.of({2: 7, 1: 5, 23: 1}, {1: 2, 3: 3, 4: 3, 5: 2, 6: 2, 7: 2})
     shown = without(before, 2, 2)
