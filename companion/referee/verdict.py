@@ -143,7 +143,8 @@ def judge(
             doubtful=lingering | {seating.place(stack)},
         )
     if in_view or (outweighs and not hidden):
-        return replace(judgement, doubtful=lingering | wavering(sighting))
+        shaky = wavering(sighting) if shares[best] < 0.99 else set()
+        return replace(judgement, doubtful=lingering | shaky)
     judgement = replace(
         judgement,
         verdict=Verdict.UNSURE,
@@ -219,17 +220,19 @@ def _accusation(
         if side[p] >= FULL_ROW
     }
     # A checker that comes back from nowhere was never borne off, only hidden.
-    returned = seen.mover[OFF] < before.mover[OFF] or seen.opponent[OFF] < before.opponent[OFF]
+    unproven = seen.mover[OFF] < before.mover[OFF] or seen.opponent[OFF] < before.opponent[OFF]
     # Nor is a hidden checker accused of turning up, if it was not known to be there.
     emptied = (p for p in unseen_changes(sighting, before, seen) if seen.mover[p] < before.mover[p])
-    returned |= not doubtful.isdisjoint(map(sighting.seating.place, emptied))
+    unproven |= not doubtful.isdisjoint(map(sighting.seating.place, emptied))
+    # A checker thought to be beside the board may be the one that a stack is hiding.
+    unproven |= before.mover[BAR] > sighting.visible[0][BAR] and bool(doubtful & stacks)
     judgement = replace(
         judgement,
         doubtful=(doubtful & sighting.full_rows()) | sighting.unsettled(seen),
         seen_otherwise=_lookalikes(sighting, before, seen),
     )
     if (
-        returned
+        unproven
         or concerned & (doubtful - stacks)
         or _stack_could_explain(sighting, before, roll, seen, doubtful)
     ):

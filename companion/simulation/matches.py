@@ -31,7 +31,7 @@ COUNTS = (
     *("legal_turns", "false_alarms", "unsure", "illegal_turns", "caught"),
     *("matches", "matches_exact"),
     *("stacked_legal_turns", "stacked_unsure", "stacked_prompts"),
-    *("stacked_illegal_turns", "stacked_caught"),
+    *("stacked_illegal_turns", "stacked_caught", "stacked_matches"),
 )
 
 
@@ -108,7 +108,11 @@ def simulate_match(
         match = archive.journal.match(players.rig.service.match)
     recorded = [(turn.roll, turn.after) for game in match.games for turn in game.turns]
     exact = recorded == players.truth and not players.tally["interventions"]
-    return match, players.tally + Counter(matches=1, matches_exact=int(exact)), players.mishaps
+    pairs = enumerate(zip(recorded, players.truth, strict=False))
+    first_wrong = next((index for index, (kept, true) in pairs if kept != true), -1)
+    hidden = players.stacked_turns.get(first_wrong, False)
+    counts = Counter(matches=1, matches_exact=int(exact), stacked_matches=int(hidden))
+    return match, players.tally + counts, players.mishaps
 
 
 def simulate(

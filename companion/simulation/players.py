@@ -60,6 +60,7 @@ class Players:
         self.checkers = Checkers(scene.kit, habits, rng)
         self.tally: Counter[str] = Counter()
         self.truth: list[tuple[Roll, Position]] = []
+        self.stacked_turns: dict[int, bool] = {}
         self.mishaps: list[str] = []
         self.cheats: Callable[[], bool] = lambda: False
         self.fumbles: Callable[[], bool] = lambda: False
@@ -194,7 +195,9 @@ class Players:
             rig.press(play_button(player.other))
         self._wait_while(Phase.JUDGING)
         stacked = self._stacked_before | self.checkers.stacked_at()
-        return hinges_on_second_layer(self._position, roll, result, self._seating, stacked)
+        hinges = hinges_on_second_layer(self._position, roll, result, self._seating, stacked)
+        self.stacked_turns[len(self.truth)] = hinges
+        return hinges
 
     def _take_turn(self) -> None:
         table, rng = self.rig.table, self._rng

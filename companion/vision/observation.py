@@ -17,7 +17,7 @@ from companion.vision.cover import Cover, find_cover, place_map
 from companion.vision.network import CHECKER, COVER, DIE, Maps, peaks, sigmoid
 from companion.vision.places import USUAL_CHECKER_SIZE, place_shares
 
-_FAINTEST, _TRACE, _STEEPNESS = 0.04, 0.2, 4.0
+_FAINTEST, _TRACE, _STEEPNESS = 0.04, 0.2, 5.5
 _EVEN_ODDS = 0.36  # the peak height at which a checker is as likely as not
 _NEAREST = 9  # view pixels: two peaks closer than this are one checker
 _NEGLIGIBLE = 0.004

@@ -9,7 +9,7 @@ from calibration.geometry import SURFACE, Array, homography, rectify
 from calibration.lattice import Lattice
 from calibration.profile import Profile
 from calibration.tracking import facing_as_before, follow
-from companion.vision.network import detect_landmarks, with_mirror_images
+from companion.vision.network import COVER, detect_landmarks, with_mirror_images
 from companion.vision.observation import Observation, observe
 from companion.vision.patching import Mapped
 
@@ -47,8 +47,9 @@ class BoardReader:
             mapped = known.brought_up_to(view) if known else Mapped.whole(view)
             maps = mapped.maps
             lattice = follow(self.lattice, maps.landmarks(), to_view)
-            if lattice.fit < _WELL_SEEN and lattice.strays < 4:
-                # Too little shows to move by: an arm is over the board, or it is gone.
+            covered = (maps.values[COVER] > 0).mean() > 0.01
+            if covered and lattice.fit < _WELL_SEEN and lattice.strays < 4:
+                # Too little shows to move by.
                 lattice = Lattice(self.lattice.halves, self.lattice.length, lattice.found)
             if attempt == 2 or lattice.fit < FOUND or lattice.distance(corners) < _DRIFT:
                 break
