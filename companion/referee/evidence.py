@@ -102,7 +102,7 @@ def _point_odds(place: Place, colour: Colour, held: int | None) -> Odds:
             lingered=_LINGERED,
             spare=spare,
             # Not seeing again what could not be seen before is no news.
-            still_hidden=1 if screened else _UNSEEN_AGAIN,
+            still_hidden=1 if screened or seen == place.earlier[colour] else _UNSEEN_AGAIN,
         )
     odds = _place_odds(place, colour, misreads)
     if place.earlier is not None and held <= place.earlier[colour] and not screened:

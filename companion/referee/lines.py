@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from companion.referee.evidence import visible
 from companion.referee.facts import Corrected, Fact, Line, Played
-from companion.referee.reading import Reading, Seating
+from companion.referee.reading import BAR_PLACE, Reading, Seating
 from companion.referee.sighting import difference
 from companion.referee.table import Table
 from companion.referee.verdict import Doubt, Judgement, Verdict, judge
@@ -54,11 +54,13 @@ def _lines(table: Table, reading: Reading, seating: Seating) -> list[Line]:
 def hear(table: Table, reading: Reading, seating: Seating) -> Hearing | None:
     """None if nothing is known of the position before, or no line that might be fits."""
     assert table.roll is not None
-    heard = []
+    heard: list[tuple[Line, Judgement]] = []
     for line in _lines(table, reading, seating):
         before = line.results[-1].swapped() if line.results else table.position
         assert before is not None
-        heard.append((line, judge(before, table.roll, reading, seating, table.doubtful)))
+        # A rival line may have a checker beside the board that is really under a stack.
+        doubtful = table.doubtful | {BAR_PLACE} if heard else table.doubtful
+        heard.append((line, judge(before, table.roll, reading, seating, doubtful)))
     if not heard:
         return None
 

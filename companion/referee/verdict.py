@@ -224,8 +224,6 @@ def _accusation(
     # Nor is a hidden checker accused of turning up, if it was not known to be there.
     emptied = (p for p in unseen_changes(sighting, before, seen) if seen.mover[p] < before.mover[p])
     unproven |= not doubtful.isdisjoint(map(sighting.seating.place, emptied))
-    # A checker thought to be beside the board may be the one that a stack is hiding.
-    unproven |= before.mover[BAR] > sighting.visible[0][BAR] and bool(doubtful & stacks)
     judgement = replace(
         judgement,
         doubtful=(doubtful & sighting.full_rows()) | sighting.unsettled(seen),

@@ -100,7 +100,8 @@ class Observation:
 
 
 def _notable(chances: list[float]) -> tuple[float, ...]:
-    return tuple(chance for chance in chances if chance > _NEGLIGIBLE)
+    """Slivers of doubt would add up along a row; the referee allows for phantoms itself."""
+    return tuple(1 if c > 1 - _NEGLIGIBLE / 2 else c for c in chances if c > _NEGLIGIBLE)
 
 
 def _checker_peaks(maps: Maps) -> Array:
