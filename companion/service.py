@@ -141,7 +141,7 @@ class Service:
             self._start(self.settings.match.usual_length if first else table.requested_length, now)
 
     def _start(self, length: int, now: float) -> None:
-        seed = self._roller.new_seed()
+        seed = self._roller.new_seed() if self.settings.match.dice == "buttons" else None
         self.tell(self.settings.match_start(length, commitment(seed) if seed else ""), now, seed)
 
     def start_match(self, settings: Settings, now: float) -> None:
@@ -172,7 +172,7 @@ class Service:
 
     def _look(self, now: float) -> None:
         frame, watcher = self._devices.camera.latest(), self._watcher
-        look = None
+        look, watcher.reads_dice = None, self.table.real_dice is not None
         if frame is not None and frame is not self._frame:
             self._frame, self._last_frame_at = frame, now
             look = watcher.watch(frame.picture, self._need())
@@ -199,14 +199,17 @@ class Service:
                 watcher.profile.save(self._archive.folder / PROFILE)
 
     def _consider(self, look: Look, taken: float, now: float) -> None:
-        wanted = self.table.wants_a_look or self._need() is Need.SET_UP
-        news = self.table.phase is Phase.JUDGING or self.table is not self._sighted_at
+        wanted = (
+            self.table.wants_a_look or self._need() is Need.SET_UP or bool(self.table.real_dice)
+        )
+        waiting = self.table.phase is Phase.JUDGING or self.table.attention.lone_die_since
+        news = waiting or self.table is not self._sighted_at
         if look.fresh or (wanted and news):
             if wanted and not look.observation.cover.hand:
                 self._judged = look
-            reading = look.observation.compared_with(self._reference)
+            reading, phase = look.observation.compared_with(self._reference), self.table.phase
             if self.tell(inputs.Sight(reading, taken - self._began), now):
-                self._sighted_at = self.table
+                self._sighted_at = self.table if self.table.phase is phase else None
 
     def tell(self, event: inputs.Input, now: float, new_seed: str | None = None) -> bool:
         """Put an event to the referee. False if it could not be journalled: it did not count."""
@@ -250,7 +253,7 @@ class Service:
                         and not fact.stacked
                     )
                     self._archive.keep_picture(self.match, seq, to_jpeg(judged.picture), disputed)
-            case facts.Flagged() if judged:
+            case facts.Flagged() | facts.Cocked() if judged:
                 self._archive.keep_picture(self.match, seq, to_jpeg(judged.picture), disputed=True)
             case facts.TurnEnded():
                 self._judged = None
@@ -265,7 +268,7 @@ class Service:
             case facts.ShutDown():
                 self.stopped = True
         alarm = isinstance(fact, facts.Noticed) and bool(fact.title)
-        if self._devices.signals and (alarm or isinstance(fact, facts.Flagged)):
+        if self._devices.signals and (alarm or isinstance(fact, facts.Flagged | facts.Cocked)):
             self._devices.signals.beep(1 if alarm else 3)
 
     def _show(self, now: float) -> None:

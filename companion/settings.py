@@ -17,7 +17,7 @@ from pydantic import (
     model_validator,
 )
 
-from companion.referee.facts import MatchStarted, Policy, TimeControl
+from companion.referee.facts import MatchStarted, Policy, RealDice, TimeControl
 from companion.rules.match import Rules
 from companion.text import one_line, read_text
 
@@ -70,6 +70,9 @@ class MatchSettings(_Section, frozen=True):
     raccoon: bool = False
     automatic_doubles: int = Field(0, ge=0, le=6)
     opening_reroll: bool = False
+    dice: Annotated[Literal["buttons", "real"], _AnyCase] = "buttons"
+    either_half: bool = False
+    dice_on_checkers: bool = False
     event: Annotated[str, AfterValidator(one_line)] = ""
     site: Annotated[str, AfterValidator(one_line)] = ""
 
@@ -167,8 +170,15 @@ class Settings(_Section, frozen=True):
             (key, value) for key, value in (("Site", match.site), ("Event", match.event)) if value
         )
         names = self.players.a, self.players.b
+        real = RealDice(match.either_half, match.dice_on_checkers) if match.dice == "real" else None
         return MatchStarted(
-            names, match.rules(length), commitment, policy, control if clock.enabled else None, tags
+            names,
+            match.rules(length),
+            commitment,
+            policy,
+            control if clock.enabled else None,
+            tags,
+            real,
         )
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import time
 from pathlib import Path
 from typing import Any, Protocol, TypeAlias
@@ -72,13 +73,19 @@ class VideoFile:
         self._video.release()
 
 
+def pictures_in(folder: Path) -> list[Path]:
+    """In order of name, with 9 before 10."""
+    paths = [path for path in folder.iterdir() if path.suffix.lower() in _PICTURE_SUFFIXES]
+    if not paths:
+        raise DeviceError(f"{folder} holds no pictures")
+    return sorted(paths, key=lambda path: re.sub(r"\d+", lambda n: n[0].zfill(20), path.name))
+
+
 class PictureFolder:
     """Shows each picture for a while, in order of name; the last then stays in view."""
 
     def __init__(self, folder: Path, seconds_each: float) -> None:
-        self._paths = sorted(p for p in folder.iterdir() if p.suffix.lower() in _PICTURE_SUFFIXES)
-        if not self._paths:
-            raise DeviceError(f"{folder} holds no pictures")
+        self._paths = pictures_in(folder)
         self._seconds_each, self._began = seconds_each, time.monotonic()
         self._shown: tuple[Path, Picture] | None = None
 

@@ -49,12 +49,17 @@ class Desk:
         names: tuple[str, str] = ("Ann", "Bob"),
         time_control: facts.TimeControl | None = None,
         seed: str = "0",
+        real_dice: facts.RealDice | None = None,
     ) -> None:
         self.table, self.now = Table(), 0.0
         self.history: list[tuple[float, facts.Fact]] = []
         self._dice = faces.__getitem__ if faces else partial(dice.face, seed)
         promise = dice.commitment(seed)
-        self.tell(facts.MatchStarted(names, rules or Rules(), promise, policy, time_control))
+        self.tell(
+            facts.MatchStarted(
+                names, rules or Rules(), promise, policy, time_control, (), real_dice
+            )
+        )
 
     def tell(self, event: Input, after: float = 1.1) -> list[facts.Fact]:
         self.now = round(self.now + after, 3)

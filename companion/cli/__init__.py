@@ -10,7 +10,7 @@ from collections.abc import Sequence
 
 import typer
 
-from companion.cli import board, doctor, records, table
+from companion.cli import board, doctor, records, table, transcribe
 from companion.text import one_line
 from hardware import DeviceError
 
@@ -23,7 +23,7 @@ app = typer.Typer(
 )
 for command in table.run, doctor.doctor, table.demo, table.replay, table.simulate:
     app.command(rich_help_panel="The table")(command)
-for tool in board.calibrate, board.read, board.judge, board.plays:
+for tool in board.calibrate, board.read, board.judge, board.plays, transcribe.transcribe:
     app.command(rich_help_panel="Boards and moves")(tool)
 for keeper in records.matches, records.export, records.audit, records.check, records.analyse:
     app.command(rich_help_panel="Records")(keeper)

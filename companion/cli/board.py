@@ -58,7 +58,7 @@ def read(
     overlay: Annotated[Path | None, typer.Option(help="Draw what was seen into this file.")] = None,
     as_json: AsJson = False,
 ) -> None:
-    """Count the checkers on each point. With no options the board is found in the picture."""
+    """Count the checkers and read the dice. With no options the board is found in the picture."""
     from calibration.geometry import BoardError, parse_corners
     from calibration.profile import Profile
     from companion.vision.overlay import draw_overlay
@@ -70,7 +70,9 @@ def read(
     for number, image in enumerate(images, 1):
         picture = load_picture(image)
         try:
-            seen = BoardReader.for_picture(picture, given, learned).read(picture)
+            reader = BoardReader.for_picture(picture, given, learned)
+            reader.reads_dice = True
+            seen = reader.read(picture)
         except BoardError as error:
             raise BoardError(f"{image}: {error}") from error
         if overlay:
@@ -80,6 +82,10 @@ def read(
 
 
 def _report(image: Path, seen: Observation, as_json: bool) -> None:
+    from companion.referee.throws import throw_of
+
+    throw = throw_of(seen.dice)
+    faces = sorted((die.face for die in throw.dice), reverse=True) if throw else []
     *points, bar = seen.counts().tolist()
     signed = [light if light >= dark else -dark for light, dark in points]
     confidence = [round(value, 3) for value in seen.confidences()]
@@ -90,6 +96,8 @@ def _report(image: Path, seen: Observation, as_json: bool) -> None:
         "bottom": signed[12:],
         "bar": bar,
         "clear": seen.clear,
+        "dice": faces,
+        "cocked": throw.cocked if throw else None,
         "confidence": {"top": confidence[:12], "bottom": confidence[12:24], "bar": confidence[24]},
     }
     cells = [
@@ -98,6 +106,10 @@ def _report(image: Path, seen: Observation, as_json: bool) -> None:
     ]
     rows = ["|".join("".join(cells[at : at + 6]) for at in (start, start + 6)) for start in (0, 12)]
     state = "clear" if seen.clear else "something covers the board"
+    if throw:
+        state += f"; dice {'-'.join(map(str, faces))}" + (
+            f", cocked. {throw.cocked}" if throw.cocked else ""
+        )
     say(
         as_json,
         answer,

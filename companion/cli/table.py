@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import replace
+from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -42,6 +43,11 @@ Listen = Annotated[
 POWER_OFF = 75  # the exit status on which the systemd unit switches the machine off
 
 
+class Dice(StrEnum):
+    buttons = "buttons"
+    real = "real"
+
+
 def load_settings(path: Path | None, folder: Path, overrides: Mapping[str, object]) -> Settings:
     from companion.settings import make_settings, read_settings
 
@@ -61,6 +67,9 @@ def run(
     player_b: Annotated[str | None, typer.Option(help="Player B's name, for a new match.")] = None,
     length: Annotated[
         int | None, typer.Option(help="A new match's length; 0 for money play.")
+    ] = None,
+    dice: Annotated[
+        Dice | None, typer.Option(case_sensitive=False, help="A new match's dice.")
     ] = None,
     profile: ProfileFile = None,
     record: Annotated[Path | None, typer.Option(help="Also write a folder for `replay`.")] = None,
@@ -88,6 +97,7 @@ def run(
         "players.a": player_a,
         "players.b": player_b,
         "match.length": length,
+        "match.dice": dice,
     }
     chosen = load_settings(settings, folder, overrides)
     shut_down = serve(Run(chosen, folder, profile, record, appliance, as_json))
@@ -184,23 +194,24 @@ def simulate(
         float, typer.Option(help="The share of turns, 0 to 1, that start with an illegal move.")
     ] = 0.1,
     length: Annotated[int, typer.Option(min=1, max=25, help="Each match's length.")] = 3,
+    dice: Annotated[Dice, typer.Option(case_sensitive=False)] = Dice.buttons,
     as_json: AsJson = False,
 ) -> None:
     """Measure the referee on random drawn boards, with players' habits and illegal moves."""
     from rich.console import Console
     from rich.progress import track
 
-    from companion.simulation.matches import COUNTS, simulate
+    from companion.simulation.matches import COUNTS, DICE_COUNTS, simulate
 
     if not 0 <= illegal_rate <= 1:
         raise UseError("--illegal-rate must be from 0 to 1")
     console, total = Console(stderr=True), Counter[str]()
-    played = simulate(out, seed, matches, length, illegal_rate)
+    played = simulate(out, seed, matches, length, illegal_rate, dice is Dice.real)
     for counts in track(
         played, "Matches", matches, console=console, disable=not console.is_terminal
     ):
         total += counts
-    answer = {name: total[name] for name in COUNTS}
+    answer = {name: total[name] for name in COUNTS + DICE_COUNTS * (dice is Dice.real)}
     say(
         as_json,
         answer,

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import replace
 
-from companion.referee import facts, looking, menu
+from companion.referee import facts, looking, menu, real_dice
 from companion.referee.facts import BadPress
 from companion.referee.fold import opening_wanted
 from companion.referee.inputs import BothPressed, Key, Press, Stuck
@@ -37,7 +37,9 @@ def _overrule_set_up(ruling: Ruling, player: Player, held: bool) -> None:
 
 def _opening_die(ruling: Ruling, player: Player, held: bool) -> None:
     table = ruling.table
-    if opening_wanted(table, player):
+    if table.real_dice:
+        ruling.say(menu.which_roll())
+    elif opening_wanted(table, player):
         ruling.say(facts.OpeningDie(player, ruling.dice(table.dice_drawn)))
     else:
         ruling.bad_press(BadPress.OUT_OF_TURN, f"{table.name(player)} has rolled already")
@@ -66,7 +68,10 @@ def _roll(ruling: Ruling, player: Player, held: bool) -> None:
     if ruling.table.board_wanted and ruling.table.camera_working and not held:
         ruling.refuse("Clear the board, or hold PLAY")
     elif _has_turn(ruling, player):
-        ruling.roll()
+        if ruling.table.real_dice:
+            ruling.say(menu.which_roll())
+        else:
+            ruling.roll()
     else:
         ruling.bad_press(
             BadPress.OUT_OF_TURN, f"Out of turn: {ruling.table.name(player.other)} rolls"
@@ -138,7 +143,7 @@ def _show_position(ruling: Ruling, player: Player, held: bool) -> None:
 
 def _play_while_judging(ruling: Ruling, player: Player, held: bool) -> None:
     table = ruling.table
-    if player is not table.player and not table.roll_queued and not held:
+    if player is not table.player and not (table.roll_queued or held or table.real_dice):
         ruling.say(facts.RollQueued())
     elif held and table.prompt:
         looking.go_on_unverified(ruling)
@@ -220,6 +225,8 @@ def on_press(ruling: Ruling, press: Press) -> None:
             ruling.say(facts.Dismissed(), facts.Noticed("Play on: no resignation"))
         elif press.player is not offer.player:
             ruling.end_game(press.player, offer.size, Ending.RESIGNED)
+    elif table.cocked and press.key is Key.CUBE:
+        real_dice.overrule_cocked(ruling, press.player)
     elif handler := _HANDLERS.get((table.phase, press.key)):
         handler(ruling, press.player, press.held)
 
@@ -231,10 +238,14 @@ def on_both(ruling: Ruling, both: BothPressed) -> None:
             for player in Player:
                 if ruling.table.question is table.question:
                     menu.choose(ruling, player)
+    elif table.cocked and both.key is Key.CUBE and not table.resignation:
+        for player in Player:
+            if not ruling.table.question:
+                real_dice.overrule_cocked(ruling, player)
     elif both.key and (table.phase, both.key) in _FOR_BOTH and not table.resignation:
         for player in Player:
             wanted = table.phase is not Phase.OPENING or opening_wanted(table, player)
-            if wanted and ruling.table.phase is table.phase:
+            if wanted and ruling.table.phase is table.phase and not ruling.table.question:
                 _HANDLERS[table.phase, both.key](ruling, player, False)
     else:
         ruling.bad_press(BadPress.BOTH_AT_ONCE, "Both pressed at once")

@@ -6,7 +6,7 @@ from typing import assert_never
 
 from companion.referee import facts, inputs
 from companion.referee.ruling import Ruling
-from companion.referee.table import IN_GAME, Phase
+from companion.referee.table import DICE_ON_TABLE, IN_GAME, Phase
 from companion.rules.position import Position
 
 
@@ -35,6 +35,17 @@ def direct(ruling: Ruling, directive: inputs.Directive) -> None:
                 raise DirectiveError("no clock is in use")
             words = f"set {table.name(player)}'s reserve to {reserve:g} s"
             ruling.say(facts.Directed(words), facts.ClockSet(player, reserve))
+        case inputs.SetRoll(first, second):
+            if not table.real_dice or table.phase not in (
+                Phase.OPENING,
+                Phase.TO_ROLL,
+                *DICE_ON_TABLE,
+            ):
+                raise DirectiveError("only a roll of real dice that is due or in play can be set")
+            if first == second and table.roll and not (table.game.entries or table.game.rerolled):
+                raise DirectiveError("an opening roll is no double")
+            ruling.say(facts.Directed(f"set the roll to {first}-{second}"), facts.Dismissed())
+            ruling.accept_roll(first, second)
         case inputs.EndMatch():
             if table.phase not in (Phase.NO_MATCH, Phase.STARTING, Phase.MATCH_OVER):
                 ruling.say(facts.Directed("ended the match"), facts.MatchEnded())

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import TypeAlias
 
-from companion.referee.reading import Seating
+from companion.referee.reading import Die, Seating
 from companion.rules.faults import Fault
 from companion.rules.match import Call, Player, Result, Rules, Standing
 from companion.rules.position import Position, Roll
@@ -32,13 +32,21 @@ class TimeControl:
 
 
 @dataclass(frozen=True)
+class RealDice:
+    """The club's options for thrown dice. With these, A plays the light checkers."""
+
+    either_half: bool = False
+    dice_on_checkers: bool = False
+
+
+@dataclass(frozen=True)
 class MatchRequested:
     length: int
 
 
 @dataclass(frozen=True)
 class MatchStarted:
-    """`commitment` is the hash of the dice's seed; empty for dice from a recording."""
+    """`commitment` is the hash of the dice's seed; empty for real or recorded dice."""
 
     names: tuple[str, str]
     rules: Rules
@@ -46,6 +54,7 @@ class MatchStarted:
     policy: Policy = Policy.CORRECT
     time_control: TimeControl | None = None
     tags: tuple[tuple[str, str], ...] = ()
+    real_dice: RealDice | None = None
 
 
 @dataclass(frozen=True)
@@ -214,6 +223,9 @@ class Action(StrEnum):
     START = "start"
     AWARD = "award"
     PICK = "pick"
+    ROLL = "roll"
+    CORRECT_ROLL = "correct-roll"
+    COCKED = "cocked"
 
 
 @dataclass(frozen=True)
@@ -305,6 +317,34 @@ class ClockSet:
     reserve: float
 
 
+@dataclass(frozen=True)
+class DiceSeen:
+    """These lie on the board and have been dealt with, so they are no new throw."""
+
+    dice: tuple[Die, ...]
+
+
+@dataclass(frozen=True)
+class Cocked:
+    """The throw is not played. A `reroll` gives up the opening roll, but not the start."""
+
+    reason: str
+    reroll: bool = False
+
+
+@dataclass(frozen=True)
+class RollCorrected:
+    first: int
+    second: int
+
+
+@dataclass(frozen=True)
+class Starts:
+    """The opening move shows who won the opening roll."""
+
+    player: Player
+
+
 Fact: TypeAlias = (
     MatchRequested
     | MatchStarted
@@ -342,4 +382,8 @@ Fact: TypeAlias = (
     | Directed
     | Rewound
     | ClockSet
+    | DiceSeen
+    | Cocked
+    | RollCorrected
+    | Starts
 )

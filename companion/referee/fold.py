@@ -24,7 +24,7 @@ from companion.rules.match import (
     opening_roll,
 )
 from companion.rules.plays import legal_results
-from companion.rules.position import START, Position
+from companion.rules.position import START, Position, Roll
 
 
 def fold(history: Iterable[tuple[float, facts.Fact]]) -> Table:
@@ -146,6 +146,14 @@ def apply(table: Table, fact: facts.Fact, at: float) -> Table:
             assert table.clock is not None
             reserves = for_player(table.clock.reserves, player, reserve)
             return replace(table, clock=replace(table.clock, reserves=reserves), undo=None)
+        case facts.DiceSeen(dice):
+            return replace(table, lying=dice)
+        case facts.Cocked():
+            return _cocked(table, fact)
+        case facts.RollCorrected(first, second):
+            return replace(_enter(table, Phase.ROLLED), roll=Roll(first, second), undo=None)
+        case facts.Starts(player):
+            return replace(table, player=player)
         case facts.ClockTicked() | facts.Directed():
             return table
         case _:
@@ -165,6 +173,7 @@ def _enter(table: Table, phase: Phase, requested_length: int = 0) -> Table:
         requested_length=requested_length,
         prompt=None,
         flag=None,
+        cocked=None,
         roll_queued=False,
         showing_position=False,
         attention=Attention(
@@ -201,9 +210,17 @@ def _undone(table: Table) -> Table:
         time=table.time,
         clock=None if on_time else table.clock,
         camera_working=table.camera_working,
+        lying=(),
         attention=Attention(),
     )
     return _enter(earlier, Phase.ROLLED if earlier.phase in DICE_ON_TABLE else earlier.phase)
+
+
+def _cocked(table: Table, fact: facts.Cocked) -> Table:
+    game = replace(table.game, rerolled=table.game.rerolled or fact.reroll)
+    phase = Phase.TO_ROLL if game.entries or game.rerolled else Phase.OPENING
+    table = _enter(_with_game(table, game), phase)
+    return replace(table, roll=None, opening=(None, None), cocked=fact.reason, undo=None)
 
 
 def _rewound(table: Table, number: int) -> Table:
@@ -220,6 +237,7 @@ def _rewound(table: Table, number: int) -> Table:
         dice_drawn=table.dice_drawn - 2 * later_rolls,
         dice_seen=max(table.dice_seen, table.dice_drawn),
         rivals=(),
+        lying=(),
         doubtful=frozenset(),
         board_wanted=False,
         reminded_to_move=False,
@@ -237,6 +255,7 @@ def _next_game(table: Table) -> Table:
         match=replace(match, games=(*match.games, match.next_game())),
         dice_drawn=table.dice_drawn,
         dice_seen=table.dice_seen,
+        lying=table.lying,
         clock=Clock.set_to(clock.control) if clock and match.rules.money else clock,
         camera_working=table.camera_working,
         time=table.time,
@@ -248,7 +267,9 @@ def _next_game(table: Table) -> Table:
 def _opening_die(table: Table, fact: facts.OpeningDie) -> Table:
     earlier = (None, None) if None not in table.opening else table.opening
     die_a, die_b = opening = for_player(earlier, fact.player, fact.face)
-    table = replace(table, opening=opening, dice_drawn=table.dice_drawn + 1, undo=None, notice=None)
+    table = replace(
+        table, opening=opening, dice_drawn=table.dice_drawn + 1, undo=None, notice=None, cocked=None
+    )
     if die_a is None or die_b is None:
         return table
     if opened := opening_roll(die_a, die_b):

@@ -108,11 +108,19 @@ class SetClock:
 
 
 @dataclass(frozen=True)
+class SetRoll:
+    """Of real dice. At the opening the first is A's."""
+
+    first: int
+    second: int
+
+
+@dataclass(frozen=True)
 class EndMatch:
     pass
 
 
-Directive: TypeAlias = Settle | Rewind | SetPosition | SetClock | EndMatch
+Directive: TypeAlias = Settle | Rewind | SetPosition | SetClock | SetRoll | EndMatch
 Gesture: TypeAlias = Press | BothPressed | Stuck
 Input: TypeAlias = (
     Gesture

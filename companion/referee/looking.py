@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from companion.referee import facts, menu
+from companion.referee import facts, menu, real_dice
 from companion.referee.inputs import Sight
 from companion.referee.lines import Hearing, hear
 from companion.referee.reading import SEATINGS, Colour, Reading, Seating
@@ -30,6 +30,10 @@ def on_sight(ruling: Ruling, sight: Sight) -> None:
     table, reading = ruling.table, sight.reading
     if reading.hand or table.question or table.resignation:
         return
+    if table.real_dice:
+        if real_dice.watch_dice(ruling, reading):
+            return
+        table = ruling.table
     if table.phase in (Phase.SET_UP, Phase.OPENING):
         _check_set_up(ruling, reading)
     elif table.phase is Phase.JUDGING:
@@ -59,8 +63,11 @@ def _check_set_up(ruling: Ruling, reading: Reading) -> None:
         ruling.say(facts.SetUpWrong(set_up.problem))
 
 
-def _for_player_a(table: Table, movers: Seating) -> facts.Seated:
-    return facts.Seated(movers if table.player is Player.A else movers.swapped())
+def _seated(table: Table, movers: Seating) -> tuple[facts.Fact, ...]:
+    """With buttons the mover is known and shows their colour; with real dice, the reverse."""
+    if table.real_dice and not table.game.entries:
+        return facts.Starts(Player(movers.colour)), facts.Seated(Seating(movers.light_home_corner))
+    return (facts.Seated(movers if table.player is Player.A else movers.swapped()),)
 
 
 def _opening_seating(table: Table, reading: Reading) -> Seating | None:
@@ -97,7 +104,7 @@ def _rediscover_seating(ruling: Ruling, reading: Reading) -> None:
         ):
             fitting.append((seating, judgement.result))
     if len(fitting) == 1:
-        ruling.conclude(_for_player_a(table, fitting[0][0]), replace(UNSEEN, after=fitting[0][1]))
+        ruling.conclude(*_seated(table, fitting[0][0]), replace(UNSEEN, after=fitting[0][1]))
     else:
         ruling.conclude(UNSEEN)
         ruling.bear_in_mind(replace(ruling.table.attention, last_turns_reading=reading))
@@ -124,7 +131,7 @@ def _judge_turn(ruling: Ruling, reading: Reading) -> None:
         _take_from_board(ruling, reading, seating)
         return
     judgement, attention = hearing.judgement, table.attention
-    seated = () if table.movers_seating == seating else (_for_player_a(table, seating),)
+    seated = () if table.movers_seating == seating else _seated(table, seating)
     conclusion = (*seated, *hearing.corrections, hearing.played)
     if judgement.verdict is Verdict.LEGAL or judgement.doubt is Doubt.STACK:
         ruling.conclude(*conclusion)
@@ -182,6 +189,9 @@ def _accuse(ruling: Ruling, hearing: Hearing, seated: tuple[facts.Fact, ...]) ->
     flag = facts.Flagged(judgement.fault, judgement.seen, hearing.as_it_stands(), hearing.played)
     if _policy(table) is facts.Policy.SILENT:
         ruling.conclude(*seated, flag.stands)
+    elif table.real_dice and table.roll_queued:
+        ruling.conclude(*seated, flag.stands)
+        ruling.refuse(f"It stands: {flag.fault.message}", "ILLEGAL")
     else:
         ruling.say(*seated, flag)
 

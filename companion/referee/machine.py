@@ -52,6 +52,7 @@ def step(
             | inputs.Rewind()
             | inputs.SetPosition()
             | inputs.SetClock()
+            | inputs.SetRoll()
             | inputs.EndMatch()
         ):
             director.direct(ruling, event)

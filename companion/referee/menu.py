@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import assert_never
 
 from companion.referee import facts
 from companion.referee.facts import Action, Asked, Choice
+from companion.referee.reading import Die
 from companion.referee.ruling import Ruling
 from companion.referee.table import DICE_ON_TABLE, IN_GAME, Phase, Table
 from companion.referee.verdict import Judgement
@@ -16,7 +18,15 @@ from companion.rules.position import pips
 
 PAUSED = "Paused"
 SIZES = {1: "single game", 2: "gammon", 3: "backgammon"}
-NEEDS_BOTH = {Action.UNDO, Action.REROLL, Action.BOARD_BEFORE, Action.BOARD_AFTER, Action.END_MATCH}
+NEEDS_BOTH = {
+    Action.UNDO,
+    Action.REROLL,
+    Action.BOARD_BEFORE,
+    Action.BOARD_AFTER,
+    Action.END_MATCH,
+    Action.CORRECT_ROLL,
+    Action.COCKED,
+}
 _LENGTHS = (*range(1, 26, 2), 0, *range(2, 26, 2))
 
 
@@ -30,6 +40,8 @@ def pause(table: Table) -> Asked:
         Choice("Resume", Action.RESUME): True,
         Choice("Resign", Action.RESIGN): phase in IN_GAME and phase is not Phase.DOUBLED,
         Choice("Undo", Action.UNDO): table.undo is not None,
+        Choice("Correct the roll", Action.CORRECT_ROLL): rolled and table.real_dice is not None,
+        Choice("Cocked: roll again", Action.COCKED): rolled and table.real_dice is not None,
         Choice("Reroll opening", Action.REROLL): phase is Phase.ROLLED and may_reroll,
         Choice("Set board: to move" if rolled else "Set board", Action.BOARD_BEFORE): sees,
         Choice("Set board: moved", Action.BOARD_AFTER): sees and rolled,
@@ -79,6 +91,18 @@ def which_play(table: Table, judgement: Judgement, played: facts.Played) -> Aske
     return Asked("Which was played?", tuple(choices))
 
 
+def which_roll(dice: Sequence[Die] = (), doubles: bool = True) -> Asked:
+    """The camera's guess comes first, then the rolls that share a die it is sure of."""
+    seen, sure = (
+        sorted((die.face for die in dice[:2]), reverse=True),
+        {d.face for d in dice if d.sure},
+    )
+    rolls = [[high, low] for high in range(6, 0, -1) for low in range(high - (not doubles), 0, -1)]
+    rolls.sort(key=lambda roll: (roll != seen, sure.isdisjoint(roll)))
+    choices = (Choice(f"{high}-{low}", Action.ROLL, number=high * 10 + low) for high, low in rolls)
+    return Asked("Which roll?", tuple(choices))
+
+
 def dismiss(ruling: Ruling) -> None:
     """Leave the question unanswered. A turn that it held up goes back to its player."""
     question = ruling.table.question
@@ -115,7 +139,19 @@ def choose(ruling: Ruling, player: Player) -> None:
         case Action.UNDO:
             ruling.say(facts.Undone())
         case Action.REROLL:
-            ruling.roll()
+            if table.real_dice:
+                ruling.say(facts.Cocked("Both agreed", reroll=True))
+            else:
+                ruling.roll()
+        case Action.COCKED:
+            ruling.say(facts.Cocked("Both agreed"))
+        case Action.CORRECT_ROLL:
+            ruling.say(which_roll(doubles=bool(table.game.entries or table.game.rerolled)))
+        case Action.ROLL:
+            high, low = divmod(choice.number, 10)
+            ruling.say(facts.Dismissed())
+            # An opening roll is entered by the player who won it.
+            ruling.accept_roll(*((low, high) if player else (high, low)))
         case Action.BOARD_BEFORE:
             ruling.say(facts.BoardWanted())
         case Action.BOARD_AFTER:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from enum import IntEnum
+from enum import IntEnum, StrEnum
 
 from companion.rules.position import BAR, opposite
 
@@ -38,6 +38,33 @@ class Place:
         return sum(chance > 0.5 for chance in self.chances[colour])
 
 
+class Lie(StrEnum):
+    FLAT = "flat"
+    TILTED = "tilted"
+    ON_CHECKER = "on-checker"
+    ON_BAR = "on-bar"
+    ON_RIM = "on-rim"
+
+
+@dataclass(frozen=True)
+class Die:
+    """A real die. `sure` is about its face, and `certain` about its being a die at all.
+
+    From corner 0, `x` runs over the halves as 0 to 6 and 7 to 13, and `y` from 0 to 12.
+    """
+
+    face: int
+    sure: bool
+    lie: Lie
+    x: float
+    y: float
+    certain: bool = True
+
+    @property
+    def half(self) -> int:
+        return int(self.x > 6.5)
+
+
 @dataclass(frozen=True)
 class Reading:
     """Places are the top row, then the bottom row, both from corner 0's end; then the bar.
@@ -47,6 +74,7 @@ class Reading:
 
     places: tuple[Place, ...]
     hand: bool = False
+    dice: tuple[Die, ...] = ()
 
 
 @dataclass(frozen=True)

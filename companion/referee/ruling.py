@@ -6,9 +6,19 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import TypeAlias
 
-from companion.referee.facts import Agreed, BadPress, Fact, GameEnded, Noticed, Played, Rolled
+from companion.referee.facts import (
+    Agreed,
+    BadPress,
+    Fact,
+    GameEnded,
+    Noticed,
+    OpeningDie,
+    Played,
+    RollCorrected,
+    Rolled,
+)
 from companion.referee.fold import apply
-from companion.referee.table import Attention, Table
+from companion.referee.table import Attention, Phase, Table
 from companion.rules.cube import points_for
 from companion.rules.match import Ending, Player, Result
 
@@ -38,8 +48,20 @@ class Ruling:
         self.say(Noticed(text, "NO ROLL", kind))
 
     def roll(self) -> None:
+        """With real dice this is only for a closed-out turn, where any roll will do."""
         drawn = self.table.dice_drawn
-        self.say(Rolled(self.dice(drawn), self.dice(drawn + 1)))
+        self.say(
+            Rolled(2, 1) if self.table.real_dice else Rolled(self.dice(drawn), self.dice(drawn + 1))
+        )
+
+    def accept_roll(self, first: int, second: int) -> None:
+        """Real dice, read or entered. At the opening the first is A's."""
+        if self.table.phase is Phase.OPENING:
+            self.say(OpeningDie(Player.A, first), OpeningDie(Player.B, second))
+        elif self.table.roll:
+            self.say(RollCorrected(first, second))
+        else:
+            self.say(Rolled(first, second))
 
     def both_agree(self, player: Player) -> bool:
         """Note this player's consent; true once the other has given theirs."""
@@ -55,11 +77,12 @@ class Ruling:
 
     def conclude(self, *decided: Fact) -> None:
         """Say what came of a turn, then end the game or draw the roll that was waiting."""
+        self.say(*decided[:-1])
         mover, queued = self.table.player, self.table.roll_queued
-        self.say(*decided)
+        self.say(decided[-1])
         played = decided[-1]
         if isinstance(played, Played):
             if played.after and played.after.win:
                 self.end_game(mover, played.after.win, Ending.BORNE_OFF)
-            elif queued:
+            elif queued and not self.table.real_dice:
                 self.roll()

@@ -8,7 +8,7 @@ from enum import StrEnum
 from companion.referee import facts
 from companion.referee.clock import Clock
 from companion.referee.inputs import Press
-from companion.referee.reading import Reading, Seating
+from companion.referee.reading import Die, Reading, Seating
 from companion.referee.verdict import Judgement
 from companion.rules.cube import Cube, cube_of
 from companion.rules.match import Game, Match, Player, Rules
@@ -42,6 +42,7 @@ class Attention:
     judgement: Judgement | None = None
     conclusion: tuple[facts.Fact, ...] = ()
     jumbled_since: float | None = None
+    lone_die_since: float | None = None
     last_press: Press | None = None
     last_press_at: float = 0
     last_turns_reading: Reading | None = None
@@ -75,6 +76,9 @@ class Table:
     rivals: tuple[facts.Line, ...] = ()
     doubtful: frozenset[int] = frozenset()
 
+    lying: tuple[Die, ...] = ()
+    cocked: str | None = None
+
     roll_queued: bool = False
     reminded_to_move: bool = False
     asked_if_cleared: bool = False
@@ -95,6 +99,10 @@ class Table:
     @property
     def game(self) -> Game:
         return self.match.games[-1] if self.match.games else Game()
+
+    @property
+    def real_dice(self) -> facts.RealDice | None:
+        return self.start.real_dice if self.start else None
 
     @property
     def cube(self) -> Cube:
@@ -125,7 +133,9 @@ class Table:
     def wants_a_look(self) -> bool:
         """Whether each still frame is wanted, and not only those that show a change."""
         return self.question is None and (
-            self.phase in (Phase.SET_UP, Phase.JUDGING) or self.board_wanted
+            self.phase in (Phase.SET_UP, Phase.JUDGING)
+            or self.board_wanted
+            or self.attention.lone_die_since is not None
         )
 
     def name(self, player: Player) -> str:

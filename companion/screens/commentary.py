@@ -58,6 +58,8 @@ def report(fact: facts.Fact, table: Table) -> dict[str, object] | None:
             return {"event": "prompt", "text": text}
         case facts.Directed(act):
             return {"event": "director", "text": f"The director {act}"}
+        case facts.Cocked(reason):
+            return {"event": "cocked", "text": f"Cocked: {reason}"}
         case facts.Corrected():
             return {"event": "corrected", "text": "An earlier turn is now settled in the record"}
         case facts.CubeTurned(player, call, value):

@@ -144,6 +144,15 @@ def _overlay(table: Table) -> Screen | None:
     if offer := table.resignation:
         text = f"a {SIZES[offer.size]}. {_name(table, offer.player.other)}?"
         return Screen(f"{_name(table, offer.player)} resigns", text, "PLAY: accept  CUBE: no")
+    if table.cocked:
+        waiting = (
+            ""
+            if table.agreed is None
+            else f"It counts? {_name(table, table.agreed.other)[:7]}: CUBE"
+        )
+        return Screen(
+            "COCKED", f"{table.cocked}\nRoll again", waiting or "Both CUBE: it counts", alarm=True
+        )
     return None
 
 
@@ -182,7 +191,9 @@ def _opening(table: Table, prompt: str) -> Screen:
     dice = tuple(die or 0 for die in table.opening)
     if all(dice):
         return Screen("Tie", "Roll again", dice=dice)
-    return Screen("Opening", "Each press PLAY", footer, dice=dice)
+    return Screen(
+        "Opening", "Each throw one die" if table.real_dice else "Each press PLAY", footer, dice=dice
+    )
 
 
 def _to_roll(table: Table, prompt: str) -> Screen:

@@ -83,14 +83,16 @@ class Camera:
         )
         return cls.over(kit, size, tilt, rng.uniform(0, 2 * math.pi), roll, rng.uniform(0.68, 0.8))
 
-    def project(self, points: Array, height: float) -> Array:
+    def project(self, points: Array, height: float | Array) -> Array:
         seen = points @ self.matrix[:, :2].T + self.matrix[:, 2] * height + self.matrix[:, 3]
         return np.asarray(seen[:, :2] / seen[:, 2:])
 
     def flat(self, picture: Array, outline: Array, height: float, paint: Paint) -> None:
         _fill(picture, self.project(outline, height), paint)
 
-    def flanks(self, picture: Array, outline: Array, low: float, high: float, paint: Paint) -> None:
+    def flanks(
+        self, picture: Array, outline: Array, low: float | Array, high: float | Array, paint: Paint
+    ) -> None:
         """The silhouette of a convex outline drawn out between two heights."""
         both = np.r_[self.project(outline, low), self.project(outline, high)]
         _fill(picture, cv2.convexHull(both.astype(np.float32))[:, 0], paint)

@@ -25,8 +25,13 @@ from companion.simulation.equipment import Equipment
 from companion.simulation.players import Players, Verdicts
 from companion.simulation.rig import Rig
 from companion.simulation.scene import Scene
+from companion.simulation.throwers import COCKED_KINDS, Throwers
 
-SIZE = (1280, 720)
+SIZE, PI_CAMERA = (1280, 720), (2304, 1296)
+DICE_COUNTS = (
+    *("throws", "wrong_rolls", "questions", "false_cocked"),
+    *(f"{count}_{kind}" for kind in COCKED_KINDS for count in ("cocked", "caught")),
+)
 COUNTS = (
     *("legal_turns", "false_alarms", "unsure", "illegal_turns", "caught"),
     *("matches", "matches_exact"),
@@ -43,17 +48,19 @@ def virtual_table(
     length: int,
     rng: Random,
     listeners: Sequence[Listener] = (),
+    real_dice: bool = False,
 ) -> Iterator[Players]:
     settings = make_settings(
         {
             "players": {"a": "North", "b": "South"},
             "match": {"length": length, "illegal_moves": "opponent"},
-        }
+        },
+        {"match.dice": "real" if real_dice else None},
     )
     verdicts, seeds = Verdicts(), Random(rng.random())
     roller = SeededRoller(lambda: f"{seeds.getrandbits(256):064x}")
     with Rig(archive, settings, roller, listeners=[verdicts, *listeners]) as rig:
-        yield Players(rig, verdicts, scene, habits, rng)
+        yield (Throwers if real_dice else Players)(rig, verdicts, scene, habits, rng)
 
 
 @contextmanager
@@ -93,13 +100,16 @@ def simulate_match(
     length: int,
     illegal_rate: float,
     on_mishap: Callable[[Players, str], None] | None = None,
+    real_dice: bool = False,
 ) -> tuple[Match, Counter[str], list[str]]:
     rng = Random(f"{seed}/{number}")
     kit = Equipment.at_random(rng)
-    scene = Scene(kit, Camera.at_random(kit, SIZE, rng), rng)
+    scene = Scene(kit, Camera.at_random(kit, PI_CAMERA if real_dice else SIZE, rng), rng)
+    habits = Habits.at_random(rng)
+    habits = replace(habits, clutter=0) if real_dice else habits  # loose dice would be a throw
     with (
         scratch_archive() as archive,
-        virtual_table(archive, scene, Habits.at_random(rng), length, rng) as players,
+        virtual_table(archive, scene, habits, length, rng, real_dice=real_dice) as players,
     ):
         players.cheats = lambda: rng.random() < illegal_rate
         if on_mishap:
@@ -116,11 +126,11 @@ def simulate_match(
 
 
 def simulate(
-    folder: Path, seed: int, matches: int, length: int, illegal_rate: float
+    folder: Path, seed: int, matches: int, length: int, illegal_rate: float, real_dice: bool = False
 ) -> Iterator[Counter[str]]:
     """Each match's counts. Those already in the folder from the same options are not replayed."""
     folder.mkdir(parents=True, exist_ok=True)
-    options = {"seed": seed, "length": length, "illegal_rate": illegal_rate}
+    options = {"seed": seed, "length": length, "illegal_rate": illegal_rate, "real_dice": real_dice}
     for number in range(1, matches + 1):
         path = folder / f"match-{number:04}.json"
         try:
@@ -128,7 +138,9 @@ def simulate(
         except (OSError, ValueError):
             saved = {}
         if saved.get("options") != options or not path.with_suffix(".mat").exists():
-            match, tally, mishaps = simulate_match(seed, number, length, illegal_rate)
+            match, tally, mishaps = simulate_match(
+                seed, number, length, illegal_rate, None, real_dice
+            )
             saved = {"options": options, "counts": tally, "mishaps": mishaps}
             path.with_suffix(".mat").write_text(write_mat(match), encoding="utf-8")
             path.write_text(json.dumps(saved) + "\n")

@@ -8,8 +8,8 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from random import Random
 
-from companion.referee.facts import Action, Fact, Flagged, NotMoved, Played, Prompted
-from companion.referee.reading import SEATINGS
+from companion.referee.facts import Action, Cocked, Fact, Flagged, NotMoved, Played, Prompted
+from companion.referee.reading import SEATINGS, Seating
 from companion.referee.table import IN_GAME, Phase, Table
 from companion.rules.cube import refuse_double
 from companion.rules.match import Player, Standing
@@ -37,11 +37,13 @@ class Verdicts(Listener):
 
     said: list[Played | Flagged | NotMoved] = field(default_factory=list)
     prompted: bool = False
+    cocked: str | None = None
 
     def fact(self, fact: Fact, before: Table) -> None:
         if isinstance(fact, Played | Flagged | NotMoved):
             self.said.append(fact)
         self.prompted |= isinstance(fact, Prompted)
+        self.cocked = fact.reason if isinstance(fact, Cocked) else self.cocked
 
 
 class Players:
@@ -109,7 +111,7 @@ class Players:
 
     def _open_game(self) -> None:
         rig = self.rig
-        seating_of_a = self._rng.choice(SEATINGS)
+        seating_of_a = self._seat_a()
         self._things, self._position = [], START
         self.checkers.sweep()
         self.checkers.arrange(START, seating_of_a)
@@ -118,10 +120,19 @@ class Players:
         if rig.table.phase is Phase.SET_UP:
             self._mishap("set_ups_refused", rig.table.prompt)
             rig.press("cube_a", "cube_b")
-        while rig.table.phase in (Phase.SET_UP, Phase.OPENING):
-            rig.advance(1)
-            rig.press("play_a", "play_b")
-        self._seating = seating_of_a.swapped() if rig.table.player else seating_of_a
+        self._seating = seating_of_a.swapped() if self._open_with_dice() else seating_of_a
+
+    def _seat_a(self) -> Seating:
+        return self._rng.choice(SEATINGS)
+
+    def _open_with_dice(self) -> Player:
+        while self.rig.table.phase in (Phase.SET_UP, Phase.OPENING):
+            self.rig.advance(1)
+            self.rig.press("play_a", "play_b")
+        return self.rig.table.player
+
+    def _roll(self, player: Player) -> None:
+        self.rig.press(play_button(player))
 
     def _double_or_roll(self) -> None:
         rig, table, player = self.rig, self.rig.table, self.rig.table.player
@@ -134,10 +145,11 @@ class Players:
             return
         if (
             lead < 1.15
+            or table.cocked
             or refuse_double(table.match.rules, table.game, player)
             or not self._does(0.15)
         ):
-            rig.press(play_button(player))
+            self._roll(player)
             return
         answer = [play_button(player.other)] if self._does(0.7) else [cube_button(player.other)] * 2
         for button in cube_button(player), cube_button(player), *answer:
@@ -173,10 +185,20 @@ class Players:
 
     def _move(self, result: Position, player: Player) -> bool:
         """Make the move and end the turn. True if it hinges on a second layer."""
-        rig, roll = self.rig, self.rig.table.roll
+        roll = self.rig.table.roll
         assert roll is not None
         self.checkers.arrange(result, self._seating)
-        # What lies where a checker goes is picked up.
+        self._verdicts.said, self._verdicts.prompted = [], False
+        self._clear_the_way()
+        self._end_turn(player, self._does(self._habits.late_hand))
+        self._wait_while(Phase.JUDGING)
+        stacked = self._stacked_before | self.checkers.stacked_at()
+        hinges = hinges_on_second_layer(self._position, roll, result, self._seating, stacked)
+        self.stacked_turns[len(self.truth)] = hinges
+        return hinges
+
+    def _clear_the_way(self) -> None:
+        """What lies where a checker goes is picked up."""
         self._things = [
             thing
             for thing in self._things
@@ -186,18 +208,14 @@ class Players:
                 for c in self.checkers.all()
             )
         ]
-        self._verdicts.said, self._verdicts.prompted = [], False
-        late = self._does(self._habits.late_hand)
+
+    def _end_turn(self, player: Player, late: bool) -> None:
+        rig = self.rig
         self._show(player, FRAME)
         self._show(self._rng.choice(list(Player)) if late else None, 4 * FRAME)
         rig.press(play_button(player))
         if late and rig.table.phase is Phase.JUDGING and self._does(self._habits.early_press):
             rig.press(play_button(player.other))
-        self._wait_while(Phase.JUDGING)
-        stacked = self._stacked_before | self.checkers.stacked_at()
-        hinges = hinges_on_second_layer(self._position, roll, result, self._seating, stacked)
-        self.stacked_turns[len(self.truth)] = hinges
-        return hinges
 
     def _take_turn(self) -> None:
         table, rng = self.rig.table, self._rng

@@ -30,6 +30,7 @@ class Thing:
     face: int | None
     angle: float = 0
     height: float = 0
+    tilt: float = 0  # the side that `angle` points to is raised
 
 
 @dataclass(frozen=True)
@@ -185,7 +186,12 @@ class Scene:
             )
         )
         picture = self._darkened(
-            self._board, [(outline + self._fall * kit.thickness, c.height) for outline, c in discs]
+            self._board,
+            [(outline + self._fall * kit.thickness, c.height) for outline, c in discs]
+            + [
+                (self._rigid(circle(t.x, t.y, t.size * 0.6)) + self._fall * t.size / 2, t.height)
+                for t in things
+            ],
         )
         for on_bar in False, True:
             for outline, checker in discs:
@@ -224,7 +230,7 @@ class Scene:
             )
 
     def _thing(self, picture: Array, thing: Thing) -> None:
-        camera, size, at = self.camera, thing.size, np.array([thing.x, thing.y])
+        camera, size = self.camera, thing.size
         if thing.face is None:
             outline = self._rigid(circle(thing.x, thing.y, size / 2))
             camera.flanks(picture, outline, 0, size * 1.3, shaded(thing.paint, 0.75))
@@ -236,13 +242,39 @@ class Scene:
                 shaded(thing.paint, 0.45),
             )
             return
-        top, ink = thing.height + size, (20.0,) * 3 if sum(thing.paint) > 400 else (240.0,) * 3
-        outline = self._rigid(turned(box(-0.5, -0.5, 0.5, 0.5) * size, thing.angle) + at)
-        camera.flanks(picture, outline, thing.height, top, shaded(thing.paint, 0.7))
-        camera.flat(picture, outline, top, thing.paint)
-        pips = [circle(across * 0.27, down * 0.27, 0.09) for across, down in PIPS[thing.face]]
-        for mark in pips or [box(-0.3, -0.25, -0.08, 0.25), box(0.08, -0.25, 0.3, 0.25)]:
-            camera.flat(picture, self._rigid(turned(mark * size, thing.angle) + at), top, ink)
+        self._cube(picture, thing)
+
+    def _cube(self, picture: Array, thing: Thing) -> None:
+        assert thing.face is not None
+        camera, half = self.camera, thing.size / 2
+        cos, sin = math.cos(thing.tilt), math.sin(thing.tilt)
+        axes = np.array([[cos, 0, sin], [0, 1, 0], [-sin, 0, cos]])
+        axes[:, :2] = turned(axes[:, :2], thing.angle + self._turn)
+        middle = np.r_[self._rigid(np.array([[thing.x, thing.y]]))[0], thing.height + half]
+        ink = (20.0,) * 3 if sum(thing.paint) > 400 else (240.0,) * 3
+
+        def paint(points: Array, colour: Paint) -> None:
+            camera.flanks(picture, points[:, :2], points[:, 2:], points[:, 2:], colour)
+
+        rounded = np.clip(circle(0, 0, 1.22), -0.97, 0.97)
+        first, second = [n for n in (1, 2, 3) if n != min(thing.face, 7 - thing.face)][:2]
+        numbers = first, 7 - first, second, 7 - second, thing.face, 7 - thing.face
+        frames = [
+            np.roll(axes, -axis, axis=0) * sign * half for axis in range(3) for sign in (1, -1)
+        ]
+        paint(
+            np.concatenate([middle + f[0] + rounded @ f[1:] for f in frames]),
+            shaded(thing.paint, 0.8),
+        )
+        for (normal, *across), number in zip(frames, numbers, strict=True):
+            if normal @ (camera.position - middle - normal) > 0:
+                gain = 0.68 + 0.32 * max(normal @ (*-self._fall, 1) / half, 0)
+                paint(middle + normal + rounded @ across, shaded(thing.paint, gain))
+                marks = [
+                    circle(x * 0.52, y * 0.52, 0.18) for x, y in PIPS[number * bool(thing.face)]
+                ]
+                for mark in marks or [box(-0.6, -0.5, -0.16, 0.5), box(0.16, -0.5, 0.6, 0.5)]:
+                    paint(middle + normal + mark @ across, shaded(ink, gain))
 
     def _arm(self, picture: Array, arm: Arm) -> Array:
         lean = (math.pi if arm.side < 0 else 0) + math.sin(arm.x) * 0.5

@@ -9,7 +9,7 @@ import numpy as np
 
 from calibration.geometry import SURFACE, Array, homography, transform
 from calibration.lattice import Lattice
-from companion.referee.reading import BAR_PLACE, Colour, Place, Reading
+from companion.referee.reading import BAR_PLACE, Colour, Die, Place, Reading
 from companion.rules.position import CHECKERS
 from companion.vision import colours
 from companion.vision.change import Snapshot, unchanged_places
@@ -37,6 +37,7 @@ class Observation:
     checker_size: float | None
     cover: Cover
     places: Array
+    dice: tuple[Die, ...] = ()
 
     @property
     def clear(self) -> bool:
@@ -61,7 +62,7 @@ class Observation:
             Place((_notable(light), _notable(dark)), covered=index in hidden)
             for index, (light, dark) in enumerate(chances)
         )
-        return Reading(places, self.cover.hand)
+        return Reading(places, self.cover.hand, self.dice)
 
     def counts(self) -> Array:
         """For each place, the light and dark checkers, each taken at its likeliest."""

@@ -6,6 +6,7 @@ import cv2
 import numpy as np
 
 from calibration.geometry import SURFACE, Array, homography
+from companion.referee.reading import Lie
 from companion.vision.observation import Observation
 
 _GREEN, _AMBER, _RED = (90, 220, 60), (0, 190, 255), (60, 60, 255)
@@ -36,6 +37,11 @@ def draw_overlay(picture: Array, observation: Observation) -> Array:
             cv2.circle(
                 drawn, _pixel(spot), radius // 2, _WHITE if light > 0.5 else _BLACK, -1, cv2.LINE_AA
             )
+    for die in observation.dice:
+        spot = lattice.place(die.half, np.array([die.x - 7 * die.half, die.y / 12]))
+        ink = _RED if die.lie is not Lie.FLAT else _GREEN if die.sure else _AMBER
+        corner = _pixel(spot + pitch * np.array([0.4, -0.3]))
+        cv2.putText(drawn, str(die.face), corner, cv2.FONT_HERSHEY_SIMPLEX, pitch / 50, ink, line)
     for place, counts in enumerate(observation.counts()[:24]):
         if counts.any():
             depth = -0.04 if place < 12 else 1.04

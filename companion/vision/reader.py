@@ -2,24 +2,29 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 import numpy as np
 
 from calibration.finder import FOUND, board_at, find_board
-from calibration.geometry import SURFACE, Array, homography, rectify
+from calibration.geometry import SURFACE, Array, homography, rectify, transform
 from calibration.lattice import Lattice
 from calibration.profile import Profile
 from calibration.tracking import facing_as_before, follow
-from companion.vision.network import COVER, detect_landmarks, with_mirror_images
+from companion.vision.dice import read_dice
+from companion.vision.network import COVER, DIE, detect_landmarks, peaks, with_mirror_images
 from companion.vision.observation import Observation, observe
 from companion.vision.patching import Mapped
 
 _DRIFT = 0.3  # in points' widths; past this the view is rectified afresh
 _WELL_SEEN = 0.75
+_FAINTEST_DIE = 0.02
 
 
 class BoardReader:
     def __init__(self, lattice: Lattice, profile: Profile | None = None) -> None:
         self.lattice = lattice
+        self.reads_dice = False
         # The view stays put through small drift, so that turns' pictures can be compared.
         self.view_corners = lattice.corners
         self._mapped: Mapped | None = None
@@ -61,6 +66,11 @@ class BoardReader:
         seen = observe(view, to_view, maps, lattice, self._palette, self._checker_size)
         if not seen.cover.hand:
             self._mapped, self._mapped_by = mapped, corners
+        if self.reads_dice and not seen.cover.hand:
+            found = peaks(maps.values[DIE], _FAINTEST_DIE)
+            found[:, :2] = transform(np.linalg.inv(to_view), found[:, :2])
+            suspects = found[np.argsort(-found[:, 2])]
+            seen = replace(seen, dice=read_dice(picture, lattice, suspects, seen.spots[seen.solid]))
         return seen
 
     def read(self, picture: Array, thorough: bool = True) -> Observation:

@@ -50,6 +50,8 @@ class Watcher:
         self._observation: Observation | None = None
         self._restless = 0
         self.saw_change = False
+        self.reads_dice = False
+        self._stirred = False
 
     @property
     def searching(self) -> bool:
@@ -65,11 +67,13 @@ class Watcher:
             self._restless + 1 if previous is None or motion.differs(previous, small) else 0
         )
         self.saw_change = bool(self._restless)
+        # A die can be too small for the thumbnail, but the hand that throws it is not.
+        self._stirred |= self.saw_change and self.reads_dice
         if self._restless and (need is Need.CHANGES or self._restless % _RESTLESS_FRAMES):
             return None
         changed = self._last_read is None or motion.differs(self._last_read, small)
-        if changed:
-            self.saw_change = True
+        if changed or self._stirred:
+            self.saw_change, self._stirred = True, False
             self._last_read, self._observation, self._search = small, None, None
         elif self._observation and need is not Need.SECOND_LOOK:
             return Look(self._observation, picture, fresh=False)
@@ -110,7 +114,7 @@ class Watcher:
 
     def _read(self, picture: Array, need: Need, may_search: bool = True) -> None:
         thorough = need in (Need.SET_UP, Need.SECOND_LOOK)
-        seen = self._reader.glance(picture, thorough) if self._reader else None
+        seen = self._glance(picture, thorough) if self._reader else None
         if seen is None or is_lost(seen):
             self._observation = None
             self._search = search_steps(picture, detect_landmarks) if may_search else None
@@ -130,7 +134,12 @@ class Watcher:
             self.advice = str(error)
             return seen
         self._reader = BoardReader.for_picture(picture, profile=self.profile)
-        return self._reader.glance(picture, thorough=True)
+        return self._glance(picture, thorough=True)
+
+    def _glance(self, picture: Array, thorough: bool) -> Observation:
+        assert self._reader is not None
+        self._reader.reads_dice = self.reads_dice
+        return self._reader.glance(picture, thorough)
 
     def _search_on(self, picture: Array) -> bool:
         """One step of the search for each frame, so that the buttons are never kept waiting."""

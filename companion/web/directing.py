@@ -25,6 +25,7 @@ from companion.web.watching import Number
 from hardware.buttons import RemoteButtons
 
 _Side = Annotated[list[Annotated[int, Field(ge=0, le=15)]], Field(min_length=26, max_length=26)]
+_Face = Annotated[int, Field(ge=1, le=6)]
 _Pixel = Annotated[float, Field(gt=-1e5, lt=1e5)]
 _Button = Literal["play_a", "play_b", "cube_a", "cube_b", "pause"]
 _MATCH_SECTIONS = {"players", "match", "clock"}
@@ -69,6 +70,10 @@ class Board(_Body):
 class ClockSet(_Body):
     player: Player
     reserve: Annotated[float, Field(gt=0, le=36_000)]
+
+
+class RollSet(_Body):
+    dice: tuple[_Face, _Face]
 
 
 def routes(bridge: Bridge, folder: Path, buttons: RemoteButtons) -> APIRouter:
@@ -144,6 +149,10 @@ def routes(bridge: Bridge, folder: Path, buttons: RemoteButtons) -> APIRouter:
     @router.post("/position")
     async def position(body: Board) -> None:
         await tell(inputs.SetPosition(body.position))
+
+    @router.post("/roll")
+    async def roll(body: RollSet) -> None:
+        await tell(inputs.SetRoll(*body.dice))
 
     @router.post("/clock")
     async def clock(body: ClockSet) -> None:

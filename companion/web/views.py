@@ -71,6 +71,7 @@ def live_state(match: int, table: Table, screen: Screen | None) -> Json:
         "clock": clock and {"delay": clock.face[0], "reserves": clock.face[1:]},
         "board": board(position, table.player),
         "light": int(table.seating is not None and table.seating.colour is Colour.DARK),
+        "real_dice": table.real_dice is not None,
         "camera": table.camera_working,
         "message": screen and {"title": screen.title, "text": screen.text, "alarm": screen.alarm},
         "flag": flag and {"reason": flag.fault.message, "points": flag.fault.points},
@@ -120,6 +121,9 @@ def rulings(history: Iterable[tuple[int, tuple[float, facts.Fact]]]) -> list[Jso
                 turn = replace(turn, after=fact.after, standing=fact.standing)
             pictures = {"flagged": flagged, "before": before, "after": number, "current": True}
             found.append(_entry(turn) | where | pictures)
+        elif isinstance(fact, facts.Cocked):
+            thrown = {"player": table.player, "text": "cocked", "reason": fact.reason}
+            found.append(thrown | where | {"flagged": False, "before": before, "after": number})
         elif isinstance(fact, facts.Directed):
             found.append(where | {"director": fact.act})
         elif isinstance(fact, facts.NextGame | facts.Rewound | facts.MatchEnded):

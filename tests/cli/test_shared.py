@@ -68,3 +68,16 @@ def test_the_scorers_pass(command, shared):
         capture_output=True,
     )
     assert done.returncode == 0, done.stdout
+
+
+def test_a_real_folder_is_transcribed_with_no_dice_and_no_presses(shared, tmp_path, companion):
+    done = companion("transcribe", shared / "photos/wood", "--out", tmp_path / "wood.mat", "--json")
+    (game,) = companion("export", tmp_path / "wood.mat", "--json").answers[0]["games"]
+    turns = [(turn["dice"], turn["play"]) for turn in game["entries"][:3]]
+    assert (done.status, turns) == (0, [("41", "13/8"), ("43", "13/6"), ("43", "8/5 8/4")])
+
+
+def test_real_dice_on_the_bar_are_cocked_and_one_on_a_round_point_is_not(shared, companion):
+    photos = (shared / f"photos/assorted/{name}.jpg" for name in ("010", "001"))
+    on_bar, flat = companion("read", *photos, "--json").answers
+    assert (on_bar["cocked"], flat["cocked"], flat["dice"]) == ("A die is on the bar", None, [5, 3])

@@ -1,5 +1,6 @@
 """Whatever is pressed or seen, the table stays sound and there is a way on."""
 
+from contextlib import suppress
 from dataclasses import replace
 from random import Random
 
@@ -9,7 +10,8 @@ from companion.records.audit import audit
 from companion.records.check import check_text
 from companion.records.codec import decode, encode
 from companion.records.export import FORMATS
-from companion.referee import facts
+from companion.referee import facts, inputs
+from companion.referee.director import DirectiveError
 from companion.referee.fold import fold
 from companion.referee.inputs import BothPressed, CameraReport, Key, Press, Restarted, Stuck
 from companion.referee.reading import Place, Reading
@@ -47,6 +49,16 @@ def anything(desk, rng):
         return desk.see(some_reading(desk, rng))
     if kind < 0.36:
         return desk.wait(rng.choice([0.1, 3, 6, 40]))
+    if kind < 0.39:
+        directives = [
+            inputs.Settle(rng.random() < 0.5),
+            inputs.Rewind(rng.randint(1, 4)),
+            inputs.SetPosition(rng.choice([START, ENDGAME])),
+            inputs.SetClock(player, 60),
+            inputs.SetRoll(rng.randint(1, 6), rng.randint(1, 6)),
+        ]
+        with suppress(DirectiveError):
+            return desk.tell(rng.choice(directives))
     events = {
         Press(Key.PLAY, desk.table.player): 20,
         Press(Key.PLAY, player, held=rng.random() < 0.4): 20,
@@ -93,10 +105,10 @@ def test_there_is_always_a_way_on(seed):
     if seed % 3 == 0:
         desk.start_from(rng.choice([ENDGAME, CLOSED_OUT]))
     for _ in range(250):
-        drawn = desk.table.dice_drawn
+        seen = max(desk.table.dice_drawn, desk.table.dice_seen)
         if anything(desk, rng):
             assert draw(describe(desk.table)).getbbox()
-            assert desk.table.dice_drawn >= drawn
+            assert max(desk.table.dice_drawn, desk.table.dice_seen) >= seen
             escape = Desk(seed=str(seed))
             escape.table, escape.now = desk.table, desk.now
             assert reaches_a_new_roll(escape), desk.table

@@ -186,7 +186,7 @@ def test_a_later_turn_corrects_a_doubtful_one():
     desk = opened()
     truth, other = after(START, (24, 21), (24, 23)), after(START, (24, 20))
     blurred = list(reading_of(after(START, (24, 0)), SEATING_OF_A).places)
-    for point, chance in (24, 0.62), (20, 0.62), (21, 0.45), (23, 0.45):
+    for point, chance in (24, 0.55), (20, 0.55), (21, 0.65), (23, 0.65):
         place = SEATING_OF_A.place(point)
         blurred[place] = replace(blurred[place], chances=((chance,), ()))
     desk.play(A)

@@ -12,7 +12,7 @@ async function act(path, body, done) {
 
 function showRuling(ruling, match, names, latest) {
   $("dispute").hidden = false;
-  $("dispute-title").textContent = `${names[ruling.player]} rolled ${ruling.dice.join("-")}: ${ruling.text}`;
+  $("dispute-title").textContent = `${names[ruling.player]} rolled ${ruling.dice?.join("-") ?? ""}: ${ruling.text}`;
   $("dispute-reason").textContent = ruling.reason ?? "";
   for (const when of ["before", "after"]) {
     $(when).href = $(when).firstChild.src = `api/matches/${match}/pictures/${ruling[when] ?? ruling.after - 1}.jpg`;
@@ -38,6 +38,7 @@ export async function showDisputes(past) {
   }));
   if (!rulings.length) $("rulings").append(element("li", "note", "No move has been judged yet."));
   $("position").hidden = match !== state.match;
+  $("roll").hidden = match !== state.match || !state.real_dice;
   $("clock").hidden = match !== state.match || !state.clock;
 }
 
@@ -52,3 +53,4 @@ onSubmit($("clock"), ({ player, reserve }) => {
   const [minutes, seconds] = reserve.value.split(":").map(Number);
   act("clock", { player: Number(player.value), reserve: minutes * 60 + seconds }, "The clock is set.");
 });
+onSubmit($("roll"), ({ first, second }) => act("roll", { dice: [first.value, second.value].map(Number) }, "The roll is set."));

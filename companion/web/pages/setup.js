@@ -51,6 +51,7 @@ async function watchCamera() {
 
 function showRules() {
   const money = form.elements["match.length"].value === "0";
+  $("dice-rules").hidden = form.elements["match.dice"].value !== "real";
   $("match-rules").hidden = money;
   $("money-rules").hidden = !money;
 }

@@ -1,0 +1,215 @@
+"""Real dice, through the state machine. A has the light checkers, and throws in half 0."""
+
+from dataclasses import replace
+from random import Random
+
+import pytest
+
+from companion.records.codec import decode, encode
+from companion.referee import facts, inputs
+from companion.referee.facts import BadPress, Policy, RealDice
+from companion.referee.fold import fold
+from companion.referee.inputs import CameraReport, Key
+from companion.referee.reading import Die, Lie
+from companion.referee.table import Phase
+from companion.rules import START, Position, Roll
+from companion.rules.match import Player, Standing
+from companion.screens.drawing import draw
+from companion.screens.screen import describe
+from tests.referee.test_any_events import anything, some_reading
+from tests.referee.test_turns import ILLEGAL, LEGAL, standings
+from tests.rules.test_faults import after
+from tools.desk import SEATING_OF_A, Desk, reading_of
+
+A, B = Player
+OPENING = Die(3, True, Lie.FLAT, 3, 6), Die(1, True, Lie.FLAT, 10, 6)
+
+
+def thrown(first, second, x=9, y=5, **changes):
+    return Die(first, True, Lie.FLAT, x, y), replace(
+        Die(second, True, Lie.FLAT, x + 2, y), **changes
+    )
+
+
+def show(desk, position, dice=()):
+    """The position is from A's side."""
+    reading = replace(reading_of(position, SEATING_OF_A), dice=tuple(dice))
+    return desk.see(reading) + desk.see(reading)
+
+
+def opened(rules=None, **options):
+    desk = Desk(real_dice=rules or RealDice(), **options)
+    show(desk, START)
+    show(desk, START, OPENING)
+    return desk
+
+
+def b_to_roll(rules=None):
+    desk = opened(rules)
+    show(desk, LEGAL)
+    return desk
+
+
+def test_a_throw_begins_the_turn_and_picking_up_ends_it():
+    desk = opened()
+    show(desk, LEGAL, OPENING)
+    assert (desk.table.phase, desk.table.player, desk.table.roll) == (Phase.ROLLED, A, Roll(3, 1))
+    show(desk, LEGAL)
+    show(desk, LEGAL, thrown(6, 5))
+    assert (standings(desk), desk.table.player, desk.table.roll) == (
+        [Standing.LEGAL],
+        B,
+        Roll(6, 5),
+    )
+
+
+def test_the_opening_move_shows_who_starts():
+    desk = opened()
+    show(desk, LEGAL.swapped())
+    assert ([t.player for t in desk.table.game.turns], desk.table.player) == ([B], A)
+
+
+@pytest.mark.parametrize(
+    ("dice", "reason"),
+    [
+        (thrown(6, 5, lie=Lie.TILTED), "tilted"),
+        (thrown(6, 5, lie=Lie.ON_CHECKER), "on a checker"),
+        (thrown(6, 5, lie=Lie.ON_BAR), "on the bar"),
+        (thrown(6, 5, lie=Lie.ON_RIM), "on the rim"),
+        (thrown(6, 5, x=5), "in the wrong half"),
+        (thrown(6, 5)[:1], "off the board"),
+    ],
+)
+def test_a_cocked_throw_is_named_and_never_played(dice, reason):
+    desk = b_to_roll()
+    for _ in range(4):
+        show(desk, LEGAL, dice)
+    assert (describe(desk.table).text, desk.table.roll) == (f"A die is {reason}\nRoll again", None)
+    show(desk, LEGAL, thrown(2, 1, y=8))
+    assert desk.table.roll == Roll(2, 1)
+
+
+@pytest.mark.parametrize("dice", [thrown(6, 5, lie=Lie.ON_CHECKER), thrown(6, 5, x=2)])
+def test_the_clubs_options_let_a_throw_count(dice):
+    desk = b_to_roll(RealDice(either_half=True, dice_on_checkers=True))
+    show(desk, LEGAL, dice)
+    assert desk.table.roll == Roll(6, 5)
+
+
+def test_the_other_players_dice_on_the_rim_are_not_the_roll():
+    desk, resting = b_to_roll(), [replace(die, lie=Lie.ON_RIM, y=-0.4) for die in thrown(1, 1)]
+    assert show(desk, LEGAL, resting) == []
+    show(desk, LEGAL, [*resting, *thrown(6, 5)])
+    assert desk.table.roll == Roll(6, 5)
+
+
+def test_putting_one_cocked_die_straight_is_no_new_throw():
+    desk = b_to_roll()
+    show(desk, LEGAL, thrown(6, 5, lie=Lie.TILTED))
+    show(desk, LEGAL, thrown(6, 3))
+    assert desk.table.cocked and desk.table.roll is None
+
+
+@pytest.mark.parametrize("doubt", [{"sure": False}, {"sure": False, "certain": False}])
+def test_an_unreadable_die_is_asked_about(doubt):
+    desk = b_to_roll()
+    show(desk, LEGAL, thrown(6, 5, **doubt))
+    assert (describe(desk.table).text, desk.table.cocked) == ("> 6-5", None)
+    desk.choose("6-4", B)
+    assert desk.table.roll == Roll(6, 4)
+
+
+def test_both_players_can_overrule_a_cocked_call_correct_a_roll_and_declare_one_cocked():
+    desk = b_to_roll()
+    show(desk, LEGAL, thrown(6, 5, lie=Lie.TILTED))
+    desk.both(Key.CUBE)
+    desk.play(B)
+    assert desk.table.roll == Roll(6, 5)
+    desk.pause()
+    desk.choose("Correct the roll", A)
+    desk.play(B)
+    desk.choose("4-4")
+    assert desk.table.roll == Roll(4, 4)
+    desk.tell(inputs.SetRoll(2, 1))
+    assert desk.table.roll == Roll(2, 1)
+    desk.pause()
+    desk.choose("Cocked: roll again", A)
+    desk.play(B)
+    assert (desk.table.roll, desk.table.waiting_for) == (None, B)
+
+
+def test_a_nudged_die_is_no_new_roll_but_the_same_numbers_thrown_again_are():
+    desk = opened()
+    show(desk, LEGAL, [replace(OPENING[0], x=4, face=5), OPENING[1]])
+    show(desk, LEGAL, OPENING)
+    assert (desk.table.roll, standings(desk)) == (Roll(3, 1), [])
+    show(desk, LEGAL, thrown(3, 1, y=2))
+    assert (desk.table.player, desk.table.roll, standings(desk)) == (
+        B,
+        Roll(3, 1),
+        [Standing.LEGAL],
+    )
+
+
+def test_a_throw_before_the_dice_are_picked_up_is_premature_and_does_not_count():
+    desk = opened()
+    said = show(desk, LEGAL, [*OPENING, *thrown(6, 5, y=2)])
+    assert said[-1].bad_press is BadPress.TOO_EARLY
+    assert (desk.table.player, desk.table.roll) == (A, Roll(3, 1))
+
+
+def test_an_illegal_move_is_judged_again_when_it_has_been_put_right():
+    desk = opened()
+    show(desk, ILLEGAL)
+    assert desk.table.phase is Phase.FLAGGED
+    show(desk, LEGAL)
+    assert standings(desk) == [Standing.LEGAL]
+
+
+def test_an_illegal_move_stands_once_the_opponent_has_thrown():
+    desk = opened(policy=Policy.CORRECT)
+    show(desk, ILLEGAL, thrown(6, 5, y=2))
+    assert (standings(desk), desk.table.roll) == ([Standing.ILLEGAL], Roll(6, 5))
+
+
+def test_with_a_clock_the_press_ends_the_turn():
+    desk = opened(time_control=facts.TimeControl(12, 600))
+    show(desk, LEGAL)
+    assert standings(desk) == []
+    desk.play(A)
+    show(desk, LEGAL, OPENING)
+    assert (standings(desk), desk.table.roll) == ([Standing.LEGAL], None)
+
+
+def test_a_closed_out_player_need_not_throw():
+    desk = Desk(real_dice=RealDice())
+    position = Position.of({25: 1, 6: 14}, dict.fromkeys(range(1, 7), 2) | {13: 3})
+    desk.start_from(position)
+    show(desk, position, thrown(4, 2))
+    show(desk, after(position.swapped(), (13, 7)).swapped())
+    assert [(t.player, t.standing) for t in desk.table.game.turns] == [(A, "legal"), (B, "legal")]
+
+
+def test_without_the_camera_rolls_are_entered():
+    desk = b_to_roll()
+    desk.tell(CameraReport(working=False))
+    desk.play(B)
+    desk.choose("5-2", B)
+    desk.play(B)
+    assert (desk.table.game.turns[-1].roll, desk.table.waiting_for) == (Roll(5, 2), A)
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_any_dice_and_presses_leave_the_table_sound(seed):
+    rng = Random(seed)
+    desk = opened(RealDice(rng.random() < 0.7), policy=rng.choice(list(Policy)))
+    for _ in range(120):
+        lies = rng.choices(list(Lie), [12, 1, 1, 1, 1], k=rng.choice([0, 0, 1, 2, 2, 2, 4]))
+        dice = [
+            Die(rng.randint(1, 6), rng.random() < 0.9, lie, rng.uniform(0, 13), rng.uniform(0, 12))
+            for lie in lies
+        ]
+        desk.see(replace(some_reading(desk, rng), dice=tuple(dice)))
+        anything(desk, rng)
+        assert draw(describe(desk.table)).getbbox()
+    assert fold((at, decode(*encode(fact))) for at, fact in desk.history) == desk.table
