@@ -79,7 +79,8 @@ def transcription_speed(folder: Path) -> None:
         check_file(folder / "match.mat").match.games[0].turns,
     )
     print(
-        f"{length} s of video in {taken:.1f} s ({length / taken:.1f} times); {len(turns)} of {TURNS} turns"
+        f"{length} s of video in {taken:.1f} s ({length / taken:.1f} times);",
+        f"{len(turns)} of {TURNS} turns",
     )
 
 

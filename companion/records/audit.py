@@ -39,8 +39,10 @@ def audit(match: Match) -> Audit:
     for number, game in enumerate(match.games, 1):
         for index, turn in enumerate(game.turns):
             roll = next(rolls)
-            if index == 0 and not isinstance(game.entries[0], Placement):
-                while roll.high == roll.low:
+            if index == 0:
+                # A game begun from a set position has no opening, so it may begin with a double.
+                placed = isinstance(game.entries[0], Placement) and not game.rerolled
+                while roll.high == roll.low and not (placed and roll == turn.roll):
                     roll = next(rolls)
                 if game.rerolled:
                     roll = next(rolls)
