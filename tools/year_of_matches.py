@@ -24,21 +24,27 @@ from tools.random_match import RandomPlayers
 from tools.served_desk import ServedDesk
 
 MATCHES, PICTURES, ROUNDS = 2000, 20_000, 15
+EVENTS = 600  # about those of a 7-point match of 200 turns
 
 
 def _fill(folder: Path, matches: int) -> None:
-    """Copies of one 7-point match, and then a match that has just begun."""
+    """Copies of one full-length 7-point match, and then a match that has just begun."""
     with Archive(folder) as archive:
         archive.open()
         players = RandomPlayers(ServedDesk(archive, Settings()), Random(1))
-        while players.desk.table.phase is not Phase.MATCH_OVER:
+        while len(archive.journal.event_numbers(full := archive.journal.latest())) < EVENTS or (
+            players.desk.table.phase is not Phase.MATCH_OVER
+        ):
+            if players.desk.table.phase is Phase.MATCH_OVER:
+                players.desk.service.start_match(Settings(), players.desk.now)
+                players.desk.wait(1)
             players.act()
     with closing(sqlite3.connect(folder / JOURNAL)) as db, db:
-        for number in range(2, matches + 1):
+        for number in range(full + 1, matches + 1):
             db.executemany(
                 "INSERT INTO events VALUES (NULL, ?, ?, ?, ?, ?)",
                 db.execute(
-                    "SELECT ?, at, wall, kind, data FROM events WHERE match = 1", [number]
+                    "SELECT ?, at, wall, kind, data FROM events WHERE match = ?", [number, full]
                 ).fetchall(),
             )
             db.execute(
@@ -70,6 +76,7 @@ def _start_up(folder: Path, camera: Path) -> float:
 def _action(folder: Path, seed: int) -> float:
     with Archive(folder) as archive:
         archive.open()
+        time.sleep(1)  # the pictures are counted in the background, long before a first turn
         players, times = RandomPlayers(ServedDesk(archive, Settings()), Random(seed)), []
         for _ in range(40):
             began, moving = time.perf_counter(), players.desk.table.phase is Phase.ROLLED
@@ -93,7 +100,7 @@ def main() -> None:
         for name, measure in measures.items():
             pairs = [(measure(new, n), measure(old, n)) for n in range(ROUNDS)]
             few, many = (median(column) * 1000 for column in zip(*pairs, strict=True))
-            print(f"{name}: {few:.1f} ms with one match, {many:.1f} ms with all ({many / few:.2f})")
+            print(f"{name}: {few:.1f} ms when new, {many:.1f} ms with all ({many / few:.2f})")
 
 
 if __name__ == "__main__":
