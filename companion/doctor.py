@@ -31,7 +31,7 @@ from companion.rules import START, Roll, legal_plays
 from companion.screens.screen import Screen
 from companion.settings import Settings
 from companion.simulation.checkers import Checkers, Habits
-from companion.simulation.matches import demo_scene
+from companion.simulation.matches import PI_CAMERA, demo_scene
 from companion.vision.calibrate import calibrate, light_problem, view_problem, why_no_board
 from companion.vision.reader import BoardReader
 from hardware import DeviceError
@@ -158,7 +158,7 @@ def _buttons(settings: Settings, wait: float, ask: Callable[[str], None]) -> Ite
 
 def _speed() -> Check:
     """On drawn frames of the Pi camera's size."""
-    scene = demo_scene(Random(1), (2304, 1296))
+    scene = demo_scene(Random(1), PI_CAMERA)
     checkers, seating, roll = Checkers(scene.kit, Habits(), Random(1)), Seating(0), Roll(3, 1)
     checkers.arrange(START, seating)
     start = scene.picture(checkers.all(), [])

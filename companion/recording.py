@@ -14,6 +14,7 @@ from calibration.profile import Profile
 from companion.records.archive import PROFILE
 from companion.records.codec import Imported, decode, encode
 from companion.referee import facts
+from companion.referee.gestures import ButtonName
 from companion.referee.table import Table
 from companion.service import Listener
 from companion.settings import Settings
@@ -23,7 +24,6 @@ from hardware.buttons import Edge
 
 SCRIPT = "recording.jsonl"
 _MOST_BYTES = 50_000_000
-_ButtonName = Literal["play_a", "play_b", "cube_a", "cube_b", "pause"]
 _Model = TypeVar("_Model", bound=BaseModel)
 
 
@@ -47,10 +47,10 @@ class Cue(BaseModel, extra="forbid", allow_inf_nan=False):
     at: Annotated[float, Field(ge=0, le=1e7)] | None = None
     picture: str | None = None
     camera: Literal["off"] | None = None
-    press: _ButtonName | None = None
-    hold: _ButtonName | None = None
-    down: _ButtonName | None = None
-    up: _ButtonName | None = None
+    press: ButtonName | None = None
+    hold: ButtonName | None = None
+    down: ButtonName | None = None
+    up: ButtonName | None = None
     dice: list[Annotated[int, Field(ge=1, le=6)]] = []
 
 

@@ -22,6 +22,7 @@ from companion.rules.plays import legal_results
 from companion.rules.position import BAR, START, Position, Roll
 from companion.simulation.camera import Camera
 from companion.simulation.equipment import Equipment
+from companion.simulation.matches import PI_CAMERA
 from companion.simulation.scene import Scene
 from companion.simulation.tactics import sensible_play
 from companion.vision.calibrate import calibrate
@@ -29,7 +30,7 @@ from companion.vision.watcher import Need, Watcher
 from tools.frames import LIGHT, DrawnBoard
 from tools.hough_reader import read_by_circles
 
-SIZE, TURNS = (2304, 1296), 20
+TURNS = 20
 
 _BLOTS = Position.of(dict.fromkeys((24, 22, 20, 18, 16, 14, 12, 10, 9, 8, 6, 5, 4, 3, 2), 1), {})
 
@@ -67,7 +68,7 @@ def _signed(position: Position, seating: Seating) -> np.ndarray:
 def measure_board(seed: int, worst: Position) -> None:
     rng = Random(seed)
     kit = Equipment.at_random(rng)
-    board = DrawnBoard(Scene(kit, Camera.at_random(kit, SIZE, rng), rng))
+    board = DrawnBoard(Scene(kit, Camera.at_random(kit, PI_CAMERA, rng), rng))
     corners = board.scene.corners()
     watcher = Watcher(calibrate(board.picture(START), corners))
 

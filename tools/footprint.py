@@ -17,7 +17,7 @@ from random import Random
 import cv2
 
 from companion.simulation.checkers import Habits
-from companion.simulation.matches import demo_scene, scratch_archive, virtual_table
+from companion.simulation.matches import PI_CAMERA, demo_scene, scratch_archive, virtual_table
 from companion.vision.pictures import save_picture
 from tools.frames import drawn_start
 
@@ -36,7 +36,7 @@ def _cpu_seconds(process: int) -> float:
 
 
 def watch_a_still_board(folder: Path) -> None:
-    save_picture(folder / "start.png", drawn_start((2304, 1296)))
+    save_picture(folder / "start.png", drawn_start(PI_CAMERA))
     command = [sys.executable, "-m", "companion", "run", "--data", folder / "data"]
     command += ["--camera", folder, "--buttons", "keyboard", "--display", "terminal"]
     command += ["--listen", "127.0.0.1:0"]

@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass, field
+from typing import Literal
 
 from companion.referee.inputs import BothPressed, Gesture, Key, Press, Stuck
 from companion.rules.match import Player
 
+ButtonName = Literal["play_a", "play_b", "cube_a", "cube_b", "pause"]
 BUTTONS: dict[str, tuple[Key, Player | None]] = {
     "play_a": (Key.PLAY, Player.A),
     "cube_a": (Key.CUBE, Player.A),

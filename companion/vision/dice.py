@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from functools import cache
-from importlib.resources import files
 
 import cv2
 import numpy as np
@@ -11,7 +10,7 @@ import numpy as np
 from calibration.geometry import Array, homography, transform, warp
 from calibration.lattice import Lattice
 from companion.referee.reading import Die, Lie
-from companion.vision.network import sigmoid
+from companion.vision.network import load_network, sigmoid
 
 _SIDE, _SPAN = 48, 1.15  # a patch, in pixels and in points' widths
 _FOCAL = 0.8  # of the picture's longer side: a guess that suits most cameras
@@ -25,8 +24,7 @@ _AROUND = np.array([(np.cos(a), np.sin(a)) for a in np.arange(8) * np.pi / 4]) *
 
 @cache
 def _network() -> cv2.dnn.Net:
-    model = files("companion.vision").joinpath("dice.onnx").read_bytes()
-    return cv2.dnn.readNetFromONNX(np.frombuffer(model, np.uint8))
+    return load_network("dice.onnx")
 
 
 class _Plane:

@@ -46,21 +46,23 @@ class Maps:
         return [peaks(logits, 0.1, reach=3) for logits in self.values[LANDMARKS]]
 
     def tallest_near(self, channel: int, spots: Array) -> Array:
-        columns, rows = np.rint((spots[:, :2] - 0.5) / 2).astype(int).T
-        return np.asarray(
-            cv2.dilate(self.values[channel], np.ones((5, 5), np.uint8))[rows, columns]
-        )
+        tallest = cv2.dilate(self.values[channel], np.ones((5, 5), np.uint8))
+        return Maps(tallest[None]).at(0, spots)
 
     def at(self, channels: int | slice, spots: Array) -> Array:
         columns, rows = np.rint((spots[:, :2] - 0.5) / 2).astype(int).T
         return np.asarray(self.values[channels, rows, columns].T)
 
 
+def load_network(name: str) -> cv2.dnn.Net:
+    model = files("companion.vision").joinpath(name).read_bytes()
+    return cv2.dnn.readNetFromONNX(np.frombuffer(model, np.uint8))
+
+
 @cache
 def _network(for_tiles: bool) -> cv2.dnn.Net:
     """One for small inputs and one for large, since changing size costs OpenCV time."""
-    model = files("companion.vision").joinpath("board.onnx").read_bytes()
-    return cv2.dnn.readNetFromONNX(np.frombuffer(model, np.uint8))
+    return load_network("board.onnx")
 
 
 def _forward(view: Array) -> Array:

@@ -54,7 +54,3 @@ def to_jpeg(picture: Array, longest: int = 1280) -> bytes:
     while max(picture.shape[:2]) > longest:
         picture = cv2.resize(picture, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
     return cv2.imencode(".jpg", picture, [cv2.IMWRITE_JPEG_QUALITY, 85])[1].tobytes()
-
-
-def from_jpeg(data: bytes) -> Array | None:
-    return cv2.imdecode(np.frombuffer(data, np.uint8), cv2.IMREAD_COLOR)

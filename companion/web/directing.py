@@ -1,7 +1,7 @@
 """The routes that need the director's PIN: every change, and every picture from the camera."""
 
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any
 
 import numpy as np
 from fastapi import APIRouter, HTTPException, Response
@@ -13,6 +13,7 @@ from companion.records.archive import JOURNAL
 from companion.records.journal import Journal
 from companion.records.pictures import find_picture
 from companion.referee import inputs
+from companion.referee.gestures import ButtonName
 from companion.rules import Position
 from companion.rules.match import Player
 from companion.service import Service, View
@@ -27,7 +28,6 @@ from hardware.buttons import RemoteButtons
 _Side = Annotated[list[Annotated[int, Field(ge=0, le=15)]], Field(min_length=26, max_length=26)]
 _Face = Annotated[int, Field(ge=1, le=6)]
 _Pixel = Annotated[float, Field(gt=-1e5, lt=1e5)]
-_Button = Literal["play_a", "play_b", "cube_a", "cube_b", "pause"]
 _MATCH_SECTIONS = {"players", "match", "clock"}
 
 
@@ -36,7 +36,7 @@ class _Body(BaseModel, extra="forbid"):
 
 
 class Pressed(_Body):
-    buttons: Annotated[set[_Button], Field(min_length=1, max_length=2)]
+    buttons: Annotated[set[ButtonName], Field(min_length=1, max_length=2)]
     held: bool = False
 
 
