@@ -83,6 +83,7 @@ class Service:
         self._devices, self._archive, self.settings = devices, archive, settings
         self._panel = Panel(devices.display, settings.display.saver_minutes * 60, now)
         self.link = ""
+        self.dress: Callable[[Screen], Screen] = lambda screen: screen
         self._roller, self._listeners = roller, listeners
         self.match = archive.journal.latest()
         self.table = archive.journal.table(self.match)
@@ -131,23 +132,37 @@ class Service:
         if self.table.phase is Phase.ROLLED and self.table.position and self.table.roll:
             candidates(self.table.position, self.table.roll)  # worked out while the player thinks
 
+    def _reveal_seed(self, now: float) -> None:
+        due = self.table.phase is Phase.MATCH_OVER and self.table.seed is None
+        if due and self.tell(facts.SeedRevealed(self._seed or ""), now):
+            self._archive.wrap_up(self.match)
+
     def _keep_a_match_going(self, now: float) -> None:
+        self._reveal_seed(now)
         table = self.table
-        if table.phase is Phase.MATCH_OVER and table.seed is None:
-            if self.tell(facts.SeedRevealed(self._seed or ""), now):
-                self._archive.wrap_up(self.match)
+        if table.phase is Phase.STARTING and table.booking:
+            self._begin(table.booking, now)
         elif table.phase in (Phase.NO_MATCH, Phase.STARTING):
             first = table.phase is Phase.NO_MATCH
             self._start(self.settings.match.usual_length if first else table.requested_length, now)
 
     def _start(self, length: int, now: float) -> None:
-        seed = self._roller.new_seed() if self.settings.match.dice == "buttons" else None
-        self.tell(self.settings.match_start(length, commitment(seed) if seed else ""), now, seed)
+        self._begin(self.settings.match_start(length, ""), now)
+
+    def _begin(self, start: facts.MatchStarted, now: float) -> None:
+        seed = None if start.real_dice else self._roller.new_seed()
+        self.tell(replace(start, commitment=commitment(seed) if seed else ""), now, seed)
+
+    def clear_table(self, now: float) -> bool:
+        """End any match under way, and reveal its seed. False if that could not be journalled."""
+        if not self.tell(inputs.EndMatch(), now):
+            return False
+        self._reveal_seed(now)
+        return self.table.phase is not Phase.MATCH_OVER or self.table.seed is not None
 
     def start_match(self, settings: Settings, now: float) -> None:
         """End any match under way. The settings hold for later matches too, until a restart."""
-        if self.tell(inputs.EndMatch(), now):
-            self._keep_a_match_going(now)
+        if self.clear_table(now):
             self.settings = settings
             self._start(settings.match.usual_length, now)
 
@@ -272,7 +287,7 @@ class Service:
             self._devices.signals.beep(1 if alarm else 3)
 
     def _show(self, now: float) -> None:
-        screen = _DISK_FULL if self._disk_full else describe(self.table, self.link)
+        screen = _DISK_FULL if self._disk_full else self.dress(describe(self.table, self.link))
         if self.stopped:
             screen = replace(
                 screen, title="Stopped", text="The match is saved", dice=(), diagram=None, footer=""

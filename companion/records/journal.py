@@ -217,6 +217,15 @@ class Journal:
             tags=(*table.match.tags, *((k, v) for k, v in tags.items() if v)),
         )
 
+    def finished_tickets(self) -> dict[str, int]:
+        """The number of each club match that has ended, by its ticket; the oldest first."""
+        first_event = "SELECT data FROM events WHERE match = results.match ORDER BY seq LIMIT 1"
+        rows = self._rows(
+            f"SELECT json_extract(({first_event}), '$.ticket'), match FROM results "
+            "JOIN matches ON matches.id = match WHERE NOT imported ORDER BY match"
+        )
+        return {ticket: number for ticket, number in rows if ticket}
+
     def summaries(self, only: int | None = None) -> list[Summary]:
         query = (
             "SELECT matches.id, began, imported, name_a, name_b, length, score_a, score_b "

@@ -22,6 +22,17 @@ def _new_match(ruling: Ruling, player: Player, held: bool) -> None:
     ruling.say(menu.match_length(ruling.table))
 
 
+def _take_seat(ruling: Ruling, player: Player, held: bool) -> None:
+    """The players press in the order in which the display names them."""
+    if ruling.both_agree(player):
+        ruling.say(facts.SeatsTaken(first=player.other))
+
+
+def _leave_seat(ruling: Ruling, player: Player, held: bool) -> None:
+    if ruling.table.agreed is not None:
+        ruling.say(facts.Dismissed())
+
+
 def _play_before_set_up(ruling: Ruling, player: Player, held: bool) -> None:
     if ruling.table.camera_working:
         ruling.refuse("Set up first. Both CUBE: start anyway")
@@ -177,6 +188,8 @@ def _confirm_score(ruling: Ruling, player: Player, held: bool) -> None:
 _HANDLERS: dict[tuple[Phase, Key], Callable[[Ruling, Player, bool], None]] = {
     (Phase.NO_MATCH, Key.PLAY): _new_match,
     (Phase.MATCH_OVER, Key.PLAY): _new_match,
+    (Phase.SEATING, Key.PLAY): _take_seat,
+    (Phase.SEATING, Key.CUBE): _leave_seat,
     (Phase.SET_UP, Key.PLAY): _play_before_set_up,
     (Phase.SET_UP, Key.CUBE): _overrule_set_up,
     (Phase.OPENING, Key.PLAY): _opening_die,
@@ -247,6 +260,8 @@ def on_both(ruling: Ruling, both: BothPressed) -> None:
             wanted = table.phase is not Phase.OPENING or opening_wanted(table, player)
             if wanted and ruling.table.phase is table.phase and not ruling.table.question:
                 _HANDLERS[table.phase, both.key](ruling, player, False)
+    elif table.phase is Phase.SEATING:
+        ruling.refuse("One at a time, as named")
     else:
         ruling.bad_press(BadPress.BOTH_AT_ONCE, "Both pressed at once")
 

@@ -6,7 +6,7 @@ from typing import assert_never
 
 from companion.referee import facts, inputs
 from companion.referee.ruling import Ruling
-from companion.referee.table import DICE_ON_TABLE, IN_GAME, Phase
+from companion.referee.table import BETWEEN_MATCHES, DICE_ON_TABLE, IN_GAME, Phase
 from companion.rules.position import Position
 
 
@@ -31,7 +31,7 @@ def direct(ruling: Ruling, directive: inputs.Directive) -> None:
         case inputs.SetPosition(position):
             _set_position(ruling, position.swapped() if table.player else position)
         case inputs.SetClock(player, reserve):
-            if table.clock is None or table.phase is Phase.MATCH_OVER:
+            if table.clock is None or table.phase in BETWEEN_MATCHES:
                 raise DirectiveError("no clock is in use")
             words = f"set {table.name(player)}'s reserve to {reserve:g} s"
             ruling.say(facts.Directed(words), facts.ClockSet(player, reserve))
@@ -47,8 +47,10 @@ def direct(ruling: Ruling, directive: inputs.Directive) -> None:
             ruling.say(facts.Directed(f"set the roll to {first}-{second}"), facts.Dismissed())
             ruling.accept_roll(first, second)
         case inputs.EndMatch():
-            if table.phase not in (Phase.NO_MATCH, Phase.STARTING, Phase.MATCH_OVER):
+            if table.phase not in BETWEEN_MATCHES:
                 ruling.say(facts.Directed("ended the match"), facts.MatchEnded())
+            elif table.booking:
+                ruling.say(facts.Booked(None))
         case _:
             assert_never(directive)
 

@@ -10,51 +10,18 @@ from enum import StrEnum
 from typing import TypeAlias
 
 from companion.referee.reading import Die, Seating
+from companion.referee.terms import MatchStarted as MatchStarted
+from companion.referee.terms import Policy as Policy
+from companion.referee.terms import RealDice as RealDice
+from companion.referee.terms import TimeControl as TimeControl
 from companion.rules.faults import Fault
-from companion.rules.match import Call, Player, Result, Rules, Standing
+from companion.rules.match import Call, Player, Result, Standing
 from companion.rules.position import Position, Roll
-
-
-class Policy(StrEnum):
-    """What happens to an illegal move."""
-
-    CORRECT = "correct"
-    OPPONENT = "opponent"
-    SILENT = "silent"
-
-
-@dataclass(frozen=True)
-class TimeControl:
-    """Seconds: for each move, and in reserve."""
-
-    delay: float
-    reserve: float
-
-
-@dataclass(frozen=True)
-class RealDice:
-    """The club's options for thrown dice. With these, A plays the light checkers."""
-
-    either_half: bool = False
-    dice_on_checkers: bool = False
 
 
 @dataclass(frozen=True)
 class MatchRequested:
     length: int
-
-
-@dataclass(frozen=True)
-class MatchStarted:
-    """`commitment` is the hash of the dice's seed; empty for real or recorded dice."""
-
-    names: tuple[str, str]
-    rules: Rules
-    commitment: str
-    policy: Policy = Policy.CORRECT
-    time_control: TimeControl | None = None
-    tags: tuple[tuple[str, str], ...] = ()
-    real_dice: RealDice | None = None
 
 
 @dataclass(frozen=True)
@@ -226,6 +193,7 @@ class Action(StrEnum):
     ROLL = "roll"
     CORRECT_ROLL = "correct-roll"
     COCKED = "cocked"
+    CALL_DIRECTOR = "call-director"
 
 
 @dataclass(frozen=True)
@@ -345,6 +313,25 @@ class Starts:
     player: Player
 
 
+@dataclass(frozen=True)
+class Booked:
+    """The club's next match here, whose players have yet to sit down; None calls it off."""
+
+    start: MatchStarted | None
+
+
+@dataclass(frozen=True)
+class SeatsTaken:
+    """The side of the box at which the first player named sits."""
+
+    first: Player
+
+
+@dataclass(frozen=True)
+class DirectorCalled:
+    pass
+
+
 Fact: TypeAlias = (
     MatchRequested
     | MatchStarted
@@ -386,4 +373,7 @@ Fact: TypeAlias = (
     | Cocked
     | RollCorrected
     | Starts
+    | Booked
+    | SeatsTaken
+    | DirectorCalled
 )

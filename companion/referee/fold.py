@@ -154,6 +154,17 @@ def apply(table: Table, fact: facts.Fact, at: float) -> Table:
             return replace(_enter(table, Phase.ROLLED), roll=Roll(first, second), undo=None)
         case facts.Starts(player):
             return replace(table, player=player)
+        case facts.Booked(start):
+            waiting = _enter(table, Phase.SEATING if start else Phase.MATCH_OVER)
+            return replace(waiting, booking=start, called_at=None)
+        case facts.SeatsTaken(first):
+            assert table.booking is not None
+            names = table.booking.names[first], table.booking.names[first.other]
+            return replace(
+                _enter(table, Phase.STARTING), booking=replace(table.booking, names=names)
+            )
+        case facts.DirectorCalled():
+            return replace(_quiet(table), called_at=table.time)
         case facts.ClockTicked() | facts.Directed():
             return table
         case _:
@@ -211,6 +222,7 @@ def _undone(table: Table) -> Table:
         clock=None if on_time else table.clock,
         camera_working=table.camera_working,
         lying=(),
+        called_at=table.called_at,
         attention=Attention(),
     )
     return _enter(earlier, Phase.ROLLED if earlier.phase in DICE_ON_TABLE else earlier.phase)
@@ -256,6 +268,7 @@ def _next_game(table: Table) -> Table:
         dice_drawn=table.dice_drawn,
         dice_seen=table.dice_seen,
         lying=table.lying,
+        called_at=table.called_at,
         clock=Clock.set_to(clock.control) if clock and match.rules.money else clock,
         camera_working=table.camera_working,
         time=table.time,

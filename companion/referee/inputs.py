@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import TypeAlias
 
-from companion.referee.facts import MatchStarted, SeedRevealed
+from companion.referee.facts import Booked, MatchStarted, Noticed, SeedRevealed
 from companion.referee.reading import Reading, Seating
 from companion.rules.match import Player
 from companion.rules.position import Position
@@ -120,6 +120,11 @@ class EndMatch:
     pass
 
 
+@dataclass(frozen=True)
+class CalledOff:
+    """The club no longer wants the match that is being played."""
+
+
 Directive: TypeAlias = Settle | Rewind | SetPosition | SetClock | SetRoll | EndMatch
 Gesture: TypeAlias = Press | BothPressed | Stuck
 Input: TypeAlias = (
@@ -133,4 +138,7 @@ Input: TypeAlias = (
     | Tick
     | MatchStarted
     | SeedRevealed
+    | Booked
+    | CalledOff
+    | Noticed
 )

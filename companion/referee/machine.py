@@ -11,6 +11,7 @@ from companion.referee.table import IN_GAME, Phase, Table
 from companion.rules.match import Ending, Result
 
 NOTICE_SECONDS, CONFIRM_SECONDS = 3.0, 5.0
+_SLOW_TO_AGREE = Phase.FLAGGED, Phase.SEATING
 
 
 def step(
@@ -56,7 +57,9 @@ def step(
             | inputs.EndMatch()
         ):
             director.direct(ruling, event)
-        case facts.MatchStarted() | facts.SeedRevealed():
+        case inputs.CalledOff():
+            ruling.say(menu.CALLED_OFF)
+        case facts.MatchStarted() | facts.SeedRevealed() | facts.Booked() | facts.Noticed():
             ruling.say(event)
         case _:
             assert_never(event)
@@ -82,7 +85,7 @@ def _tick(ruling: Ruling) -> None:
     )
     if table.notice and age >= NOTICE_SECONDS:
         ruling.say(facts.NoticeExpired())
-    elif confirming and age >= CONFIRM_SECONDS * (3 if table.phase is Phase.FLAGGED else 1):
+    elif confirming and age >= CONFIRM_SECONDS * (3 if table.phase in _SLOW_TO_AGREE else 1):
         ruling.say(facts.Dismissed())
     elif (
         table.clock

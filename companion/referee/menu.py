@@ -10,7 +10,7 @@ from companion.referee import facts
 from companion.referee.facts import Action, Asked, Choice
 from companion.referee.reading import Die
 from companion.referee.ruling import Ruling
-from companion.referee.table import DICE_ON_TABLE, IN_GAME, Phase, Table
+from companion.referee.table import BETWEEN_MATCHES, DICE_ON_TABLE, IN_GAME, Phase, Table
 from companion.referee.verdict import Judgement
 from companion.rules.match import Ending, Player
 from companion.rules.notation import play_between
@@ -27,6 +27,10 @@ NEEDS_BOTH = {
     Action.CORRECT_ROLL,
     Action.COCKED,
 }
+CALLED_OFF = Asked(
+    "Called off by club",
+    (Choice("Play on", Action.RESUME), Choice("End the match", Action.END_MATCH)),
+)
 _LENGTHS = (*range(1, 26, 2), 0, *range(2, 26, 2))
 
 
@@ -38,6 +42,7 @@ def pause(table: Table) -> Asked:
     )
     offered = {
         Choice("Resume", Action.RESUME): True,
+        Choice("Call the director", Action.CALL_DIRECTOR): bool(table.ticket),
         Choice("Resign", Action.RESIGN): phase in IN_GAME and phase is not Phase.DOUBLED,
         Choice("Undo", Action.UNDO): table.undo is not None,
         Choice("Correct the roll", Action.CORRECT_ROLL): rolled and table.real_dice is not None,
@@ -45,7 +50,7 @@ def pause(table: Table) -> Asked:
         Choice("Reroll opening", Action.REROLL): phase is Phase.ROLLED and may_reroll,
         Choice("Set board: to move" if rolled else "Set board", Action.BOARD_BEFORE): sees,
         Choice("Set board: moved", Action.BOARD_AFTER): sees and rolled,
-        Choice("New match", Action.END_MATCH): phase not in (Phase.NO_MATCH, Phase.MATCH_OVER),
+        Choice("New match", Action.END_MATCH): phase not in BETWEEN_MATCHES,
         Choice("Shut down", Action.SHUT_DOWN): True,
     }
     return Asked(PAUSED, tuple(choice for choice, shown in offered.items() if shown))
@@ -159,6 +164,8 @@ def choose(ruling: Ruling, player: Player) -> None:
         case Action.END_MATCH:
             ruling.say(facts.MatchEnded())
             ruling.say(match_length(ruling.table))
+        case Action.CALL_DIRECTOR:
+            ruling.say(facts.DirectorCalled(), facts.Noticed("Calling the director"))
         case Action.SHUT_DOWN:
             ruling.say(facts.ShutDown())
         case Action.START:

@@ -17,6 +17,7 @@ from companion.rules.position import Position, Roll
 
 class Phase(StrEnum):
     NO_MATCH = "no-match"
+    SEATING = "seating"
     STARTING = "starting"
     SET_UP = "set-up"
     OPENING = "opening"
@@ -30,6 +31,7 @@ class Phase(StrEnum):
 
 
 DICE_ON_TABLE = (Phase.ROLLED, Phase.JUDGING, Phase.FLAGGED)
+BETWEEN_MATCHES = (Phase.NO_MATCH, Phase.SEATING, Phase.STARTING, Phase.MATCH_OVER)
 IN_GAME = (Phase.TO_ROLL, Phase.DOUBLED, *DICE_ON_TABLE)
 
 
@@ -59,6 +61,8 @@ class Table:
     start: facts.MatchStarted | None = None
     match: Match = field(default_factory=lambda: Match(("A", "B"), Rules()))
     requested_length: int = 0
+    booking: facts.MatchStarted | None = None
+    called_at: float | None = None
     seed: str | None = None
     dice_drawn: int = 0
     dice_seen: int = 0  # ahead of those drawn, after a rewind
@@ -99,6 +103,18 @@ class Table:
     @property
     def game(self) -> Game:
         return self.match.games[-1] if self.match.games else Game()
+
+    @property
+    def ticket(self) -> str:
+        """That of the club's match which is booked or under way; otherwise empty."""
+        start = self.booking if self.phase in BETWEEN_MATCHES else self.start
+        return start.ticket if start else ""
+
+    @property
+    def idle(self) -> bool:
+        """No match is under way, or none in which a die has been rolled."""
+        unstarted = self.phase in (Phase.SET_UP, Phase.OPENING) and len(self.match.games) == 1
+        return self.phase in BETWEEN_MATCHES or (unstarted and not self.dice_drawn)
 
     @property
     def real_dice(self) -> facts.RealDice | None:

@@ -25,6 +25,8 @@ def report(fact: facts.Fact, table: Table) -> dict[str, object] | None:
             kind = f"{rules.length} point match" if rules.length else "money play"
             dice = f"; dice hash {commitment}" if commitment else ""
             return {"event": "match", "text": f"{names[0]} v {names[1]}, {kind}{dice}"}
+        case facts.Booked(start) if start:
+            return {"event": "club", "text": "The club calls {} and {}".format(*start.names)}
         case facts.SetUpSeen(corner) if corner is not None:
             return {"event": "set-up", "text": "Start position seen"}
         case facts.SetUpWrong(problem):

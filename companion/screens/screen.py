@@ -71,7 +71,7 @@ def describe(table: Table, link: str = "") -> Screen:
         screen = replace(
             screen, title=notice.title or screen.title, text=notice.text, alarm=bool(notice.title)
         )
-    if table.start is None:
+    if table.start is None or table.booking:
         return screen
     return replace(screen, header=_header(table), status=None if screen.footer else _status(table))
 
@@ -161,6 +161,8 @@ def _phase(table: Table) -> Screen:
     if table.phase in DICE_ON_TABLE:
         return _moving(table, prompt)
     match table.phase:
+        case Phase.SEATING:
+            return _seating(table)
         case Phase.SET_UP | Phase.OPENING:
             return _opening(table, prompt)
         case Phase.TO_ROLL:
@@ -175,6 +177,25 @@ def _phase(table: Table) -> Screen:
             return Screen("Match over", text, "PLAY: new match")
         case _:
             return Screen("Companion", "", "PLAY: new match")
+
+
+def _seating(table: Table) -> Screen:
+    booking = table.booking
+    assert booking is not None
+    first, second = (name[:19].rstrip() for name in booking.names)
+    rules, asked = booking.rules, booking.names[table.agreed is not None]
+    terms = {
+        "clock": booking.time_control,
+        "real dice": booking.real_dice,
+        "no Crawford": not rules.crawford,
+        "Holland": rules.holland,
+        "reroll": rules.opening_reroll,
+        "illegal may stand": booking.policy is Policy.OPPONENT,
+        "no alerts": booking.policy is Policy.SILENT,
+    }
+    marks = ("> ", "") if table.agreed is None else ("", "> ")
+    text = f"{marks[0]}{first}\n{marks[1]}{second}\n{', '.join(t for t, on in terms.items() if on)}"
+    return Screen(f"Match to {rules.length}", text.strip(), f"{asked[:13].rstrip()}: press PLAY")
 
 
 def _opening(table: Table, prompt: str) -> Screen:

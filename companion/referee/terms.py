@@ -1,0 +1,49 @@
+"""The terms of a match. Like the other facts, these are the journal's format."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from companion.rules.match import Rules
+
+
+class Policy(StrEnum):
+    """What happens to an illegal move."""
+
+    CORRECT = "correct"
+    OPPONENT = "opponent"
+    SILENT = "silent"
+
+
+@dataclass(frozen=True)
+class TimeControl:
+    """Seconds: for each move, and in reserve."""
+
+    delay: float
+    reserve: float
+
+
+@dataclass(frozen=True)
+class RealDice:
+    """The club's options for thrown dice. With these, A plays the light checkers."""
+
+    either_half: bool = False
+    dice_on_checkers: bool = False
+
+
+@dataclass(frozen=True)
+class MatchStarted:
+    """`commitment` is the hash of the dice's seed; empty for real or recorded dice.
+
+    A match that the club has called has its `ticket`.
+    """
+
+    names: tuple[str, str]
+    rules: Rules
+    commitment: str
+    policy: Policy = Policy.CORRECT
+    time_control: TimeControl | None = None
+    tags: tuple[tuple[str, str], ...] = ()
+    real_dice: RealDice | None = None
+    ticket: str = ""
