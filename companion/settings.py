@@ -21,7 +21,7 @@ from companion.referee.facts import MatchStarted, Policy, RealDice, TimeControl
 from companion.rules.match import Rules
 from companion.text import one_line, read_text
 
-_LARGEST_FILE = 100_000
+LONGEST_NAME, _LARGEST_FILE = 40, 100_000
 
 
 class SettingsError(ValueError):
@@ -29,8 +29,8 @@ class SettingsError(ValueError):
 
 
 def _name(text: str) -> str:
-    if not 0 < len(name := one_line(text)) <= 40:
-        raise ValueError("a name has 1 to 40 characters")
+    if not 0 < len(name := one_line(text)) <= LONGEST_NAME:
+        raise ValueError(f"a name has 1 to {LONGEST_NAME} characters")
     return name
 
 
@@ -41,8 +41,18 @@ def _listening_address(text: str | None) -> str | None:
     return text
 
 
+def _club_address(text: str | None) -> str | None:
+    address = text and text.removeprefix("http://").rstrip("/")
+    found = re.fullmatch(
+        r"[a-z\d][a-z\d.-]{0,200}(?::(\d{1,5}))?", "off" if text is None else address or ""
+    )
+    if not found or int(found[1] or 0) > 65535:
+        raise ValueError("give the club's address, as 192.168.1.5:8090, or auto, or off")
+    return address
+
+
 _AnyCase = BeforeValidator(lambda value: value.strip().lower() if isinstance(value, str) else value)
-_Name = Annotated[str, AfterValidator(_name)]
+Name = Annotated[str, AfterValidator(_name)]
 _Pin = Annotated[int, Field(ge=0, le=27)]
 
 
@@ -53,8 +63,8 @@ class _Section(
 
 
 class PlayerSettings(_Section, frozen=True):
-    a: _Name = "A"
-    b: _Name = "B"
+    a: Name = "A"
+    b: Name = "B"
 
 
 class MatchSettings(_Section, frozen=True):
@@ -144,6 +154,10 @@ class WebSettings(_Section, frozen=True):
     listen: Annotated[Annotated[str, _AnyCase] | None, AfterValidator(_listening_address)] = None
 
 
+class ClubSettings(_Section, frozen=True):
+    server: Annotated[Annotated[str, _AnyCase] | None, AfterValidator(_club_address)] = None
+
+
 class StorageSettings(_Section, frozen=True):
     pictures_mb: float = Field(2000, ge=0)
 
@@ -158,6 +172,7 @@ class Settings(_Section, frozen=True):
     pins: PinSettings = PinSettings()
     display: DisplaySettings = DisplaySettings.model_validate({})
     web: WebSettings = WebSettings()
+    club: ClubSettings = ClubSettings()
     storage: StorageSettings = StorageSettings.model_validate({})
 
     def match_start(self, length: int, commitment: str) -> MatchStarted:

@@ -19,12 +19,15 @@ class TextError(ValueError):
 def read_text(path: Path, most_bytes: int) -> str:
     """UTF-8, UTF-16 or Windows-1252, with any line ends."""
     with path.open("rb") as file:
-        data = file.read(most_bytes + 1)
+        return as_text(file.read(most_bytes + 1), most_bytes, path)
+
+
+def as_text(data: bytes, most_bytes: int, called: object) -> str:
     if len(data) > most_bytes:
-        raise TextError(f"{path} is over the limit of {most_bytes / 1e6:g} MB")
+        raise TextError(f"{called} is over the limit of {most_bytes / 1e6:g} MB")
     text = _decode(data)
     if "\0" in text.rstrip("\0"):
-        raise TextError(f"{path} is not a text file")
+        raise TextError(f"{called} is not a text file")
     return unicodedata.normalize(
         "NFC", re.sub(r"\r*\n|\r", "\n", text.rstrip("\0")).translate(_SPACES | _INVISIBLE)
     )

@@ -1,0 +1,55 @@
+"""Restoring the club from a copy. What is replaced is kept beside it."""
+
+from __future__ import annotations
+
+import shutil
+import tempfile
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
+from itertools import count
+from pathlib import Path
+
+from companion.club.office import DATABASE, Office, sole_use
+from companion.club.plan import ClubError
+from companion.club.store import Store, StoreError
+
+LARGEST_BACKUP = 500_000_000
+
+
+@contextmanager
+def _checked(backup: Path, folder: Path) -> Iterator[Store]:
+    """A copy is opened, since opening may write."""
+    if not 0 < backup.stat().st_size <= LARGEST_BACKUP:
+        raise ClubError(f"the backup is empty, or over the limit of {LARGEST_BACKUP // 10**6} MB")
+    with tempfile.TemporaryDirectory(dir=folder) as scratch:
+        copy = Path(shutil.copyfile(backup, Path(scratch) / DATABASE))
+        try:
+            with closing(Store(copy)) as store:
+                store.check()
+                yield store
+        except StoreError as error:
+            raise ClubError(str(error).replace(str(copy), "the backup")) from error
+
+
+def _aside(folder: Path) -> Path:
+    paths = (folder / f"club.replaced-{number}.sqlite3" for number in count(1))
+    return next(path for path in paths if not path.exists())
+
+
+def restore(office: Office, backup: Path) -> Path:
+    """Returns where the club as it was is kept."""
+    with _checked(backup, office.folder) as store:
+        office.replace_with(store, kept := _aside(office.folder))
+    return kept
+
+
+def restore_stopped(folder: Path, backup: Path) -> Path | None:
+    """For a club that is not running, whose own file may be damaged."""
+    with sole_use(folder), _checked(backup, folder) as store:
+        store.copy_to(ready := folder / "club.restoring")
+        kept = _aside(folder)
+        for suffix in "-wal", "-shm", "":
+            with suppress(FileNotFoundError):
+                (folder / f"{DATABASE}{suffix}").rename(f"{kept}{suffix}")
+        ready.replace(folder / DATABASE)
+    return kept if kept.exists() else None

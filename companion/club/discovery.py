@@ -1,0 +1,64 @@
+"""Finding the club by mDNS."""
+
+from __future__ import annotations
+
+import logging
+import threading
+
+from zeroconf import Error, IPVersion, ServiceBrowser, ServiceInfo, Zeroconf
+
+SERVICE = "_bgclub._tcp.local."
+_log = logging.getLogger(__name__)
+
+
+class Announcer:
+    """Call `offer` now and then: a network may come up later, or give a new address."""
+
+    def __init__(self, name: str, port: int) -> None:
+        self._name, self._port = f"club-{name}", port
+        self._host: str | None = None
+        self._zeroconf: Zeroconf | None = None
+
+    def offer(self, host: str | None) -> None:
+        """On the interface with that address alone."""
+        if host == self._host:
+            return
+        self.close()
+        self._host = host
+        if host is None:
+            return
+        info = ServiceInfo(
+            SERVICE,
+            f"{self._name}.{SERVICE}",
+            self._port,
+            server=f"{self._name}.local.",
+            parsed_addresses=[host],
+        )
+        try:
+            self._zeroconf = Zeroconf([host], ip_version=IPVersion.V4Only)
+            self._zeroconf.register_service(info, cooperating_responders=True)
+        except (OSError, Error, RuntimeError) as error:
+            _log.warning("mDNS cannot be used (%s): give the boxes the club's address", error)
+
+    def close(self) -> None:
+        if self._zeroconf:
+            self._zeroconf.close()
+        self._zeroconf = self._host = None
+
+
+def find_clubs(seconds: float = 2) -> list[str]:
+    """The HOST:PORT of each club that answers in that time."""
+    names: list[str] = []
+    try:
+        with Zeroconf(ip_version=IPVersion.V4Only) as zeroconf:
+            ServiceBrowser(zeroconf, SERVICE, handlers=[lambda name, **_: names.append(name)])
+            threading.Event().wait(seconds)
+            found = [zeroconf.get_service_info(SERVICE, name, 1000) for name in sorted({*names})]
+    except (OSError, Error, RuntimeError):
+        return []  # there is no network yet
+    return [
+        f"{host}:{info.port}"
+        for info in found
+        if info
+        for host in info.parsed_addresses(IPVersion.V4Only)
+    ]

@@ -1,0 +1,83 @@
+"""Giving the next matches to free tables. Nobody has two matches at once, in any events."""
+
+from __future__ import annotations
+
+import secrets
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
+
+from companion.club.draw import Draw
+from companion.club.event import Fixture, Pair
+from companion.club.messages import Booking, Report
+from companion.club.store import Store, Ticket
+
+
+class Waiting(NamedTuple):
+    event: int
+    draw: Draw
+    fixture: Fixture
+    pair: Pair
+
+
+def _is_due(ticket: Ticket, draws: Mapping[int, Draw]) -> bool:
+    fixture = draws[ticket.event].fixtures.get(ticket.key) if ticket.event in draws else None
+    return fixture is not None and fixture.is_due and {*fixture.players} == {*ticket.pair}
+
+
+def in_force(store: Store) -> dict[int, Ticket]:
+    """Each table's match.
+
+    A ticket that is held comes back into force with its fixture, so that clearing a result
+    entered by mistake leaves the players where they are.
+    """
+    draws = store.draws(finished_too=False)
+    return {ticket.table: ticket for ticket in store.held_tickets() if _is_due(ticket, draws)}
+
+
+def queue(store: Store, seated: Mapping[int, Ticket]) -> Iterator[Waiting]:
+    """The matches that want only a table, in turn."""
+    busy = {player for ticket in seated.values() for player in ticket.pair}
+    for number, draw in store.draws(finished_too=False).items():
+        for fixture in draw.due:
+            if fixture.pair and busy.isdisjoint(fixture.pair):
+                busy.update(fixture.pair)
+                yield Waiting(number, draw, fixture, fixture.pair)
+
+
+def _booking(ticket: str, waiting: Waiting, names: Mapping[int, str]) -> Booking:
+    draw, fixture = waiting.draw, waiting.fixture
+    match = draw.terms(fixture).model_dump(mode="json", exclude_none=True)
+    clock = {key: match.pop(key) for key in ("delay", "reserve_per_point")}
+    clock["enabled"] = match.pop("clock")
+    match["event"] = f"{draw.plan.name}, {draw.title(fixture)}"
+    one, other = waiting.pair
+    return Booking(ticket=ticket, names=(names[one], names[other]), match=match, clock=clock)
+
+
+def seat(store: Store, reports: Mapping[int, Report]) -> dict[int, Ticket]:
+    """`reports` are the last words of the boxes that can be reached. Returns each table's match."""
+    tables = store.tables()
+    for ticket in store.held_tickets():
+        table, report = tables.get(ticket.table), reports.get(ticket.table)
+        taken = report and not report.free and ticket.id not in (report.ticket, *report.finished)
+        if not table or not table.open or taken:
+            store.release(ticket.id)
+    seated = in_force(store)
+    free = [
+        table
+        for table in tables.values()
+        if table.open and table.id not in seated
+        if table.key is None or (table.id in reports and reports[table.id].free)
+    ]
+    free.sort(key=lambda table: table.key is None)  # a box keeps a record
+    for table, waiting in zip(free, queue(store, seated), strict=False):
+        for old in store.held_tickets():
+            if old.table == table.id or {*old.pair} & {*waiting.pair}:
+                store.release(old.id)
+        number = f"{store.club_id}-{secrets.token_hex(8)}"
+        booking = _booking(number, waiting, store.names())
+        seated[table.id] = ticket = Ticket(
+            number, table.id, waiting.event, waiting.fixture.key, waiting.pair, False, booking
+        )
+        store.add_ticket(ticket)
+    return seated
