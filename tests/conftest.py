@@ -7,6 +7,7 @@ from types import SimpleNamespace
 import cv2
 import pytest
 from hypothesis import settings
+from playwright.sync_api import sync_playwright
 
 from companion.cli import main
 from companion.records.archive import Archive
@@ -66,3 +67,11 @@ def archive(tmp_path):
 def profile():
     """Of the board that `tools.frames.DrawnBoard` draws."""
     return calibrate(drawn_start())
+
+
+@pytest.fixture
+def browser():
+    need("chromium")
+    quiet = ["--host-resolver-rules=MAP * ~NOTFOUND , EXCLUDE 127.0.0.1", "--no-proxy-server"]
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=shutil.which("chromium"), args=quiet)

@@ -9,33 +9,14 @@ from functools import partial
 from companion.referee import facts
 from companion.referee.inputs import BothPressed, Input, Key, Press, Sight, StartFrom, Tick
 from companion.referee.machine import step
-from companion.referee.reading import BAR_PLACE, Place, Reading, Seating
+from companion.referee.reading import Reading, Seating
 from companion.referee.table import Phase, Table
 from companion.rules.match import Player, Rules
-from companion.rules.position import BAR, START, Position
+from companion.rules.position import START, Position
+from companion.simulation.sure_eye import reading_of
 from hardware import dice
 
 SEATING_OF_A = Seating(0)
-
-
-def reading_of(position: Position, seating: Seating, before: Position | None = None) -> Reading:
-    """With `before`, as the service gives it: compared with the last turn's picture."""
-
-    def counts(shown: Position) -> list[list[int]]:
-        places = [[0, 0] for _ in range(BAR_PLACE + 1)]
-        for seat, side in (seating, shown.mover), (seating.swapped(), shown.opponent):
-            for point in range(1, BAR + 1):
-                places[seat.place(point)][seat.colour] = side[point]
-        return places
-
-    now = counts(position)
-    earlier = counts(before) if before else [None] * len(now)
-    return Reading(
-        tuple(
-            Place(((1.0,) * seen[0], (1.0,) * seen[1]), False, was and tuple(was), seen == was)
-            for seen, was in zip(now, earlier, strict=True)
-        )
-    )
 
 
 class Desk:

@@ -10,7 +10,7 @@ from collections.abc import Sequence
 
 import typer
 
-from companion.cli import board, doctor, records, table, transcribe
+from companion.cli import board, club, doctor, records, table, transcribe
 from companion.text import one_line
 from hardware import DeviceError
 
@@ -28,6 +28,7 @@ for tool in board.calibrate, board.read, board.judge, board.plays, transcribe.tr
 for keeper in records.matches, records.export, records.audit, records.check, records.analyse:
     app.command(rich_help_panel="Records")(keeper)
 app.command("import", rich_help_panel="Records")(records.import_match)
+app.add_typer(club.app, name="club", rich_help_panel="The club")
 
 
 def _cause(error: Exception) -> str | None:

@@ -12,6 +12,7 @@ from contextlib import ExitStack, suppress
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import cv2
 from PIL import Image
@@ -39,6 +40,9 @@ from hardware.displays import Oled
 from hardware.feed import LiveFeed
 from hardware.system import Supervisor
 
+if TYPE_CHECKING:
+    from companion.club.steward import Steward
+
 _LONGEST_SLEEP = 0.05
 LOOPBACK, EVERYWHERE = "127.0.0.1:8080", "0.0.0.0:8080"
 _log = logging.getLogger(__name__)
@@ -56,10 +60,12 @@ class _Loop:
         self.wake.wait(_LONGEST_SLEEP)
         self.wake.clear()
 
-    def run(self, service: Service, server: Server | None) -> None:
+    def run(self, service: Service, server: Server | None, steward: Steward | None = None) -> None:
         while not service.stopped:
             service.link = server.link if server else ""
             service.poll(time.monotonic())
+            if steward:
+                steward.attend(time.monotonic())
             self.bridge.attend(service, time.monotonic())
             self.wait()
 
@@ -130,10 +136,15 @@ def serve(run: Run) -> bool:
         if run.record:
             history = archive.journal.history(archive.journal.latest())
             listeners.append(Recorder(run.record, settings, history, profile))
-        now = time.monotonic()
-        loop.run(
-            Service(devices, archive, settings, SeededRoller(), now, profile, listeners), server
-        )
+        now, steward = time.monotonic(), None
+        service = Service(devices, archive, settings, SeededRoller(), now, profile, listeners)
+        if (club := settings.club.server or "off") != "off":
+            from companion.club.link import Link
+            from companion.club.steward import Steward
+
+            link = stack.enter_context(Link(club, run.folder, loop.wake.set))
+            steward = Steward(service, archive.journal, link)
+        loop.run(service, server, steward)
         return True
     return False
 

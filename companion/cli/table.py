@@ -83,6 +83,10 @@ def run(
     ] = False,
     data: Data = None,
     as_json: AsJson = False,
+    club: Annotated[
+        str | None,
+        typer.Option(help="The club's HOST:PORT; auto, to find it; or off.", show_default="off"),
+    ] = None,
 ) -> None:
     """Referee at the table. A match that was under way is resumed."""
     from companion.cli.live import Run, serve
@@ -94,6 +98,7 @@ def run(
         "buttons.source": buttons,
         "display.driver": display,
         "web.listen": listen,
+        "club.server": club,
         "players.a": player_a,
         "players.b": player_b,
         "match.length": length,

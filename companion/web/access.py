@@ -6,8 +6,9 @@ import hmac
 import secrets
 import time
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from pathlib import Path
+from typing import Literal, NamedTuple
 
 from fastapi import HTTPException, Request
 from starlette.datastructures import Headers, MutableHeaders
@@ -50,8 +51,10 @@ def stored_pin(path: Path) -> tuple[str, bool]:
 
 
 class Access:
-    def __init__(self, pin: str, clock: Callable[[], float] = time.monotonic) -> None:
-        self._pin, self._clock = pin, clock
+    def __init__(
+        self, pin: str, clock: Callable[[], float] = time.monotonic, cookie: str = COOKIE
+    ) -> None:
+        self._pin, self._clock, self.cookie = pin, clock, cookie
         self._misses: deque[tuple[float, str]] = deque(maxlen=_ALL[0])
         self._sessions: deque[str] = deque(maxlen=_MOST_SESSIONS)
 
@@ -68,34 +71,40 @@ class Access:
 
     def log_out(self, request: Request) -> None:
         if self.is_director(request):
-            self._sessions.remove(request.cookies[COOKIE])
+            self._sessions.remove(request.cookies[self.cookie])
 
     def is_director(self, request: Request) -> bool:
-        return request.cookies.get(COOKIE) in self._sessions
+        return request.cookies.get(self.cookie) in self._sessions
 
     async def require_director(self, request: Request) -> None:
         if not self.is_director(request):
             raise HTTPException(401, "this needs the director's PIN")
 
 
-def _refusal(headers: Headers) -> tuple[int, str] | None:
-    """Another site's page cannot send JSON without asking first, nor hide where it came from."""
+class Body(NamedTuple):
+    """What a route takes. Another site's page cannot send either kind without asking first."""
+
+    kind: Literal["application/json", "application/octet-stream"] = "application/json"
+    most: int = _MOST_BODY
+
+
+def _refusal(headers: Headers, body: Body) -> tuple[int, str] | None:
     origin = headers.get("origin")
     if origin is not None and origin.partition("://")[2] != headers.get("host"):
         return 403, "requests from other sites are refused"
-    if headers.get("content-type", "").partition(";")[0].strip() != "application/json":
-        return 415, "send application/json"
+    if headers.get("content-type", "").partition(";")[0].strip() != body.kind:
+        return 415, f"send {body.kind}"
     length = headers.get("content-length", "")
-    if not length.isdecimal() or len(length) > 9 or int(length) > _MOST_BODY:
-        return 413, f"a request needs a length, of at most {_MOST_BODY} bytes"
+    if not length.isdecimal() or len(length) > 9 or int(length) > body.most:
+        return 413, f"a request needs a length, of at most {body.most} bytes"
     return None
 
 
 class Guard:
     """Refuses cross-site and oversized changes, and adds the headers that keep pages our own."""
 
-    def __init__(self, app: ASGIApp) -> None:
-        self._app = app
+    def __init__(self, app: ASGIApp, bodies: Mapping[str, Body] | None = None) -> None:
+        self._app, self._bodies = app, bodies or {}
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         async def with_headers(message: Message) -> None:
@@ -105,6 +114,8 @@ class Guard:
 
         app = self._app
         changing = scope["type"] == "http" and scope["method"] not in ("GET", "HEAD")
-        if changing and (refusal := _refusal(Headers(scope=scope))):
+        if changing and (
+            refusal := _refusal(Headers(scope=scope), self._bodies.get(scope["path"], Body()))
+        ):
             app = JSONResponse({"detail": refusal[1]}, refusal[0])
         await app(scope, receive, with_headers)

@@ -5,7 +5,7 @@ import threading
 import time
 from collections.abc import Callable
 from pathlib import Path
-from typing import Self
+from typing import Protocol, Self
 
 import uvicorn
 from fastapi import APIRouter, Depends, FastAPI, Request, Response
@@ -17,7 +17,7 @@ from pydantic import BaseModel
 
 from companion.simulation.virtual import VirtualBoard
 from companion.web import directing, watching
-from companion.web.access import COOKIE, Access, Guard
+from companion.web.access import Access, Guard
 from companion.web.bridge import Bridge
 from companion.web.views import Json, board
 from hardware import DeviceError
@@ -31,7 +31,7 @@ class _Pin(BaseModel):
     pin: str
 
 
-def _session_routes(access: Access, virtual: bool) -> APIRouter:
+def session_routes(access: Access, virtual: bool) -> APIRouter:
     router = APIRouter()
 
     @router.get("/session")
@@ -41,7 +41,7 @@ def _session_routes(access: Access, virtual: bool) -> APIRouter:
     @router.post("/login")
     async def log_in(body: _Pin, request: Request, response: Response) -> None:
         token = access.log_in(body.pin, request.client.host if request.client else "")
-        response.set_cookie(COOKIE, token, httponly=True, samesite="strict")
+        response.set_cookie(access.cookie, token, httponly=True, samesite="strict")
 
     @router.post("/logout")
     async def log_out(request: Request) -> None:
@@ -64,10 +64,12 @@ def _virtual_routes(virtual: VirtualBoard) -> APIRouter:
     return router
 
 
-def _refused(request: Request, error: Exception) -> Response:
+def refused(request: Request, error: Exception) -> Response:
     if isinstance(error, RequestValidationError):
         first = error.errors()[0]
-        return JSONResponse({"detail": f"{first['loc'][-1]}: {first['msg']}"}, 422)
+        return JSONResponse(
+            {"detail": f"{first['loc'][-1]}: {first['msg'].removeprefix('Value error, ')}"}, 422
+        )
     if isinstance(error, TimeoutError):
         return JSONResponse({"detail": "the table is busy: try again"}, 503)
     return JSONResponse({"detail": str(error)}, 409)
@@ -84,9 +86,9 @@ def make_app(
     app = FastAPI(openapi_url=None)  # its pages would load scripts from the internet
     app.add_middleware(Guard)
     for kind in RequestValidationError, TimeoutError, ValueError:
-        app.add_exception_handler(kind, _refused)
+        app.add_exception_handler(kind, refused)
     app.include_router(watching.routes(bridge, folder, display), prefix="/api")
-    app.include_router(_session_routes(access, virtual is not None), prefix="/api")
+    app.include_router(session_routes(access, virtual is not None), prefix="/api")
     guarded = [directing.routes(bridge, folder, buttons)]
     for router in [*guarded, _virtual_routes(virtual)] if virtual else guarded:
         app.include_router(router, prefix="/api", dependencies=[Depends(access.require_director)])
@@ -99,16 +101,23 @@ def make_app(
     return app
 
 
+class Streams(Protocol):
+    def close(self) -> None:
+        """End every stream, which would otherwise keep the server from stopping."""
+
+
 class Server:
     """Listens at `HOST:PORT`; port 0 takes any that is free."""
 
-    def __init__(self, app: FastAPI, bridge: Bridge, address: str) -> None:
+    def __init__(self, app: FastAPI, bridge: Streams, address: str) -> None:
         host, _, port = address.partition(":")
         try:
             self._socket = socket.create_server((host, int(port)))
         except OSError as error:
             raise DeviceError(f"the page cannot listen at {address}: {error.strerror}") from error
-        self._host, self._port = self._socket.getsockname()
+        # Connections inherit this. Without it each answer waits 40 ms for an acknowledgement.
+        self._socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        self._host, self.port = self._socket.getsockname()
         self._bridge, self._link, self._link_at = bridge, "", -1e9
         config = uvicorn.Config(
             app,
@@ -127,14 +136,14 @@ class Server:
 
     @property
     def url(self) -> str:
-        return self.link or f"http://127.0.0.1:{self._port}"
+        return self.link or f"http://127.0.0.1:{self.port}"
 
     @property
     def link(self) -> str:
         """The address for a phone; empty while there is none. A network may come up later."""
         if time.monotonic() - self._link_at > 5:
             host = network_address() if self._host == "0.0.0.0" else self._host
-            self._link = f"http://{host}:{self._port}" if host and host[:4] != "127." else ""
+            self._link = f"http://{host}:{self.port}" if host and host[:4] != "127." else ""
             self._link_at = time.monotonic()
         return self._link
 

@@ -27,6 +27,11 @@ Delay = Annotated[float, Query(ge=0, le=LONGEST_DELAY)]
 Number = Annotated[int, InPath(ge=1, lt=2**62)]
 
 
+def attachment(name: str, content: str | bytes, kind: str = "text/plain") -> Response:
+    headers = {"Content-Disposition": f"attachment; filename*=UTF-8''{quote(name)}"}
+    return Response(content, headers=headers, media_type=kind)
+
+
 def routes(bridge: Bridge, folder: Path, display: Callable[[], Image.Image]) -> APIRouter:
     router, analysing = APIRouter(), threading.Lock()
 
@@ -78,9 +83,7 @@ def routes(bridge: Bridge, folder: Path, display: Callable[[], Image.Image]) -> 
     @router.get("/matches/{number}/download.{suffix}")
     def download(number: Number, suffix: Literal["mat", "sgf", "json"]) -> Response:
         record, _ = stored(number)
-        name = quote(f"{file_name(number, record)}.{suffix}")
-        headers = {"Content-Disposition": f"attachment; filename*=UTF-8''{name}"}
-        return Response(FORMATS[suffix](record), headers=headers, media_type="text/plain")
+        return attachment(f"{file_name(number, record)}.{suffix}", FORMATS[suffix](record))
 
     @router.get("/matches/{number}/analysis")
     def analysis(number: Number) -> Json:

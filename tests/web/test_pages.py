@@ -1,43 +1,14 @@
 """In Chromium, as a director with a phone and a TV in the room. SCREENSHOTS names a folder."""
 
-import os
-import shutil
-from pathlib import Path
-
-import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from companion.records.check import check_file
 from companion.rules.match import Standing
 from companion.rules.plays import legal_results
-from tests.conftest import need
+from tests.browsing import look, visit
 from tools.virtual_table import virtual_table
 
 NAMES = "Zoë <b>Müller", "Bob"
-expect.set_options(timeout=40_000)
-
-
-@pytest.fixture
-def browser():
-    need("chromium")
-    quiet = ["--host-resolver-rules=MAP * ~NOTFOUND , EXCLUDE 127.0.0.1", "--no-proxy-server"]
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=shutil.which("chromium"), args=quiet)
-
-
-def visit(browser, url, width, height, problems):
-    page = browser.new_page(viewport={"width": width, "height": height})
-    page.on("pageerror", lambda error: problems.append(str(error)))
-    page.on("request", lambda r: r.url.startswith("http://127.0.0.1:") or problems.append(r.url))
-    page.on("dialog", lambda dialog: dialog.accept())
-    page.goto(url)
-    return page
-
-
-def look(page, name):
-    assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
-    if folder := os.environ.get("SCREENSHOTS"):
-        page.screenshot(path=Path(folder) / f"{name}.png")
 
 
 def drag(page, board, side, start, end):

@@ -17,14 +17,15 @@ export function toast(text, seconds = 5) {
   if (seconds) toastTimer = setTimeout(() => ($("toast").hidden = true), seconds * 1000);
 }
 
-// A GET, or with a body a POST. A refusal is shown, and thrown.
+// A GET, or with a body (JSON or a file) a POST. A refusal is shown, and thrown.
 export async function api(path, body) {
-  const post = { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(body) };
+  const [kind, sent] = body instanceof Blob ? ["octet-stream", body] : ["json", JSON.stringify(body)];
+  const post = { method: "POST", headers: { "Content-Type": `application/${kind}` }, body: sent };
   const response = await fetch(`api/${path}`, body ? post : {}).catch(() => null);
   const answer = await response?.json().catch(() => null);
   if (response?.ok) return answer;
   if (response?.status === 401 && path !== "login") dispatchEvent(new Event("locked"));
-  const cause = answer?.detail ?? "the table does not answer";
+  const cause = answer?.detail ?? `the ${document.body.dataset.server ?? "table"} does not answer`;
   toast(cause[0].toUpperCase() + cause.slice(1));
   throw new Refusal(cause);
 }

@@ -1,5 +1,6 @@
-import { START, drawBoard } from "./board.js";
+import { drawBoard } from "./board.js";
 import { $, api, element } from "./common.js";
+import { stepsOf } from "./steps.js";
 
 let steps = [];
 
@@ -8,18 +9,6 @@ function showStep(index) {
   const step = steps[$("step").value];
   drawBoard($("past-board"), step.board, step);
   $("past-step").textContent = step.caption;
-}
-
-function stepsOf({ games, names }) {
-  return games.flatMap((game, index) => {
-    const label = `Game ${index + 1}`, result = game.result;
-    const played = game.steps.map((step) => {
-      const said = [step.dice?.join("-"), step.text, step.reason && `(illegal: ${step.reason})`];
-      return { ...step, caption: `${label}, ${names[step.player]}: ${said.filter(Boolean).join(" ")}` };
-    });
-    const ending = result && { board: (played.at(-1) ?? { board: START }).board, caption: `${label}: ${names[result.winner]} wins ${result.points}` };
-    return [{ board: START, caption: `${label}, at ${game.score.join("-")}` }, ...played, ...(ending ? [ending] : [])];
-  });
 }
 
 async function showAnalysis(id) {
@@ -33,7 +22,7 @@ async function showAnalysis(id) {
 
 async function showMatch(id) {
   const match = await api(`matches/${id}`);
-  steps = match.games.length ? stepsOf(match) : [{ board: START, caption: "Nothing has been played." }];
+  steps = stepsOf(match);
   $("past").hidden = false;
   $("past-title").textContent = `${match.names[0]} ${match.score.join(" – ")} ${match.names[1]}`;
   $("step").max = steps.length - 1;

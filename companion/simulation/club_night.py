@@ -1,0 +1,29 @@
+"""A whole event with random results, through the club's own draw."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from random import Random
+
+from companion.club import acts
+from companion.club.draw import Draw
+from companion.club.event import Event, Outcome
+from companion.club.plan import Plan
+
+
+def simulate_event(plan: Plan, players: int) -> tuple[dict[int, str], Draw, list[str]]:
+    """The players' names, the finished draw, and its fixtures' keys in the order played."""
+    names = {number: f"Player {number}" for number in range(1, players + 1)}
+    event, rng = Event(plan), Random(plan.seed)
+    for player in names:
+        event = acts.entered(event, player)
+    draw = Draw(acts.drawn(event, names, dict.fromkeys(names, 0)))
+    played: list[str] = []
+    while draw.due:
+        outcomes = []
+        for fixture in draw.due:
+            winner, loser = rng.sample(fixture.pair or (), 2)
+            outcomes.append(Outcome(fixture.key, winner, loser, draw.terms(fixture).length))
+        played += [outcome.key for outcome in outcomes]
+        draw = Draw(acts.advanced(replace(draw.event, outcomes=(*draw.event.outcomes, *outcomes))))
+    return names, draw, played

@@ -1,0 +1,212 @@
+"""The club's routes that need the director's PIN: every change, and the backup."""
+
+import datetime
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Annotated
+
+from fastapi import APIRouter, Request, Response
+from fastapi.concurrency import run_in_threadpool
+from pydantic import BaseModel, Field
+
+from companion.club import backups, deliveries, member_list, members
+from companion.club.directing import Directed, Proposal
+from companion.club.event import Event
+from companion.club.office import Office
+from companion.club.plan import Plan
+from companion.club.ratings import FIRST_RATING, Rating
+from companion.club.reception import Reception, put_table
+from companion.club.store import Note
+from companion.settings import Name
+from companion.text import as_text
+from companion.web.views import Json
+from companion.web.watching import Number, attachment
+
+_Points = Annotated[int, Field(ge=0, le=9999)]
+
+
+class _Body(BaseModel, extra="forbid", allow_inf_nan=False):
+    pass
+
+
+class MemberSet(_Body):
+    name: Name
+    rating: float = Field(FIRST_RATING, ge=member_list.LOWEST_RATING, le=member_list.HIGHEST_RATING)
+    experience: int = Field(0, ge=0, le=member_list.MOST_EXPERIENCE)
+
+
+class TableSet(_Body):
+    name: Name
+    open: bool = True
+
+
+class Approval(_Body):
+    code: str
+    name: Name
+
+
+class Confirmable(_Body):
+    confirmed: list[str] | None = None
+
+
+class Replanned(Confirmable):
+    plan: Plan
+
+
+class CheckedIn(Confirmable):
+    players: list[int]
+    present: bool = True
+
+
+class Cleared(Confirmable):
+    key: str
+    winner: int
+    loser: int
+
+
+class Entered(Cleared):
+    score: tuple[_Points, _Points] | None = None
+    forfeit: bool = False
+
+
+class Settled(Confirmable):
+    use_table: bool = False
+
+
+def _member_routes(router: APIRouter, office: Office) -> None:
+    def put(number: int | None, body: MemberSet) -> Json:
+        with office.changing() as store:
+            return {
+                "id": members.put(store, number, body.name, Rating(body.rating, body.experience))
+            }
+
+    def take_in(data: bytes, dry_run: bool) -> members.Imported:
+        listed = member_list.read_members(as_text(data, member_list.MOST_BYTES, "the list"))
+        with office.changing() as store:
+            return members.take_in(store, listed, dry_run)
+
+    @router.post("/members")
+    def add(body: MemberSet) -> Json:
+        return put(None, body)
+
+    @router.post("/members/import")
+    async def import_list(request: Request, dry_run: bool = False) -> members.Imported:
+        return await run_in_threadpool(take_in, await request.body(), dry_run)
+
+    @router.post("/members/{number}")
+    def change(number: Number, body: MemberSet) -> Json:
+        return put(number, body)
+
+    @router.post("/members/{number}/remove")
+    def remove(number: Number) -> None:
+        with office.changing() as store:
+            members.remove(store, number)
+
+
+def _event_routes(router: APIRouter, office: Office) -> None:
+    @contextmanager
+    def directed(number: int, body: Confirmable | None = None) -> Iterator[Directed]:
+        with office.changing() as store:
+            yield Directed(store, number, body.confirmed if body else None)
+
+    @router.post("/events")
+    def create(plan: Plan) -> Json:
+        with office.changing() as store:
+            return {"id": store.put_event(None, Event(plan))}
+
+    @router.post("/events/{number}/plan")
+    def replan(number: Number, body: Replanned) -> Proposal:
+        with directed(number, body) as event:
+            return event.plan(body.plan)
+
+    @router.post("/events/{number}/entrants")
+    def check_in(number: Number, body: CheckedIn) -> Proposal:
+        with directed(number, body) as event:
+            return event.check_in(body.players, body.present)
+
+    @router.post("/events/{number}/draw")
+    def draw(number: Number) -> None:
+        with directed(number) as event:
+            event.draw()
+
+    @router.post("/events/{number}/undraw")
+    def take_draw_back(number: Number, body: Confirmable) -> Proposal:
+        with directed(number, body) as event:
+            return event.take_draw_back()
+
+    @router.post("/events/{number}/remove")
+    def remove(number: Number) -> None:
+        with directed(number) as event:
+            event.remove()
+
+    @router.post("/events/{number}/result")
+    def result(number: Number, body: Entered) -> Proposal:
+        with directed(number, body) as event:
+            score = None if body.forfeit else body.score
+            return event.result(body.key, body.winner, body.loser, score, body.forfeit)
+
+    @router.post("/events/{number}/clear")
+    def clear(number: Number, body: Cleared) -> Proposal:
+        with directed(number, body) as event:
+            return event.clear_result(body.key, (body.winner, body.loser))
+
+
+def _table_routes(router: APIRouter, office: Office, reception: Reception) -> None:
+    @router.post("/tables")
+    def add(body: TableSet) -> Json:
+        with office.changing() as store:
+            return {"id": put_table(store, None, body.name, body.open)}
+
+    @router.post("/tables/approve")
+    def approve(body: Approval) -> None:
+        reception.approve(body.code, body.name)
+
+    @router.post("/tables/{number}")
+    def change(number: Number, body: TableSet) -> None:
+        with office.changing() as store:
+            put_table(store, number, body.name, body.open)
+
+    @router.post("/tables/{number}/remove")
+    def remove(number: Number) -> None:
+        with office.changing() as store:
+            store.remove_table(number)
+
+    @router.get("/notes")
+    def notes() -> list[Note]:
+        with office.reading() as store:
+            return store.notes()
+
+    @router.post("/notes/{number}")
+    def settle(number: Number, body: Settled) -> Proposal:
+        with office.changing() as store:
+            return deliveries.settle(store, number, body.use_table, body.confirmed)
+
+
+def _backup_routes(router: APIRouter, office: Office) -> None:
+    @router.get("/backup")
+    def backup() -> Response:
+        with tempfile.TemporaryDirectory(dir=office.folder) as scratch:
+            with office.reading() as store:
+                store.copy_to(copy := Path(scratch) / "backup")
+            name = f"club-{datetime.date.today()}.sqlite3"
+            return attachment(name, copy.read_bytes(), "application/octet-stream")
+
+    @router.post("/restore")
+    async def restore(request: Request) -> Json:
+        with tempfile.NamedTemporaryFile(dir=office.folder) as upload:
+            async for chunk in request.stream():
+                upload.write(chunk)
+            upload.flush()
+            kept = await run_in_threadpool(backups.restore, office, Path(upload.name))
+        return {"kept": kept.name}
+
+
+def routes(office: Office, reception: Reception) -> APIRouter:
+    router = APIRouter()
+    _member_routes(router, office)
+    _event_routes(router, office)
+    _table_routes(router, office, reception)
+    _backup_routes(router, office)
+    return router

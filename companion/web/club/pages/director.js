@@ -1,0 +1,72 @@
+// The director's own page, and the notes that wait on every page.
+
+import { api, element, onSubmit, toast } from "./common.js";
+import { ask, button, card, field, filePicker, hint, link, propose, row, sheet, tick } from "./parts.js";
+import { editPlan } from "./plan.js";
+import { state } from "./state.js";
+
+const LARGEST_BACKUP = 500e6;
+const redraw = () => dispatchEvent(new Event("redraw"));
+
+export async function notes() {
+  return (await api("notes")).map(({ id, kind, text, ticket }) => {
+    const close = (useTable) => () => propose(`notes/${id}`, { use_table: useTable });
+    const acts = kind === "conflict" ? [button("Use the table's result", close(true)), button("Keep the draw as it is", close(false))] : [button("Done", close(false))];
+    return element("div", "message alarm screen", element("p", "", text), row(...acts, ticket && link("Record", `#record/${ticket}`, "button")));
+  });
+}
+
+function loginForm() {
+  const form = element("form", "card", element("h2", "", "For the director"),
+    field("PIN", "pin", "", { type: "password", inputMode: "numeric", autocomplete: "off", required: true }), element("button", "primary", "Unlock"));
+  form.id = "login";
+  onSubmit(form, async ({ pin }) => {
+    await api("login", { pin: pin.value }).finally(() => (pin.value = ""));
+    toast("");
+    redraw();
+  });
+  return form;
+}
+
+function nameField() {
+  let number = 1;
+  while (state.club.tables.some(({ name }) => name === `Table ${number}`)) number++;
+  return field("The table's name", "title", `Table ${number}`, { required: true, maxLength: 40 });
+}
+
+function approveBox() {
+  sheet("Add a box", [
+    field("The code on its display", "code", "", { inputMode: "numeric", autocomplete: "off", required: true }), nameField(),
+    hint("The name of a table that you have already gives that table this box."),
+  ], "Approve", (form) => api("tables/approve", { code: form.code.value, name: form.title.value }));
+}
+
+function editTable({ id, name, state: condition }) {
+  const remove = async () => await ask("Remove the table", [`${name} leaves the club, and any match there goes to another table.`], "Remove")
+    && api(`tables/${id}/remove`, {}).then(() => dialog.close());
+  const dialog = sheet("Change the table", [
+    field("The table's name", "title", name, { required: true, maxLength: 40 }), tick("Open", "open", condition !== "closed"),
+    hint("Closing a table sends its match to the next one that is free."),
+  ], "Save", (form) => api(`tables/${id}`, { name: form.title.value, open: form.open.checked }), button("Remove", remove));
+}
+
+async function restore(file) {
+  if (file.size > LARGEST_BACKUP) return toast("The backup is over the limit of 500 MB");
+  if (!await ask("Restore the club", [`Every member, event and table is replaced by those in ${file.name}.`], "Restore")) return;
+  toast(`Restored. The club as it was is kept on the server, as ${(await api("restore", file)).kept}.`, 10);
+}
+
+export function directorPage() {
+  if (!state.director) return [loginForm()];
+  const addTable = () => sheet("Add a table with no box", [nameField()], "Add", (form) => api("tables", { name: form.title.value }));
+  return [
+    element("div", "row spaced", button("New event", () => editPlan(), "primary"), button("Lock", () => api("logout", {}).then(redraw))),
+    card("Tables", element("ul", "moves choices spaced", ...state.club.tables.map((table) => {
+      const entry = button(element("span", "play", table.name), () => editTable(table));
+      entry.append(element("span", "date", `${table.box ? "" : "no box · "}${table.state}`));
+      return element("li", "", entry);
+    })), row(button("Add a box", approveBox), button("Add a table with no box", addTable))),
+    card("Backup", hint("One file, with the members, events, records and tables."),
+      row(link("Download a backup", "api/backup", "button"), filePicker("Restore from a backup", "", restore))),
+  ];
+}

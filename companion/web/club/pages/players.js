@@ -1,0 +1,107 @@
+// The members, one player's matches and rating, a match's record, and the season.
+
+import { drawBoard, shape } from "./board.js";
+import { api, element, toast } from "./common.js";
+import { ask, button, card, choice, field, filePicker, grid, hint, link, plural, row, sheet } from "./parts.js";
+import { state } from "./state.js";
+import { stepsOf } from "./steps.js";
+
+const LARGEST_LIST = 1e6;
+const downloads = (record, className) => ["mat", "sgf", "json"].map((suffix) => link(`.${suffix}`, `api/records/${record}/download.${suffix}`, className));
+
+function memberSheet(title, name, first, save, ...extras) {
+  return sheet(title, [
+    field("Name", "title", name, { required: true, maxLength: 40 }),
+    element("div", "pair", field("Starting rating", "rating", first.rating, { type: "number", step: "any", required: true }),
+      field("Starting experience", "experience", first.experience, { type: "number", min: 0, required: true })),
+  ], "Save", (form) => save({ name: form.title.value, rating: form.rating.valueAsNumber, experience: form.experience.valueAsNumber }), ...extras);
+}
+
+export function addMember(name = "", then = () => {}) {
+  memberSheet("New player", name, { rating: 1500, experience: 0 }, async (body) => void then((await api("members", body)).id));
+}
+
+export function importButton() {
+  return filePicker("Import a list", ".csv,.tsv,.txt,text/*", async (file) => {
+    if (file.size > LARGEST_LIST) return toast("The list is over the limit of 1 MB");
+    const { added, known, unused_columns: unused } = await api("members/import?dry_run=true", file);
+    const notes = [known.length && `${known.length} are members already, and keep their ratings.`, unused.length && `Columns not used: ${unused.join(", ")}.`];
+    if (await ask(plural(added.length, "new player"), [...notes.filter(Boolean), ...added], "Import")) await api("members/import", file);
+  });
+}
+
+export async function playersPage() {
+  const members = (await api("members")).sort((a, b) => b.rating - a.rating);
+  return [
+    element("div", "row spaced screen", state.director && button("New player", () => addMember()), state.director && importButton(), link("CSV", "api/members.csv", "button")),
+    card(plural(members.length, "player"), grid(["", "Player", "Rating", "Exp."],
+      members.map((member, index) => [index + 1, link(member.name, `#player/${member.id}`), member.rating.toFixed(0), member.experience]))),
+  ];
+}
+
+function chart({ first, matches }) {
+  const rated = matches.filter(({ rating }) => rating !== null), values = [first.rating, ...rated.map(({ rating }) => rating)];
+  if (!rated.length) return null;
+  const low = Math.floor(Math.min(...values) / 25) * 25, high = Math.floor(Math.max(...values) / 25) * 25 + 25;
+  const x = (index) => 40 + (index * 312) / rated.length, y = (value) => 130 - ((value - low) * 120) / (high - low);
+  const svg = shape(element("div", ""), "svg", { class: "chart", viewBox: "0 0 360 156", role: "img", "aria-label": "The rating after each match" });
+  for (const value of [low, high]) {
+    shape(svg, "path", { d: `M40 ${y(value)}H352` });
+    shape(svg, "text", { x: 0, y: y(value) + 4 }, value);
+  }
+  shape(svg, "polyline", { points: values.map((value, index) => `${x(index)},${y(value)}`).join(" ") });
+  shape(svg, "text", { x: 40, y: 150 }, rated[0].date);
+  shape(svg, "text", { x: 352, y: 150, "text-anchor": "end" }, rated.at(-1).date);
+  return svg;
+}
+
+function editMember({ id, name, first }) {
+  const remove = async () => {
+    await api(`members/${id}/remove`, {}).finally(() => dialog.close());
+    location.hash = "players";
+  };
+  const dialog = memberSheet("Change the player", name, first, (body) => api(`members/${id}`, body), button("Remove", remove));
+}
+
+export async function playerPage(id) {
+  const player = await api(`members/${id}`), won = player.matches.filter((match) => match.won).length;
+  return [
+    element("h1", "", player.name),
+    hint(`Rating ${player.rating.toFixed(2)} · experience ${player.experience} · won ${won} of ${player.matches.length} `,
+      state.director && button("Change", () => editMember(player), "link")),
+    chart(player) && card("FIBS rating", chart(player)),
+    card("Matches", !player.matches.length && hint("None yet."), element("ul", "moves", ...player.matches.toReversed().map((match) => element("li", "",
+      element("div", "play", match.won ? "Beat " : "Lost to ", link(match.opponent_name, `#player/${match.opponent}`),
+        match.score ? ` ${(match.won ? match.score : match.score.toReversed()).join("–")}` : match.forfeit && " by forfeit",
+        hint(link(match.event_name, `#event/${match.event}`), ` · ${match.title ?? "set aside"} · ${match.date}`),
+        match.record && element("div", "row", link("Replay", `#record/${match.record}`), ...downloads(match.record, ""))),
+      element("span", "date", match.rating?.toFixed(0)))))),
+  ];
+}
+
+export async function recordPage(record) {
+  const match = await api(`records/${record}`), steps = stepsOf(match), board = element("div", ""), caption = element("p", "");
+  const slider = Object.assign(element("input", ""), { type: "range", min: 0, max: steps.length - 1, value: 0, ariaLabel: "Turn" });
+  const move = (by) => {
+    slider.valueAsNumber += by;
+    const step = steps[slider.value];
+    drawBoard(board, step.board, step);
+    caption.textContent = step.caption;
+  };
+  (slider.oninput = () => move(0))();
+  return [element("div", "narrow", card(`${match.names[0]} ${match.score.join(" – ")} ${match.names[1]}`, board, caption,
+    element("div", "stepper", button("←", () => move(-1)), slider, button("→", () => move(1))), row(...downloads(record, "button"))))];
+}
+
+export async function seasonPage(name) {
+  const query = name ? `?name=${encodeURIComponent(name)}` : "", { season, seasons, table } = await api(`season${query}`);
+  const picker = choice("Season", "", season, seasons.map((text) => [text, text]));
+  picker.onchange = ({ target }) => (location.hash = `season/${encodeURIComponent(target.value)}`);
+  return [
+    card(`Season ${season}`, seasons.length > 1 && picker,
+      grid(["", "Player", "Points", "Events", "W–L"], table.map((entry, index) =>
+        [index + 1, link(entry.name, `#player/${entry.player}`), entry.points, entry.events, `${entry.wins}–${entry.losses}`])),
+      hint("A point for each match won; 3 more for an event's winner, 2 for its runner-up and 1 for its consolation.")),
+    element("div", "row spaced screen", button("Print", () => print()), link("CSV", `api/season.csv${query}`, "button")),
+  ];
+}

@@ -1,0 +1,52 @@
+// What the club has last said, and who is looking.
+
+import { toast } from "./common.js";
+
+export const state = { club: null, boards: {}, director: false };
+const SILENCE = 40_000; // the club says something every 15 seconds
+
+export function follow(onClub, onBoards) {
+  const source = new EventSource("api/stream");
+  let watchdog, first = true;
+  source.onmessage = (message) => {
+    const { club, boards } = JSON.parse(message.data);
+    clearTimeout(watchdog);
+    watchdog = setTimeout(source.onerror, SILENCE);
+    if (first && state.club) toast("");
+    state.boards = { ...(first ? {} : state.boards), ...boards };
+    first = false;
+    if (club) onClub((state.club = club));
+    onBoards(Object.keys(boards));
+  };
+  source.onerror = () => {
+    clearTimeout(watchdog);
+    source.close();
+    toast("No connection to the club. Trying again.", 0);
+    setTimeout(() => follow(onClub, onBoards), 2000);
+  };
+}
+
+// The score at a table, in the order of the match's names; null before it has begun.
+export function liveScore({ id, match }) {
+  const live = state.boards[id];
+  if (!live || !match) return null;
+  const swapped = live.names[0] === match.names[1] || live.names[1] === match.names[0];
+  return swapped ? [live.score[1], live.score[0]] : live.score;
+}
+
+// Runs one redraw at a time, and another if it was asked for meanwhile.
+export function inTurn(redraw) {
+  let running = false, again = false;
+  return async () => {
+    again = true;
+    if (running) return;
+    running = true;
+    while (again) {
+      again = false;
+      const attempt = redraw();
+      attempt.finally(() => {}); // so that a failure is still reported
+      await attempt.catch(() => {});
+    }
+    running = false;
+  };
+}

@@ -1,0 +1,69 @@
+// The pub's TV: the event's parts in turn, each small enough to read, beside the tables.
+
+import { drawBracket, nodes, rows, trees } from "./bracket.js";
+import { $, api, element } from "./common.js";
+import { showLive, tableCard } from "./floor.js";
+import { honours, standings } from "./standings.js";
+import { follow, inTurn, state } from "./state.js";
+
+const SECONDS = 12, MOST_ROWS = 8, MOST_COLUMNS = 6, STANDINGS = 12, SEATS = 5, PAIRINGS = 12;
+const only = new URLSearchParams(location.search).get("event");
+let turn = 0, events = [];
+
+const decided = ({ fixture }) => fixture.winner !== null;
+const depth = (node) => 1 + Math.max(0, ...node.children.map(depth));
+const fits = (root) => rows(root) <= MOST_ROWS && depth(root) <= MOST_COLUMNS;
+const without = (node, gone) => ({ ...node, children: node.children.filter((child) => !gone(child)).map((child) => without(child, gone)) });
+
+// Finished rounds go first, from the left. What is still too large is shown by halves.
+function sections(root) {
+  while (!fits(root)) {
+    const first = Math.min(...nodes(root).filter(({ fixture }) => fixture.flight !== "final").map(({ fixture }) => fixture.round));
+    const early = (node) => node.fixture.round === first && node.fixture.flight !== "final";
+    if (!nodes(root).filter(early).every(decided)) return root.children.flatMap(sections);
+    root = without(root, early);
+  }
+  return [root];
+}
+
+const pages = (count, size) => Array.from({ length: Math.ceil(count / size) }, (_, index) => index * size);
+
+const inRotation = (all, size) => all.slice((turn % Math.ceil(all.length / size)) * size).slice(0, size);
+
+function slides(event) {
+  if (!event.drawn) {
+    const names = Object.values(event.names).sort((a, b) => a.localeCompare(b));
+    return [{ part: `${names.length} checked in`, draw: () => element("div", "ticks", ...names.map((name) => element("div", "", name))) }];
+  }
+  if (event.standings.length) {
+    const round = event.fixtures.at(-1).round, swiss = event.plan.format === "swiss" && !event.finished;
+    const part = swiss ? `Round ${round} of ${event.plan.rounds}` : "Standings";
+    return pages(event.standings.length, 2 * STANDINGS).map((from) => ({ part, draw: () => element("div", "halves",
+      ...[from, from + STANDINGS].filter((at) => at < event.standings.length).map((at) => standings(event, at, at + STANDINGS))) }));
+  }
+  return trees(event).filter(({ root }, index) => !index || nodes(root).some(({ fixture }) => fixture.players.some(Boolean)))
+    .flatMap(({ title, root }) => sections(root).map((section, index, all) =>
+      ({ part: all.length > 1 ? `${title}, part ${index + 1} of ${all.length}` : title, draw: () => drawBracket(event, section, { aspect: 1.7 }) })));
+}
+
+function show() {
+  const all = events.flatMap((event) => slides(event).map((slide) => ({ ...slide, event }))), slide = all[turn % all.length];
+  $("title").textContent = slide?.event.plan.name ?? "Backgammon club";
+  $("part").textContent = slide?.part ?? "";
+  $("honours").replaceChildren((slide && honours(slide.event)) || "");
+  $("slide").replaceChildren(slide?.draw() ?? "");
+  const busy = inRotation(state.club.tables.filter(({ match }) => match), SEATS);
+  // With no tables, the matches that are next are all being played.
+  const waiting = busy.length ? state.club.next.slice(0, PAIRINGS - 2 * busy.length) : inRotation(state.club.next, PAIRINGS);
+  const next = waiting.map(({ names }) => element("p", "next", element("span", "", names[0]), " v ", element("span", "", names[1])));
+  $("floor").replaceChildren(...busy.map((table) => tableCard(table)), next.length ? element("h3", "", "Next") : "", ...next);
+  showLive();
+}
+
+follow(inTurn(async () => {
+  const listed = state.club.events.filter(({ id }) => !only || `${id}` === only), running = listed.filter((event) => !event.finished);
+  const tonight = listed.filter(({ date, finished }) => !finished || date === (running[0] ?? listed[0]).date);
+  events = await Promise.all(tonight.slice(0, 4).map(({ id }) => api(`events/${id}`)));
+  show();
+}), showLive);
+setInterval(() => state.club && show(turn++), SECONDS * 1000);

@@ -1,0 +1,63 @@
+import threading
+from contextlib import ExitStack
+from random import Random
+
+import pytest
+
+from companion.club.office import Office
+from companion.simulation.club_table import VirtualClubTable
+from companion.web.club.server import ClubServer
+from tools.club_evening import BadLink
+from tools.club_process import Director, until
+
+
+class Club(Director):
+    """The real server in this process, with its director logged in."""
+
+    def __init__(self, folder, stack):
+        self._folder, self._stack = folder, stack
+        self.office = stack.enter_context(Office(folder / "club"))
+        self.server = stack.enter_context(ClubServer(self.office, "123456", "127.0.0.1:0"))
+        stopped = threading.Event()
+
+        def chores():
+            while not stopped.wait(0.02):
+                self.server.do_chores()
+
+        (thread := threading.Thread(target=chores)).start()
+        stack.callback(lambda: (stopped.set(), thread.join()))
+        super().__init__(self.server.web.url, "123456")
+
+    @property
+    def overview(self):
+        def current():
+            seen = self.get("state")["club"]
+            return seen["revision"] == f"{self.office.run}-{self.office.floor.revision}" and seen
+
+        return until(current)
+
+    def fixture(self, key, event=1):
+        return next(f for f in self.get(f"events/{event}")["fixtures"] if f["key"] == key)
+
+    def enter(self, key, side=0, event=1, **more):
+        """The player on that side wins."""
+        players = self.fixture(key, event)["players"]
+        body = {"key": key, "winner": players[side], "loser": players[1 - side]}
+        return self.confirm(f"events/{event}/result", **body, **more)
+
+    def box(self, name="Table 1", approve=True):
+        """Its `wire` can be cut."""
+        wire = BadLink(self.url.removeprefix("http://"), None)
+        self._stack.callback(wire.close)
+        box = VirtualClubTable(self._folder / name, wire.address, Random(1), heartbeat=0.02)
+        self._stack.enter_context(box).wire = wire
+        box.listen()
+        if approve:
+            self.post("tables/approve", code=until(lambda: box.code), name=name)
+        return box
+
+
+@pytest.fixture
+def club(tmp_path):
+    with ExitStack() as stack:
+        yield Club(tmp_path, stack)

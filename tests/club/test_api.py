@@ -1,0 +1,249 @@
+import csv
+import io
+import re
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+from random import Random
+
+import pytest
+
+from companion.club.messages import Delivery, Report
+from companion.club.reception import Reception
+from companion.rules.match import Ending, Game, Match, Player, Result, Rules
+from companion.web.club import directing, tables, watching
+
+FOUR = ["Ann", "Bob", "Cy", "Di"]
+
+
+def routes(club):
+    guarded = directing.routes(club.office, club.server.reception).routes
+    others = watching.routes(club.office, None).routes + tables.routes(None).routes
+    return ([(min(route.methods), route.path) for route in found] for found in (guarded, others))
+
+
+def refusal(club, path, **body):
+    response = club.client.post(path, json=body)
+    assert 400 <= response.status_code < 500
+    return response.json()["detail"]
+
+
+def sheet(club, path):
+    return list(csv.reader(io.StringIO(club.client.get(path).content.decode("utf-8-sig"))))
+
+
+class Box:
+    """Speaks the link's messages by hand."""
+
+    def __init__(self, club, name):
+        self.client = club.visitor()
+        self.client.headers["Authorization"] = f"Bearer {name:_<32}"
+        club.post("tables/approve", code=self.report()["code"], name=name)
+
+    def report(self, **more):
+        return self.client.post("table/report", json={"free": True, **more}).json()
+
+    def deliver(self, booking, length=7):
+        game = Game(result=Result(Player.A, length, Ending.RESIGNED))
+        match = Match(tuple(booking["names"]), Rules(length), (game,))
+        body = Delivery(ticket=booking["ticket"], match=match).model_dump(mode="json")
+        return self.client.post("table/record", json=body)
+
+
+def test_only_the_director_changes_anything(club):
+    guarded, others = routes(club)
+    assert {path for method, path in others if method != "GET"} == {
+        "/table/report",
+        "/table/record",
+    }
+    for stranger in club.visitor(), Box(club, "T1").client:
+        for method, path in guarded:
+            kind = "octet-stream" if path in ("/restore", "/members/import") else "json"
+            headers = {"Content-Type": f"application/{kind}"}
+            url = path.replace("{number}", "1")[1:]
+            assert stranger.request(method, url, content="{}", headers=headers).status_code == 401
+
+
+def test_every_route_is_in_the_manual(club):
+    manual = (Path(__file__).parents[2] / "docs/club-api.md").read_text(encoding="utf-8")
+    listed = set(re.findall(r"`(GET|POST) /api([^`?]+)", manual))
+    assert {route for found in routes(club) for route in found} <= listed
+
+
+def test_a_table_reports_only_its_own_match_and_only_once(club):
+    one, other = Box(club, "T1"), Box(club, "T2")
+    club.start_event(FOUR)
+    booking = one.report()["booking"]
+    assert other.deliver(booking).status_code == 403
+    assert other.report(finished=[booking["ticket"]])["wanted"] == []
+    assert one.report(finished=[booking["ticket"]])["wanted"] == [booking["ticket"]]
+    assert one.deliver(booking).is_success
+    again = booking | {"names": booking["names"][::-1]}
+    assert (one.deliver(again).status_code, other.deliver(again).status_code) == (200, 403)
+    winner = club.get(f"members/{club.fixture('main.1.1')['winner']}")
+    assert (winner["name"], len(winner["matches"])) == (booking["names"][0], 1)
+    club.post("tables/1/remove")
+    assert one.deliver(booking).status_code == 401
+
+
+def test_a_record_of_another_match_than_was_booked_decides_nothing(club):
+    box, _ = Box(club, "T1"), club.start_event(FOUR)
+    assert box.deliver(box.report()["booking"], length=1).is_success
+    assert club.fixture("main.1.1")["winner"] is None and len(club.get("notes")) == 1
+
+
+def test_a_silent_box_keeps_its_match_and_gets_no_new_one(club):
+    now = [0]
+    reception, key = Reception(club.office, lambda: now[0]), "k" * 32
+    reception.approve(reception.answer(key, Report(free=True)).code, "T1")
+    club.start_event(FOUR)
+    assert reception.answer(key, Report(free=True)).booking
+    now[0] = 9
+    reception.forget_the_silent()
+    club.office.refresh()
+    (table,) = club.overview["tables"]
+    assert (table["state"], table["match"]["key"]) == ("offline", "main.1.1")
+    club.enter("main.1.1")
+    assert club.overview["tables"][0]["match"] is None
+
+
+def test_a_correction_is_shown_before_it_is_made(club):
+    club.post("tables", name="Corner")
+    club.start_event(FOUR)
+    assert [club.enter(key, score=[7, 3]) for key in ("main.1.1", "main.1.2", "main.2.1")] == [
+        []
+    ] * 3
+    before = club.get("events/1")
+    a, b, c, d = (before["names"][str(p)] for f in before["fixtures"][:2] for p in f["players"])
+    first, second = before["fixtures"][0]["players"]
+    body = {"key": "main.1.1", "winner": second, "loser": first}
+    shown = club.post("events/1/result", **body)
+    assert shown == {
+        "done": False,
+        "changes": [
+            f"Main semi-final: {b} beat {a}, in place of {a} beat {b} 7-3.",
+            f"Main final: {b} v {c}, in place of {a} beat {c} 7-3. That result is set aside.",
+            f"Consolation final: {a} v {d}, in place of {b} v {d}. "
+            "The match at Corner is called off.",
+            f"Winner: undecided, in place of {a}.",
+            f"Runner-up: undecided, in place of {c}.",
+        ],
+    }
+    assert not club.post("events/1/result", **body, confirmed=shown["changes"][:1])["done"]
+    assert club.get("events/1") == before
+    assert club.post("events/1/result", **body, confirmed=shown["changes"])["done"]
+    assert len(club.get("events/1")["set_aside"]) == 1
+    club.enter("main.1.1", score=[7, 3])
+    assert club.get("events/1") == before
+
+
+@pytest.mark.parametrize("kind", ["knockout", "double", "swiss", "round-robin"])
+def test_nobody_has_two_matches_at_once_whatever_the_director_does(club, kind):
+    rng, names = Random(kind), [f"P{number}" for number in range(7)]
+    for number in range(5):
+        club.post("tables", name=f"T{number}")
+    club.start_event(names, format=kind)
+    club.start_event(names[:5], format="round-robin")
+    for step in range(200):
+        overview = club.overview
+        called = [table["match"] for table in overview["tables"] if table["match"]]
+        players = [p for match in called + overview["next"] for p in match["players"]]
+        assert len(players) == len(set(players))
+        if not called:
+            break
+        decided = [f for f in club.get("events/1")["fixtures"] if f["how"] == "played"]
+        if step < 20 and decided and rng.random() < 0.4:
+            key, (one, other) = (wrong := rng.choice(decided))["key"], wrong["players"]
+            club.confirm(
+                f"events/1/{rng.choice(['result', 'clear'])}", key=key, winner=other, loser=one
+            )
+        elif step < 20 and rng.random() < 0.2:
+            club.confirm(
+                "events/2/entrants", players=[rng.randint(1, 5)], present=rng.random() < 0.5
+            )
+        else:
+            club.enter((match := rng.choice(called))["key"], rng.randrange(2), match["event"])
+    assert all(event["finished"] for event in overview["events"])
+
+
+def test_closing_a_table_moves_its_match(club):
+    for name in "T1", "T2":
+        club.post("tables", name=name)
+    club.start_event(FOUR[:2])
+    club.post("tables/1", name="T1", open=False)
+    assert [(t["state"], bool(t["match"])) for t in club.overview["tables"]] == [
+        ("closed", False),
+        ("playing", True),
+    ]
+
+
+def test_ratings_the_season_and_the_sheets(club):
+    club.upload("members/import", b"Name;Rating;Exp\n=cmd|x;1500;400\nBob;1500;400")
+    club.start_event(["=cmd|x", "Bob"], season="Winter")
+    club.confirm("events/1/result", key="main.1.1", winner=2, loser=1)
+    club.confirm("events/1/result", key="main.1.1", winner=1, loser=2, score=[7, 4])
+    assert sheet(club, "members.csv")[1:] == [
+        ["'=cmd|x", "1505.29", "407"],
+        ["Bob", "1494.71", "407"],
+    ]
+    assert sheet(club, "season.csv?name=Winter")[1:] == [["'=cmd|x", *"41110"], ["Bob", *"21001"]]
+    assert sheet(club, "events/1/results.csv")[1:] == [
+        ["main", "1", "7", "'=cmd|x", "Bob", "7", "4", "played"]
+    ]
+    again = club.upload("members/import", club.client.get("members.csv").content).json()
+    assert (again["added"], club.get("members/1")["rating"]) == ([], 1505.29)
+
+
+def test_mistakes_are_refused_by_name_and_change_nothing(club):
+    club.start_event(FOUR)
+    club.enter("main.1.1")
+    before = club.get("events/1"), club.get("members")
+    one, other = club.fixture("main.1.2")["players"]
+    result = {"key": "main.1.2", "winner": one, "loser": other}
+    late = club.post("members", name="Late")["id"]
+    for cause, path, body in [
+        ("no final score of a match to 7", "events/1/result", result | {"score": [7, 7]}),
+        ("no longer meet", "events/1/result", result | {"loser": one}),
+        ("no longer meet", "events/1/result", result | {"key": "nonsense"}),
+        ("no event 9", "events/9/result", result),
+        ("made already", "events/1/draw", {}),
+        ("once it has results", "events/1/undraw", {}),
+        ("is kept", "events/1/remove", {}),
+        ("no bye is left", "events/1/entrants", {"players": [late]}),
+        ("no member 99", "events/1/entrants", {"players": [99]}),
+        ("its format", "events/1/plan", {"plan": before[0]["plan"] | {"format": "swiss"}}),
+        ("called ANN already", "members", {"name": "ANN"}),
+        ("1 to 40 characters", "members", {"name": " "}),
+        ("stays on the list", "members/1/remove", {}),
+        ("needs a consolation", "events", {"name": "X", "consolation": False, "last_chance": True}),
+        ("length", "events", {"name": "X", "variations": [{"terms": {"length": 0}}]}),
+    ]:
+        assert cause in refusal(club, path, **body)
+    club.post(f"members/{late}/remove")
+    assert club.upload("members/import", b"Name,Rating\nEve,1500\nFay,lots").status_code == 409
+    assert club.upload("members/import", b"x" * 1_000_001).status_code == 413
+    assert (club.get("events/1"), club.get("members")) == before
+
+
+def test_a_backup_restores_and_what_it_replaces_is_kept(club, tmp_path):
+    club.start_event(FOUR)
+    club.enter("main.1.1")
+    backup, then = club.client.get("backup").content, club.get("events/1")
+    club.enter("main.1.2")
+    now = club.get("events/1")
+    with closing(sqlite3.connect(tmp_path / "other")) as other:
+        other.execute("CREATE TABLE other (a)")
+    newer = backup[:63] + b"\2" + backup[64:]
+    for bad, cause in [
+        (b"", "empty"),
+        (b"Name,Rating\n" * 99, "damaged"),
+        (backup[: len(backup) // 2], "damaged"),
+        ((tmp_path / "other").read_bytes(), "not a club's"),
+        (newer, "newer release"),
+    ]:
+        assert cause in club.upload("restore", bad).json()["detail"]
+        assert club.get("events/1") == now
+    kept = club.upload("restore", backup).json()["kept"]
+    assert club.get("events/1") == then
+    club.upload("restore", (club.office.folder / kept).read_bytes()).raise_for_status()
+    assert club.get("events/1") == now

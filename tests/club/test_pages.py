@@ -1,0 +1,165 @@
+"""In Chromium: a director with a phone, and the pub's TV. SCREENSHOTS names a folder."""
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browsing import look, visit
+from tests.club.test_tables import booked, choose, play_on, play_out
+
+LIST = (
+    "Tuesday club;;\r\n\r\nName;Rating;Phone\r\nZoë <b>Müller;1700,5;1\r\n;;\r\n"
+    "Bob;1600;2\r\n=Cy;1500;3\r\nDi;1400;4\r\n"
+).encode("cp1252")
+ZOE = "Zoë <b>Müller"
+
+
+def tap(page, name):
+    page.get_by_role("button", name=name, exact=True).last.click()
+
+
+def enter(page, match, winner, points=""):
+    tap(page, match)
+    page.get_by_role("radio", name=winner).check()
+    page.get_by_label("Loser's points").fill(points)
+    tap(page, "Save the result")
+
+
+@pytest.fixture
+def problems():
+    yield (found := [])
+    assert not found
+
+
+def test_from_the_players_list_to_the_winner(browser, club, problems):
+    tv, phone = (
+        visit(browser, f"{club.url}/tv", 1920, 1080, problems),
+        visit(browser, club.url, 360, 740, problems),
+    )
+    phone.get_by_role("link", name="Director", exact=True).click()
+    phone.get_by_label("PIN").fill(club.pin)
+    tap(phone, "Unlock")
+    tap(phone, "Add a table with no box")
+    tap(phone, "Add")
+    expect(phone.get_by_role("button", name="Table 1")).to_be_visible()
+    tap(phone, "New event")
+    phone.get_by_label("Name").fill("Winter <i>Cup")
+    phone.get_by_label("Match length").fill("5")
+    tap(phone, "Other terms for a flight or round")
+    phone.locator(".variation").get_by_label("Round").select_option("The last")
+    phone.locator(".variation").get_by_label("Flight").select_option("Main")
+    phone.locator(".variation").get_by_label("Match length").fill("9")
+    phone.get_by_text("Draw, date and season").click()
+    phone.get_by_label("Seeded by rating").check()
+    look(phone, "club-plan")
+    tap(phone, "Create")
+
+    phone.get_by_label("Import a list").set_input_files(
+        {"name": "members.csv", "mimeType": "text/csv", "buffer": LIST}
+    )
+    expect(phone.get_by_role("dialog")).to_contain_text(f"Columns not used: Phone.{ZOE}Bob=CyDi")
+    tap(phone, "Import")
+    phone.get_by_label("Find a name").fill("zoe")
+    expect(phone.get_by_role("checkbox")).to_have_count(1)
+    phone.get_by_role("checkbox").check()
+    expect(tv.locator("#part")).to_have_text("1 checked in")
+    tap(phone, "Make the draw")
+    expect(phone.get_by_role("alert")).to_contain_text("A draw needs two players")
+    phone.get_by_label("Find a name").fill("")
+    tap(phone, "Check everyone in")
+    expect(phone.get_by_role("heading", name="4 checked in")).to_be_visible()
+    look(phone, "club-check-in")
+    tap(phone, "Make the draw")
+    expect(tv.locator(".seat")).to_contain_text(f"Table 1{ZOE}Di")
+    expect(tv.locator(".next")).to_have_text("Bob v =Cy")
+
+    enter(phone, f"Main semi-final: {ZOE} v Di", "Di", "3")
+    enter(phone, "Main semi-final: Bob v =Cy", "Bob")
+    expect(tv.locator('[data-key="main.2.1"]')).to_contain_text("DiBob")
+    enter(phone, f"Main semi-final: {ZOE} v Di", ZOE, "3")
+    expect(phone.locator(".changes")).to_contain_text(
+        f"Main final: {ZOE} v Bob, in place of Di v Bob."
+    )
+    assert club.fixture("main.2.1")["players"] == [4, 2]
+    look(phone, "club-correction")
+    tap(phone, "Confirm")
+    enter(phone, f"Main final: {ZOE} v Bob", ZOE, "8")
+    for page in tv, phone:
+        expect(page.locator(".honours .first")).to_have_text(f"Winner{ZOE}")
+    assert club.fixture("main.2.1")["score"] == [9, 8]
+    expect(tv.locator("#title")).to_have_text("Winter <i>Cup")
+    look(tv, "club-tv")
+    look(phone, "club-event")
+    phone.emulate_media(media="print")
+    expect(phone.get_by_text(f"{ZOE} beat Bob 9\u20138")).to_be_visible()
+    expect(phone.get_by_role("navigation")).to_be_hidden()
+
+
+def test_a_box_joins_plays_and_calls_and_anyone_can_watch(browser, club, problems):
+    box, phone = (
+        club.box(approve=False),
+        visit(browser, f"{club.url}/#pin={club.pin}", 390, 844, problems),
+    )
+    guest = visit(browser, f"{club.url}/#boards", 390, 844, problems)
+    phone.get_by_role("link", name="Director", exact=True).click()
+    tap(phone, "Add a box")
+    phone.get_by_label("The code").fill("none")
+    tap(phone, "Approve")
+    expect(phone.get_by_role("dialog")).to_contain_text("No box is showing that code")
+    phone.get_by_label("The code").fill(box.code)
+    tap(phone, "Approve")
+    club.start_event(["Ann", "Bob", "Cy"], format="swiss", terms={"length": 1})
+    booked(box)
+    play_on(box, 9)
+    expect(guest.locator(".board .checker")).to_have_count(30)
+    choose(box, "Call the director")
+    box.listen()
+    expect(phone.locator("#notes")).to_contain_text("Table 1 calls the director.")
+    look(phone, "club-call")
+    tap(phone, "Done")
+    expect(phone.locator("#notes")).to_be_empty()
+    winner = play_out(box)
+
+    guest.get_by_role("link", name="Now").click()
+    expect(guest.get_by_role("button", name="Result")).to_have_count(0)
+    guest.get_by_role("link", name="Club night").click()
+    expect(guest.locator(".rounds")).to_contain_text(f"{winner} beat")
+    look(guest, "club-swiss")
+    guest.get_by_role("link", name=winner).click()
+    expect(guest.locator(".chart polyline")).to_be_attached()
+    with guest.expect_download() as download:
+        guest.get_by_role("link", name=".mat").click()
+    assert "1 point match" in download.value.path().read_text()
+    guest.get_by_role("link", name="Replay").click()
+    tap(guest, "→")
+    expect(guest.get_by_text("Game 1, ")).not_to_contain_text("at 0-0")
+    guest.get_by_role("link", name="Season").click()
+    expect(guest.locator("tbody tr").first).to_contain_text(winner)
+
+    with phone.expect_download() as download:
+        phone.get_by_role("link", name="Download a backup").click()
+    club.post("members", name="Too late")
+    phone.get_by_label("Restore from a backup").set_input_files(download.value.path())
+    tap(phone, "Restore")
+    expect(phone.get_by_role("alert")).to_contain_text("Restored")
+    assert len(club.get("members")) == 3
+
+
+@pytest.mark.parametrize(("kind", "count"), [("double", 45), ("swiss", 31)])
+def test_a_large_event_is_readable_on_the_tv(browser, club, problems, kind, count):
+    names = [f"Player Number {number}" for number in range(count)]
+    club.start_event(names, format=kind)
+    tv = browser.new_page(viewport={"width": 1920, "height": 1080})
+    tv.clock.install()
+    tv.goto(f"{club.url}/tv")
+    expect(tv.locator("#title")).to_have_text("Club night")
+    look(tv, f"club-{kind}")
+    seen, slide = set(), tv.locator("#slide").bounding_box()
+    for _ in range(12):
+        for text, box in tv.locator("#slide :is(text, a)").evaluate_all(
+            "all => all.map(node => [node.textContent, node.getBoundingClientRect().toJSON()])"
+        ):
+            if text in names:
+                assert box["height"] >= 18 and box["bottom"] <= slide["y"] + slide["height"]
+                seen.add(text)
+        tv.clock.run_for(12_000)
+    assert seen == set(names)
