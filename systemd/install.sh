@@ -4,10 +4,12 @@ set -eu
 
 usage() {
     cat <<END
-usage: sudo $0 [--dry-run] [--hotspot NAME] [--uninstall] [--root FOLDER]
+usage: sudo $0 [--dry-run] [--club] [--join] [--hotspot NAME] [--uninstall] [--root FOLDER]
   --dry-run       print what would be done
+  --club          also run the club's server on this machine
+  --join          make this table look for a club's server on the network
   --hotspot NAME  offer this Wi-Fi network where no known one is in range
-  --uninstall     remove the service, and keep its data
+  --uninstall     remove the services, and keep their data
   --root FOLDER   put the files under a folder; install no packages and start nothing
 END
 }
@@ -17,10 +19,12 @@ fail() {
     exit 2
 }
 
-dry='' hotspot='' uninstall='' root=''
+dry='' club='' join='' hotspot='' uninstall='' root=''
 while [ $# -gt 0 ]; do
     case $1 in
     --dry-run) dry=1 ;;
+    --club) club=1 ;;
+    --join) join=1 ;;
     --uninstall) uninstall=1 ;;
     --hotspot | --root)
         [ -n "${2:-}" ] || fail "$1 needs a value"
@@ -41,8 +45,9 @@ name=backgammon-companion
 here=$(cd "$(dirname "$0")" && pwd)
 venv=$root/opt/$name
 data=$root/var/lib/$name
-unit=$root/etc/systemd/system/$name.service
-wanted=$root/etc/systemd/system/multi-user.target.wants/$name.service
+units=$root/etc/systemd/system
+club_name=backgammon-club
+[ ! -e "$units/$club_name.service" ] || club=1 # an upgrade keeps it
 users=$root/etc/sysusers.d/$name.conf
 modules=$root/etc/modules-load.d/$name.conf
 network=$root/etc/NetworkManager/system-connections/$name.nmconnection
@@ -71,8 +76,11 @@ print("".join(secrets.choice(sys.argv[1]) for _ in range(int(sys.argv[2]))))' "$
 }
 
 remove_service() {
-    [ ! -e "$unit" ] || live systemctl stop $name
-    run rm -rf "$venv" "$unit" "$wanted" "$users" "$modules" "$network" "$command"
+    for unit in $name.service $club_name.service; do
+        [ ! -e "$units/$unit" ] || live systemctl stop "$unit"
+        run rm -f "$units/$unit" "$units/multi-user.target.wants/$unit"
+    done
+    run rm -rf "$venv" "$users" "$modules" "$network" "$command"
     live systemctl daemon-reload
     ! command -v nmcli >/dev/null || live nmcli connection reload
     echo "Matches and settings stay in $data"
@@ -109,7 +117,21 @@ add_data() {
     run install -d -m 750 "$data"
     [ -e "$data/settings.toml" ] || write 640 "$data/settings.toml" <"$here/settings.toml"
     [ -e "$data/pin" ] || secret 0123456789 6 | write 600 "$data/pin"
+    [ -z "$club" ] || [ -e "$data/club-pin" ] || secret 0123456789 6 | write 600 "$data/club-pin"
+    [ -z "$join" ] || join_club "$data/settings.toml"
     live chown -R companion: "$data"
+}
+
+# An address that is in the settings already is left alone.
+join_club() {
+    if grep -qsi '^ *server *=' "$1"; then
+        return
+    elif grep -qsi '^ *\[club]' "$1"; then
+        run sed -i '/^ *\[club]/Ia server = "auto"' "$1"
+    else
+        # shellcheck disable=SC2016 # the inner shell expands it
+        run sh -c 'printf "\n[club]\nserver = \"auto\"\n" >>"$0"' "$1"
+    fi
 }
 
 switch_buses_on() {
@@ -154,10 +176,10 @@ END
 }
 
 start_service() {
-    write 644 "$unit" <"$here/$name.service"
-    run systemctl --root="${root:-/}" --quiet enable $name.service
+    write 644 "$units/$1.service" <"$here/$1.service"
+    run systemctl --root="${root:-/}" --quiet enable "$1.service"
     live systemctl daemon-reload
-    live systemctl restart --no-block $name
+    live systemctl restart --no-block "$1"
 }
 
 if [ -n "$uninstall" ]; then
@@ -170,6 +192,8 @@ add_user
 add_data
 switch_buses_on
 [ -z "$hotspot" ] || add_hotspot
-start_service
+start_service $name
+[ -z "$club" ] || start_service $club_name
 [ -n "$dry" ] || echo "The director's PIN is $(cat "$data/pin"). Press PAUSE for the page's QR code."
+[ -n "$dry" ] || [ -z "$club" ] || echo "The club is on port 8090, with PIN $(cat "$data/club-pin")."
 [ -z "$reboot" ] || echo "Reboot once, so that the display's bus comes on."

@@ -41,7 +41,7 @@ from tests.referee.test_turns import opened
 from tools.frames import drawn_start
 
 SYSTEMD = Path(__file__).parents[1] / "systemd"
-UNIT = "backgammon-companion.service"
+UNIT, CLUB_UNIT = "backgammon-companion.service", "backgammon-club.service"
 
 
 @pytest.fixture
@@ -177,17 +177,18 @@ def test_with_no_camera_it_is_ready_pings_the_watchdog_and_shuts_down_by_button(
     assert (tmp_path / "data/pin").read_text().strip() not in said
 
 
-def test_the_unit_is_valid_and_hardened(tmp_path):
+@pytest.mark.parametrize("unit", [UNIT, CLUB_UNIT])
+def test_the_unit_is_valid_and_hardened(tmp_path, unit):
     need("systemd-analyze")
     text = (
-        (SYSTEMD / UNIT)
+        (SYSTEMD / unit)
         .read_text()
         .replace("/opt/backgammon-companion/bin/companion", sys.executable)
     )
-    (tmp_path / UNIT).write_text(text)
+    (tmp_path / unit).write_text(text)
 
     def analyze(*arguments):
-        done = subprocess.run(["systemd-analyze", *arguments, tmp_path / UNIT], capture_output=True)
+        done = subprocess.run(["systemd-analyze", *arguments, tmp_path / unit], capture_output=True)
         return done.returncode, (done.stdout + done.stderr).decode()
 
     assert analyze("verify", "--recursive-errors=no") == (0, "")
@@ -227,9 +228,13 @@ def test_install_upgrade_and_uninstall_in_a_scratch_root(tmp_path):
     (data / "settings.toml").write_text("# mine")
     assert install("--hotspot", "Club").splitlines()[-2:] == said.splitlines()[-3:-1]
     assert config.read_text().count("[all]\ndtparam=i2c_arm=on") == 1
+    assert (data / "settings.toml").read_text() == "# mine" and not list(root.rglob(CLUB_UNIT))
+    said = install("--club", "--join")
+    assert f"with PIN {(data / 'club-pin').read_text().strip()}" in said
+    assert (root / "etc/systemd/system/multi-user.target.wants" / CLUB_UNIT).is_symlink()
     install("--uninstall")
-    assert not list(root.glob("opt/*")) and not list(root.rglob(UNIT))
-    assert (data / "settings.toml").read_text() == "# mine"
+    assert not list(root.glob("opt/*")) and not list(root.rglob("backgammon-*.service"))
+    assert (data / "settings.toml").read_text() == '# mine\n[club]\nserver = "auto"\n'
 
 
 def checks(done):

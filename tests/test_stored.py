@@ -5,7 +5,10 @@ import shutil
 from pathlib import Path
 
 from calibration.profile import Profile
+from companion.club.office import DATABASE, Office
 from companion.settings import make_settings, read_settings
+from companion.web.club.server import ClubServer
+from tools.club_process import Director
 
 STORED = Path(__file__).parent / "stored/1"
 
@@ -35,3 +38,16 @@ def test_the_profile():
 def test_the_settings():
     stored = read_settings(STORED / "settings.toml")
     assert holds(make_settings(stored).model_dump(mode="json"), stored)
+
+
+def test_the_club(tmp_path):
+    shutil.copy(STORED / DATABASE, tmp_path)
+    expected = json.loads((STORED / "club.json").read_text(encoding="utf-8"))
+    with Office(tmp_path) as office, ClubServer(office, "123456", "127.0.0.1:0") as server:
+        director = Director(server.web.url, "123456")
+        assert holds({path: director.get(path) for path in expected}, expected)
+        tables = director.get("state")["club"]["tables"]
+    assert [(table["box"], bool(table["match"])) for table in tables] == [
+        (True, True),
+        (False, True),
+    ]

@@ -26,7 +26,7 @@ def is_wanted(store: Store, table: ClubTable, number: str) -> bool:
 def _outcome(ticket: Ticket, match: Match) -> Outcome | None:
     """None unless the match that was booked was played to its end."""
     booking, winner = ticket.booking, match.winner
-    booked = {*match.names} == {*booking.names} and match.rules.length == booking.match["length"]
+    booked = {*match.names} == {*booking.names} and match.rules.length == ticket.length
     if winner is None or not booked or match.score[winner.other] >= match.rules.length:
         return None
     first, second = ticket.pair[:: 1 if match.names[winner] == booking.names[0] else -1]

@@ -32,6 +32,7 @@ class Directed:
         tables = store.tables()
         here = [ticket for ticket in seating.in_force(store).values() if ticket.event == number]
         self._tables = {ticket.key: tables[ticket.table].name for ticket in here}
+        self._lengths = {ticket.key: ticket.length for ticket in here}
         self._begun = {ticket.key for ticket in here if ticket.begun}
         self._unwatched = {ticket.key for ticket in here if tables[ticket.table].key is None}
 
@@ -75,13 +76,10 @@ class Directed:
             raise ClubError("an event that has been drawn is kept: take the draw back first")
         self._store.remove_event(self._number)
 
-    def _length(self, key: str, pair: Pair) -> int:
+    def _length(self, key: str) -> int:
         """A match under way keeps the length that it was called with."""
-        for ticket in self._store.held_tickets():
-            if (ticket.event, ticket.key, {*ticket.pair}) == (self._number, key, {*pair}):
-                return int(ticket.booking.match["length"])
         fixture = self._draw.fixtures.get(key)
-        return self._draw.terms(fixture).length if fixture else 1
+        return self._lengths.get(key) or (self._draw.terms(fixture).length if fixture else 1)
 
     def result(
         self,
@@ -93,7 +91,7 @@ class Directed:
         length: int | None = None,
     ) -> Proposal:
         pair, fixture = (winner, loser), self._draw.fixtures.get(key)
-        length = length or self._length(key, pair)
+        length = length or self._length(key)
         outcome = Outcome(key, *pair, length, self._store.next_order(), score, forfeit)
         event = acts.with_result(self._event, key, pair, outcome, self._begun | self._unwatched)
         return self._propose(event, ask=not (fixture and fixture.is_due))

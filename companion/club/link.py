@@ -21,7 +21,7 @@ from companion.records.archive import JOURNAL
 from companion.records.journal import Journal
 
 _PATIENCE = httpx.Timeout(10, connect=3)
-_SEARCH_EVERY = 10  # heartbeats
+_SEARCH_EVERY = 10  # tries
 _log = logging.getLogger(__name__)
 
 
@@ -61,7 +61,8 @@ class Link:
         self._report: Report | None = None
         self._finished: dict[str, int] = {}
         self._news, self._stopped = threading.Event(), threading.Event()
-        self._run, self._failures = "", 0
+        self._run, self._failing = "", False
+        self._homeless = 0  # tries since a club last knew this box
         self.confirmed: set[str] = set()
         self.exchange: Exchange | None = None
         self._thread = threading.Thread(target=self._keep_in_touch, daemon=True)
@@ -89,11 +90,11 @@ class Link:
                 if self._report is None or self._stopped.is_set():
                     continue
                 try:
-                    self.exchange, self._failures = self._call_round(), 0
+                    self.exchange, self._failing = self._call_round(), False
                 except (httpx.HTTPError, httpx.InvalidURL, ValueError, OSError) as error:
-                    if not self._failures and (self._found or self._server != "auto"):
+                    if not self._failing and (self._found or self._server != "auto"):
                         _log.warning("the club cannot be reached (%s); play goes on", error)
-                    self.exchange, self._failures = None, self._failures + 1
+                    self.exchange, self._failing = None, True
                     self._stopped.wait(self._heartbeat)
                 self._on_answer()
 
@@ -101,7 +102,8 @@ class Link:
         if self._server != "auto":
             return [self._server if ":" in self._server else f"{self._server}:{PORT}"]
         # The last address is tried meanwhile, since multicast fails more often than Wi-Fi does.
-        if self._failures % _SEARCH_EVERY == 1:
+        self._homeless += 1
+        if self._homeless % _SEARCH_EVERY == 2:
             self._found = find_clubs() or self._found
         return self._found
 
@@ -116,7 +118,7 @@ class Link:
                 failure = error
                 continue
             if exchange.answer.table:
-                self._found = [address]
+                self._found, self._homeless = [address], 0
                 return exchange
         if not asked:
             raise failure

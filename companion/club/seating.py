@@ -54,15 +54,36 @@ def _booking(ticket: str, waiting: Waiting, names: Mapping[int, str]) -> Booking
     return Booking(ticket=ticket, names=(names[one], names[other]), match=match, clock=clock)
 
 
+def _issue(store: Store, table: int, waiting: Waiting) -> Ticket:
+    for old in store.held_tickets():
+        if old.table == table or {*old.pair} & {*waiting.pair}:
+            store.release(old.id)
+    number = f"{store.club_id}-{secrets.token_hex(8)}"
+    booking = _booking(number, waiting, store.names())
+    ticket = Ticket(number, table, waiting.event, waiting.fixture.key, waiting.pair, False, booking)
+    store.add_ticket(ticket)
+    return ticket
+
+
+def _is_taken(report: Report, ticket: Ticket) -> bool:
+    """Whether something else is being played at the ticket's table."""
+    playing = report.begun or not (report.free or report.ticket)
+    return playing and ticket.id not in (report.ticket, *report.finished)
+
+
 def seat(store: Store, reports: Mapping[int, Report]) -> dict[int, Ticket]:
     """`reports` are the last words of the boxes that can be reached. Returns each table's match."""
     tables = store.tables()
     for ticket in store.held_tickets():
         table, report = tables.get(ticket.table), reports.get(ticket.table)
-        taken = report and not report.free and ticket.id not in (report.ticket, *report.finished)
-        if not table or not table.open or taken:
+        if not table or not table.open or (report and _is_taken(report, ticket)):
             store.release(ticket.id)
-    seated = in_force(store)
+    seated, draws, names = in_force(store), store.draws(finished_too=False), store.names()
+    for number, ticket in seated.items():
+        draw = draws[ticket.event]
+        waiting = Waiting(ticket.event, draw, draw.fixtures[ticket.key], ticket.pair)
+        if not ticket.begun and ticket.booking != _booking(ticket.id, waiting, names):
+            seated[number] = _issue(store, number, waiting)  # its terms have been changed
     free = [
         table
         for table in tables.values()
@@ -71,13 +92,5 @@ def seat(store: Store, reports: Mapping[int, Report]) -> dict[int, Ticket]:
     ]
     free.sort(key=lambda table: table.key is None)  # a box keeps a record
     for table, waiting in zip(free, queue(store, seated), strict=False):
-        for old in store.held_tickets():
-            if old.table == table.id or {*old.pair} & {*waiting.pair}:
-                store.release(old.id)
-        number = f"{store.club_id}-{secrets.token_hex(8)}"
-        booking = _booking(number, waiting, store.names())
-        seated[table.id] = ticket = Ticket(
-            number, table.id, waiting.event, waiting.fixture.key, waiting.pair, False, booking
-        )
-        store.add_ticket(ticket)
+        seated[table.id] = _issue(store, table.id, waiting)
     return seated

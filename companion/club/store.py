@@ -92,6 +92,10 @@ class Ticket:
     begun: bool
     booking: Booking
 
+    @property
+    def length(self) -> int:
+        return int(self.booking.match["length"])
+
 
 @dataclass(frozen=True)
 class Note:

@@ -143,6 +143,21 @@ def test_a_match_not_yet_begun_gives_way_to_the_next(club, seated):
     assert not club.get("notes")
 
 
+def test_new_terms_reach_a_table_until_its_players_have_sat_down(club):
+    def shorten(length):
+        plan = club.get("events/1")["plan"]
+        club.post("events/1/plan", plan=plan | {"terms": {"length": length}})
+
+    box, _ = club.box(), club.start_event(TWO)
+    booked(box)
+    shorten(5)
+    listen_until(box, lambda: box.service.screen.title == "Match to 5")
+    box.act()
+    until(lambda: club.overview["tables"][0]["state"] == "playing")
+    shorten(3)
+    assert club.fixture("main.1.1")["length"] == box.table.match.rules.length == 5
+
+
 def test_a_friendly_match_is_left_alone(club):
     box = club.box()
     box.tell(BothPressed(Key.CUBE), BothPressed(Key.PLAY))

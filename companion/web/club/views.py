@@ -45,7 +45,7 @@ def overview(store: Store, seated: Mapping[int, Ticket], reports: Mapping[int, R
         if ticket := seated.get(table.id):
             draw = draws[ticket.event]
             match = _pairing(ticket.event, draw, draw.fixtures[ticket.key], names)
-            match["length"] = ticket.booking.match["length"]
+            match["length"] = ticket.length
         state = _state(table, ticket, reports.get(table.id))
         shown = {"id": table.id, "name": table.name, "box": table.key is not None}
         tables.append(shown | {"state": state, "match": match})
@@ -61,8 +61,8 @@ def overview(store: Store, seated: Mapping[int, Ticket], reports: Mapping[int, R
     }
 
 
-def _fixture(draw: Draw, fixture: Fixture) -> Json:
-    outcome = fixture.outcome
+def _fixture(draw: Draw, fixture: Fixture, ticket: Ticket | None) -> Json:
+    outcome, length = fixture.outcome, ticket.length if ticket else draw.terms(fixture).length
     return {
         "key": fixture.key,
         "flight": fixture.flight,
@@ -74,12 +74,13 @@ def _fixture(draw: Draw, fixture: Fixture) -> Json:
         "winner": fixture.winner,
         "score": outcome and outcome.score,
         "how": fixture.how,
-        "length": outcome.length if outcome else draw.terms(fixture).length,
+        "length": outcome.length if outcome else length,
     }
 
 
 def event(store: Store, number: int) -> Json:
     draw, names, records = store.draw(number), store.names(), store.recorded(number)
+    seated = {t.key: t for t in seating.in_force(store).values() if t.event == number}
     return {
         "id": number,
         "plan": draw.plan.model_dump(mode="json"),
@@ -91,7 +92,8 @@ def event(store: Store, number: int) -> Json:
         "honours": draw.honours,
         "standings": [asdict(row) for row in draw.standings],
         "fixtures": [
-            _fixture(draw, f) | {"record": records.get((f.key, frozenset(f.pair or ())))}
+            _fixture(draw, f, seated.get(f.key))
+            | {"record": records.get((f.key, frozenset(f.pair or ())))}
             for f in draw.fixtures.values()
         ],
         "set_aside": [
