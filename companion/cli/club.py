@@ -112,17 +112,18 @@ def import_members(
     from companion.text import read_text
 
     listed = read_members(read_text(file, MOST_BYTES))
-    unused = [f"Columns not used: {', '.join(listed.unused)}"] * bool(listed.unused)
+    remarks = {"Columns not used": listed.unused, "Listed more than once": listed.repeated}
+    notes = [f"{remark}: {'; '.join(found)}" for remark, found in remarks.items() if found]
     if dry_run:
         rows = [(m.name, m.rating.points, m.rating.experience) for m in listed.members]
         found = [dict(zip(("name", "rating", "experience"), row, strict=True)) for row in rows]
         lines = ["{}: rating {:g}, experience {}".format(*row) for row in rows]
-        say(as_json, {"members": found, "unused_columns": listed.unused}, "\n".join(lines + unused))
+        say(as_json, {"members": found, "unused_columns": listed.unused}, "\n".join(lines + notes))
         return
     with Office(_folder(context, data)) as office, office.changing() as store:
         done = members.take_in(store, listed)
     counts = f"{len(done.added)} added; {len(done.known)} were members already"
-    say(as_json, asdict(done), "\n".join([counts, *unused]))
+    say(as_json, asdict(done), "\n".join([counts, *notes]))
 
 
 @app.command()

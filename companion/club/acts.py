@@ -15,10 +15,10 @@ _FIXED_BY_THE_DRAW = "format", "seeded", "seed"
 
 def advanced(event: Event) -> Event:
     """With the next Swiss round paired, if the last is over."""
-    while event.plan.format is Format.SWISS and event.places:
+    while event.plan.format is Format.SWISS and event.places and not event.ended:
         played = list(Draw(event).fixtures.values())
         present = len(event.places) - len(event.withdrawn)
-        more = len(event.pairings) < (event.plan.rounds or 0) and present > 1
+        more = len(event.pairings) < event.swiss_rounds and present > 1
         if not more or any(fixture.winner is None for fixture in played):
             break
         event = replace(event, pairings=(*event.pairings, swiss.next_round(event, played)))
@@ -34,9 +34,7 @@ def drawn(event: Event, names: Mapping[int, str], ratings: Mapping[int, float]) 
         raise ClubError("a draw needs two players: check them in first")
     ranked = sorted(event.entrants, key=lambda p: (-ratings[p] * plan.seeded, event.lot(names[p])))
     if plan.format is Format.SWISS:
-        rounds = plan.rounds or (len(ranked) - 1).bit_length()
-        plan = plan.model_copy(update={"rounds": rounds})
-        return advanced(replace(event, plan=plan, places=tuple(ranked)))
+        return advanced(replace(event, places=tuple(ranked)))
     places = brackets.places if plan.format.has_bracket else round_robin.places
     return replace(event, places=places(ranked))
 
@@ -52,9 +50,33 @@ def replanned(event: Event, plan: Plan) -> Event:
     for field in _FIXED_BY_THE_DRAW if event.places else ():
         if getattr(plan, field) != getattr(event.plan, field):
             raise ClubError(f"take the draw back before changing its {field.removesuffix('ed')}")
-    if (plan.rounds or 0) < len(event.pairings):
-        raise ClubError(f"round {len(event.pairings)} has been paired already")
-    return advanced(_within_limit(replace(event, plan=plan)))
+    event = _within_limit(replace(event, plan=plan))
+    if event.swiss_rounds < len(event.pairings):
+        event = _without_unplayed_round(event)
+    if event.swiss_rounds < len(event.pairings):
+        raise ClubError(f"round {len(event.pairings)} has results already")
+    return advanced(event)
+
+
+def _without_unplayed_round(event: Event) -> Event:
+    latest = (f for f in Draw(event).fixtures.values() if f.round == len(event.pairings))
+    if len(event.pairings) < 2 or any(fixture.outcome for fixture in latest):
+        return event
+    return replace(event, pairings=event.pairings[:-1])
+
+
+def ended(event: Event, over: bool) -> Event:
+    """Stops it where it stands, or takes it up again."""
+    if not event.places:
+        raise ClubError("the draw has not been made")
+    event = replace(event, ended=over)
+    return _without_unplayed_round(event) if over else advanced(event)
+
+
+def put_off(event: Event, key: str, off: bool) -> Event:
+    if off and not ((fixture := Draw(event).fixtures.get(key)) and fixture.is_due):
+        raise ClubError("that match is not due")
+    return replace(event, put_off=(*(k for k in event.put_off if k != key), *[key] * off))
 
 
 def _within_limit(event: Event) -> Event:
@@ -100,7 +122,7 @@ def _joined_swiss(event: Event, player: int) -> Event:
     *earlier, (*pairs, (one, other)) = event.pairings
     if other == BYE and one not in event.withdrawn:
         event = replace(event, pairings=(*earlier, (*pairs, (one, player))))
-    elif len(event.pairings) == event.plan.rounds:
+    elif len(event.pairings) == event.swiss_rounds:
         raise ClubError("the last round has no bye for a late entry")
     return replace(event, places=(*event.places, player))
 
@@ -120,15 +142,15 @@ def with_result(
     """Enters, corrects or clears a result. A Swiss round not yet begun is then paired afresh."""
     draw = Draw(event)
     fixture, earlier = draw.fixtures.get(key), event.outcome(key, *pair)
-    meet = fixture is not None and {*fixture.players} == {*pair}
+    meet = fixture is not None and {*(fixture.pair or ())} == {*pair}
     if not (meet or earlier):
         raise ClubError("those two no longer meet there: the draw has changed")
     if outcome and earlier:
-        outcome = replace(outcome, order=earlier.order, length=earlier.length)
+        outcome = replace(outcome, order=earlier.order)
     if outcome and (score := outcome.score) and not 0 <= score[1] < outcome.length <= score[0]:
         raise ClubError(f"{score[0]}-{score[1]} is no final score of a match to {outcome.length}")
     kept = tuple(other for other in event.outcomes if other is not earlier)
-    event = replace(event, outcomes=(*kept, outcome) if outcome else kept)
+    event = put_off(replace(event, outcomes=(*kept, outcome) if outcome else kept), key, False)
     latest = [f for f in draw.fixtures.values() if f.round == len(event.pairings)]
     if fixture and meet and fixture.round < len(event.pairings):
         overturned = fixture.winner != (outcome.winner if outcome else None)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 
 from companion.club.draw import Draw
-from companion.club.event import Fixture, Outcome
+from companion.club.event import Outcome
 
 _MOST_LINES = 25
 
@@ -15,13 +15,16 @@ def told(outcome: Outcome, names: Mapping[int, str]) -> str:
     return f"{names[outcome.winner]} beat {names[outcome.loser]}{how}"
 
 
-def _state(fixture: Fixture | None, names: Mapping[int, str]) -> str:
+def _state(draw: Draw, key: str, names: Mapping[int, str]) -> str:
+    fixture = draw.fixtures.get(key)
     if fixture is None or not any(fixture.players):
-        return "no match yet"
+        return "no match"
     if fixture.outcome:
         return told(fixture.outcome, names)
     if fixture.winner:
         return f"a {fixture.how} for {names[fixture.winner]}"
+    if fixture.is_due and not draw.is_wanted(fixture):
+        return "not played" if draw.event.ended else "put off"
     return " v ".join(names[player] if player else "?" for player in fixture.players)
 
 
@@ -29,8 +32,8 @@ def _lines(
     before: Draw, after: Draw, names: Mapping[int, str], tables: Mapping[str, str]
 ) -> Iterator[str]:
     for key in before.fixtures | after.fixtures:
-        old, new = before.fixtures.get(key), after.fixtures.get(key)
-        if (was := _state(old, names)) == (now := _state(new, names)):
+        old = before.fixtures.get(key)
+        if (was := _state(before, key, names)) == (now := _state(after, key, names)):
             continue
         title = before.title(old) if old else after.title(after.fixtures[key])
         line = f"{title}: {now}, in place of {was}." if old else f"{title}: {now}."

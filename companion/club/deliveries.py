@@ -17,10 +17,15 @@ class NotYours(ClubError):
     pass
 
 
+def _may_deliver(store: Store, table: ClubTable, number: str) -> bool:
+    """A box that was removed and approved again has a new number, and is taken at its word."""
+    if (ticket := store.ticket(number)) is None:
+        return number.startswith(f"{store.club_id}-")
+    return ticket.table == table.id or ticket.table not in store.tables()
+
+
 def is_wanted(store: Store, table: ClubTable, number: str) -> bool:
-    ticket = store.ticket(number)
-    ours = ticket.table == table.id if ticket else number.startswith(f"{store.club_id}-")
-    return ours and not store.has_record(number)
+    return _may_deliver(store, table, number) and not store.has_record(number)
 
 
 def _outcome(ticket: Ticket, match: Match) -> Outcome | None:
@@ -49,57 +54,65 @@ def _conflict(store: Store, ticket: Ticket, outcome: Outcome) -> str | None:
         return None if agrees else told(held, names)
     fixture = draw.fixtures.get(ticket.key)
     if fixture is None or {*fixture.players} != {*ticket.pair}:
-        raise NotFound("the draw has changed")
+        raise NotFound("that match is no longer in the draw")
     return f"a walkover for {names[outcome.loser]}" if fixture.winner == outcome.loser else None
 
 
+def _take_result(
+    store: Store, table: ClubTable, number: str, match: Match
+) -> tuple[str, str] | None:
+    """Or else the kind and the ending of a note for the director."""
+    ticket = store.ticket(number)
+    if match.winner is None:
+        return "notice", "ended with no winner"
+    if ticket is None:
+        return "conflict", "a match called since the backup was made"
+    if (outcome := _outcome(ticket, match)) is None:
+        return "notice", "which is not the match that was called"
+    if ticket.table != table.id:
+        return "conflict", "a match of a table that was removed"
+    try:
+        if held := _conflict(store, ticket, outcome):
+            return "conflict", f"but the draw has {held}"
+        if not (proposal := _enter(store, ticket.event, outcome, None)).done:
+            _enter(store, ticket.event, outcome, proposal.changes)  # it overturns nothing
+    except ClubError as error:
+        return "notice", f"but {error}"
+    return None
+
+
 def deliver(store: Store, table: ClubTable, delivery: Delivery) -> None:
+    """The record is kept, whatever becomes of its result."""
     number, match = delivery.ticket, delivery.match
-    if not is_wanted(store, table, number):
-        if store.has_record(number) and (
-            (ticket := store.ticket(number)) is None or ticket.table == table.id
-        ):
-            return
+    if not _may_deliver(store, table, number):
         raise NotYours("that match was not given to this table")
+    if store.has_record(number):
+        return
     store.add_record(number, match)
     store.release(number)
-    if not match.games:
-        return
-    played = "{} reports {} {}-{} {}".format(
-        table.name, match.names[0][:40], *match.score, match.names[1][:40]
-    )
-    ticket = store.ticket(number)
-    if ticket is None:
-        text = f"{played}, a match called since the backup was made."
-        store.add_note(number, "notice" if match.winner is None else "conflict", text, number)
-    elif (outcome := _outcome(ticket, match)) is None:
-        store.add_note(number, "notice", f"{played}, ended with no winner.", number)
-    else:
-        try:
-            if held := _conflict(store, ticket, outcome):
-                store.add_note(number, "conflict", f"{played}, but the draw has {held}.", number)
-            elif not (proposal := _enter(store, ticket.event, outcome, None)).done:
-                _enter(store, ticket.event, outcome, proposal.changes)  # only the score is new
-        except NotFound:
-            store.add_note(number, "notice", f"{played}, a match no longer in the draw.", number)
+    if match.games and (trouble := _take_result(store, table, number, match)):
+        (one, other), (left, right) = match.names, match.score
+        text = f"{table.name} reports {one:.40} {left}-{right} {other:.40}, {trouble[1]}."
+        store.add_note(number, trouble[0], text, number)
 
 
 def _adopted(store: Store, number: str) -> Ticket:
     """A ticket for a record that has none, since a restore went back to before it was called."""
     match, names = store.record(number), store.names()
-    for event, draw in store.draws(finished_too=False).items():
-        for fixture in draw.due:
-            one, other = pair = fixture.pair or (0, 0)
-            if {names[one], names[other]} == {*match.names}:
-                terms: dict[str, str | int] = {"length": match.rules.length}
-                called = names[one], names[other]
-                booking = Booking(ticket=number, names=called, match=terms, clock={})
-                store.add_ticket(
-                    ticket := Ticket(number, 0, event, fixture.key, pair, True, booking)
-                )
-                store.release(number)
-                return ticket
-    raise ClubError("those two are not due to meet: enter the results before theirs first")
+    for event, draw in reversed(store.draws().items()):
+        for fixture in draw.fixtures.values():
+            if fixture.pair and dict(match.tags).get("Event") == draw.full_title(fixture):
+                called = names[fixture.pair[0]], names[fixture.pair[1]]
+                if {*called} == {*match.names}:
+                    booking = Booking(
+                        ticket=number, names=called, match={"length": match.rules.length}, clock={}
+                    )
+                    store.add_ticket(
+                        ticket := Ticket(number, 0, event, fixture.key, fixture.pair, True, booking)
+                    )
+                    store.release(number)
+                    return ticket
+    raise ClubError("the draw has no such match: enter the results before it first")
 
 
 def settle(store: Store, number: int, use_table: bool, confirmed: Sequence[str] | None) -> Proposal:

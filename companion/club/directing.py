@@ -73,11 +73,19 @@ class Directed:
 
     def remove(self) -> None:
         if self._event.places:
-            raise ClubError("an event that has been drawn is kept: take the draw back first")
+            raise ClubError("an event that has been drawn is kept: end it, or take the draw back")
         self._store.remove_event(self._number)
 
-    def _length(self, key: str) -> int:
-        """A match under way keeps the length that it was called with."""
+    def end(self, over: bool) -> Proposal:
+        return self._propose(acts.ended(self._event, over))
+
+    def put_off(self, key: str, off: bool) -> Proposal:
+        return self._propose(acts.put_off(self._event, key, off), ask=key in self._begun)
+
+    def _length(self, key: str, pair: Pair) -> int:
+        """A match that has been played, or is under way, keeps the length that it had."""
+        if earlier := self._event.outcome(key, *pair):
+            return earlier.length
         fixture = self._draw.fixtures.get(key)
         return self._lengths.get(key) or (self._draw.terms(fixture).length if fixture else 1)
 
@@ -91,10 +99,11 @@ class Directed:
         length: int | None = None,
     ) -> Proposal:
         pair, fixture = (winner, loser), self._draw.fixtures.get(key)
-        length = length or self._length(key)
+        length = length or self._length(key, pair)
         outcome = Outcome(key, *pair, length, self._store.next_order(), score, forfeit)
         event = acts.with_result(self._event, key, pair, outcome, self._begun | self._unwatched)
-        return self._propose(event, ask=not (fixture and fixture.is_due))
+        paired_afresh = event.pairings[: len(self._event.pairings)] != self._event.pairings
+        return self._propose(event, ask=paired_afresh or not (fixture and fixture.is_due))
 
     def clear_result(self, key: str, pair: Pair) -> Proposal:
         under_way = self._begun | self._unwatched

@@ -37,12 +37,17 @@ class Draw:
 
     @cached_property
     def finished(self) -> bool:
-        return bool(self.fixtures) and all(f.winner is not None for f in self.fixtures.values())
+        decided = all(fixture.winner is not None for fixture in self.fixtures.values())
+        return self.event.ended or (bool(self.fixtures) and decided)
+
+    def is_wanted(self, fixture: Fixture) -> bool:
+        """Whether it is to be played now."""
+        return fixture.is_due and not self.event.ended and fixture.key not in self.event.put_off
 
     @cached_property
     def due(self) -> list[Fixture]:
         """Those furthest from their flight's end first, since they hold up the evening most."""
-        due = [fixture for fixture in self.fixtures.values() if fixture.is_due]
+        due = [fixture for fixture in self.fixtures.values() if self.is_wanted(fixture)]
         return sorted(due, key=lambda fixture: fixture.round - self._rounds(fixture.flight))
 
     @cached_property
@@ -54,26 +59,27 @@ class Draw:
 
     @property
     def winner(self) -> int | None:
-        if not self.plan.format.has_bracket:
-            return self.standings[0].player if self.finished else None
-        deciding = Flight.FINAL if self.plan.format is Format.DOUBLE else Flight.MAIN
-        return self.last_fixtures[deciding].winner if self.fixtures else None
+        return self.honours.get("Winner")
 
-    @property
+    @cached_property
     def honours(self) -> dict[str, int]:
+        """A lower flight's title needs a match won in it."""
         if not self.plan.format.has_bracket:
-            first_two = self.standings[:2] if self.finished else []
-            return dict(zip(("Winner", "Runner-up"), (s.player for s in first_two), strict=False))
+            first_two = [row.player for row in self.standings[:2]]
+            won = self.finished and self.standings[0].wins
+            return dict(zip(("Winner", "Runner-up"), first_two, strict=True)) if won else {}
         lasts = self.last_fixtures
         deciding = lasts.get(Flight.FINAL) or lasts.get(Flight.MAIN)
-        found = {"Winner": self.winner, "Runner-up": deciding.loser if deciding else None}
-        lower = Flight.CONSOLATION, Flight.LAST_CHANCE
-        found |= {flight.label: lasts[flight].winner for flight in lower if flight in lasts}
+        found = {"Winner": deciding.winner, "Runner-up": deciding.loser} if deciding else {}
+        earned = {(f.flight, f.winner) for f in self.fixtures.values() if f.outcome}
+        for flight in Flight.CONSOLATION, Flight.LAST_CHANCE:
+            if flight in lasts and (flight, lasts[flight].winner) in earned:
+                found[flight.label] = lasts[flight].winner
         return {title: player for title, player in found.items() if player}
 
     def _rounds(self, flight: Flight) -> int:
         if self.plan.format is Format.SWISS:
-            return self.plan.rounds or 0
+            return self.event.swiss_rounds
         return self.last_fixtures[flight].round
 
     def terms(self, fixture: Fixture) -> Terms:
@@ -96,3 +102,7 @@ class Draw:
     def title(self, fixture: Fixture) -> str:
         flighted = self.plan.format.has_bracket and fixture.flight is not Flight.FINAL
         return f"{fixture.flight.label * flighted} {self.round_name(fixture)}".strip().capitalize()
+
+    def full_title(self, fixture: Fixture) -> str:
+        """For the match file's header."""
+        return f"{self.plan.name}, {self.title(fixture)}"

@@ -33,7 +33,8 @@ class Outcome:
 class Event:
     """The stored format: add fields with defaults, and never rename one.
 
-    `places` is the draw, with its byes; `pairings` are a Swiss event's rounds so far.
+    `places` is the draw, with its byes; `pairings` are a Swiss event's rounds so far. The
+    fixtures that are `put_off` get no table, and none does once the event has been `ended`.
     """
 
     plan: Plan
@@ -42,6 +43,14 @@ class Event:
     pairings: tuple[tuple[Pair, ...], ...] = ()
     withdrawn: tuple[int, ...] = ()
     outcomes: tuple[Outcome, ...] = ()
+    put_off: tuple[str, ...] = ()
+    ended: bool = False
+
+    @property
+    def swiss_rounds(self) -> int:
+        """Unless they are set, enough to leave at most one of the first field unbeaten."""
+        field = 2 * len(self.pairings[0]) if self.pairings else len(self.places)
+        return self.plan.rounds or max(field - 1, 1).bit_length()
 
     @cached_property
     def _outcomes(self) -> dict[tuple[str, int, int], Outcome]:

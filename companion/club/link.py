@@ -153,7 +153,7 @@ class Link:
         with Journal(self._folder / JOURNAL) as journal:
             delivery = Delivery(ticket=ticket, match=journal.match(number))
         response = self._post(f"{url}/record", delivery)
-        if response.status_code in (403, 413, 422):  # asking again would hold up the others
+        if response.status_code in (403, 409, 413, 422):  # asking again would hold up the others
             _log.warning("the club refuses match %d: %s", number, response.text)
         else:
             response.raise_for_status()

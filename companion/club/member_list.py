@@ -30,7 +30,7 @@ _HEADINGS = {
     "experience": (r"exp|experience|erfahrung",),
 }
 _HEADING_WITHIN = 30  # rows
-_BLANK = re.compile(r"[-\u2013\u2014?]*|#?n/?a|null|none|nan|new|unrated", re.I)
+_BLANK = re.compile(r"[-\u2013\u2014?]*|0|#?n/?a|null|none|nan|new|unrated", re.I)
 _FOOTER = re.compile(r"(grand )?(total|summe|average)s?:?", re.I)
 # What a spreadsheet would take for a formula, a number, a date or a truth value.
 _NOT_TEXT = re.compile(r"[=+\-@'#(.\d\uff1d\uff0b\uff0d\uff20]|(true|false|\w{3,9}[ -]?\d+)$", re.I)
@@ -44,15 +44,19 @@ class Listed:
 
 @dataclass(frozen=True)
 class MemberList:
-    """`unused` are the headings of the columns that were passed over."""
+    """`unused` are the headings of the columns that were passed over.
+
+    A name that is `repeated` counts once, though it may be two people's.
+    """
 
     members: list[Listed]
     unused: list[str]
+    repeated: list[str]
 
 
 def same_name(name: str) -> str:
-    """Equal for names that differ only in case or in how their letters are encoded."""
-    return unicodedata.normalize("NFKC", name).casefold()
+    """Equal for names that differ only in case, in their apostrophes or in how they are encoded."""
+    return unicodedata.normalize("NFKC", name).casefold().replace("\u2019", "'")
 
 
 def _rows(text: str, delimiter: str) -> list[tuple[int, list[str]]]:
@@ -62,7 +66,7 @@ def _rows(text: str, delimiter: str) -> list[tuple[int, list[str]]]:
     try:
         for row in reader:
             cells = [_unguarded(one_line(cell)) for cell in row]
-            if any(cells) and not row[0].startswith("# "):
+            if any(cells) and not row[0].startswith(("# ", "```")):
                 rows.append((start, cells))
             start = reader.line_num + 1
     except csv.Error as error:
@@ -123,7 +127,9 @@ def _filled(cell: str) -> bool:
 
 def _number(cell: str, what: str, line: int, least: int, most: int) -> float:
     thousands = r"^(\d)" if what == "rating" else r"^(\d{1,3})"  # so 1.523 is no low rating
-    plain = re.sub(thousands + r"[.,](\d{3})(?=$|[.,]\d)", r"\1\2", re.sub(r"[ '\u2019]", "", cell))
+    plain = re.sub(
+        thousands + r"[.,](\d{3})(?=$|[.,]\d)", r"\1\2", re.sub("[ ']", "", same_name(cell))
+    )
     try:
         if least <= (number := float(plain.replace(",", "."))) <= most:
             return number
@@ -152,6 +158,7 @@ def read_members(text: str) -> MemberList:
     """Raises ClubError, naming the line, unless the whole list can be used."""
     columns, headings, rows = _table(text)
     found: dict[str, tuple[int, Listed]] = {}
+    repeated = set()
     for line, row in rows:
         cells = {column: row[index] for column, index in columns.items() if index < len(row)}
         footer = line == rows[-1][0] and _FOOTER.fullmatch(next(filter(None, row)))
@@ -163,10 +170,12 @@ def read_members(text: str) -> MemberList:
         earlier, same = found.setdefault(same_name(listed.name), (line, listed))
         if same.rating != listed.rating:
             raise ClubError(f"lines {earlier} and {line} are both {listed.name}: tell them apart")
+        if earlier != line:
+            repeated.add(same.name)
     if not 0 < len(found) <= MOST_MEMBERS:
         raise ClubError(f"the list has {len(found)} names, and may have 1 to {MOST_MEMBERS}")
     unused = [cell for at, cell in enumerate(headings) if cell and at not in columns.values()]
-    return MemberList([listed for _, listed in found.values()], unused)
+    return MemberList([listed for _, listed in found.values()], unused, sorted(repeated))
 
 
 def write_csv(rows: Iterable[Sequence[object]]) -> bytes:

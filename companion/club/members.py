@@ -15,6 +15,7 @@ class Imported:
     added: list[str]
     known: list[str]
     unused_columns: list[str]
+    repeated: list[str]
 
 
 def member(store: Store, number: int) -> Member:
@@ -63,4 +64,4 @@ def take_in(store: Store, listed: MemberList, dry_run: bool = False) -> Imported
     for entry in () if dry_run else new:
         store.put_member(None, entry.name, entry.rating)
     already = [entry.name for entry in listed.members if same_name(entry.name) in known]
-    return Imported([entry.name for entry in new], already, listed.unused)
+    return Imported([entry.name for entry in new], already, listed.unused, listed.repeated)

@@ -85,12 +85,12 @@ class Variation(Choices, frozen=True):
             Terms().but(self.terms)
         except ValidationError as error:
             first = error.errors()[0]
-            raise ValueError(f"{first['loc'][0]}: {first['msg']}") from error
+            raise ValueError(": ".join(map(str, (*first["loc"], first["msg"])))) from error
         return self
 
 
 class Plan(Choices, frozen=True):
-    """An empty `seed` is chosen at the draw, and so are a Swiss event's `rounds`."""
+    """An empty `seed` is chosen at the draw."""
 
     name: Name
     format: Format = Format.KNOCKOUT
@@ -121,6 +121,8 @@ class Plan(Choices, frozen=True):
             changes["length"] = max(self.terms.length - _SHORTER_BY[flight], 1)
         for variation in sorted(self.variations, key=lambda v: (bool(v.round), bool(v.flight))):
             in_round = not variation.round or variation.round in (number, number - rounds - 1)
-            if in_round and variation.flight in (None, flight):
+            # A double elimination's final is a flight of its own, but is nobody's round 1.
+            early = flight is Flight.FINAL and (variation.round or 0) > 0
+            if in_round and variation.flight in ((flight,) if early else (None, flight)):
                 changes |= variation.terms
         return self.terms.but(changes)

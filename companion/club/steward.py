@@ -17,6 +17,7 @@ from companion.screens.screen import Screen
 from companion.service import Service
 from companion.settings import SettingsError, make_settings
 
+_CHANGE_OVER = 5  # seconds after a match, so that its players' last presses do not seat the next
 _log = logging.getLogger(__name__)
 
 
@@ -65,11 +66,13 @@ class Steward:
         self._obeyed: Exchange | None = None
         self._warned_of = ""
         self._call_heard = self._call_unheard = _call(service.table)
-        self._asked_to_join = False
+        self._asked_to_join, self._free_from = False, 0.0
         service.dress = self._dress
 
     def attend(self, now: float) -> None:
         service, exchange = self._service, self._link.exchange
+        if not service.table.idle:
+            self._free_from = now + _CHANGE_OVER
         self._send()
         if exchange and exchange is not self._obeyed:
             self._obeyed = exchange
@@ -109,7 +112,7 @@ class Steward:
             self._call_off(now)
         elif booking and booking.ticket == ticket:
             self._warned_of = ""
-        free = service.table.idle and not service.table.ticket
+        free = service.table.idle and not service.table.ticket and now >= self._free_from
         if booking and free and booking.ticket not in self._finished:
             self._book(booking, now)
 

@@ -279,8 +279,8 @@ class Store:
     def mark_begun(self, ticket: str) -> None:
         self._rows("UPDATE tickets SET begun = 1 WHERE ticket = ?", ticket)
 
-    def release(self, ticket: str) -> None:
-        self._rows("UPDATE tickets SET released = 1 WHERE ticket = ?", ticket)
+    def release(self, ticket: str, released: bool = True) -> None:
+        self._rows("UPDATE tickets SET released = ? WHERE ticket = ?", released, ticket)
 
     def has_record(self, ticket: str) -> bool:
         return bool(self._rows("SELECT 1 FROM records WHERE ticket = ?", ticket))

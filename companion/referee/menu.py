@@ -28,7 +28,7 @@ NEEDS_BOTH = {
     Action.COCKED,
 }
 CALLED_OFF = Asked(
-    "Called off by club",
+    "Match called off",
     (Choice("Play on", Action.RESUME), Choice("End the match", Action.END_MATCH)),
 )
 _LENGTHS = (*range(1, 26, 2), 0, *range(2, 26, 2))

@@ -195,7 +195,7 @@ def _seating(table: Table) -> Screen:
     }
     marks = ("> ", "") if table.agreed is None else ("", "> ")
     text = f"{marks[0]}{first}\n{marks[1]}{second}\n{', '.join(t for t, on in terms.items() if on)}"
-    return Screen(f"Match to {rules.length}", text.strip(), f"{asked[:13].rstrip()}: press PLAY")
+    return Screen(f"Match to {rules.length}", text.strip(), f"{asked[:12].rstrip()}: press PLAY")
 
 
 def _opening(table: Table, prompt: str) -> Screen:

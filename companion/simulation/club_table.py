@@ -78,6 +78,7 @@ class VirtualClubTable:
             self.service.settle(self._now)
 
     def listen(self) -> None:
+        self._now += 0.25
         self._steward.attend(self._now)
         self.service.settle(self._now)
 

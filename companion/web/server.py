@@ -16,6 +16,7 @@ from PIL import Image
 from pydantic import BaseModel
 
 from companion.simulation.virtual import VirtualBoard
+from companion.text import one_line
 from companion.web import directing, watching
 from companion.web.access import Access, Guard
 from companion.web.bridge import Bridge
@@ -67,12 +68,11 @@ def _virtual_routes(virtual: VirtualBoard) -> APIRouter:
 def refused(request: Request, error: Exception) -> Response:
     if isinstance(error, RequestValidationError):
         first = error.errors()[0]
-        return JSONResponse(
-            {"detail": f"{first['loc'][-1]}: {first['msg'].removeprefix('Value error, ')}"}, 422
-        )
+        cause = f"{first['loc'][-1]}: {first['msg'].removeprefix('Value error, ')}"
+        return JSONResponse({"detail": one_line(cause)}, 422)
     if isinstance(error, TimeoutError):
         return JSONResponse({"detail": "the table is busy: try again"}, 503)
-    return JSONResponse({"detail": str(error)}, 409)
+    return JSONResponse({"detail": one_line(str(error))}, 409)
 
 
 def make_app(

@@ -45,7 +45,9 @@ class Box:
 
     def deliver(self, booking, length=7):
         game = Game(result=Result(Player.A, length, Ending.RESIGNED))
-        match = Match(tuple(booking["names"]), Rules(length), (game,))
+        match = Match(
+            tuple(booking["names"]), Rules(length), (game,), (("Event", booking["match"]["event"]),)
+        )
         body = Delivery(ticket=booking["ticket"], match=match).model_dump(mode="json")
         return self.client.post("table/record", json=body)
 
@@ -90,6 +92,85 @@ def test_a_record_of_another_match_than_was_booked_decides_nothing(club):
     box, _ = Box(club, "T1"), club.start_event(FOUR)
     assert box.deliver(box.report()["booking"], length=1).is_success
     assert club.fixture("main.1.1")["winner"] is None and len(club.get("notes")) == 1
+
+
+def replan(club, **changes):
+    return club.confirm("events/1/plan", plan=club.get("events/1")["plan"] | changes)
+
+
+def test_a_late_record_brings_the_length_that_was_really_played(club):
+    box, _ = Box(club, "T1"), club.start_event(FOUR)
+    booking = box.report()["booking"]
+    club.enter("main.1.1", length=1)
+    assert box.deliver(booking).is_success
+    assert (club.fixture("main.1.1")["score"], club.fixture("main.1.1")["length"]) == ([7, 0], 7)
+
+
+def test_a_match_that_goes_on_is_not_called_to_a_second_table(club):
+    one, other = Box(club, "T1"), Box(club, "T2")
+    club.start_event(FOUR[:3])
+    ticket = one.report()["booking"]["ticket"]
+    playing = {"free": False, "ticket": ticket, "begun": True}
+    replan(club, name="Renamed")  # as the players sit down
+    assert one.report(**playing)["booking"]["ticket"] == ticket
+    club.enter("main.1.2")
+    assert other.report()["booking"]["match"]["event"] == "Renamed, Main final"
+    first, second = club.fixture("main.1.2")["players"]
+    club.confirm("events/1/clear", key="main.1.2", winner=first, loser=second)
+    assert (one.report(**playing)["booking"]["ticket"], other.report()["booking"]) == (ticket, None)
+
+
+def test_a_box_that_is_approved_again_still_delivers(club):
+    box, _ = Box(club, "T1"), club.start_event(FOUR)
+    booking = box.report()["booking"]
+    club.post("tables/1/remove")
+    assert Box(club, "T1").deliver(booking).is_success
+    assert club.fixture("main.1.1")["winner"] is None
+    club.confirm("notes/1", use_table=True)
+    assert club.fixture("main.1.1")["score"] == [7, 0]
+
+
+def test_a_record_from_after_the_backup_goes_to_its_own_fixture_alone(club):
+    club.start_event(FOUR[:2], format="double")
+    box = Box(club, "T1")
+    backup, booking = club.client.get("backup").content, box.report()["booking"]
+    club.upload("restore", backup).raise_for_status()
+    club.enter("main.1.1")
+    assert box.deliver(booking).is_success
+    club.confirm("notes/1", use_table=True)
+    assert (club.fixture("main.1.1")["score"], club.fixture("final.1.1")["winner"]) == (
+        [7, 0],
+        None,
+    )
+
+
+def test_a_table_with_no_box_keeps_its_terms_and_gives_up_a_match_that_is_put_off(club):
+    def seated():
+        match = club.overview["tables"][0]["match"]
+        return match and (match["key"], match["length"])
+
+    club.post("tables", name="Corner")
+    club.start_event(FOUR)
+    replan(club, terms={"length": 3})
+    assert seated() == ("main.1.1", 7)
+    club.confirm("events/1/put-off", key="main.1.1")
+    assert (seated(), len(club.overview["put_off"])) == (("main.1.2", 3), 1)
+    club.enter("main.1.2")
+    assert seated() is None and not club.get("events/1")["finished"]
+    club.confirm("events/1/put-off", key="main.1.1", off=False)
+    assert seated() == ("main.1.1", 3)
+
+
+def test_an_event_that_is_ended_frees_its_players_and_invents_no_winner(club):
+    club.post("tables", name="Corner")
+    club.start_event(FOUR)
+    for key in "main.1.1", "main.1.2", "main.2.1":
+        club.enter(key)
+    (line,) = club.confirm("events/1/end")
+    assert line.startswith("Consolation final: not played") and line.endswith("is called off.")
+    assert sorted(club.get("events/1")["honours"]) == ["Runner-up", "Winner"]
+    club.start_event(FOUR)
+    assert club.overview["tables"][0]["match"]["event"] == 2
 
 
 def test_a_silent_box_keeps_its_match_and_gets_no_new_one(club):

@@ -74,7 +74,7 @@ def test_the_demo_plays_to_a_winner():
     )
     page, end = map(json.loads, done.stdout.splitlines())
     assert (done.returncode, page["event"]) == (0, "page")
-    assert sorted(end["honours"].values()) == ["Ann", "Bob", "Chloé"]
+    assert {end["honours"]["Winner"], end["honours"]["Runner-up"]} < {"Ann", "Bob", "Chloé"}
 
 
 def test_a_running_box_joins_and_seats_its_players(tmp_path):

@@ -81,7 +81,7 @@ def check_nobody_is_lost(draw):
         meetings = sorted(tuple(sorted(f.pair)) for f in fixtures if f.pair)
         assert meetings == list(combinations(sorted(event.entrants), 2))
     else:
-        assert len(event.pairings) == event.plan.rounds or len(present) < 2
+        assert len(event.pairings) == event.swiss_rounds or len(present) < 2
         for player in present:
             played = sorted(number for _, number, p in rounds if p == player)
             assert played == list(
@@ -147,7 +147,7 @@ def test_a_swiss_pairs_equal_scores():
     for fixture in draw.fixtures.values():
         assert fixture.round > 4 or wins[fixture.pair[0]] == wins[fixture.pair[1]]
         wins[fixture.winner] += 1
-    assert (draw.plan.rounds, wins[draw.winner]) == (6, 6)
+    assert (draw.event.swiss_rounds, wins[draw.winner]) == (6, 6)
 
 
 def test_seeds_get_the_byes_and_meet_last():
@@ -174,7 +174,7 @@ def test_a_late_entry_takes_the_lowest_seeds_bye_unless_that_player_has_gone_on(
 
 def test_a_walkover_stands_when_its_winner_leaves_later():
     event = acts.withdrawn(won(acts.withdrawn(drawn(4, seeded=True), 4), 2, 3), 1)
-    assert Draw(event).honours == {"Winner": 2, "Runner-up": 1, "Consolation": 3}
+    assert Draw(event).honours == {"Winner": 2, "Runner-up": 1}
 
 
 def test_the_unbeaten_player_must_lose_twice():
@@ -211,3 +211,29 @@ def test_each_flight_and_round_has_its_own_terms():
     assert [terms["main", number].length for number in (1, 2, 3)] == [2, 9, 11]
     assert (terms["consolation", 2].length, terms["last-chance", 2].length) == (5, 3)
     assert terms["main", 3].clock and not terms["consolation", 3].clock
+
+
+def test_the_first_rounds_terms_do_not_reach_a_double_eliminations_final():
+    draw = Draw(drawn(4, "double", variations=[{"round": 1, "terms": {"length": 3}}]))
+    assert [draw.terms(draw.fixtures[key]).length for key in ("main.1.1", "final.1.1")] == [3, 7]
+
+
+def test_a_swiss_drawn_again_counts_its_rounds_again():
+    event = acts.entered(acts.undrawn(drawn(4, "swiss")), 5)
+    names = {player: str(player) for player in event.entrants}
+    assert acts.drawn(event, names, dict.fromkeys(names, 0)).swiss_rounds == 3
+
+
+def test_a_swiss_can_stop_after_a_round_though_the_next_is_paired():
+    event = won(won(drawn(5, "swiss", seeded=True), 1, 3, (7, 0)), 2, 4, (7, 3))
+    shorter = acts.replanned(event, event.plan.model_copy(update={"rounds": 1}))
+    for stopped in shorter, acts.ended(event, over=True):
+        assert (len(stopped.pairings), Draw(stopped).honours) == (1, {"Winner": 1, "Runner-up": 2})
+    assert acts.ended(acts.ended(event, over=True), over=False) == event
+
+
+def test_a_bye_takes_no_result():
+    with pytest.raises(ClubError, match="no longer meet"):
+        acts.with_result(
+            drawn(3, seeded=True), "main.1.1", (1, BYE), Outcome("main.1.1", 1, BYE, 7)
+        )

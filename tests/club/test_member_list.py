@@ -32,7 +32,8 @@ def read(data):
         f"Members\n\n{SEMICOLONS}",
         CLEAN.replace("\n", "\n\n,,\n"),
         CLEAN.replace("\n", ",,\n"),
-        CLEAN + CLEAN,
+        CLEAN + CLEAN.replace("'", "\u2019"),
+        CLEAN.replace("1612.5", "\uff11\uff16\uff11\uff12\uff0e\uff15"),
         CLEAN + "Total,,1240\n",
         CLEAN.replace("Name,Rating,Experience", " PLAYER NAME , FIBS rating , Exp. "),
         CLEAN.replace("1612.5,1200", '"1,612.50","1,200"').replace("Neil,,", "Neil,n/a,-"),
@@ -61,6 +62,10 @@ def test_names_are_found_in_any_layout(text):
 
 def test_a_single_column_keeps_its_commas():
     assert [name for name, _, _ in read("Name\nLee, Ann\nRay, Bob")] == ["Lee, Ann", "Ray, Bob"]
+
+
+def test_a_name_that_is_there_twice_is_pointed_out():
+    assert read_members("Name,Rating\nJo Lee,0\nAl,\nJO LEE,").repeated == ["Jo Lee"]
 
 
 def test_columns_that_are_passed_over_are_named():

@@ -72,6 +72,9 @@ def test_from_the_players_list_to_the_winner(browser, club, problems):
     expect(tv.locator(".seat")).to_contain_text(f"Table 1{ZOE}Di")
     expect(tv.locator(".next")).to_have_text("Bob v =Cy")
 
+    tap(phone, f"Main semi-final: {ZOE} v Di")
+    tap(phone, "Put it off")
+    expect(tv.locator(".seat")).to_contain_text("Table 1Bob=Cy")
     enter(phone, f"Main semi-final: {ZOE} v Di", "Di", "3")
     enter(phone, "Main semi-final: Bob v =Cy", "Bob")
     expect(tv.locator('[data-key="main.2.1"]')).to_contain_text("DiBob")
@@ -142,19 +145,21 @@ def test_a_box_joins_plays_and_calls_and_anyone_can_watch(browser, club, problem
     tap(phone, "Restore")
     expect(phone.get_by_role("alert")).to_contain_text("Restored")
     assert len(club.get("members")) == 3
+    phone.context.clear_cookies()  # as after a restart
+    club.post("members", name="News")
+    expect(phone.locator("#notes")).to_contain_text("no longer logged in")
 
 
 @pytest.mark.parametrize(("kind", "count"), [("double", 45), ("swiss", 31)])
 def test_a_large_event_is_readable_on_the_tv(browser, club, problems, kind, count):
-    names = [f"Player Number {number}" for number in range(count)]
+    names = [f"Player No {number}" for number in range(count)]
     club.start_event(names, format=kind)
     tv = browser.new_page(viewport={"width": 1920, "height": 1080})
     tv.clock.install()
     tv.goto(f"{club.url}/tv")
     expect(tv.locator("#title")).to_have_text("Club night")
-    look(tv, f"club-{kind}")
     seen, slide = set(), tv.locator("#slide").bounding_box()
-    for _ in range(12):
+    for turn in range(12):
         for text, box in tv.locator("#slide :is(text, a)").evaluate_all(
             "all => all.map(node => [node.textContent, node.getBoundingClientRect().toJSON()])"
         ):
@@ -162,4 +167,5 @@ def test_a_large_event_is_readable_on_the_tv(browser, club, problems, kind, coun
                 assert box["height"] >= 18 and box["bottom"] <= slide["y"] + slide["height"]
                 seen.add(text)
         tv.clock.run_for(12_000)
+        look(tv, f"club-{kind}-{turn}")
     assert seen == set(names)

@@ -123,7 +123,7 @@ def test_a_result_entered_by_mistake_does_not_end_the_match_at_the_table(club):
     booked(box)
     play_on(box, 8)
     club.enter("main.1.1")
-    listen_until(box, lambda: box.service.screen.title == "Called off by club")
+    listen_until(box, lambda: box.service.screen.title == "Match called off")
     box.tell(Press(Key.PLAY, Player.A))
     club.confirm("events/1/clear", key="main.1.1", winner=1, loser=2)
     play_out(box)

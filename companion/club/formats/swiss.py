@@ -42,7 +42,7 @@ def _leaves_room(unmet: list[Pair], taken: list[Pair], rounds: int, rng: Random)
 class _Round:
     def __init__(self, event: Event, played: Sequence[Fixture]) -> None:
         self._number = number = len(event.pairings) + 1
-        self._to_come = (event.plan.rounds or number) - number
+        self._to_come = event.swiss_rounds - number
         self._rng = Random(event.lot(f"round {number}"))
         self._wins = Counter(fixture.winner for fixture in played)
         self._met = Counter(frozenset(f.players) for f in played)

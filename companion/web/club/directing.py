@@ -69,6 +69,16 @@ class Cleared(Confirmable):
 class Entered(Cleared):
     score: tuple[_Points, _Points] | None = None
     forfeit: bool = False
+    length: int | None = Field(None, ge=1, le=99)
+
+
+class PutOff(Confirmable):
+    key: str
+    off: bool = True
+
+
+class Ended(Confirmable):
+    over: bool = True
 
 
 class Settled(Confirmable):
@@ -136,6 +146,16 @@ def _event_routes(router: APIRouter, office: Office) -> None:
         with directed(number, body) as event:
             return event.take_draw_back()
 
+    @router.post("/events/{number}/end")
+    def end(number: Number, body: Ended) -> Proposal:
+        with directed(number, body) as event:
+            return event.end(body.over)
+
+    @router.post("/events/{number}/put-off")
+    def put_off(number: Number, body: PutOff) -> Proposal:
+        with directed(number, body) as event:
+            return event.put_off(body.key, body.off)
+
     @router.post("/events/{number}/remove")
     def remove(number: Number) -> None:
         with directed(number) as event:
@@ -145,7 +165,7 @@ def _event_routes(router: APIRouter, office: Office) -> None:
     def result(number: Number, body: Entered) -> Proposal:
         with directed(number, body) as event:
             score = None if body.forfeit else body.score
-            return event.result(body.key, body.winner, body.loser, score, body.forfeit)
+            return event.result(body.key, body.winner, body.loser, score, body.forfeit, body.length)
 
     @router.post("/events/{number}/clear")
     def clear(number: Number, body: Cleared) -> Proposal:

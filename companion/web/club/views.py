@@ -57,6 +57,12 @@ def overview(store: Store, seated: Mapping[int, Ticket], reports: Mapping[int, R
         ],
         "tables": tables,
         "next": [_pairing(w.event, w.draw, w.fixture, names) for w in waiting],
+        "put_off": [
+            _pairing(number, draw, fixture, names) | {"put_off": True}
+            for number, draw in draws.items()
+            for fixture in map(draw.fixtures.get, draw.event.put_off)
+            if fixture and fixture.is_due
+        ],
         "notes": len(store.notes()),
     }
 
@@ -74,6 +80,7 @@ def _fixture(draw: Draw, fixture: Fixture, ticket: Ticket | None) -> Json:
         "winner": fixture.winner,
         "score": outcome and outcome.score,
         "how": fixture.how,
+        "put_off": fixture.key in draw.event.put_off,
         "length": outcome.length if outcome else length,
     }
 
@@ -88,6 +95,8 @@ def event(store: Store, number: int) -> Json:
         "withdrawn": draw.event.withdrawn,
         "drawn": bool(draw.event.places),
         "finished": draw.finished,
+        "ended": draw.event.ended,
+        "rounds": draw.event.swiss_rounds if draw.event.pairings else None,
         "winner": draw.winner,
         "honours": draw.honours,
         "standings": [asdict(row) for row in draw.standings],

@@ -4,7 +4,7 @@ import { shape } from "./board.js";
 import { element } from "./common.js";
 import { liveScore, state } from "./state.js";
 
-const WIDTH = 180, LINE = 26, GAP = 18, ROW = 2 * LINE + 22, HEAD = 22, LETTERS = 16;
+const WIDTH = 180, LINE = 26, GAP = 18, ROW = 2 * LINE + 22, HEAD = 22, LETTERS = 15;
 export const FLIGHTS = { main: "Main", consolation: "Consolation", "last-chance": "Last chance", losers: "Losers", final: "Final" };
 
 // Follows a player's way back past byes, to the match that decides who it is.
@@ -33,6 +33,12 @@ export const rows = (node) => node.children.reduce((sum, child) => sum + rows(ch
 export const nodes = (node) => [node, ...node.children.flatMap(nodes)];
 const column = ({ fixture }) => fixture.round + 100 * (fixture.flight === "final");
 
+// A long name keeps its last word, and the initials of the others.
+function shortened(name, letters) {
+  const words = name.split(" ");
+  return name.length <= letters || name.includes(",") ? name : [words.slice(0, -1).map((word) => `${[...word][0]}.`).join(""), words.at(-1)].join(" ").trim();
+}
+
 function label(svg, attributes, text, letters) {
   const all = [...text];
   shape(svg, "text", attributes, all.length > letters ? `${all.slice(0, letters - 1).join("")}…` : text);
@@ -51,7 +57,7 @@ function drawMatch(svg, event, { fixture, origins }, x, y, onPick) {
     const won = player === fixture.winner, from = origins[side], at = { y: (side + 0.5) * LINE };
     const kind = !player ? "unknown" : won ? "won" : fixture.winner ? "lost" : "";
     const elsewhere = from?.lost ? `Loser, ${from.fixture.title.toLowerCase()}` : from?.fixture.flight === "losers" && fixture.flight === "final" ? "Losers' winner" : "";
-    label(group, { class: kind, x: 9, ...at }, player ? event.names[player] : elsewhere, player ? LETTERS : 30);
+    label(group, { class: kind, x: 9, ...at }, player ? shortened(event.names[player], LETTERS) : elsewhere, player ? LETTERS : 30);
     const mark = fixture.score?.[won ? 0 : 1] ?? (won && player ? { played: "✓", forfeit: "ff", walkover: "w/o" }[fixture.how] : table && liveScore(table)?.[side]);
     shape(group, "text", { class: `score ${kind}`, x: WIDTH - 9, ...at }, mark ?? "");
   });

@@ -17,7 +17,7 @@ const redraw = inTurn(async () => {
   if (!state.club) return;
   const { hash } = location, [name, ...rest] = hash.slice(1).split("/"), page = Object.hasOwn(PAGES, name) ? name : "now";
   state.director = (await api("session")).director;
-  $("notes").replaceChildren(...(state.director && state.club.notes ? await notes() : []));
+  $("notes").replaceChildren(...await notes());
   const key = JSON.stringify([hash, state.director, page === "director" && state.club.tables.map((t) => [t.name, t.box, t.state])]);
   if (STILL.includes(page) && key === shown?.key) return;
   for (const tab of document.querySelectorAll("nav a")) tab.classList.toggle("current", tab.hash === `#${TABS[page] ?? page}`);

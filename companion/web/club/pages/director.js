@@ -9,6 +9,12 @@ const LARGEST_BACKUP = 500e6;
 const redraw = () => dispatchEvent(new Event("redraw"));
 
 export async function notes() {
+  if (state.director) localStorage.directs = "yes";
+  else if (localStorage.directs) {
+    const text = `You are no longer logged in, and ${state.club.notes ? "a note is waiting" : "will miss any calls"}. `;
+    return [element("div", "message alarm screen", element("p", "", text), link("Give the PIN again", "#director", "button"))];
+  }
+  if (!state.director || !state.club.notes) return [];
   return (await api("notes")).map(({ id, kind, text, ticket }) => {
     const close = (useTable) => () => propose(`notes/${id}`, { use_table: useTable });
     const acts = kind === "conflict" ? [button("Use the table's result", close(true)), button("Keep the draw as it is", close(false))] : [button("Done", close(false))];
@@ -60,7 +66,7 @@ export function directorPage() {
   if (!state.director) return [loginForm()];
   const addTable = () => sheet("Add a table with no box", [nameField()], "Add", (form) => api("tables", { name: form.title.value }));
   return [
-    element("div", "row spaced", button("New event", () => editPlan(), "primary"), button("Lock", () => api("logout", {}).then(redraw))),
+    element("div", "row spaced", button("New event", () => editPlan(), "primary"), button("Lock", () => api("logout", {}).then(() => localStorage.removeItem("directs")).then(redraw))),
     card("Tables", element("ul", "moves choices spaced", ...state.club.tables.map((table) => {
       const entry = button(element("span", "play", table.name), () => editTable(table));
       entry.append(element("span", "date", `${table.box ? "" : "no box · "}${table.state}`));

@@ -94,7 +94,8 @@ async function directorsPart(event) {
   list.ontoggle = () => (listOpen = list.open);
   const unplayed = !event.fixtures.some(({ how }) => how === "played" || how === "forfeit");
   return [list, element("div", "row spaced screen", button("Change", () => editPlan(event)),
-    unplayed && button("Take the draw back", () => propose(`events/${event.id}/undraw`, {})))];
+    unplayed && button("Take the draw back", () => propose(`events/${event.id}/undraw`, {})),
+    (event.ended || !event.finished) && button(event.ended ? "Take it up again" : "End it here", () => propose(`events/${event.id}/end`, { over: !event.ended })))];
 }
 
 async function afterDraw(event) {
@@ -104,18 +105,18 @@ async function afterDraw(event) {
   results.classList.toggle("paper", flights.length > 0);
   return [
     honours(event),
+    ...(state.director ? await directorsPart(event) : []),
     state.director && element("p", "hint screen", "Tap a match to enter or correct its result."),
     ...flights.map(({ title, root }) => card(title, element("div", "scroller", drawBracket(event, root, { onPick: (fixture) => pick(event, fixture) })))),
     event.standings.length > 0 && card("Standings", standings(event)),
     results, setAside(event),
-    ...(state.director ? await directorsPart(event) : []),
     element("div", "row spaced screen", button("Print", () => print()), link("CSV", `api/events/${event.id}/results.csv`, "button"), link("On a TV", `tv?event=${event.id}`, "button")),
   ];
 }
 
 export async function eventPage(id) {
   const event = await api(`events/${id}`), { plan } = event;
-  const facts = [FORMATS[plan.format], plan.rounds && plural(plan.rounds, "round"), `to ${plan.terms.length}`, plan.date,
+  const facts = [FORMATS[plan.format], event.rounds && plural(event.rounds, "round"), `to ${plan.terms.length}`, plan.date,
     event.drawn && `${plan.seeded ? "seeded " : ""}draw ${plan.seed}`];
   return [element("h1", "", plan.name), hint(facts.filter(Boolean).join(" · ")), ...await (event.drawn ? afterDraw : beforeDraw)(event)];
 }

@@ -42,15 +42,18 @@ export function showLive(changed) {
   }
 }
 
+const waiting = (title, matches) => (matches.length ? [element("h2", "", title),
+  element("div", "seats", ...matches.map((match) => element("article", "seat", ...pairing(match), resultButton(match))))] : []);
+
 export function nowPage() {
-  const { tables, next, events } = state.club, running = events.filter((event) => !event.finished);
+  const { tables, next, put_off: putOff, events } = state.club, running = events.filter((event) => !event.finished);
   const shown = running.length ? running : events.slice(0, 1);
   return [
     element("div", "row spaced", ...shown.map((event) => link(event.name, `#event/${event.id}`, "button primary"))),
     !events.length && card("Welcome", hint("There is no event yet. ", link("The director", "#director"), " starts one.")),
     element("div", "seats", ...tables.map((table) => tableCard(table, table.match && resultButton(table.match)))),
-    next.length > 0 && element("h2", "", tables.length ? "Next, as tables come free" : "To play now"),
-    element("div", "seats", ...next.map((match) => element("article", "seat", ...pairing(match), resultButton(match)))),
+    ...waiting(tables.length ? "Next, as tables come free" : "To play now", next),
+    ...waiting("Put off", putOff),
     hint(link("View for a TV", "tv")),
   ];
 }

@@ -24,8 +24,9 @@ export function addMember(name = "", then = () => {}) {
 export function importButton() {
   return filePicker("Import a list", ".csv,.tsv,.txt,text/*", async (file) => {
     if (file.size > LARGEST_LIST) return toast("The list is over the limit of 1 MB");
-    const { added, known, unused_columns: unused } = await api("members/import?dry_run=true", file);
-    const notes = [known.length && `${known.length} are members already, and keep their ratings.`, unused.length && `Columns not used: ${unused.join(", ")}.`];
+    const { added, known, unused_columns: unused, repeated } = await api("members/import?dry_run=true", file);
+    const notes = [known.length && `${known.length} are members already, and keep their ratings.`, unused.length && `Columns not used: ${unused.join(", ")}.`,
+      repeated.length && `Listed more than once, and taken for one person: ${repeated.join("; ")}.`];
     if (await ask(plural(added.length, "new player"), [...notes.filter(Boolean), ...added], "Import")) await api("members/import", file);
   });
 }

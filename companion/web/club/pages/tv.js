@@ -6,7 +6,7 @@ import { showLive, tableCard } from "./floor.js";
 import { honours, standings } from "./standings.js";
 import { follow, inTurn, state } from "./state.js";
 
-const SECONDS = 12, MOST_ROWS = 8, MOST_COLUMNS = 6, STANDINGS = 12, SEATS = 5, PAIRINGS = 12;
+const SECONDS = 12, MOST_ROWS = 8, MOST_COLUMNS = 6, STANDINGS = 12, MATCHES = 20, SEATS = 5, PAIRINGS = 12;
 const only = new URLSearchParams(location.search).get("event");
 let turn = 0, events = [];
 
@@ -28,7 +28,20 @@ function sections(root) {
 
 const pages = (count, size) => Array.from({ length: Math.ceil(count / size) }, (_, index) => index * size);
 
-const inRotation = (all, size) => all.slice((turn % Math.ceil(all.length / size)) * size).slice(0, size);
+function inRotation(all, most) {
+  const count = Math.ceil(all.length / most), size = Math.ceil(all.length / count);
+  return all.slice((turn % count) * size).slice(0, size);
+}
+
+// A Swiss round, with where each match is or how it ended.
+function pairings(event, fixtures) {
+  return element("div", "seats", ...fixtures.map(({ key, players, winner, how }) => {
+    const table = state.club.tables.find(({ match }) => match?.event === event.id && match.key === key);
+    const sides = players.filter(Boolean).map((player) =>
+      element("div", "side", element("span", "name", event.names[player]), element("strong", "", player === winner && "✓")));
+    return element("article", "seat", element("h3", "", table?.name ?? (how === "bye" ? "Bye" : how ? "Over" : "To play")), ...sides);
+  }));
+}
 
 function slides(event) {
   if (!event.drawn) {
@@ -37,9 +50,12 @@ function slides(event) {
   }
   if (event.standings.length) {
     const round = event.fixtures.at(-1).round, swiss = event.plan.format === "swiss" && !event.finished;
-    const part = swiss ? `Round ${round} of ${event.plan.rounds}` : "Standings";
-    return pages(event.standings.length, 2 * STANDINGS).map((from) => ({ part, draw: () => element("div", "halves",
-      ...[from, from + STANDINGS].filter((at) => at < event.standings.length).map((at) => standings(event, at, at + STANDINGS))) }));
+    const now = swiss ? event.fixtures.filter((fixture) => fixture.round === round) : [];
+    return [
+      ...pages(event.standings.length, 2 * STANDINGS).map((from) => ({ part: "Standings", draw: () => element("div", "halves",
+        ...[from, from + STANDINGS].filter((at) => at < event.standings.length).map((at) => standings(event, at, at + STANDINGS))) })),
+      ...pages(now.length, MATCHES).map((from) => ({ part: `Round ${round} of ${event.rounds}`, draw: () => pairings(event, now.slice(from, from + MATCHES)) })),
+    ];
   }
   return trees(event).filter(({ root }, index) => !index || nodes(root).some(({ fixture }) => fixture.players.some(Boolean)))
     .flatMap(({ title, root }) => sections(root).map((section, index, all) =>
