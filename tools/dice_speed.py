@@ -9,6 +9,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections import defaultdict
 from pathlib import Path
 from random import Random
 from statistics import median
@@ -21,6 +22,7 @@ from companion.simulation.matches import PI_CAMERA, demo_scene
 from companion.simulation.scene import Thing
 from companion.simulation.tactics import sensible_play
 from companion.vision.calibrate import calibrate
+from companion.vision.lens import Lens
 from companion.vision.reader import BoardReader
 from tools.frames import LIGHT, DrawnBoard
 
@@ -30,23 +32,24 @@ RATE, TURNS = 30, 12
 def _dice(roll: Roll, rng: Random) -> list[Thing]:
     places = (rng.uniform(40, 120), roll.high), (rng.uniform(150, 230), roll.low)
     return [
-        Thing(x, rng.uniform(-15, 15), 16, (235, 238, 240), face, rng.random())
+        Thing(x, rng.uniform(-30, 30), 16, (235, 238, 240), face, rng.random())
         for x, face in places
     ]
 
 
 def added_time() -> None:
     board, rng = DrawnBoard(demo_scene(Random(1), PI_CAMERA)), Random(1)
-    profile, times = calibrate(board.picture(START)), {False: [], True: []}
-    for _ in range(40):
+    profile, times, learned = calibrate(board.picture(START)), defaultdict(list), Lens()
+    for _ in range(70):
         picture = board.scene.picture(board.checkers.all(), _dice(Roll(6, 3), rng))
-        for with_dice, taken in times.items():
+        for kind, lens in ("alone", None), ("learning the lens", Lens()), ("after that", learned):
             reader = BoardReader.for_picture(picture, profile=profile)
-            reader.reads_dice, began = with_dice, time.process_time()
-            assert len(reader.glance(picture).dice) == 2 * with_dice
-            taken.append((time.process_time() - began) * 1000)
-    alone, both = map(median, times.values())
-    print(f"board {alone:.1f} ms; with dice {both:.1f} ms ({both / alone:.2f})")
+            reader.reads_dice, reader.lens, began = bool(lens), lens, time.process_time()
+            assert len(reader.glance(picture).dice) == 2 * bool(lens)
+            times[kind].append((time.process_time() - began) * 1000)
+    medians = {kind: median(taken[30:]) for kind, taken in times.items()}
+    for kind, taken in medians.items():
+        print(f"{kind}: {taken:.1f} ms ({taken / medians['alone']:.2f})")
 
 
 def _film(path: Path) -> float:

@@ -199,13 +199,17 @@ class Scene:
                     self._checker(picture, outline, checker)
             if not on_bar:  # the near walls stand in front of the checkers
                 cv2.copyTo(self._board, self._rim, picture)
-        for thing in things:
+        for thing in sorted(things, key=self._distance, reverse=True):
             self._thing(picture, thing)
         if arm:
             picture = self._arm(picture, arm)
         picture = cv2.GaussianBlur(cv2.multiply(picture, self._light, scale=1 / 200), (3, 3), 0.7)
         offset = self._rng.randrange(64)
         return cv2.add(picture, self._noise[offset : offset + len(picture)], dtype=cv2.CV_8U)
+
+    def _distance(self, thing: Thing) -> float:
+        at = self._rigid(np.array([[thing.x, thing.y]]))[0]
+        return math.dist((*at, thing.height), self.camera.position)
 
     def _checker(self, picture: Array, outline: Array, checker: Checker) -> None:
         camera, top = self.camera, checker.height + self.kit.thickness

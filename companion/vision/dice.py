@@ -2,130 +2,141 @@
 
 from __future__ import annotations
 
-from functools import cache
-
-import cv2
 import numpy as np
 
-from calibration.geometry import Array, homography, transform, warp
+from calibration.geometry import Array, transform
 from calibration.lattice import Lattice
 from companion.referee.reading import Die, Lie
-from companion.vision.network import load_network, sigmoid
+from companion.vision.close_ups import ANSWERS, FACES, NARROW, RAISED, TILTED, TOP, WIDE, Plane, run
+from companion.vision.lens import Lens
+from companion.vision.network import sigmoid
 
-_SIDE, _SPAN = 48, 1.15  # a patch, in pixels and in points' widths
-_FOCAL = 0.8  # of the picture's longer side: a guess that suits most cameras
 _DIE = 0.42  # a usual die, in points' widths
-_MOST_SUSPECTS, _NEAREST, _SUSPICIOUS = 8, 0.22, 0.3
-_IS_DIE, _MAY_BE_DIE, _SURE, _COCKED = 0.9, 0.4, 0.9, 0.8
-_TRACE = 0.02
-_SQUARE = np.array([[0, 0], [1, 0], [1, 1], [0, 1]], float)
-_AROUND = np.array([(np.cos(a), np.sin(a)) for a in np.arange(8) * np.pi / 4]) * _DIE * 0.95
-
-
-@cache
-def _network() -> cv2.dnn.Net:
-    return load_network("dice.onnx")
-
-
-class _Plane:
-    """The playing surface in points' widths, and where the camera hangs over it."""
-
-    def __init__(self, picture: Array, lattice: Lattice) -> None:
-        height, width = picture.shape[:2]
-        focal, self._picture, self._pitch = _FOCAL * max(width, height), picture, lattice.pitch
-        to_rays = np.linalg.inv([[focal, 0, width / 2], [0, focal, height / 2], [0, 0, 1]])
-        unit = homography(_SQUARE, lattice.corners)
-        across = 12 / np.ptp(transform(np.linalg.inv(unit), lattice.halves)[..., 0], axis=1).sum()
-        sides = np.linalg.norm((to_rays @ unit)[:, :2], axis=0)
-        self.to_picture = unit @ np.diag([1 / across, sides[0] / sides[1] / across, 1])
-        first, second, origin = (to_rays @ self.to_picture).T * across / sides[0]
-        self._camera = np.linalg.solve(np.c_[first, second, np.cross(first, second)], -origin)
-
-    def lean(self, spots: Array) -> Array:
-        """How far each unit of height shifts a thing there."""
-        return np.asarray((spots - self._camera[:2]) / abs(self._camera[2]))
-
-    def examine(self, spots: Array, twice: bool = False) -> Array:
-        """The network's answers, whose last two are made the top face's place on the plane."""
-        leans = self.lean(spots)
-        angles, scale = np.arctan2(leans[:, 1], leans[:, 0]), _SPAN / _SIDE
-        turns = np.array([[np.cos(angles), -np.sin(angles)], [np.sin(angles), np.cos(angles)]])
-        turns = turns.transpose(2, 0, 1) * scale
-        patches = np.empty((len(spots), 4, _SIDE, _SIDE), np.float32)
-        for patch, spot, turn, lean in zip(patches, spots, turns, leans, strict=True):
-            onto = np.r_[np.c_[turn, spot - turn.sum(axis=1) * (_SIDE - 1) / 2], [[0, 0, 1]]]
-            matrix = np.linalg.inv(self.to_picture @ onto)
-            cut = warp(self._picture, matrix, (_SIDE, _SIDE), min(self._pitch * scale, 2.5))
-            patch[:3] = cut.transpose(2, 0, 1)
-            patch[:3] = (patch[:3] - patch[:3].mean()) / (patch[:3].std() + 12)
-            patch[3] = min(np.hypot(*lean), 1) * 2
-        _network().setInput(np.concatenate([patches, patches[:, :, ::-1]]) if twice else patches)
-        answers = _network().forward().reshape(-1, len(spots), 11).astype(float)
-        answers[1:, :, 10] *= -1
-        mean = answers.mean(axis=0)
-        mean[:, 9:] = spots + np.einsum("nij,nj->ni", turns, mean[:, 9:] * 2)
-        return np.asarray(mean)
+_MOST_SUSPECTS, _NEAREST, _SUSPICIOUS = 8, 0.16, 0.3
+_IS_DIE, _MAY_BE_DIE, _TRACE, _SURE = 0.9, 0.4, 0.02, 0.9
+_RAISED = 0.9
+# A die needs something to lean on, and the less there is the plainer its tilt must be.
+_TILTED_ON_WALL_OR_CHECKER, _TILTED_ON_DIE, _TILTED_ON_NOTHING = 0.55, 0.85, 0.99
 
 
 def _chances(answers: Array) -> Array:
     """Of no die, and of each face."""
-    odds = np.exp(answers[:, :7] - answers[:, :7].max(axis=1, keepdims=True))
+    odds = np.exp(answers[:, FACES] - answers[:, FACES].max(axis=1, keepdims=True))
     return np.asarray(odds / odds.sum(axis=1, keepdims=True))
 
 
-def _distinct(answers: Array, least: float) -> Array:
-    presence = 1 - _chances(answers)[:, 0]
-    answers = answers[[index for index in np.argsort(-presence) if presence[index] > least]]
-    apart = np.linalg.norm(answers[:, None, 9:] - answers[:, 9:], axis=-1)
-    return np.asarray(answers[~np.triu(apart < _NEAREST, 1).any(axis=0)])
+def _beyond_doubt(answers: Array) -> bool:
+    return bool((_chances(answers).max(axis=1) > 0.99).all()) and not _may_be_tilted(answers)
 
 
-def _looked_at(plane: _Plane, spots: Array, suspects: Array, least: float) -> Array:
-    """A rough look finds the middle of each top face, and a careful one reads it there."""
-    if not len(rough := _distinct(plane.examine(spots), least / 3)):
-        return rough
-    careful = plane.examine(rough[:, 9:], twice=True)
-    # Marquetry can pass for pips close up, so the wider view's suspicion has a say.
-    near = np.linalg.norm(careful[:, None, 9:] - suspects[:, :2], axis=-1) < _DIE * 1.5
-    careful[:, 0] += 2 * np.log(
-        _SUSPICIOUS / np.clip((near * suspects[:, 2]).max(axis=1), 0.01, 0.5)
-    )
-    return _distinct(careful, least)
+def _may_be_tilted(answers: Array) -> bool:
+    return bool((sigmoid(answers[:, TILTED]) > 0.1).any())
+
+
+def _distances(spots: Array, others: Array) -> Array:
+    return np.asarray(np.linalg.norm(spots[:, None] - others, axis=-1))
+
+
+def _apart(spots: Array) -> Array:
+    """Which of them are not beside an earlier one."""
+    return np.asarray(~np.triu(_distances(spots, spots) < _NEAREST, 1).any(axis=0))
+
+
+class _Search:
+    """Each top face that is glimpsed is examined once. `suspects` are in pixels, with strengths."""
+
+    def __init__(self, plane: Plane, suspects: Array) -> None:
+        self.plane, self._strengths = plane, suspects[:, 2]
+        self.suspects = plane.spots_of(suspects[:, :2])
+        self._examined, self._answers = np.empty((0, 2)), np.empty((0, ANSWERS))
+
+    def near(self, spots: Array) -> None:
+        patches = self.plane.cut(spots, WIDE)
+        tops = patches.tops(run(patches)[0])
+        for _ in range(2):  # a close look at one die may show its neighbour
+            known, strongest = len(self._examined), tops[np.argsort(-tops[:, 2]), :2]
+            new = strongest[_apart(np.r_[self._examined, strongest])[known:]][:_MOST_SUSPECTS]
+            if not len(new):
+                return
+            tops = self.examine(new)
+
+    def examine(self, spots: Array) -> Array:
+        """A wide look sees what a die lies on, and a narrow one its tilt. Returns the tops seen."""
+        wide, narrow = self.plane.cut(spots, WIDE), self.plane.cut(spots, NARROW)
+        outputs = run(wide, narrow)
+        afar, close_up = wide.answers(outputs[0]), narrow.answers(outputs[1])
+        if not _beyond_doubt(afar) or not _beyond_doubt(close_up):
+            mirrored = narrow.mirrored()
+            close_up = (close_up + mirrored.answers(run(mirrored)[0])) / 2
+        answers = (afar + close_up) / 2
+        answers[:, RAISED], answers[:, TILTED] = afar[:, RAISED], close_up[:, TILTED]
+        # Marquetry can pass for pips close up, so the whole board's suspicion has a say.
+        close = _distances(spots, self.suspects) < _DIE * 1.5
+        suspicion = np.clip((close * self._strengths).max(axis=1), 0.01, 0.5)
+        answers[:, 0] += 2 * np.log(_SUSPICIOUS / suspicion)
+        self._examined, self._answers = np.r_[self._examined, spots], np.r_[self._answers, answers]
+        return wide.tops(outputs[0])
+
+    def found(self, least: float) -> Array:
+        """The likeliest first."""
+        presence = 1 - _chances(self._answers)[:, 0]
+        answers = self._answers[np.argsort(-presence)[: (presence > least).sum()]]
+        return np.asarray(answers[_apart(answers[:, TOP])])
+
+
+def _find(picture: Array, lattice: Lattice, suspects: Array, lens: Lens) -> tuple[Plane, Array]:
+    search = _Search(Plane(picture, lattice, lens.focal), suspects)
+    search.near(search.suspects)
+    found, to_picture = search.found(_MAY_BE_DIE), search.plane.to_picture
+    if len(found):
+        tops = transform(to_picture, found[:, TOP])
+        flattest = np.argsort(found[:, TILTED])
+        dice = tops[flattest[_chances(found)[flattest, 0] < 1 - _IS_DIE]]
+        if lens.learn(search.plane, dice) and _may_be_tilted(found):
+            search = _Search(search.plane.refocused(lens.focal), suspects)
+            search.examine(search.plane.spots_of(tops))
+            found = search.found(_MAY_BE_DIE)
+    if len(found) == 1:
+        # Even a trace of the second die is a reason to ask, and not to call it off the board.
+        search.near(search.plane.everywhere())
+        found = search.found(_TRACE)[:2]
+    elif len(found) == 3:  # from far to one side, a die's flank can pass for a third top
+        surest = _chances(found)[:, 1:].max(axis=1)
+        if np.sort(_distances(found[:, TOP], found[:, TOP])[surest.argmin()])[1] < _DIE:
+            found = np.delete(found, surest.argmin(), axis=0)
+    return search.plane, found
 
 
 def read_dice(
-    picture: Array, lattice: Lattice, suspects: Array, checkers: Array
+    picture: Array, lattice: Lattice, suspects: Array, checkers: Array, lens: Lens | None = None
 ) -> tuple[Die, ...]:
     """`checkers` are spots in the picture; so are `suspects`, strongest first, with strengths."""
     if not len(suspects):
         return ()
-    plane = _Plane(picture, lattice)
-    from_picture = np.linalg.inv(plane.to_picture)
-    suspects = np.c_[transform(from_picture, suspects[:, :2]), suspects[:, 2]][:_MOST_SUSPECTS]
-    found = _looked_at(plane, suspects[:, :2], suspects, _MAY_BE_DIE)
-    if len(found) == 1:  # two that touch may have made one peak
-        # Even a trace of the second is a reason to ask, and not to call the first one cocked.
-        spots = np.r_[found[0, 9:] + _AROUND, suspects[:3, :2]]
-        found = _distinct(np.r_[found, _looked_at(plane, spots, suspects, _TRACE)], _TRACE)[:2]
+    plane, found = _find(picture, lattice, suspects[:_MOST_SUSPECTS], lens or Lens())
     # Lower than a die's foot, and so nearer the truth for one that lies on top of a wall.
-    feet = found[:, 9:] - plane.lean(found[:, 9:]) * _DIE * 1.35
+    feet = found[:, TOP] - plane.lean(found[:, TOP]) * _DIE * 1.35
     located = lattice.locate(transform(plane.to_picture, feet))
-    checkers = transform(from_picture, checkers)
+    to_checkers = _distances(found[:, TOP] * 0.3 + feet * 0.7, plane.spots_of(checkers))
+    together = (_distances(feet, feet) < 0.7).sum(axis=1) > 1
     dice = []
-    for answer, chances, foot, left, right in zip(
-        found, _chances(found), feet, *located, strict=True
+    for index, (answer, chances, left, right) in enumerate(
+        zip(found, _chances(found), *located, strict=True)
     ):
         x, y = (
             left if left[0] < 6 + (left[0] - 6 - right[0]) / 2 else right + np.array([7, 0])
         ).tolist()
-        tilted, raised = sigmoid(answer[7:9])
+        by_a_wall = not (0.75 < x % 7 < 5.25 and 0.06 < y < 0.94)
+        plain = _TILTED_ON_DIE if together[index] else _TILTED_ON_NOTHING
+        if by_a_wall or (to_checkers[index] < 1.2).any():
+            plain = _TILTED_ON_WALL_OR_CHECKER
         # With all thirty checkers elsewhere, what is under it is only the board's pattern.
-        all_elsewhere = (np.linalg.norm(checkers - foot, axis=1) > 0.6).sum() >= 30
+        all_elsewhere = (to_checkers[index] > 0.6).sum() >= 30
         lies = {
             Lie.ON_RIM: not (0.03 < x < 12.97 and 0.003 < y < 0.997),
             Lie.ON_BAR: left[0] > 5.97 and right[0] < 0.03,
-            Lie.TILTED: tilted > _COCKED,
-            Lie.ON_CHECKER: raised > _COCKED and not all_elsewhere,
+            Lie.TILTED: sigmoid(answer[TILTED]) > plain,
+            Lie.ON_CHECKER: sigmoid(answer[RAISED]) > _RAISED and not all_elsewhere,
         }
         face, presence = int(chances[1:].argmax()) + 1, 1 - chances[0]
         lie = next((lie for lie, holds in lies.items() if holds), Lie.FLAT)

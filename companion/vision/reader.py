@@ -12,6 +12,7 @@ from calibration.lattice import Lattice
 from calibration.profile import Profile
 from calibration.tracking import facing_as_before, follow
 from companion.vision.dice import read_dice
+from companion.vision.lens import Lens
 from companion.vision.network import COVER, DIE, detect_landmarks, peaks, with_mirror_images
 from companion.vision.observation import Observation, observe
 from companion.vision.patching import Mapped
@@ -24,7 +25,7 @@ _FAINTEST_DIE = 0.02
 class BoardReader:
     def __init__(self, lattice: Lattice, profile: Profile | None = None) -> None:
         self.lattice = lattice
-        self.reads_dice = False
+        self.reads_dice, self.lens = False, Lens()
         # The view stays put through small drift, so that turns' pictures can be compared.
         self.view_corners = lattice.corners
         self._mapped: Mapped | None = None
@@ -70,7 +71,8 @@ class BoardReader:
             found = peaks(maps.values[DIE], _FAINTEST_DIE)
             found[:, :2] = transform(np.linalg.inv(to_view), found[:, :2])
             suspects = found[np.argsort(-found[:, 2])]
-            seen = replace(seen, dice=read_dice(picture, lattice, suspects, seen.spots[seen.solid]))
+            checkers = seen.spots[seen.solid]
+            seen = replace(seen, dice=read_dice(picture, lattice, suspects, checkers, self.lens))
         return seen
 
     def read(self, picture: Array, thorough: bool = True) -> Observation:

@@ -13,6 +13,7 @@ from calibration.profile import Profile
 from calibration.tracking import facing_as_before
 from companion.vision import motion
 from companion.vision.calibrate import calibrate, why_no_board
+from companion.vision.lens import Lens
 from companion.vision.network import detect_landmarks
 from companion.vision.observation import Observation
 from companion.vision.reader import BoardReader, is_lost
@@ -50,7 +51,7 @@ class Watcher:
         self._observation: Observation | None = None
         self._restless = 0
         self.saw_change = False
-        self.reads_dice = False
+        self.reads_dice, self._lens = False, Lens()
         self._stirred = False
 
     @property
@@ -138,7 +139,7 @@ class Watcher:
 
     def _glance(self, picture: Array, thorough: bool) -> Observation:
         assert self._reader is not None
-        self._reader.reads_dice = self.reads_dice
+        self._reader.reads_dice, self._reader.lens = self.reads_dice, self._lens
         return self._reader.glance(picture, thorough)
 
     def _search_on(self, picture: Array) -> bool:

@@ -17,7 +17,7 @@ from tools.training.scene import Scene
 
 SIDE, _FINE = 48, 96
 _PITCH = _FINE / 1.15  # a point's width on the fine canvas
-_MIDDLE = np.full(2, _FINE / 2)
+_MIDDLE, _NOWHERE = np.full(2, _FINE / 2), np.full(2, 1000)
 _CIRCLE = regular((0, 0), 1, 16)
 _CUBE = np.array(list(itertools.product((-1, 1), repeat=3)), float)
 # For each face: its normal, then two axes across it.
@@ -44,9 +44,11 @@ class _Set:
 
     def __init__(self, rng: Rng, canvas: Array) -> None:
         self.rng, self.canvas = rng, canvas
-        self.lean = abs(rng.normal(0, 0.33)) % 0.95
+        self.tops: list[Array] = []
+        self.lean = abs(rng.normal(0, 0.33)) % 0.95 if rng.random() < 0.6 else rng.uniform(0, 1.1)
         self.sun, self.shadow = rng.normal(0, 0.35, 2), rng.uniform(0.1, 0.65)
-        self.size = _PITCH * np.clip(rng.normal(0.42, 0.09), 0.27, 0.68)
+        usual = np.clip(rng.normal(0.4, 0.09), 0.26, 0.68)
+        self.size = _PITCH * (usual if rng.random() < 0.85 else rng.uniform(0.5, 0.75))
         kind = rng.random()
         self.body = (
             paint.pale_colour
@@ -58,6 +60,10 @@ class _Set:
         pale = paint.luminance(self.body) > 0.5 or (rng.random() < 0.15 and self.body.max() > 0.3)
         self.ink = self.body * rng.uniform(0, 0.35) if pale else paint.pale_colour(rng)
         self.coloured_pips = paint.luminance(self.body) > 0.65 and rng.random() < 0.35
+        # In a bright light a pale die's sides merge with its top, and its pips fade.
+        self.washed = rng.uniform(0.4, 1) * (
+            paint.luminance(self.body) > 0.65 and rng.random() < 0.4
+        )
         self.spin = rng.uniform(0, 7)
         self.round, self.spread = rng.uniform(0.1, 1), rng.uniform(0.36, 0.6)
         self.pip = rng.uniform(0.12, 0.22)
@@ -77,8 +83,24 @@ class _Set:
             _fill(self.canvas, outline * share + at + rise + rng.normal(0, 0.6, 2), shade)
         return thickness
 
+    def row(self, at: Array, way: Array) -> None:
+        """A checker, and often its neighbours, further off that way."""
+        rng, colour = self.rng, self.colour_nearby()
+        spots = [at] + [
+            at + way @ _turn(angle + rng.normal(0, 0.08)) * _PITCH * rng.uniform(0.9, 1.05)
+            for angle in (0, np.pi / 2, -np.pi / 2)
+            if rng.random() < 0.4
+        ]
+        for spot in sorted(spots, key=lambda spot: -spot[0]):
+            self.disc(spot, colour)
+
+    def colour_nearby(self) -> Array:
+        same = self.rng.random() < 0.15
+        return paint.nudged(self.rng, self.body, 0.06) if same else paint.some_colour(self.rng)
+
     def wall(self, at: Array, direction: Array) -> None:
-        across, colour = direction[::-1] * (1, -1), paint.wood_colour(self.rng, 0.1, 0.9)
+        across, wooden = direction[::-1] * (1, -1), self.rng.random() < 0.6
+        colour = paint.wood_colour(self.rng, 0.1, 0.9) if wooden else self.colour_nearby()
         outline = at + np.array([across, -across, direction - across, direction + across]) * 150
         height = _PITCH * self.rng.uniform(0.25, 0.5)
         _fill(self.canvas, outline + self.sun * height, colour * 0, self.shadow, 8)
@@ -90,6 +112,7 @@ class _Set:
     def die(self, top: Array, face: int, tilt: float = 0, towards: float = 0) -> None:
         """`top` is where the middle of the top face appears. Face 0 is a doubling cube."""
         rng, half = self.rng, self.size / 2
+        self.tops += [top] * bool(face)
         pose = cv2.Rodrigues(np.array([-np.sin(towards), np.cos(towards), 0]) * -tilt)[0]
         spin = towards + rng.normal(0, 0.25) if tilt else self.spin
         pose = pose @ cv2.Rodrigues(np.array([0, 0, spin]))[0]
@@ -102,7 +125,12 @@ class _Set:
         world = solid @ pose.T * half
         fallen = world[:, :2] + (world[:, 2:] + half) * self.sun - (self.lean * half, 0)
         _fill(self.canvas, fallen + middle, self.body * 0.1, self.shadow, int(rng.integers(2, 12)))
-        _fill(self.canvas, solid @ flat + middle, self.body * rng.uniform(0.7, 1), self.opacity)
+        _fill(
+            self.canvas,
+            solid @ flat + middle,
+            self.body * max(rng.uniform(0.7, 1), self.washed),
+            self.opacity,
+        )
         others = [n for n in range(1, 7) if n not in (face, 7 - face)]
         for axes, shape in sorted(zip(_FACES, faces, strict=True), key=lambda f: f[0][0, 2]):
             normal = pose @ axes[0]
@@ -110,6 +138,7 @@ class _Set:
             if hidden and (self.opacity == 1 or axes[0, 2] == 0):
                 continue
             light = 0.62 + 0.38 * np.clip(normal @ (*-self.sun, 1), 0, 1) + rng.normal(0, 0.03)
+            light += (1.1 - light) * self.washed
             number = face if axes[0, 2] > 0 else 7 - face if axes[0, 2] else rng.choice(others)
             if not hidden:
                 shade = self.body * light + rng.uniform(0, 0.1) * (axes[0, 2] > 0)
@@ -140,6 +169,7 @@ class _Set:
             ink = paint.vivid_colour(self.rng) * self.rng.uniform(0.5, 0.9) + self.rng.uniform(
                 0, 0.3
             )
+        ink = ink + (self.body - ink) * self.washed * self.rng.uniform(0, 0.45)
         if number == 1 and self.rng.random() < 0.3 + 0.5 * self.coloured_pips:
             radius *= self.rng.uniform(1.2, 2.3)
         if number == 6:
@@ -239,83 +269,98 @@ def _decoy(rng: Rng, things: _Set, at: Array) -> None:
     elif kind < 0.8:
         picture, words = (
             canvas.astype(np.float32) / 255,
-            "".join(rng.choice(list("abegmnosw.:0268"), 6)),
+            "".join(rng.choice(list(rng.choice(["abegmnosw.:0268", "0123456789:"])), 6)),
         )
-        paint.lettering(rng, picture, at, rng.uniform(8, 28), paint.some_colour(rng), words)
+        paint.lettering(rng, picture, at, rng.uniform(8, 34), paint.some_colour(rng), words)
         canvas[:] = np.rot90(np.clip(picture * 255, 0, 255), rng.integers(4))
     elif kind < 0.86:
         things.die(
-            _MIDDLE + _turn(rng.uniform(0, 7))[0] * rng.uniform(36, 55), int(rng.integers(1, 7))
+            _MIDDLE + _turn(rng.uniform(0, 7))[0] * rng.uniform(36, 60), int(rng.integers(1, 7))
         )
 
 
-def _photographed(rng: Rng, canvas: Array, size: float, offset: Array) -> tuple[Array, Array]:
+def _photographed(rng: Rng, canvas: Array, size: float) -> tuple[Array, Array]:
+    """The patch, and the stretch that it was given about its middle."""
     axes = _turn(rng.uniform(0, 7))
-    stretch = np.exp(rng.normal(0, 0.13 if rng.random() < 0.15 else 0.03) * np.array([1, -1]))
-    linear = axes.T @ np.diag(stretch) @ axes
+    stretch = np.exp(rng.normal(0, 0.13 if rng.random() < 0.12 else 0.03) * np.array([1, -1]))
+    zoom = rng.uniform(1.1, 1.4) if rng.random() < 0.6 else 1  # as for a narrow look
+    linear, size = axes.T @ np.diag(stretch) @ axes * zoom, size * zoom
     matrix = np.c_[linear, _MIDDLE - linear @ _MIDDLE]
     canvas = cv2.warpAffine(canvas, matrix, (_FINE, _FINE), borderMode=cv2.BORDER_REFLECT)
-    pixels = max(int(rng.uniform(28, 80)), int(_FINE * rng.uniform(10.5, 15) / size))
+    pixels = int(np.clip(rng.uniform(28, 110), _FINE * rng.uniform(10.5, 15) / size, _FINE))
     small = cv2.resize(canvas, (pixels, pixels), interpolation=cv2.INTER_AREA)
     small = cv2.GaussianBlur(small, (0, 0), rng.uniform(0.25, 0.85))
     haze = rng.uniform(0, 0.55) if rng.random() < 0.25 else 0
     small = small * (rng.uniform(0.6, 1.2) * (1 - haze)) + haze * rng.uniform(120, 240)
+    if rng.random() < 0.3:  # grain in the wood or the cloth
+        grain = rng.normal(1, rng.uniform(0.01, 0.06), rng.integers(4, 30, 2))
+        small *= cv2.resize(grain, (pixels, pixels))[..., None]
     small = np.clip(small + rng.normal(0, rng.uniform(0, 4), small.shape), 0, 255).astype(np.uint8)
     if rng.random() < 0.5:
         quality = [cv2.IMWRITE_JPEG_QUALITY, int(rng.integers(55, 96))]
         small = cv2.imdecode(cv2.imencode(".jpg", small, quality)[1], cv2.IMREAD_COLOR)
     how = cv2.INTER_AREA if pixels > SIDE else cv2.INTER_CUBIC
-    return cv2.resize(small, (SIDE, SIDE), interpolation=how), linear @ offset / 2
+    return cv2.resize(small, (SIDE, SIDE), interpolation=how), linear
 
 
-def _labelled(
-    rng: Rng, things: _Set, offset: Array, face: int, tilted: bool, on_checker: bool
-) -> tuple[Array, Array]:
-    patch, offset = _photographed(rng, things.canvas, things.size, offset)
-    known_lean = abs(things.lean * rng.normal(1, 0.12) + rng.normal(0, 0.04))
-    return patch, np.array([face, tilted, on_checker, *offset, known_lean], np.float32)
+def _surroundings(rng: Rng, things: _Set, foot: Array, way: Array) -> None:
+    if rng.random() < 0.06:
+        _marquetry(rng, things.canvas, rng.uniform(0, _FINE, 2))
+    if rng.random() < 0.12:  # a die of the board's own colour
+        things.canvas[:] = np.clip(paint.nudged(rng, things.body, 0.08) * 240, 0, 255)
+    if rng.random() < 0.08:  # the round base of a point is flat, and runs on into its shaft
+        base = regular((0, 0), _PITCH * rng.uniform(0.4, 0.5), 24) + foot + rng.normal(0, 8, 2)
+        _fill(things.canvas, np.r_[base, [foot + way * 380]], paint.some_colour(rng))
+    elif rng.random() < 0.25:  # a point's shaft
+        shaft = np.array([(-200, 0), (150, 35), (150, -35)]) @ _turn(rng.uniform(0, 7))
+        _fill(things.canvas, shaft + foot + rng.normal(0, 25, 2), things.colour_nearby())
+
+
+def _pair(rng: Rng, things: _Set, top: Array, face: int) -> tuple[Array, int]:
+    """Two flat dice; returns the one nearer the middle."""
+    together = rng.random() < 0.65  # face to face, like a domino
+    angle = things.spin + rng.integers(4) * np.pi / 2 + rng.normal(0, 0.15 if together else 1)
+    gap = rng.uniform(1, 1.1) if together else rng.uniform(1.15, 1.7)
+    pair = [(top + _turn(angle)[0] * things.size * gap, int(rng.integers(1, 7)))]
+    pair.append((top, face))
+    for at, number in sorted(pair, key=lambda die: -die[0][0]):
+        things.die(at, number)
+        things.spin += rng.normal(0, 0.03 if together else 1)
+    return min(pair, key=lambda die: np.hypot(*(die[0] - _MIDDLE)))
 
 
 def draw_patch(rng: Rng, scenes: list[Scene]) -> tuple[Array, Array]:
-    """The patch, and: face (0 for none), tilted, on a checker, the top's offset, the lean."""
-    face = 0 if rng.random() < 0.34 else int(rng.integers(1, 7))
+    """The patch, and its labels.
+
+    They are: the middle die's face (0 for none), tilted, on a checker, the offset of its top,
+    the lean, and the offsets of two dice's tops (far outside the patch for those not there).
+    """
+    face = 0 if rng.random() < 0.27 else int(rng.integers(1, 7))
     things = _Set(rng, _ground(rng, scenes, busy=not face))
-    offset = np.clip(rng.normal(0, rng.choice([3, 9]), 2), -20, 20)
-    top, kind, towards = _MIDDLE + offset, rng.random(), rng.uniform(0, 7)
-    tilted, on_checker = bool(face) and kind < 0.16, bool(face) and 0.16 <= kind < 0.28
-    foot, way = top - (things.lean * things.size, 0), _turn(towards)[0]
+    top = _MIDDLE + np.clip(rng.normal(0, rng.choice([2, 3, 11]), 2), -24, 24)
+    kind, towards = rng.random(), rng.uniform(0, 7)
+    tilted, on_checker = bool(face) and kind < 0.22, bool(face) and 0.22 <= kind < 0.36
+    tilt, way = np.radians(rng.uniform(20, 45)) * tilted, _turn(towards)[0]
+    # Under the die's middle. Tilting swings the top away from what it leans on.
+    foot = top + (way * np.sin(tilt) / 2 - (things.lean * (1 + tilt / 8), 0)) * things.size
     if not face:
         _decoy(rng, things, top)
     else:
-        if rng.random() < 0.06:
-            _marquetry(rng, things.canvas, rng.uniform(0, _FINE, 2))
-        if rng.random() < 0.1:  # a die of the board's own colour
-            things.canvas[:] = np.clip(paint.nudged(rng, things.body, 0.08) * 240, 0, 255)
-        if 0.28 <= kind < 0.36:  # the round base of a point is flat, and runs on into its shaft
-            base = regular((0, 0), _PITCH * rng.uniform(0.4, 0.5), 24) + foot + rng.normal(0, 8, 2)
-            _fill(things.canvas, np.r_[base, [foot + way * 380]], paint.some_colour(rng))
+        _surroundings(rng, things, foot, way)
         if on_checker:
-            things.disc(foot + rng.normal(0, 7, 2) - (things.lean * 18, 0), paint.some_colour(rng))
-        elif tilted or rng.random() < 0.3:  # flat dice lie against things too
-            reach = things.size * (rng.uniform(0.5, 0.8) if tilted else rng.uniform(0.55, 1))
+            things.row(foot + rng.normal(0, 9, 2) - (things.lean * 18, 0), way)
+        elif tilted or rng.random() < 0.45:  # flat dice lie against things too
+            reach = things.size * (rng.uniform(0.4, 0.75) if tilted else rng.uniform(0.55, 1))
             if rng.random() < 0.5:
                 things.wall(foot + way * reach, way)
             else:
-                things.disc(foot + way * (reach + _PITCH * 0.42), paint.some_colour(rng))
-        if rng.random() < 0.5 and not (on_checker or tilted):
-            together = rng.random() < 0.65  # face to face, like a domino
-            angle = (
-                things.spin + rng.integers(4) * np.pi / 2 + rng.normal(0, 0.15 if together else 1)
-            )
-            gap = rng.uniform(1, 1.1) if together else rng.uniform(1.15, 1.7)
-            beside = top + _turn(angle)[0] * things.size * gap
-            if np.hypot(*(beside - _MIDDLE)) > np.hypot(*offset) + 6:
-                pair = sorted(
-                    [(beside, int(rng.integers(1, 7))), (top, face)], key=lambda d: -d[0][0]
-                )
-                for at, number in pair:
-                    things.die(at, number)
-                    things.spin += rng.normal(0, 0.05 if together else 1)
-                return _labelled(rng, things, offset, face, False, False)
-        things.die(top, face, np.radians(rng.uniform(20, 45)) * tilted, towards)
-    return _labelled(rng, things, offset, face, tilted, on_checker)
+                things.row(foot + way * (reach + _PITCH * 0.42), way)
+        if rng.random() < 0.42 and not (on_checker or tilted):
+            top, face = _pair(rng, things, top, face)
+        else:
+            things.die(top, face, tilt, towards)
+    patch, stretch = _photographed(rng, things.canvas, things.size)
+    offsets = (np.array([top, *things.tops, _NOWHERE, _NOWHERE][:3]) - _MIDDLE) @ stretch.T / 2
+    known_lean = abs(things.lean * rng.normal(1, 0.1) + rng.normal(0, 0.04))
+    labels = [face, tilted, on_checker, *offsets[0], min(known_lean, 1), *offsets[1:].ravel()]
+    return patch, np.array(labels, np.float32)

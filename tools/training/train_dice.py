@@ -21,6 +21,15 @@ from torch.nn import functional
 from tools.training.dice_patches import SIDE, draw_patch
 
 SHARD, BATCH = 10_000, 64
+# Where each value of the map lies, from the patch's middle: four channels fill each cell.
+_CELLS = torch.tensor(
+    [
+        (column * 8 + channel % 2 * 4 - 22, row * 8 + channel // 2 * 4 - 22)
+        for channel in range(4)
+        for row in range(SIDE // 8)
+        for column in range(SIDE // 8)
+    ]
+)
 
 
 def _block(inputs: int, outputs: int, stride: int = 1, size: int = 3) -> list[nn.Module]:
@@ -28,11 +37,27 @@ def _block(inputs: int, outputs: int, stride: int = 1, size: int = 3) -> list[nn
     return [convolution, nn.BatchNorm2d(outputs), nn.ReLU(inplace=True)]
 
 
-def dice_net() -> nn.Sequential:
-    """B, G, R and the lean in; no die and six faces, tilted, on a checker, and an offset out."""
-    layers = _block(4, 24, 2, 5) + _block(24, 24) + _block(24, 48, 2) + _block(48, 48)
-    layers += [*_block(48, 64, 2), nn.Conv2d(64, 128, SIDE // 8), nn.BatchNorm2d(128), nn.ReLU()]
-    return nn.Sequential(*layers, nn.Conv2d(128, 11, 1))
+class DiceNet(nn.Module):
+    """B, G, R and the lean in.
+
+    Out: no die and six faces, tilted, on a checker, the top's offset, then a map of all the
+    tops' middles. The map parts two dice that touch, where one offset would fall between them.
+    """
+
+    def __init__(self) -> None:
+        super().__init__()
+        layers = _block(4, 24, 2, 5) + _block(24, 24) + _block(24, 48, 2) + _block(48, 48)
+        self.trunk = nn.Sequential(*layers, *_block(48, 64, 2))
+        self.context = nn.Sequential(*_block(64, 64), *_block(64, 64)[:2])
+        self.answers = nn.Sequential(
+            nn.Conv2d(64, 128, SIDE // 8), nn.BatchNorm2d(128), nn.ReLU(), nn.Conv2d(128, 11, 1)
+        )
+        self.tops = nn.Conv2d(64, 4, 1)
+
+    def forward(self, patches: Tensor) -> Tensor:
+        features = self.trunk(patches)
+        features = functional.relu(features + self.context(features))
+        return torch.cat([self.answers(features).flatten(1), self.tops(features).flatten(1)], 1)
 
 
 def draw_shard(scenes: Path, run: Path, shard: int) -> Path:
@@ -51,7 +76,8 @@ def _batch(
 ) -> tuple[Tensor, Tensor]:
     chosen = rng.integers(0, len(patches), BATCH)
     pictures, wanted = patches[chosen].astype(np.float32), labels[chosen]
-    pictures[::2], wanted[::2, 4] = pictures[::2, ::-1], -wanted[::2, 4]
+    pictures[::2] = pictures[::2, ::-1]
+    wanted[::2, [4, 7, 9]] *= -1
     pictures[::3] = pictures[::3][..., rng.permutation(3)]
     # As `companion.vision.dice` does, so that pale dice on pale wood show as well as any.
     pictures -= pictures.mean(axis=(1, 2, 3), keepdims=True)
@@ -62,14 +88,24 @@ def _batch(
 
 
 def _losses(answers: Tensor, wanted: Tensor) -> Tensor:
-    die = (wanted[:, :1] > 0).float()
+    die, tops = (wanted[:, :1] > 0).float(), wanted[:, 6:].reshape(-1, 2, 2)
+    # Half way between two dice, either answer is right.
+    plain = (tops.norm(dim=2).diff().abs() > 4).float().maximum(1 - die)
     faces = functional.cross_entropy(answers[:, :7], wanted[:, 0].long(), reduction="none")
     lies = functional.binary_cross_entropy_with_logits(
         answers[:, 7:9], wanted[:, 1:3], reduction="none"
     )
-    offsets = functional.smooth_l1_loss(answers[:, 9:], wanted[:, 3:5] / 2, reduction="none")
+    offsets = functional.smooth_l1_loss(answers[:, 9:11], wanted[:, 3:5] / 2, reduction="none")
+    heat = torch.exp(-(tops[:, :, None] - _CELLS).square().sum(dim=3) / 18).amax(dim=1)
+    missed = functional.binary_cross_entropy_with_logits(answers[:, 11:], heat, reduction="none")
+    missed = missed - functional.binary_cross_entropy(heat, heat, reduction="none")
     return torch.stack(
-        [(faces * (1 - 0.6 * wanted[:, 1])).mean(), (lies * die).mean() * 2, (offsets * die).mean()]
+        [
+            (faces * plain[:, 0] * (1 - 0.6 * wanted[:, 1])).mean(),
+            (lies * die).mean() * 3,
+            (offsets * die * plain).mean() / 2,
+            missed.mean() * 15,
+        ]
     )
 
 
@@ -77,8 +113,8 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("scenes", type=Path)
     parser.add_argument("run", type=Path)
-    parser.add_argument("--patches", type=int, default=150_000)
-    parser.add_argument("--steps", type=int, default=11_000)
+    parser.add_argument("--patches", type=int, default=500_000)
+    parser.add_argument("--steps", type=int, default=52_000)
     options = parser.parse_args()
     options.run.mkdir(parents=True, exist_ok=True)
     with Pool() as pool:
@@ -91,7 +127,7 @@ def main() -> None:
     torch.set_num_threads(1)
     torch.set_flush_denormal(True)
     torch.manual_seed(1)
-    model = dice_net().to(memory_format=torch.channels_last)
+    model = DiceNet().to(memory_format=torch.channels_last)
     optimiser = torch.optim.AdamW(model.parameters(), weight_decay=0.05, fused=True)
     checkpoint, done, recent = options.run / "checkpoint.pt", 0, []
     if checkpoint.exists():
@@ -99,9 +135,9 @@ def main() -> None:
         for part, state in zip((model, optimiser), states, strict=True):
             part.load_state_dict(state)
     for step in range(done + 1, options.steps + 1):
-        optimiser.param_groups[0]["lr"] = 4e-3 * min(step / 200, 1.002 - step / options.steps)
+        optimiser.param_groups[0]["lr"] = 3e-3 * min(step / 200, 1.002 - step / options.steps)
         inputs, wanted = _batch(np.random.default_rng([1, step]), patches, labels)
-        parts = _losses(model(inputs).flatten(1), wanted)
+        parts = _losses(model(inputs), wanted)
         optimiser.zero_grad()
         parts.sum().backward()
         optimiser.step()
