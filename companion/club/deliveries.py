@@ -18,7 +18,7 @@ class NotYours(ClubError):
 
 
 def _may_deliver(store: Store, table: ClubTable, number: str) -> bool:
-    """A box that was removed and approved again has a new number, and is taken at its word."""
+    """A box that was removed and approved again has a new number. The director decides on it."""
     if (ticket := store.ticket(number)) is None:
         return number.startswith(f"{store.club_id}-")
     return ticket.table == table.id or ticket.table not in store.tables()
@@ -99,19 +99,17 @@ def deliver(store: Store, table: ClubTable, delivery: Delivery) -> None:
 def _adopted(store: Store, number: str) -> Ticket:
     """A ticket for a record that has none, since a restore went back to before it was called."""
     match, names = store.record(number), store.names()
+    title, terms = dict(match.tags).get("Event"), {"length": match.rules.length}
     for event, draw in reversed(store.draws().items()):
         for fixture in draw.fixtures.values():
-            if fixture.pair and dict(match.tags).get("Event") == draw.full_title(fixture):
-                called = names[fixture.pair[0]], names[fixture.pair[1]]
-                if {*called} == {*match.names}:
-                    booking = Booking(
-                        ticket=number, names=called, match={"length": match.rules.length}, clock={}
-                    )
-                    store.add_ticket(
-                        ticket := Ticket(number, 0, event, fixture.key, fixture.pair, True, booking)
-                    )
-                    store.release(number)
-                    return ticket
+            if not (pair := fixture.pair) or draw.full_title(fixture) != title:
+                continue
+            if {*(called := (names[pair[0]], names[pair[1]]))} == {*match.names}:
+                booking = Booking(ticket=number, names=called, match={**terms}, clock={})
+                ticket = Ticket(number, 0, event, fixture.key, pair, True, booking)
+                store.add_ticket(ticket)
+                store.release(number)
+                return ticket
     raise ClubError("the draw has no such match: enter the results before it first")
 
 
