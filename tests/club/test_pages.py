@@ -160,8 +160,10 @@ def test_a_large_event_is_readable_on_the_tv(browser, club, problems, kind, coun
     expect(tv.locator("#title")).to_have_text("Club night")
     seen, slide = set(), tv.locator("#slide").bounding_box()
     for turn in range(12):
-        for text, box in tv.locator("#slide :is(text, a)").evaluate_all(
-            "all => all.map(node => [node.textContent, node.getBoundingClientRect().toJSON()])"
+        # In one step, since the page may be drawn again between two.
+        for text, box in tv.evaluate(
+            "[...document.querySelectorAll('#slide :is(text, a)')]"
+            ".map(node => [node.textContent, node.getBoundingClientRect().toJSON()])"
         ):
             if text in names:
                 assert box["height"] >= 18 and box["bottom"] <= slide["y"] + slide["height"]
