@@ -22,6 +22,14 @@ def read_text(path: Path, most_bytes: int) -> str:
         return as_text(file.read(most_bytes + 1), most_bytes, path)
 
 
+def write_secret(path: Path, secret: str) -> None:
+    """For its owner's eyes alone, and whole or else not there."""
+    unfinished = path.with_suffix(".part")
+    unfinished.touch(mode=0o600)
+    unfinished.write_text(secret + "\n")
+    unfinished.replace(path)
+
+
 def as_text(data: bytes, most_bytes: int, called: object) -> str:
     if len(data) > most_bytes:
         raise TextError(f"{called} is over the limit of {most_bytes / 1e6:g} MB")

@@ -142,7 +142,7 @@ def with_result(
     """Enters, corrects or clears a result. A Swiss round not yet begun is then paired afresh."""
     draw = Draw(event)
     fixture, earlier = draw.fixtures.get(key), event.outcome(key, *pair)
-    meet = fixture is not None and {*(fixture.pair or ())} == {*pair}
+    meet = fixture is not None and fixture.is_between(pair)
     if not (meet or earlier):
         raise ClubError("those two no longer meet there: the draw has changed")
     if outcome and earlier:

@@ -53,7 +53,7 @@ def _conflict(store: Store, ticket: Ticket, outcome: Outcome) -> str | None:
         agrees = held.winner == outcome.winner and same_score and not held.forfeit
         return None if agrees else told(held, names)
     fixture = draw.fixtures.get(ticket.key)
-    if fixture is None or {*fixture.players} != {*ticket.pair}:
+    if fixture is None or not fixture.is_between(ticket.pair):
         raise NotFound("that match is no longer in the draw")
     return f"a walkover for {names[outcome.loser]}" if fixture.winner == outcome.loser else None
 

@@ -91,6 +91,9 @@ class Fixture:
         one, other = self.players
         return (one, other) if one and other else None
 
+    def is_between(self, pair: Pair) -> bool:
+        return self.pair in (pair, pair[::-1])
+
     @property
     def is_bye(self) -> bool:
         return BYE in self.players

@@ -19,6 +19,7 @@ from companion.club.discovery import find_clubs
 from companion.club.messages import MOST_UNCONFIRMED, PORT, Answer, Delivery, Report
 from companion.records.archive import JOURNAL
 from companion.records.journal import Journal
+from companion.text import write_secret
 
 _PATIENCE = httpx.Timeout(10, connect=3)
 _SEARCH_EVERY = 10  # tries
@@ -32,10 +33,7 @@ class Exchange(NamedTuple):
 
 def _own_key(path: Path) -> str:
     if not path.exists() or not path.read_bytes().strip().isalnum():
-        unfinished = path.with_suffix(".part")
-        unfinished.touch(mode=0o600)
-        unfinished.write_text(secrets.token_hex(32) + "\n")
-        unfinished.replace(path)
+        write_secret(path, secrets.token_hex(32))
     return path.read_text().strip()
 
 

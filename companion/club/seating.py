@@ -22,9 +22,7 @@ class Waiting(NamedTuple):
 def _is_due(ticket: Ticket, draws: Mapping[int, Draw]) -> bool:
     draw = draws.get(ticket.event)
     fixture = draw.fixtures.get(ticket.key) if draw else None
-    return bool(
-        draw and fixture and draw.is_wanted(fixture) and {*fixture.players} == {*ticket.pair}
-    )
+    return bool(draw and fixture and draw.is_wanted(fixture) and fixture.is_between(ticket.pair))
 
 
 def in_force(store: Store) -> dict[int, Ticket]:

@@ -9,10 +9,7 @@ from companion.club.link import Exchange, Link
 from companion.club.messages import Booking, CubeShown, Live, Report
 from companion.records.journal import Journal
 from companion.referee import facts, inputs
-from companion.referee.reading import Colour
 from companion.referee.table import BETWEEN_MATCHES, Phase, Table
-from companion.rules.match import Player
-from companion.rules.position import START
 from companion.screens.screen import Screen
 from companion.service import Service
 from companion.settings import SettingsError, make_settings
@@ -22,9 +19,7 @@ _log = logging.getLogger(__name__)
 
 
 def _live(table: Table) -> Live:
-    position = table.position.swapped() if table.position and table.player else table.position
-    position = START if table.phase in (Phase.SET_UP, Phase.OPENING) else position
-    cube, roll = table.cube, table.roll
+    position, cube, roll = table.shown_position, table.cube, table.roll
     return Live(
         names=table.match.names,
         score=table.match.score,
@@ -32,7 +27,7 @@ def _live(table: Table) -> Live:
         turn=sum(len(game.entries) for game in table.match.games),
         board=(position.mover, position.opponent) if position else None,
         player=table.player,
-        light=Player(table.seating is not None and table.seating.colour is Colour.DARK),
+        light=table.light_player,
         dice=(roll.high, roll.low) if roll else None,
         cube=CubeShown(
             value=cube.value, owner=cube.owner, offer=cube.offer.value if cube.offer else None

@@ -8,11 +8,11 @@ from enum import StrEnum
 from companion.referee import facts
 from companion.referee.clock import Clock
 from companion.referee.inputs import Press
-from companion.referee.reading import Die, Reading, Seating
+from companion.referee.reading import Colour, Die, Reading, Seating
 from companion.referee.verdict import Judgement
 from companion.rules.cube import Cube, cube_of
 from companion.rules.match import Game, Match, Player, Rules
-from companion.rules.position import Position, Roll
+from companion.rules.position import START, Position, Roll
 
 
 class Phase(StrEnum):
@@ -129,6 +129,18 @@ class Table:
         if self.seating is None or self.player is Player.A:
             return self.seating
         return self.seating.swapped()
+
+    @property
+    def shown_position(self) -> Position | None:
+        """For spectators: from A's side, and the start position until the game has opened."""
+        if self.phase in (Phase.SET_UP, Phase.OPENING):
+            return START
+        return self.position.swapped() if self.position and self.player else self.position
+
+    @property
+    def light_player(self) -> Player:
+        """A, until a move has shown otherwise."""
+        return Player(self.seating is not None and self.seating.colour is Colour.DARK)
 
     @property
     def closed_out(self) -> bool:

@@ -15,7 +15,7 @@ from starlette.datastructures import Headers, MutableHeaders
 from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from companion.text import read_text
+from companion.text import read_text, write_secret
 
 COOKIE = "director"
 # (guesses, seconds): from one address, and from all, since addresses are cheap on Wi-Fi.
@@ -41,10 +41,7 @@ def stored_pin(path: Path) -> tuple[str, bool]:
     """The PIN, and whether it has just been made. There is no default."""
     made = not path.exists()
     if made:
-        unfinished = path.with_suffix(".part")
-        unfinished.touch(mode=0o600)
-        unfinished.write_text(new_pin() + "\n")
-        unfinished.replace(path)
+        write_secret(path, new_pin())
     if len(pin := read_text(path, 1000).strip()) < 6:
         raise PinError(f"{path} must hold a PIN of six characters or more; delete it to get one")
     return pin, made

@@ -10,16 +10,15 @@ from bisect import bisect_right
 from collections import deque
 from collections.abc import AsyncIterator, Callable
 from concurrent.futures import Future
-from contextlib import suppress
 from typing import Any, TypeVar
 
 from companion.referee.table import Table
 from companion.screens.screen import Screen
 from companion.service import Service
+from companion.web.audience import HEARTBEAT, Audience
 from companion.web.views import live_state
 
 LONGEST_DELAY = 600  # seconds
-_HEARTBEAT = 15
 _Result = TypeVar("_Result")
 
 
@@ -29,11 +28,8 @@ class Bridge:
         self._jobs: deque[tuple[Callable[[Service, float], Any], Future[Any]]] = deque()
         self._states: tuple[tuple[float, bytes], ...] = ()
         self._published: tuple[Table, Screen | None] | None = None
-        self._loop: asyncio.AbstractEventLoop | None = None
-        self._changed = asyncio.Event()
+        self._audience = Audience()
         self.screen: Screen | None = None
-        self.spectators = 0
-        self.closing = False
 
     def attend(self, service: Service, now: float) -> None:
         """In the service's loop: do what the director has asked, and publish the table."""
@@ -55,20 +51,14 @@ class Bridge:
     def _publish(self, state: str, now: float) -> None:
         oldest = bisect_right(self._states, now - LONGEST_DELAY, key=lambda item: item[0]) - 1
         self._states = (*self._states[max(oldest, 0) :], (now, state.encode()))
-        self._rouse()
+        self._audience.rouse()
+
+    @property
+    def spectators(self) -> int:
+        return self._audience.count
 
     def close(self) -> None:
-        self.closing = True
-        self._rouse()
-
-    def _rouse(self) -> None:
-        def rouse() -> None:
-            self._changed.set()
-            self._changed = asyncio.Event()
-
-        if self._loop and self.spectators:
-            with suppress(RuntimeError):  # the server has stopped
-                self._loop.call_soon_threadsafe(rouse)
+        self._audience.close()
 
     async def call(self, job: Callable[[Service, float], _Result]) -> _Result:
         future: Future[_Result] = Future()
@@ -80,21 +70,17 @@ class Bridge:
         """The state as it was that long ago, and the seconds until it next changes."""
         states, then = self._states, time.monotonic() - delay
         index = bisect_right(states, then, key=lambda item: item[0])
-        upcoming = states[index][0] - then if index < len(states) else _HEARTBEAT
+        upcoming = states[index][0] - then if index < len(states) else HEARTBEAT
         return states[index - 1][1] if index else b"null", upcoming
 
-    async def stream(self, delay: float) -> AsyncIterator[bytes]:
-        """Server-sent events. Nothing queues up for a slow reader: it skips to the newest."""
-        self._loop, sent = asyncio.get_running_loop(), None
-        self.spectators += 1
-        try:
-            while not self.closing:
-                changed = self._changed
-                state, upcoming = self.state(delay)
-                yield b":\n\n" if state is sent else b"data: " + state + b"\n\n"
-                sent = state
-                with suppress(TimeoutError):
-                    async with asyncio.timeout(min(upcoming, _HEARTBEAT)):
-                        await changed.wait()
-        finally:
-            self.spectators -= 1
+    def stream(self, delay: float) -> AsyncIterator[bytes]:
+        """Server-sent events."""
+        sent = None
+
+        def news() -> tuple[bytes, float]:
+            nonlocal sent
+            state, upcoming = self.state(delay)
+            message, sent = b":\n\n" if state is sent else b"data: " + state + b"\n\n", state
+            return message, upcoming
+
+        return self._audience.stream(news)

@@ -9,7 +9,6 @@ from typing import Any, TypeAlias
 
 from companion.referee import facts
 from companion.referee.fold import apply
-from companion.referee.reading import Colour
 from companion.referee.table import IN_GAME, Phase, Table
 from companion.rules import START, Position, find_fault, play_between
 from companion.rules.match import CubeAction, Entry, Game, Match, Placement, Player, Standing, Turn
@@ -50,7 +49,6 @@ def live_state(match: int, table: Table, screen: Screen | None) -> Json:
     moves = [_entry(entry) for entry in table.game.entries]
     if table.start and table.start.policy is facts.Policy.SILENT:
         moves = [move | {"standing": None, "reason": None} for move in moves]
-    position = START if table.phase in (Phase.SET_UP, Phase.OPENING) else table.position
     return {
         "version": 1,
         "match": match,
@@ -69,8 +67,8 @@ def live_state(match: int, table: Table, screen: Screen | None) -> Json:
             "offer": cube.offer and cube.offer.value,
         },
         "clock": clock and {"delay": clock.face[0], "reserves": clock.face[1:]},
-        "board": board(position, table.player),
-        "light": int(table.seating is not None and table.seating.colour is Colour.DARK),
+        "board": board(table.shown_position),
+        "light": table.light_player,
         "real_dice": table.real_dice is not None,
         "camera": table.camera_working,
         "message": screen and {"title": screen.title, "text": screen.text, "alarm": screen.alarm},

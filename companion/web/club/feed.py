@@ -2,17 +2,14 @@
 
 from __future__ import annotations
 
-import asyncio
 import json
 from collections.abc import AsyncIterator
-from contextlib import suppress
 from dataclasses import dataclass, field
 
 from companion.club.messages import Live
 from companion.club.office import Office
+from companion.web.audience import HEARTBEAT, Audience
 from companion.web.club import views
-
-_HEARTBEAT = 15  # seconds
 
 
 @dataclass(frozen=True)
@@ -38,9 +35,7 @@ class Feed:
     def __init__(self, office: Office) -> None:
         self._office, self._edition = office, _Edition()
         self._gathered: object = None
-        self._loop: asyncio.AbstractEventLoop | None = None
-        self._changed = asyncio.Event()
-        self.spectators, self._closing = 0, False
+        self._audience = Audience()
 
     def gather(self) -> None:
         """From one thread. The boards never wait for a long change, such as a pairing."""
@@ -60,36 +55,27 @@ class Feed:
                 boards[table] = number, live, live.model_dump_json() if live else "null"
         if overview is not last.overview or any(n == number for n, _, _ in boards.values()):
             self._edition = _Edition(number, overview, boards)
-            self._rouse()
+            self._audience.rouse()
+
+    @property
+    def spectators(self) -> int:
+        return self._audience.count
 
     def close(self) -> None:
-        self._closing = True
-        self._rouse()
-
-    def _rouse(self) -> None:
-        def rouse() -> None:
-            self._changed.set()
-            self._changed = asyncio.Event()
-
-        if self._loop:
-            with suppress(RuntimeError):  # the server has stopped
-                self._loop.call_soon_threadsafe(rouse)
+        self._audience.close()
 
     @property
     def state(self) -> bytes:
         return self._edition.since(-1)
 
-    async def stream(self) -> AsyncIterator[bytes]:
-        """All of it, and then what has changed. A slow reader skips to the newest."""
-        self._loop, seen = asyncio.get_running_loop(), -1
-        self.spectators += 1
-        try:
-            while not self._closing:
-                changed, edition = self._changed, self._edition
-                yield b"data: " + edition.since(seen) + b"\n\n"
-                seen = edition.number
-                with suppress(TimeoutError):
-                    async with asyncio.timeout(_HEARTBEAT):
-                        await changed.wait()
-        finally:
-            self.spectators -= 1
+    def stream(self) -> AsyncIterator[bytes]:
+        """Server-sent events: all of it, and then what has changed."""
+        seen = -1
+
+        def news() -> tuple[bytes, float]:
+            nonlocal seen
+            edition = self._edition
+            message, seen = edition.since(seen), edition.number
+            return b"data: " + message + b"\n\n", HEARTBEAT
+
+        return self._audience.stream(news)
