@@ -8,6 +8,8 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
+from companion.errors import BoardError
+
 Array: TypeAlias = NDArray[Any]
 
 # About 24 pixels a point, with a margin. The network was trained at this scale.
@@ -15,10 +17,6 @@ VIEW_SIZE = (368, 336)
 SURFACE = np.array([[28, 24], [340, 24], [340, 312], [28, 312]], np.float64)
 SMALLEST_SIDE = 100
 _DOUBLING = np.array([[2, 0, 0.5], [0, 2, 0.5], [0, 0, 1]])
-
-
-class BoardError(ValueError):
-    """The board cannot be found or learned; the message says what to change."""
 
 
 def parse_corners(text: str) -> Array:

@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-import os
 from pathlib import Path
 from typing import Annotated, Literal, TypeAlias
 
 import numpy as np
 from pydantic import BaseModel, Field, ValidationError
 
-from calibration.geometry import BoardError, checked_corners
+from calibration.geometry import checked_corners
 from calibration.lattice import Lattice
+from companion.errors import BoardError
 
 _LARGEST_FILE = 100_000
 _Number: TypeAlias = Annotated[float, Field(gt=-1e5, lt=1e5)]
@@ -36,15 +36,8 @@ class Profile(BaseModel, frozen=True):
         scale = np.divide(picture_size, self.picture_size)
         return Lattice(np.array(self.halves) * scale, self.point_length)
 
-    def save(self, path: Path) -> None:
-        """Replaces an older file whole or not at all."""
-        path.parent.mkdir(parents=True, exist_ok=True)
-        unfinished = path.with_name(path.name + ".part")
-        with unfinished.open("w", encoding="utf-8") as file:
-            file.write(self.model_dump_json() + "\n")
-            file.flush()
-            os.fsync(file.fileno())
-        unfinished.replace(path)
+    def as_text(self) -> str:
+        return self.model_dump_json() + "\n"
 
     @classmethod
     def load(cls, path: Path) -> Profile:

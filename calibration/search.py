@@ -6,9 +6,15 @@ from itertools import product
 
 import numpy as np
 
-from calibration.geometry import Array, homography, is_clockwise, transform
+from calibration.geometry import (
+    Array,
+    homography,
+    is_clockwise,
+    transform,
+)
 from calibration.lattice import BOTTOM_BASES, TOP_BASES, Landmarks, Lattice
 
+FOUND, CERTAIN = 0.5, 0.85  # a lattice's fit from which it is a board, and beyond doubt
 BAR_WIDTHS = np.arange(0, 2.3, 0.15)
 _COLUMNS = np.arange(12) + 0.5
 _RIGHT_HALF = np.arange(12) >= 6
@@ -82,3 +88,17 @@ def search_lattice(landmarks: Landmarks) -> Lattice | None:
         if is_clockwise(corners):
             lattices.append(Lattice.within(corners, (upper[2] + lower[2]) / 2).fitted(landmarks))
     return max(lattices, key=merit, default=None)
+
+
+def in_picture(landmarks: Landmarks, to_view: Array) -> Landmarks:
+    back = np.linalg.inv(to_view)
+    return [np.c_[transform(back, peaks[:, :2]), peaks[:, 2]] for peaks in landmarks]
+
+
+def search_in(landmarks: Landmarks, to_view: Array) -> Lattice | None:
+    """Search a view's landmarks, and answer in the picture's pixels."""
+    found = search_lattice(landmarks)
+    if found is None:
+        return None
+    halves = transform(np.linalg.inv(to_view), found.halves)
+    return Lattice(halves, found.length, found.found, found.strays)

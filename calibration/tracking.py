@@ -5,10 +5,9 @@ from __future__ import annotations
 import cv2
 import numpy as np
 
-from calibration.finder import FOUND, in_picture, search_in
 from calibration.geometry import VIEW_SIZE, Array, transform
 from calibration.lattice import Landmarks, Lattice
-from calibration.search import merit
+from calibration.search import FOUND, in_picture, merit, search_in
 
 _CELL, _BORDER = 4, 160  # view pixels
 _MIDDLE = np.array(VIEW_SIZE) / 2

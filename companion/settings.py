@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import re
 import tomllib
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
@@ -17,15 +18,10 @@ from pydantic import (
     model_validator,
 )
 
-from companion.referee.facts import MatchStarted, Policy, RealDice, TimeControl
-from companion.rules.match import Rules
+from companion.errors import SettingsError
 from companion.text import one_line, read_text
 
 LONGEST_NAME, _LARGEST_FILE = 40, 100_000
-
-
-class SettingsError(ValueError):
-    """The message names the setting."""
 
 
 def _name(text: str) -> str:
@@ -72,7 +68,7 @@ class MatchSettings(_Section, frozen=True):
 
     preset: Annotated[Literal["tournament", "money"], _AnyCase] = "tournament"
     length: int | None = Field(None, ge=0, le=999)
-    illegal_moves: Annotated[Policy | None, _AnyCase] = None
+    illegal_moves: Annotated[Literal["correct", "opponent", "silent"] | None, _AnyCase] = None
     crawford: bool = True
     holland: bool = False
     jacoby: bool = True
@@ -89,19 +85,6 @@ class MatchSettings(_Section, frozen=True):
     @property
     def usual_length(self) -> int:
         return self.length if self.length is not None else 0 if self.preset == "money" else 7
-
-    def rules(self, length: int) -> Rules:
-        money = length == 0
-        return Rules(
-            length,
-            crawford=self.crawford and not money,
-            holland=self.holland and self.crawford and not money,
-            jacoby=self.jacoby and money,
-            beaver=self.beaver and money,
-            raccoon=self.raccoon and self.beaver and money,
-            automatic_doubles=self.automatic_doubles * money,
-            opening_reroll=self.opening_reroll,
-        )
 
 
 class ClockSettings(_Section, frozen=True):
@@ -175,27 +158,6 @@ class Settings(_Section, frozen=True):
     club: ClubSettings = ClubSettings()
     storage: StorageSettings = StorageSettings.model_validate({})
 
-    def match_start(self, length: int, commitment: str) -> MatchStarted:
-        match, clock = self.match, self.clock
-        policy = match.illegal_moves or (
-            Policy.OPPONENT if match.preset == "money" else Policy.CORRECT
-        )
-        control = TimeControl(clock.delay, clock.reserve_per_point * max(length, 1))
-        tags = tuple(
-            (key, value) for key, value in (("Site", match.site), ("Event", match.event)) if value
-        )
-        names = self.players.a, self.players.b
-        real = RealDice(match.either_half, match.dice_on_checkers) if match.dice == "real" else None
-        return MatchStarted(
-            names,
-            match.rules(length),
-            commitment,
-            policy,
-            control if clock.enabled else None,
-            tags,
-            real,
-        )
-
 
 def data_folder() -> Path:
     """Where the journal lives unless --data says otherwise."""
@@ -205,6 +167,13 @@ def data_folder() -> Path:
         Path(os.environ.get("XDG_DATA_HOME") or Path.home() / ".local/share")
         / "backgammon-companion"
     )
+
+
+def load_settings(path: Path | None, folder: Path, overrides: Mapping[str, object]) -> Settings:
+    """From that file, or else from the data folder's own if it has one."""
+    usual = folder / "settings.toml"
+    values = read_settings(path or usual) if path or usual.exists() else {}
+    return make_settings(values, overrides)
 
 
 def _lower_keys(values: dict[str, Any]) -> dict[str, Any]:
@@ -230,7 +199,9 @@ def read_settings(path: Path) -> dict[str, Any]:
         raise SettingsError(f"{path} is not valid TOML: {error}") from error
 
 
-def make_settings(values: dict[str, Any], overrides: dict[str, object] | None = None) -> Settings:
+def make_settings(
+    values: dict[str, Any], overrides: Mapping[str, object] | None = None
+) -> Settings:
     """Overrides are named `section.key`; those that are None are passed over."""
     values = dict(values)
     for name, value in (overrides or {}).items():

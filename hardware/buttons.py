@@ -15,7 +15,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, NamedTuple, Protocol, Self
 
-from hardware import DeviceError
+from companion.errors import DeviceError
 
 if TYPE_CHECKING:
     from gpiozero import Button, Factory

@@ -10,14 +10,15 @@ from typing import Any, Protocol, TypeAlias
 import cv2
 from numpy.typing import NDArray
 
-from hardware import FRAMES_A_SECOND, DeviceError
+from companion.errors import DeviceError
+from hardware import FRAMES_A_SECOND
 
 Picture: TypeAlias = NDArray[Any]  # 8-bit BGR
 
 _PICTURE_SUFFIXES = {".jpg", ".jpeg", ".png", ".bmp", ".webp"}
 
 
-class Source(Protocol):
+class PictureSource(Protocol):
     def capture(self) -> Picture: ...
     def close(self) -> None: ...
 
@@ -104,7 +105,7 @@ class PictureFolder:
         self._shown = None
 
 
-def open_source(name: str, seconds_each: float) -> Source:
+def open_source(name: str, seconds_each: float) -> PictureSource:
     """A camera's number or device, a video file, or a folder of pictures."""
     if name.isdecimal() and len(name) < 4:
         return OpenCVCamera(int(name))

@@ -12,15 +12,15 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from hardware import DeviceError
+from companion.errors import DeviceError
 
 if TYPE_CHECKING:
-    from hardware.cameras import Picture, Source
+    from hardware.cameras import Picture, PictureSource
 
 _MOST_BYTES = 2592 * 1944 * 3
 
 
-def _serve(open_source: Callable[[], Source], pipe: Connection, shared: Any) -> None:
+def _serve(open_source: Callable[[], PictureSource], pipe: Connection, shared: Any) -> None:
     """Answers each request with a frame's shape, or an error's text. Ends when the pipe does."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     with suppress(EOFError, OSError):
@@ -43,7 +43,10 @@ class ChildCamera:
     """`open_source` must be picklable. No call waits longer than its patience, in seconds."""
 
     def __init__(
-        self, open_source: Callable[[], Source], patience: float = 4, patience_to_open: float = 25
+        self,
+        open_source: Callable[[], PictureSource],
+        patience: float = 4,
+        patience_to_open: float = 25,
     ) -> None:
         # Not forked: libcamera's threads, and ours, would not survive it.
         context = multiprocessing.get_context("spawn")

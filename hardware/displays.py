@@ -9,7 +9,7 @@ from typing import Any, Protocol, TextIO
 
 from PIL import Image
 
-from hardware import DeviceError
+from companion.errors import DeviceError
 
 SIZE = (128, 64)
 _log = logging.getLogger(__name__)

@@ -9,8 +9,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Protocol, Self
 
-from hardware import DeviceError
-from hardware.cameras import Picture, Source
+from companion.errors import DeviceError
+from hardware.cameras import Picture, PictureSource
 
 _log = logging.getLogger(__name__)
 
@@ -23,7 +23,7 @@ class Frame:
     taken: float
 
 
-class Feed(Protocol):
+class CameraFeed(Protocol):
     def latest(self) -> Frame | None: ...
 
 
@@ -35,7 +35,7 @@ class LiveFeed:
 
     def __init__(
         self,
-        open_source: Callable[[], Source],
+        open_source: Callable[[], PictureSource],
         wake: threading.Event,
         retry: float = 2,
         patient: bool = False,
@@ -51,7 +51,7 @@ class LiveFeed:
     def latest(self) -> Frame | None:
         return self._frame
 
-    def _run(self, source: Source | None) -> None:
+    def _run(self, source: PictureSource | None) -> None:
         complaint = None
         while not self._closing.is_set():
             try:

@@ -7,7 +7,8 @@ from typing import Any
 
 from numpy.typing import NDArray
 
-from hardware import FRAMES_A_SECOND, DeviceError
+from companion.errors import DeviceError
+from hardware import FRAMES_A_SECOND
 
 _WIDEST_MODE = 2400
 _FRAMES_TO_SETTLE = 15

@@ -2,14 +2,12 @@
 
 from __future__ import annotations
 
-import fcntl
 import os
 import socket
-import struct
 import time
 from contextlib import suppress
 
-_GET_ADDRESS = 0x8915  # SIOCGIFADDR
+import ifaddr
 
 
 class Supervisor:
@@ -32,10 +30,6 @@ class Supervisor:
 
 def network_address() -> str | None:
     """This machine's IPv4 address, Wi-Fi first. Nothing is sent to find it."""
-    with suppress(OSError), socket.socket(socket.AF_INET, socket.SOCK_DGRAM) as probe:
-        for _, name in sorted(socket.if_nameindex(), key=lambda item: not item[1].startswith("wl")):
-            with suppress(OSError):
-                answer = fcntl.ioctl(probe, _GET_ADDRESS, struct.pack("256s", name.encode()))
-                if not (address := socket.inet_ntoa(answer[20:24])).startswith("127."):
-                    return address
-    return None
+    adapters = sorted(ifaddr.get_adapters(), key=lambda adapter: not adapter.name.startswith("wl"))
+    addresses = (str(ip.ip) for adapter in adapters for ip in adapter.ips if ip.is_IPv4)
+    return next((address for address in addresses if not address.startswith("127.")), None)

@@ -10,9 +10,9 @@ from hypothesis import settings
 from playwright.sync_api import sync_playwright
 
 from companion.cli import main
-from companion.records.archive import Archive
+from companion.storage.archive import Archive
 from companion.vision.calibrate import calibrate
-from tools.frames import drawn_start
+from tests.support.frames import drawn_start
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -65,7 +65,7 @@ def archive(tmp_path):
 
 @pytest.fixture(scope="session")
 def profile():
-    """Of the board that `tools.frames.DrawnBoard` draws."""
+    """Of the board that `tests.support.frames.DrawnBoard` draws."""
     return calibrate(drawn_start())
 
 

@@ -7,7 +7,7 @@ from zipfile import ZipFile
 from hatchling.builders.wheel import WheelBuilder
 
 from companion.vision.pictures import save_picture
-from tools.frames import drawn_start
+from tests.support.frames import drawn_start
 
 _USE_IT = """
 import sys, companion.cli, companion.screens.drawing as d, companion.screens.screen as s

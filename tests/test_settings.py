@@ -2,9 +2,11 @@ from pathlib import Path
 
 import pytest
 
+from companion.box.match_terms import match_start
+from companion.errors import SettingsError
 from companion.referee.facts import Policy
 from companion.rules.match import Rules
-from companion.settings import Settings, SettingsError, make_settings, read_settings
+from companion.settings import Settings, make_settings, read_settings
 
 TEXT = '[players]\na = "Zoë"\n[match]\npreset = "money"\nraccoon = true\n'
 
@@ -44,7 +46,7 @@ def test_a_bad_setting_is_named(text, cause, tmp_path):
 
 def test_the_presets():
     tournament, money = (make_settings({"match": {"preset": p}}) for p in ("tournament", "money"))
-    starts = [s.match_start(s.match.usual_length, "") for s in (tournament, money)]
+    starts = [match_start(s) for s in (tournament, money)]
     assert [(start.rules, start.policy) for start in starts] == [
         (Rules(7), Policy.CORRECT),
         (Rules(0, crawford=False, jacoby=True, beaver=True), Policy.OPPONENT),

@@ -16,8 +16,8 @@ from statistics import mean, median
 import cv2
 import numpy as np
 
+from companion.referee.judging.verdict import candidates, judge
 from companion.referee.reading import Seating
-from companion.referee.verdict import candidates, judge
 from companion.rules.plays import legal_results
 from companion.rules.position import BAR, START, Position, Roll
 from companion.simulation.camera import Camera
@@ -27,7 +27,7 @@ from companion.simulation.scene import Scene
 from companion.simulation.tactics import sensible_play
 from companion.vision.calibrate import calibrate
 from companion.vision.watcher import Need, Watcher
-from tools.frames import LIGHT, DrawnBoard
+from tests.support.frames import LIGHT, DrawnBoard
 from tools.hough_reader import read_by_circles
 
 TURNS = 20

@@ -18,15 +18,15 @@ from dataclasses import replace
 from pathlib import Path
 from random import Random
 
-from companion.club import acts
-from companion.club.draw import Draw
-from companion.club.event import Event, Outcome
 from companion.club.messages import Delivery
-from companion.club.plan import Format, Plan
+from companion.club.tournament import acts
+from companion.club.tournament.draw import Draw
+from companion.club.tournament.event import Event, Outcome
+from companion.club.tournament.plan import EventFormat, Plan
 from companion.rules import START
 from companion.rules.match import Match
-from tools.club_process import ClubProcess
-from tools.random_match import random_match
+from tests.support.club_process import ClubProcess
+from tests.support.random_match import random_match
 
 TABLES, SPECTATORS = 64, 200
 _TURN = re.compile(rb'"turn":(\d+)')
@@ -130,7 +130,7 @@ async def _load(club: ClubProcess, seconds: float) -> None:
 
 def _slowest_pairing(players: int, rounds: int) -> float:
     names, rng, slowest = {n: str(n) for n in range(1, players + 1)}, Random(1), 0.0
-    event = Event(Plan(name="Swiss", format=Format.SWISS, rounds=rounds), tuple(names))
+    event = Event(Plan(name="Swiss", format=EventFormat.SWISS, rounds=rounds), tuple(names))
     event = acts.drawn(event, names, dict.fromkeys(names, 0))
     while due := Draw(event).due:
         outcomes = (Outcome(fixture.key, *rng.sample(fixture.pair, 2), 7) for fixture in due)

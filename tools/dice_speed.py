@@ -16,7 +16,7 @@ from statistics import median
 
 import cv2
 
-from companion.records.check import check_file
+from companion.matchfiles.check import check_file
 from companion.rules import START, Roll
 from companion.simulation.matches import PI_CAMERA, demo_scene
 from companion.simulation.scene import Thing
@@ -24,7 +24,7 @@ from companion.simulation.tactics import sensible_play
 from companion.vision.calibrate import calibrate
 from companion.vision.lens import Lens
 from companion.vision.reader import BoardReader
-from tools.frames import LIGHT, DrawnBoard
+from tests.support.frames import LIGHT, DrawnBoard
 
 RATE, TURNS = 30, 12
 

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 from pathlib import Path
+from random import Random
 
+import cv2
 from PIL import Image, ImageOps
 
 from companion.rules import START, Position
@@ -11,11 +13,12 @@ from companion.rules.match import Player
 from companion.rules.plays import moved
 from companion.screens.drawing import draw
 from companion.screens.screen import describe
+from companion.simulation.matches import PI_CAMERA, demo_scene
 from companion.vision.overlay import draw_overlay
 from companion.vision.pictures import save_picture
 from companion.vision.reader import BoardReader
-from tools.desk import Desk
-from tools.frames import DrawnBoard
+from tests.support.desk import Desk
+from tests.support.frames import DrawnBoard
 
 DOCS = Path(__file__).parents[1] / "docs"
 
@@ -35,6 +38,10 @@ def _displays() -> Image.Image:
 
 
 if __name__ == "__main__":
+    board = DrawnBoard(demo_scene(Random(1), PI_CAMERA))
+    for name, position in ("start", START), ("moved", moved(moved(START, 8, 5)[0], 6, 5)[0]):
+        path = DOCS.parent / "companion/box/samples" / f"{name}.jpg"  # which `doctor` times
+        cv2.imwrite(str(path), board.picture(position), [cv2.IMWRITE_JPEG_QUALITY, 60])
     _displays().save(DOCS / "display.png", optimize=True)
     position = Position.of(
         {25: 1, 20: 2, 13: 3, 8: 3, 6: 4, 5: 2}, {24: 2, 13: 4, 7: 2, 6: 5, 4: 2}

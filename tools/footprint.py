@@ -17,9 +17,10 @@ from random import Random
 import cv2
 
 from companion.simulation.checkers import Habits
-from companion.simulation.matches import PI_CAMERA, demo_scene, scratch_archive, virtual_table
+from companion.simulation.matches import PI_CAMERA, demo_scene, virtual_table
+from companion.storage.archive import scratch_archive
 from companion.vision.pictures import save_picture
-from tools.frames import drawn_start
+from tests.support.frames import drawn_start
 
 _SETTLING, _WATCHING = 15, 30
 

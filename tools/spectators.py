@@ -20,7 +20,7 @@ from statistics import median
 from urllib.parse import urlsplit
 
 from companion.simulation.tactics import sensible_play
-from tools.virtual_table import VirtualTable, virtual_table
+from tests.support.virtual_table import VirtualTable, virtual_table
 
 WATCHING, STALLED, ROUNDS, TURNS = 40, 10, 6, 12
 

@@ -15,13 +15,13 @@ from pathlib import Path
 from random import Random
 from statistics import median
 
-from companion.records.archive import JOURNAL, Archive
 from companion.referee.table import Phase
 from companion.settings import Settings
+from companion.storage.archive import JOURNAL, Archive
 from companion.vision.pictures import save_picture
-from tools.frames import drawn_start
-from tools.random_match import RandomPlayers
-from tools.served_desk import ServedDesk
+from tests.support.frames import drawn_start
+from tests.support.random_match import RandomPlayers
+from tests.support.served_desk import ServedDesk
 
 MATCHES, PICTURES, ROUNDS = 2000, 20_000, 15
 EVENTS = 600  # about those of a 7-point match of 200 turns

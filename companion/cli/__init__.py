@@ -11,10 +11,10 @@ from collections.abc import Sequence
 import typer
 
 from companion.cli import board, club, doctor, records, table, transcribe
+from companion.errors import BUG, CompanionError
 from companion.text import one_line
-from hardware import DeviceError
 
-BAD_INPUT = 2
+BAD_INPUT, FAULT = 2, 70
 
 app = typer.Typer(
     help="A camera referee, dice roller and match logger for a real backgammon board.",
@@ -32,13 +32,12 @@ app.add_typer(club.app, name="club", rich_help_panel="The club")
 
 
 def _cause(error: Exception) -> str | None:
-    """The line for an error that the user can put right; None for a fault of ours."""
-    if hasattr(error, "format_message"):
+    """The line for an error that the user can put right; None for a bug."""
+    if hasattr(error, "format_message"):  # Typer does not export its errors' class
         return str(error.format_message())
-    if isinstance(error, OSError):
-        return f"{error.filename}: {error.strerror}" if error.filename else str(error)
-    ours = type(error).__module__.startswith(("companion.", "calibration."))
-    return str(error) if ours or isinstance(error, DeviceError) else None
+    if isinstance(error, OSError) and error.filename:
+        return f"{error.filename}: {error.strerror}"
+    return str(error) if isinstance(error, CompanionError | OSError) else None
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -55,6 +54,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return 130
     except Exception as error:
         if (cause := _cause(error)) is None:
-            raise
+            logging.exception(BUG)
+            return FAULT
         print(f"companion: {one_line(cause)}", file=sys.stderr)
         return BAD_INPUT

@@ -3,14 +3,17 @@
 from __future__ import annotations
 
 import sys
+from dataclasses import asdict
 from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from companion.cli.common import ILLEGAL_FOUND, AsJson, UseError, say
-from companion.rules import MalformedError, Position, Roll, legal_plays, notations, play_between
+from companion.cli.common import ILLEGAL_FOUND, AsJson, say
+from companion.errors import UseError
+from companion.rules import MalformedError, Position, Roll, legal_plays, notations
+from companion.storage.files import write_whole
 
 if TYPE_CHECKING:
     from companion.vision.observation import Observation
@@ -36,7 +39,8 @@ def calibrate(
     as_json: AsJson = False,
 ) -> None:
     """Learn a board's place, colours and direction of play."""
-    from calibration.geometry import BoardError, parse_corners
+    from calibration.geometry import parse_corners
+    from companion.errors import BoardError
     from companion.vision import calibrate
     from companion.vision.pictures import load_picture
 
@@ -45,7 +49,7 @@ def calibrate(
         profile = calibrate.calibrate(load_picture(image), given)
     except BoardError as error:
         raise BoardError(f"{image}: {error}") from error
-    profile.save(out)
+    write_whole(out, profile.as_text())
     x, y = profile.lattice(profile.picture_size).corners[profile.light_home_corner]
     text = f"Saved {out}. The light checkers bear off at the corner near ({x:.0f}, {y:.0f})."
     say(as_json, profile.model_dump(), text)
@@ -59,8 +63,9 @@ def read(
     as_json: AsJson = False,
 ) -> None:
     """Count the checkers and read the dice. With no options the board is found in the picture."""
-    from calibration.geometry import BoardError, parse_corners
+    from calibration.geometry import parse_corners
     from calibration.profile import Profile
+    from companion.errors import BoardError
     from companion.vision.overlay import draw_overlay
     from companion.vision.pictures import load_picture, save_picture
     from companion.vision.reader import BoardReader
@@ -82,7 +87,7 @@ def read(
 
 
 def _report(image: Path, seen: Observation, as_json: bool) -> None:
-    from companion.referee.throws import throw_of
+    from companion.referee.judging.throws import throw_of
 
     throw = throw_of(seen.dice)
     faces = sorted((die.face for die in throw.dice), reverse=True) if throw else []
@@ -129,40 +134,15 @@ def judge(
 ) -> None:
     """Judge one turn from two pictures. Exits 1 if it is illegal."""
     from calibration.profile import Profile
-    from companion.referee import verdict
-    from companion.referee.reading import Colour, Seating
-    from companion.referee.sighting import read_position
+    from companion.offline.photographs import judge_pictures
+    from companion.referee.reading import Colour
     from companion.vision.pictures import load_picture
-    from companion.vision.reader import BoardReader
 
-    roll, learned = Roll.parse(dice), Profile.load(profile)
-    first, second = load_picture(before), load_picture(after)
-    reader = BoardReader.for_picture(first, profile=learned)
-    earlier = reader.read(first)
-    if second.shape != first.shape:
-        reader = BoardReader.for_picture(second, profile=learned)
-    reading = reader.read(second).compared_with(earlier)
-    seating = Seating(learned.light_home_corner, Colour[mover.upper()])
-    position, doubtful = read_position(earlier.reading, seating)
-    judgement = verdict.judge(position, roll, reading, seating, doubtful)
-    said, reason = judgement.verdict, judgement.reason
-    no_fit = said is verdict.Verdict.ILLEGAL or judgement.doubt in (
-        verdict.Doubt.NOT_MOVED,
-        verdict.Doubt.EARLIER,
-    )
-    play: str | None = play_between(position, judgement.seen if no_fit else judgement.result, roll)
-    if earlier.cover.hand:
-        said, reason = verdict.Verdict.UNSURE, "A hand is over the board in the first picture"
-    if earlier.cover.hand or judgement.doubt in (verdict.Doubt.HAND, verdict.Doubt.JUMBLED):
-        play = None
-    points = judgement.fault.points if judgement.fault and said is verdict.Verdict.ILLEGAL else ()
-    answer = {"verdict": said, "play": play, "reason": reason, "points": points}
-    say(
-        as_json,
-        answer,
-        f"{said}: " + ". ".join(filter(None, ["no move" if play == "" else play, reason])),
-    )
-    raise typer.Exit(ILLEGAL_FOUND if said is verdict.Verdict.ILLEGAL else 0)
+    roll, learned, colour = Roll.parse(dice), Profile.load(profile), Colour[mover.upper()]
+    turn = judge_pictures(load_picture(before), load_picture(after), learned, colour, roll)
+    words = filter(None, ["no move" if turn.play == "" else turn.play, turn.reason])
+    say(as_json, asdict(turn), f"{turn.verdict}: {'. '.join(words)}")
+    raise typer.Exit(ILLEGAL_FOUND if turn.verdict == "illegal" else 0)
 
 
 def plays(

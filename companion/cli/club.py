@@ -2,27 +2,28 @@
 
 from __future__ import annotations
 
-from contextlib import closing
 from dataclasses import asdict
 from enum import StrEnum
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from companion.cli.common import AsJson, Data, UseError, say
+from companion.cli.common import AsJson, Data, say
+from companion.errors import UseError
 
 app = typer.Typer(add_completion=False)
 
 
-class Format(StrEnum):
+class FormatChoice(StrEnum):
     knockout = "knockout"
     double = "double"
     swiss = "swiss"
     round_robin = "round-robin"
 
 
-FormatOption = Annotated[Format, typer.Option("--format", case_sensitive=False)]
+FormatOption = Annotated[FormatChoice, typer.Option("--format", case_sensitive=False)]
 Listen = Annotated[str, typer.Option(help="The page's HOST:PORT.")]
 
 
@@ -43,14 +44,14 @@ def club(
 ) -> None:
     """Run the club's server: members, draws, tables and results."""
     if context.invoked_subcommand is None:
-        from companion.cli.club_live import serve
+        from companion.web.club.serve import serve
 
-        serve(_folder(context, data), listen, as_json)
+        serve(_folder(context, data), listen, partial(say, as_json))
 
 
 @app.command()
 def demo(
-    kind: FormatOption = Format.knockout,
+    kind: FormatOption = FormatChoice.knockout,
     players: Annotated[int, typer.Option(min=2, max=32)] = 12,
     tables: Annotated[int, typer.Option(min=1, max=16)] = 4,
     length: Annotated[int, typer.Option(min=1, max=25, help="Of the main flight's matches.")] = 3,
@@ -60,16 +61,18 @@ def demo(
     as_json: AsJson = False,
 ) -> None:
     """Play an evening on virtual tables, to look at in the browser. Nothing is kept."""
-    from companion.cli.club_live import serve_demo
-    from companion.club.plan import Plan
+    from companion.club.tournament.plan import Plan
+    from companion.simulation.club_demo import serve_demo
 
     values = {"name": "Club night", "format": kind.value, "terms": {"length": length}}
-    serve_demo(Plan.model_validate(values), players, tables, pace, stay, listen, as_json)
+    serve_demo(
+        Plan.model_validate(values), players, tables, pace, stay, listen, partial(say, as_json)
+    )
 
 
 @app.command()
 def simulate(
-    kind: FormatOption = Format.knockout,
+    kind: FormatOption = FormatChoice.knockout,
     players: Annotated[int, typer.Option(min=2, max=512)] = 16,
     seed: int = 1,
     rounds: Annotated[int | None, typer.Option(min=1, max=30, help="For a Swiss event.")] = None,
@@ -77,10 +80,12 @@ def simulate(
     as_json: AsJson = False,
 ) -> None:
     """Play a whole event with random results."""
-    from companion.club.plan import Plan
+    from companion.club.tournament.plan import Plan
     from companion.simulation.club_night import simulate_event
 
-    if (rounds and kind is not Format.swiss) or (last_chance and kind is not Format.knockout):
+    if (rounds and kind is not FormatChoice.swiss) or (
+        last_chance and kind is not FormatChoice.knockout
+    ):
         raise UseError("--rounds is for a Swiss event, and --last-chance for a knock-out")
     values = {"name": "Simulated", "format": kind.value, "seed": str(seed)[-40:]}
     plan = Plan.model_validate(values | {"rounds": rounds, "last_chance": last_chance})
@@ -106,9 +111,9 @@ def import_members(
     as_json: AsJson = False,
 ) -> None:
     """Add the players in a CSV file to the members."""
-    from companion.club import members
-    from companion.club.member_list import MOST_BYTES, read_members
-    from companion.club.office import Office
+    from companion.club.server import members
+    from companion.club.server.member_list import MOST_BYTES, read_members
+    from companion.club.server.running_club import RunningClub
     from companion.text import read_text
 
     listed = read_members(read_text(file, MOST_BYTES))
@@ -120,8 +125,8 @@ def import_members(
         lines = ["{}: rating {:g}, experience {}".format(*row) for row in rows]
         say(as_json, {"members": found, "unused_columns": listed.unused}, "\n".join(lines + notes))
         return
-    with Office(_folder(context, data)) as office, office.changing() as store:
-        done = members.take_in(store, listed)
+    with RunningClub(_folder(context, data)) as club, club.changing() as store:
+        done = members.import_members(store, listed)
     counts = f"{len(done.added)} added; {len(done.known)} were members already"
     say(as_json, asdict(done), "\n".join([counts, *notes]))
 
@@ -129,14 +134,14 @@ def import_members(
 @app.command()
 def backup(context: typer.Context, file: Path, data: Data = None) -> None:
     """Copy the club to a new file. The server may be running."""
-    from companion.club.office import DATABASE
-    from companion.club.store import Store
+    from companion.club.server.running_club import DATABASE
+    from companion.club.server.store import Store
 
     if not (database := _folder(context, data) / DATABASE).exists():
         raise UseError(f"there is no club in {database.parent}")
     if file.exists():
         raise UseError(f"{file} exists already")
-    with closing(Store(database)) as store:
+    with Store(database) as store:
         store.copy_to(file)
     print(f"The club is copied to {file}")
 
@@ -144,7 +149,7 @@ def backup(context: typer.Context, file: Path, data: Data = None) -> None:
 @app.command()
 def restore(context: typer.Context, file: Path, data: Data = None) -> None:
     """Replace the club with a backup, while the server is stopped. The old file is kept."""
-    from companion.club.backups import restore_stopped
+    from companion.club.server.backups import restore_stopped
 
     kept = restore_stopped(_folder(context, data), file)
     print("The club is restored" + (f"; what it held before is in {kept}" if kept else ""))

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
+from companion.box.listeners import Listener
 from companion.cli.common import say
 from companion.referee.facts import Fact, Flagged, Played
 from companion.referee.table import Table
 from companion.rules.match import Standing
 from companion.screens.commentary import report
-from companion.service import Listener
 
 
 class Commentator(Listener):

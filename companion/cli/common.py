@@ -17,9 +17,5 @@ Data = Annotated[
 ]
 
 
-class UseError(ValueError):
-    """Options that do not go together."""
-
-
 def say(as_json: bool, answer: object, text: str) -> None:
     print(json.dumps(answer) if as_json else text, flush=True)

@@ -9,7 +9,7 @@ from typing import Annotated
 import typer
 
 from companion.cli.common import ILLEGAL_FOUND, AsJson, Data, say
-from companion.cli.table import Buttons, Camera, Display, SettingsFile, load_settings
+from companion.cli.table import Buttons, Camera, Display, SettingsFile
 
 
 def doctor(
@@ -24,8 +24,8 @@ def doctor(
     """Check each part, say what to fix, and time a verdict. Exits 1 if something needs fixing."""
     import cv2
 
-    from companion.doctor import examine
-    from companion.settings import data_folder
+    from companion.box.doctor import examine
+    from companion.settings import data_folder, load_settings
 
     folder, healthy = data or data_folder(), True
     overrides = {"camera.source": camera, "buttons.source": buttons, "display.driver": display}

@@ -9,12 +9,12 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from companion.cli.common import ILLEGAL_FOUND, AsJson, Data, UseError, say
+from companion.cli.common import ILLEGAL_FOUND, AsJson, Data, say
+from companion.errors import UseError
 from companion.rules.match import Match
 
 if TYPE_CHECKING:
-    from companion.records.check import Checked
-    from companion.records.journal import Journal
+    from companion.matchfiles.check import Checked
 
 Which = Annotated[
     str | None,
@@ -27,51 +27,21 @@ Which = Annotated[
 MatchFile = Annotated[Path, typer.Argument(help="A .mat, .txt or .sgf file of at most 10 MB.")]
 
 
-class Format(StrEnum):
+class ExportFormat(StrEnum):
     mat = "mat"
     sgf = "sgf"
     json = "json"
 
 
-def _journal(data: Path | None, create: bool = False) -> Journal:
-    from companion.records.archive import BACKUP, JOURNAL
-    from companion.records.journal import Journal
-    from companion.settings import data_folder
-
-    path = (data or data_folder()) / JOURNAL
-    if not path.exists():
-        if path.with_name(BACKUP).exists():
-            raise UseError(f"{path} is missing: `companion run` will offer the backup")
-        if not create:
-            raise UseError(f"no matches yet: there is no journal in {path.parent}")
-        path.parent.mkdir(parents=True, exist_ok=True)
-    return Journal(path)
-
-
-def _load(which: str | None, data: Path | None) -> tuple[Match, bool]:
-    """The match, and whether it is over."""
-    if which is not None and not which.isdecimal():
-        from companion.records.check import check_file
-
-        match = check_file(Path(which)).match
-        return match, match.winner is not None or match.rules.money
-    with _journal(data) as journal:
-        number = int(which[:18]) if which else journal.latest(imported_too=True)
-        match = journal.match(number)
-        while which is None and not match.games and number > 1:  # one that has only just begun
-            number -= 1
-            match = journal.match(number)
-        return match, journal.summaries(number)[0].finished
-
-
 def matches(data: Data = None, as_json: AsJson = False) -> None:
     """List the matches in the journal."""
-    from companion.records.archive import JOURNAL
     from companion.settings import data_folder
+    from companion.storage.archive import JOURNAL
+    from companion.storage.lookup import open_journal
 
     summaries = []
     if data or (data_folder() / JOURNAL).exists():
-        with _journal(data) as journal:
+        with open_journal(data) as journal:
             summaries = journal.summaries()
     for summary in summaries:
         kind = f"to {summary.length}" if summary.length else "money"
@@ -95,7 +65,7 @@ def export(
         Path | None, typer.Option(help="The file to write.", show_default="standard output")
     ] = None,
     form: Annotated[
-        Format | None,
+        ExportFormat | None,
         typer.Option("--format", case_sensitive=False, show_default="by --out's ending, or mat"),
     ] = None,
     turn: Annotated[
@@ -106,9 +76,10 @@ def export(
     as_json: AsJson = False,
 ) -> None:
     """Write a match as .mat, SGF or JSON."""
-    from companion.records.export import FORMATS
+    from companion.matchfiles.export import FORMATS
+    from companion.storage.lookup import find_match
 
-    match, _ = _load(which, data)
+    match, _ = find_match(which, data)
     if turn is not None:
         _identify(match, turn, as_json)
         return
@@ -124,7 +95,7 @@ def export(
 
 
 def _identify(match: Match, turn: str, as_json: bool) -> None:
-    from companion.records.identifiers import identify_turns
+    from companion.matchfiles.identifiers import identify_turns
 
     game_number = turn.partition(".")[0]
     known = {
@@ -144,9 +115,10 @@ def _identify(match: Match, turn: str, as_json: bool) -> None:
 
 def audit(which: Which = None, data: Data = None, as_json: AsJson = False) -> None:
     """Derive every roll of a finished match again from its seed. Exits 1 if any differs."""
-    from companion.records.audit import audit
+    from companion.matchfiles.audit import audit
+    from companion.storage.lookup import find_match
 
-    found = audit(_load(which, data)[0])
+    found = audit(find_match(which, data)[0])
     outcome = (
         f"FAILED: {found.problem}"
         if found.problem
@@ -185,7 +157,7 @@ def _report(checked: Checked, as_json: bool, closing: str, **more: object) -> No
 
 def check(match_file: MatchFile, as_json: AsJson = False) -> None:
     """Find illegal plays, illegal cube actions and wrong scores. Exits 1 if there are any."""
-    from companion.records.check import check_file
+    from companion.matchfiles.check import check_file
 
     checked = check_file(match_file)
     _report(checked, as_json, f"{len(checked.findings) or 'No'} fault(s) found.")
@@ -194,10 +166,11 @@ def check(match_file: MatchFile, as_json: AsJson = False) -> None:
 
 def import_match(match_file: MatchFile, data: Data = None, as_json: AsJson = False) -> None:
     """Store a match file in the journal as it was played, faults and all."""
-    from companion.records.check import check_file
+    from companion.matchfiles.check import check_file
+    from companion.storage.lookup import open_journal
 
     checked = check_file(match_file)
-    with _journal(data, create=True) as journal:
+    with open_journal(data, create=True) as journal:
         number = journal.store(checked.match)
     _report(checked, as_json, f"Stored as match {number}.", id=number)
 
@@ -212,9 +185,10 @@ def analyse(
     as_json: AsJson = False,
 ) -> None:
     """Each player's error rate and worst moves, by GNU Backgammon. Finished matches only."""
-    from companion.records.analysis import analyse
+    from companion.matchfiles.analysis import analyse
+    from companion.storage.lookup import find_match
 
-    match, finished = _load(which, data)
+    match, finished = find_match(which, data)
     if not finished:
         raise UseError("this match is not finished, and analysis would help a player")
     players, lines = analyse(match, plies, worst), []

@@ -3,19 +3,20 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Mapping
 from dataclasses import replace
 from enum import StrEnum
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from companion.cli.board import Mover
-from companion.cli.common import ILLEGAL_FOUND, AsJson, Data, UseError, say
+from companion.cli.common import ILLEGAL_FOUND, AsJson, Data, say
+from companion.errors import UseError
 
 if TYPE_CHECKING:
-    from companion.settings import Settings
+    pass
 
 ProfileFile = Annotated[
     Path | None,
@@ -46,15 +47,6 @@ POWER_OFF = 75  # the exit status on which the systemd unit switches the machine
 class Dice(StrEnum):
     buttons = "buttons"
     real = "real"
-
-
-def load_settings(path: Path | None, folder: Path, overrides: Mapping[str, object]) -> Settings:
-    from companion.settings import make_settings, read_settings
-
-    usual = folder / "settings.toml"
-    return make_settings(
-        read_settings(path or usual) if path or usual.exists() else {}, {**overrides}
-    )
 
 
 def run(
@@ -89,8 +81,9 @@ def run(
     ] = None,
 ) -> None:
     """Referee at the table. A match that was under way is resumed."""
-    from companion.cli.live import Run, serve
-    from companion.settings import data_folder
+    from companion.cli.commentator import Commentator
+    from companion.settings import data_folder, load_settings
+    from companion.web.table.serve import Run, serve
 
     folder = data or data_folder()
     overrides: dict[str, object] = {
@@ -105,7 +98,9 @@ def run(
         "match.dice": dice,
     }
     chosen = load_settings(settings, folder, overrides)
-    shut_down = serve(Run(chosen, folder, profile, record, appliance, as_json))
+    shut_down = serve(
+        Run(chosen, folder, profile, record, appliance, as_json), Commentator(as_json)
+    )
     raise typer.Exit(POWER_OFF if shut_down and appliance else 0)
 
 
@@ -119,13 +114,14 @@ def demo(
 ) -> None:
     """Play a short simulated match through the real vision, pins, display driver and journal."""
     from companion.cli.commentator import Commentator
-    from companion.records.mat_writer import write_mat
-    from companion.simulation.matches import play_demo, scratch_archive
+    from companion.matchfiles.mat_writer import write_mat
+    from companion.simulation.matches import play_demo
+    from companion.storage.archive import scratch_archive
 
     if web:
-        from companion.cli.live import serve_virtual
+        from companion.simulation.table_demo import serve_virtual
 
-        serve_virtual(listen, as_json)
+        serve_virtual(listen, Commentator(as_json), partial(say, as_json))
         return
     out.mkdir(parents=True, exist_ok=True)
     with scratch_archive() as archive:
@@ -154,38 +150,17 @@ def replay(
 ) -> None:
     """Run the service on recorded pictures, presses and dice. Exits 1 if a move is illegal."""
     from calibration.profile import Profile
+    from companion.box.recording import Recording
     from companion.cli.commentator import Commentator
-    from companion.recording import Recording
-    from companion.records.archive import PROFILE
-    from companion.records.mat_writer import write_mat
-    from companion.simulation.matches import scratch_archive
-    from companion.simulation.replay import replay
-    from companion.simulation.rig import Rig
+    from companion.offline.replay import replay
+    from companion.storage.archive import PROFILE
 
     recording = Recording.load(folder)
     given = {key: value for key, value in (("position", position), ("mover", mover)) if value}
     recording = replace(recording, header=recording.header.model_copy(update=given))
     profile = profile or next(folder.glob(PROFILE), None)
-    commentator, frames = Commentator(as_json), [b""]
-
-    def keep_display(rig: Rig) -> None:
-        if out and rig.bus.frame != frames[-1]:
-            rig.bus.picture().save(out / f"display-{len(frames):04}.png")
-            frames.append(rig.bus.frame)
-
-    if out:
-        out.mkdir(parents=True, exist_ok=True)
-    with scratch_archive() as archive:
-        replay(
-            recording,
-            archive,
-            Profile.load(profile) if profile else None,
-            [commentator],
-            keep_display,
-        )
-        if out:
-            match = archive.journal.match(archive.journal.latest())
-            (out / "replay.mat").write_text(write_mat(match), encoding="utf-8")
+    commentator = Commentator(as_json)
+    replay(recording, Profile.load(profile) if profile else None, [commentator], out)
     raise typer.Exit(ILLEGAL_FOUND if commentator.saw_illegal else 0)
 
 

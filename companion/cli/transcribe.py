@@ -34,10 +34,9 @@ def transcribe(
     from rich.console import Console
     from rich.progress import Progress
 
-    from companion.records.mat_writer import write_mat
+    from companion.matchfiles.mat_writer import write_mat
+    from companion.offline import transcription
     from companion.settings import make_settings, read_settings
-    from companion.simulation import transcription
-    from companion.simulation.matches import scratch_archive
 
     overrides: dict[str, object] = {
         "players.a": light,
@@ -54,12 +53,11 @@ def transcribe(
     footage, console = transcription.Footage(video), Console(stderr=True)
     out.parent.mkdir(parents=True, exist_ok=True)
     with (
-        scratch_archive() as archive,
         Progress(console=console, disable=not console.is_terminal) as bar,
     ):
         task = bar.add_task("Transcribing", total=footage.length or None)
         frames = footage.frames(lambda time: bar.update(task, completed=time))
-        match, remarks = transcription.transcribe(frames, listed, chosen, archive)
+        match, remarks = transcription.transcribe(frames, listed, chosen)
 
     def when(time: float) -> str:
         return (

@@ -10,7 +10,7 @@ from companion.rules.match import Match, Player
 
 PORT = 8090
 MOST_UNCONFIRMED, LARGEST_RECORD = 100, 5_000_000
-Ticket = Annotated[str, Field(max_length=64)]
+TicketId = Annotated[str, Field(max_length=64)]
 _Count = Annotated[int, Field(ge=0, le=2**20)]
 _Side = Annotated[
     tuple[Annotated[int, Field(ge=0, le=30)], ...], Field(min_length=26, max_length=26)
@@ -52,17 +52,17 @@ class Report(_Message, frozen=True):
     """
 
     free: bool
-    ticket: Ticket = ""
+    ticket: TicketId = ""
     begun: bool = False
     live: Live | None = None
     call: Annotated[str, Field(max_length=32)] = ""
-    finished: Annotated[tuple[Ticket, ...], Field(max_length=MOST_UNCONFIRMED)] = ()
+    finished: Annotated[tuple[TicketId, ...], Field(max_length=MOST_UNCONFIRMED)] = ()
 
 
 class Booking(_Message, frozen=True):
     """`match` and `clock` are changes to the table's settings."""
 
-    ticket: Ticket
+    ticket: TicketId
     names: tuple[str, str]
     match: dict[str, str | int | bool]
     clock: dict[str, float | bool]
@@ -79,5 +79,5 @@ class Answer(_Message, frozen=True):
 
 
 class Delivery(_Message, frozen=True):
-    ticket: Ticket
+    ticket: TicketId
     match: Match

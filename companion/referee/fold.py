@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from dataclasses import replace
-from typing import assert_never
+from typing import TypeVar, assert_never
 
+from companion.errors import HistoryError
 from companion.referee import facts
 from companion.referee.clock import Clock
-from companion.referee.table import DICE_ON_TABLE, Attention, Phase, Table
+from companion.referee.table import DICE_ON_TABLE, Phase, Table, WorkingMemory
 from companion.rules.match import (
     Call,
     CubeAction,
@@ -25,6 +26,8 @@ from companion.rules.match import (
 )
 from companion.rules.plays import legal_results
 from companion.rules.position import START, Position, Roll
+
+_Value = TypeVar("_Value")
 
 
 def fold(history: Iterable[tuple[float, facts.Fact]]) -> Table:
@@ -93,7 +96,7 @@ def apply(table: Table, fact: facts.Fact, at: float) -> Table:
         case facts.Corrected(results):
             return _corrected(table, results)
         case facts.BoardWanted():
-            wanted = _enter(_remember(table), Phase.ROLLED if table.roll else table.phase)
+            wanted = _enter(_mark_for_undo(table), Phase.ROLLED if table.roll else table.phase)
             return replace(wanted, position=None, rivals=(), board_wanted=True)
         case facts.Placed(position, doubtful):
             placed = _record(table, Placement(table.player, position))
@@ -109,16 +112,18 @@ def apply(table: Table, fact: facts.Fact, at: float) -> Table:
         case facts.Agreed(player):
             return replace(table, agreed=player, notice=None, noticed_at=table.time)
         case facts.CubeTurned(player, call, value):
-            turned = _record(_remember(table), CubeAction(player, call, value, table.time))
+            turned = _record(_mark_for_undo(table), CubeAction(player, call, value, table.time))
             return _pass_clock(
                 _enter(turned, Phase.TO_ROLL if call is Call.TAKE else Phase.DOUBLED)
             )
         case facts.ResignationOffered():
-            return replace(_quiet(table), resignation=fact)
+            return replace(_without_dialogue(table), resignation=fact)
         case facts.GameEnded(result):
             # Taking back a win by the last checker or by a pass takes back that action too.
             table = (
-                table if result.ending in (Ending.BORNE_OFF, Ending.PASSED) else _remember(table)
+                table
+                if result.ending in (Ending.BORNE_OFF, Ending.PASSED)
+                else _mark_for_undo(table)
             )
             table = _unplayed_roll(table)
             return _enter(_with_game(table, replace(table.game, result=result)), Phase.GAME_OVER)
@@ -126,12 +131,12 @@ def apply(table: Table, fact: facts.Fact, at: float) -> Table:
             return _undone(table)
         case facts.Asked():
             asked = table.asked_if_cleared or fact.about_cleared_board
-            return replace(_quiet(table), question=fact, asked_if_cleared=asked)
+            return replace(_without_dialogue(table), question=fact, asked_if_cleared=asked)
         case facts.NextChoice():
             choices = len(table.question.choices) if table.question else 1
             return replace(table, choice=(table.choice + 1) % choices, agreed=None)
         case facts.Dismissed() | facts.ShutDown():
-            return _quiet(table)
+            return _without_dialogue(table)
         case facts.Noticed():
             return replace(table, notice=fact, noticed_at=table.time)
         case facts.NoticeExpired():
@@ -143,9 +148,9 @@ def apply(table: Table, fact: facts.Fact, at: float) -> Table:
         case facts.Rewound(turn):
             return _rewound(table, turn)
         case facts.ClockSet(player, reserve):
-            assert table.clock is not None
-            reserves = for_player(table.clock.reserves, player, reserve)
-            return replace(table, clock=replace(table.clock, reserves=reserves), undo=None)
+            clock = _required(table.clock)
+            reserves = for_player(clock.reserves, player, reserve)
+            return replace(table, clock=replace(clock, reserves=reserves), undo=None)
         case facts.DiceSeen(dice):
             return replace(table, lying=dice)
         case facts.Cocked():
@@ -158,27 +163,31 @@ def apply(table: Table, fact: facts.Fact, at: float) -> Table:
             waiting = _enter(table, Phase.SEATING if start else Phase.MATCH_OVER)
             return replace(waiting, booking=start, called_at=None)
         case facts.SeatsTaken(first):
-            assert table.booking is not None
-            names = table.booking.names[first], table.booking.names[first.other]
-            return replace(
-                _enter(table, Phase.STARTING), booking=replace(table.booking, names=names)
-            )
+            booking = _required(table.booking)
+            names = booking.names[first], booking.names[first.other]
+            return replace(_enter(table, Phase.STARTING), booking=replace(booking, names=names))
         case facts.DirectorCalled():
-            return replace(_quiet(table), called_at=table.time)
+            return replace(_without_dialogue(table), called_at=table.time)
         case facts.ClockTicked() | facts.Directed():
             return table
         case _:
             assert_never(fact)
 
 
-def _quiet(table: Table) -> Table:
+def _required(value: _Value | None) -> _Value:
+    if value is None:
+        raise HistoryError("a fact does not follow from those before it")
+    return value
+
+
+def _without_dialogue(table: Table) -> Table:
     return replace(table, question=None, choice=0, resignation=None, agreed=None, notice=None)
 
 
 def _enter(table: Table, phase: Phase, requested_length: int = 0) -> Table:
-    attention = table.attention
+    memory = table.memory
     return replace(
-        _quiet(table),
+        _without_dialogue(table),
         phase=phase,
         phase_began=table.time,
         requested_length=requested_length,
@@ -187,10 +196,10 @@ def _enter(table: Table, phase: Phase, requested_length: int = 0) -> Table:
         cocked=None,
         roll_queued=False,
         showing_position=False,
-        attention=Attention(
-            last_press=attention.last_press,
-            last_press_at=attention.last_press_at,
-            last_turns_reading=attention.last_turns_reading,
+        memory=WorkingMemory(
+            last_press=memory.last_press,
+            last_press_at=memory.last_press_at,
+            last_turns_reading=memory.last_turns_reading,
         ),
     )
 
@@ -207,7 +216,7 @@ def _pass_clock(table: Table) -> Table:
     return replace(table, clock=table.clock.passed_over()) if table.clock else table
 
 
-def _remember(table: Table) -> Table:
+def _mark_for_undo(table: Table) -> Table:
     """Mark the place that an undo returns to."""
     return replace(table, undo=table)
 
@@ -223,7 +232,7 @@ def _undone(table: Table) -> Table:
         camera_working=table.camera_working,
         lying=(),
         called_at=table.called_at,
-        attention=Attention(),
+        memory=WorkingMemory(),
     )
     return _enter(earlier, Phase.ROLLED if earlier.phase in DICE_ON_TABLE else earlier.phase)
 
@@ -237,7 +246,7 @@ def _cocked(table: Table, fact: facts.Cocked) -> Table:
 
 def _rewound(table: Table, number: int) -> Table:
     game, turns = table.game, table.game.turns
-    turn = turns[number - 1]
+    turn = _required(dict(enumerate(turns, 1)).get(number))
     index = next(index for index, entry in enumerate(game.entries) if entry is turn)
     later_rolls = len(turns) - number + (table.roll is not None)
     table = _with_game(table, replace(game, entries=game.entries[:index], result=None))
@@ -302,9 +311,9 @@ def _unplayed_roll(table: Table) -> Table:
 
 
 def _played(table: Table, fact: facts.Played) -> Table:
-    assert table.roll is not None
-    turn = Turn(table.player, table.roll, table.position, fact.after, fact.standing, table.time)
-    table = _pass_clock(_enter(_record(_remember(table), turn), Phase.TO_ROLL))
+    roll = _required(table.roll)
+    turn = Turn(table.player, roll, table.position, fact.after, fact.standing, table.time)
+    table = _pass_clock(_enter(_record(_mark_for_undo(table), turn), Phase.TO_ROLL))
     return replace(
         table,
         player=turn.player.other,
@@ -322,7 +331,7 @@ def _played(table: Table, fact: facts.Played) -> Table:
 def _corrected(table: Table, results: tuple[Position, ...]) -> Table:
     entries = list(table.game.entries)
     turns = [(index, entry) for index, entry in enumerate(entries) if isinstance(entry, Turn)]
-    before = turns[-len(results)][1].before
+    before = _required(dict(enumerate(reversed(turns), 1)).get(len(results)))[1].before
     for (index, turn), after in zip(turns[-len(results) :], results, strict=True):
         if before is not None and after not in legal_results(before, turn.roll):
             standing = Standing.ILLEGAL

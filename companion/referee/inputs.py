@@ -8,7 +8,7 @@ from typing import TypeAlias
 
 from companion.referee.facts import Booked, MatchStarted, Noticed, SeedRevealed
 from companion.referee.reading import Reading, Seating
-from companion.rules.match import Player
+from companion.rules.match import Call, Player
 from companion.rules.position import Position
 
 
@@ -116,6 +116,23 @@ class SetRoll:
 
 
 @dataclass(frozen=True)
+class MakeCall:
+    player: Player
+    call: Call
+
+
+@dataclass(frozen=True)
+class Resign:
+    player: Player
+    size: int
+
+
+@dataclass(frozen=True)
+class TakeFirstChoice:
+    """The answer to a question when nobody is at the buttons."""
+
+
+@dataclass(frozen=True)
 class EndMatch:
     pass
 
@@ -125,7 +142,9 @@ class CalledOff:
     """The club no longer wants the match that is being played."""
 
 
-Directive: TypeAlias = Settle | Rewind | SetPosition | SetClock | SetRoll | EndMatch
+Directive: TypeAlias = (
+    Settle | Rewind | SetPosition | SetClock | SetRoll | EndMatch | MakeCall | Resign
+)
 Gesture: TypeAlias = Press | BothPressed | Stuck
 Input: TypeAlias = (
     Gesture
@@ -136,6 +155,7 @@ Input: TypeAlias = (
     | StartFrom
     | Restarted
     | Tick
+    | TakeFirstChoice
     | MatchStarted
     | SeedRevealed
     | Booked

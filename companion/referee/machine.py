@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-from typing import assert_never
-
-from companion.referee import buttons, director, facts, inputs, looking, menu
+from companion.referee import facts, inputs
 from companion.referee.fold import at_time
+from companion.referee.handlers import buttons, camera, director, menu
 from companion.referee.ruling import Dice, Ruling
 from companion.referee.table import IN_GAME, Phase, Table
-from companion.rules.match import Ending, Result
+from companion.rules.match import Ending, Player, Result
 
 NOTICE_SECONDS, CONFIRM_SECONDS = 3.0, 5.0
 _SLOW_TO_AGREE = Phase.FLAGGED, Phase.SEATING
@@ -28,10 +27,10 @@ def step(
         case inputs.Stuck():
             buttons.on_stuck(ruling, event)
         case inputs.Sight():
-            looking.on_sight(ruling, event)
+            camera.on_sight(ruling, event)
         case inputs.CameraReport(working):
             if working != table.camera_working:
-                ruling.say(facts.CameraChanged(working))
+                ruling.decide(facts.CameraChanged(working))
         case inputs.Advice(text, lasting):
             if not lasting:
                 ruling.refuse(text, "WARNING")
@@ -40,30 +39,23 @@ def step(
                 and not table.question
                 and table.prompt != facts.Prompted(text)
             ):
-                ruling.say(facts.SetUpWrong(text))
+                ruling.decide(facts.SetUpWrong(text))
         case inputs.StartFrom(position, seating):
-            ruling.say(facts.Seated(seating), facts.Placed(position))
+            ruling.decide(facts.Seated(seating), facts.Placed(position))
         case inputs.Restarted():
             if table.clock and table.phase in IN_GAME and not (table.question or table.resignation):
-                ruling.say(menu.pause(table))  # nobody's time runs until the players are back
+                ruling.decide(menu.pause(table))  # nobody's time runs until the players are back
         case inputs.Tick():
             _tick(ruling)
-        case (
-            inputs.Settle()
-            | inputs.Rewind()
-            | inputs.SetPosition()
-            | inputs.SetClock()
-            | inputs.SetRoll()
-            | inputs.EndMatch()
-        ):
-            director.direct(ruling, event)
+        case inputs.TakeFirstChoice():
+            menu.choose(ruling, Player.A)
         case inputs.CalledOff():
-            ruling.say(menu.CALLED_OFF)
+            ruling.decide(menu.CALLED_OFF)
         case facts.MatchStarted() | facts.SeedRevealed() | facts.Booked() | facts.Noticed():
-            ruling.say(event)
+            ruling.decide(event)
         case _:
-            assert_never(event)
-    looking.on_waiting(ruling)
+            director.direct(ruling, event)
+    camera.on_waiting(ruling)
     return ruling.table, ruling.facts
 
 
@@ -75,7 +67,7 @@ def _call_time(ruling: Ruling) -> None:
     if clock and clock.reserves[player] <= 0:
         rules, winner = table.match.rules, player.other
         points = table.cube.value if rules.money else rules.length - table.game.score[winner]
-        ruling.say(facts.GameEnded(Result(winner, points, Ending.TIME)))
+        ruling.decide(facts.GameEnded(Result(winner, points, Ending.TIME)))
 
 
 def _tick(ruling: Ruling) -> None:
@@ -84,13 +76,13 @@ def _tick(ruling: Ruling) -> None:
         table.agreed is not None and not table.question and table.phase is not Phase.GAME_OVER
     )
     if table.notice and age >= NOTICE_SECONDS:
-        ruling.say(facts.NoticeExpired())
+        ruling.decide(facts.NoticeExpired())
     elif confirming and age >= CONFIRM_SECONDS * (3 if table.phase in _SLOW_TO_AGREE else 1):
-        ruling.say(facts.Dismissed())
+        ruling.decide(facts.Dismissed())
     elif (
         table.clock
         and (clock := at_time(table, ruling.now).clock)
         and clock.face != table.clock.face
     ):
         # Each second that is shown is journalled, so that a power cut cannot give time back.
-        ruling.say(facts.ClockTicked())
+        ruling.decide(facts.ClockTicked())

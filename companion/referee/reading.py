@@ -59,10 +59,21 @@ class Die:
     x: float
     y: float
     certain: bool = True
+    faces: tuple[float, ...] = ()  # the probability of each of 1 to 6, where that is known
 
     @property
     def half(self) -> int:
         return int(self.x > 6.5)
+
+
+@dataclass(frozen=True)
+class CubeSeen:
+    """What may be the doubling cube, placed as a die is. `value` is its top, if plainly read."""
+
+    x: float
+    y: float
+    value: int | None = None
+    chance: float = 1
 
 
 @dataclass(frozen=True)
@@ -75,6 +86,7 @@ class Reading:
     places: tuple[Place, ...]
     hand: bool = False
     dice: tuple[Die, ...] = ()
+    cubes: tuple[CubeSeen, ...] = ()
 
 
 @dataclass(frozen=True)

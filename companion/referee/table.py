@@ -8,8 +8,8 @@ from enum import StrEnum
 from companion.referee import facts
 from companion.referee.clock import Clock
 from companion.referee.inputs import Press
+from companion.referee.judging.verdict import Judgement
 from companion.referee.reading import Colour, Die, Reading, Seating
-from companion.referee.verdict import Judgement
 from companion.rules.cube import Cube, cube_of
 from companion.rules.match import Game, Match, Player, Rules
 from companion.rules.position import START, Position, Roll
@@ -36,7 +36,7 @@ IN_GAME = (Phase.TO_ROLL, Phase.DOUBLED, *DICE_ON_TABLE)
 
 
 @dataclass(frozen=True)
-class Attention:
+class WorkingMemory:
     """What the referee has in mind but has not decided. Never journalled, and never shown."""
 
     looks: int = 0
@@ -98,7 +98,7 @@ class Table:
     notice: facts.Noticed | None = None
     noticed_at: float = 0
     undo: Table | None = field(default=None, repr=False)
-    attention: Attention = field(default_factory=Attention, compare=False, repr=False)
+    memory: WorkingMemory = field(default_factory=WorkingMemory, compare=False, repr=False)
 
     @property
     def game(self) -> Game:
@@ -163,7 +163,7 @@ class Table:
         return self.question is None and (
             self.phase in (Phase.SET_UP, Phase.JUDGING)
             or self.board_wanted
-            or self.attention.lone_die_since is not None
+            or self.memory.lone_die_since is not None
         )
 
     def name(self, player: Player) -> str:

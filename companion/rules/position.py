@@ -8,16 +8,14 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import TypeAlias
 
+from companion.errors import MalformedError
+
 CHECKERS = 15
 OFF, BAR = 0, 25
 HOME = 6
 
 # One side's checkers by its own numbering: borne off at 0, points 1 to 24, the bar at 25.
 Side: TypeAlias = tuple[int, ...]
-
-
-class MalformedError(ValueError):
-    """Text or numbers that are no position, roll or match at all, legal or not."""
 
 
 def opposite(point: int) -> int:

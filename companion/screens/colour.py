@@ -9,7 +9,7 @@ from PIL import Image, ImageDraw
 from companion.rules.match import Player
 from companion.rules.position import BAR, opposite
 from companion.screens.drawing import PIPS, SMALL, TEXT, TITLE, Font, lettering, qr_code
-from companion.screens.screen import Diagram, Header, Screen
+from companion.screens.screen import Diagram, ScoreLine, Screen
 
 _NIGHT, _SLATE, _FELT, _WOOD = "#0e1512", "#24312b", "#17573c", "#7a4b28"
 _IVORY, _GOLD, _RED, _GREEN = "#f5efe0", "#ffc93c", "#d7263d", "#1f8a50"
@@ -24,7 +24,7 @@ def _write(picture: Image.Image, x: int, y: int, text: str, font: Font, ink: str
     picture.paste(ink, (min(max(x - mask.width // 2, 0), picture.width - mask.width), y), mask)
 
 
-def _header(picture: Image.Image, header: Header) -> None:
+def _header(picture: Image.Image, header: ScoreLine) -> None:
     width, middle = picture.width, f"{header.score[0]}-{header.score[1]}{header.middle}"
     room = (width - len(middle) * 12 - 12) // 2
     for player, left in (Player.A, 0), (Player.B, width - room):

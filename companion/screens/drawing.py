@@ -13,7 +13,7 @@ from PIL import Image, ImageDraw, ImageFont, ImageOps
 
 from companion.rules.match import Player
 from companion.rules.position import BAR, opposite
-from companion.screens.screen import Diagram, Header, Screen
+from companion.screens.screen import Diagram, ScoreLine, Screen
 
 WIDTH, HEIGHT = 128, 64
 # Each font's name, and the width and height of its letters.
@@ -65,7 +65,7 @@ def qr_code(link: str, most: int) -> Image.Image:
     )
 
 
-def _header(pen: ImageDraw.ImageDraw, header: Header) -> None:
+def _header(pen: ImageDraw.ImageDraw, header: ScoreLine) -> None:
     middle = f"{header.score[0]}-{header.score[1]}{header.middle}"
     room = (WIDTH - len(middle) * TEXT[1] - 10) // 2 // TEXT[1]
     left, right = (name[:room].rstrip() for name in header.names)

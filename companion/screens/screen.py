@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 
 from companion.referee.facts import Policy
-from companion.referee.menu import PAUSED, SIZES
+from companion.referee.handlers.menu import PAUSED, SIZES
 from companion.referee.reading import Colour
 from companion.referee.table import DICE_ON_TABLE, Phase, Table
 from companion.rules.cube import redouble
@@ -15,7 +15,7 @@ from companion.rules.position import Position
 
 
 @dataclass(frozen=True)
-class Header:
+class ScoreLine:
     names: tuple[str, str]
     score: tuple[int, int]
     middle: str
@@ -39,7 +39,7 @@ class Screen:
     text: str = ""
     footer: str = ""
     alarm: bool = False
-    header: Header | None = None
+    header: ScoreLine | None = None
     dice: tuple[int, ...] = ()
     diagram: Diagram | None = None
     status: tuple[str, str, str] | None = None
@@ -88,10 +88,10 @@ def _dashed(table: Table) -> str:
     return f"{table.roll.high}-{table.roll.low}" if table.roll else ""
 
 
-def _header(table: Table) -> Header:
+def _header(table: Table) -> ScoreLine:
     length = table.match.rules.length
     middle = f"/{length}{'C' * table.game.crawford}" if length else "$"
-    return Header(
+    return ScoreLine(
         (_name(table, Player.A), _name(table, Player.B)),
         table.match.score,
         middle,

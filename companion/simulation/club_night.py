@@ -5,10 +5,10 @@ from __future__ import annotations
 from dataclasses import replace
 from random import Random
 
-from companion.club import acts
-from companion.club.draw import Draw
-from companion.club.event import Event, Outcome
-from companion.club.plan import Plan
+from companion.club.tournament import acts
+from companion.club.tournament.draw import Draw
+from companion.club.tournament.event import Event, Outcome
+from companion.club.tournament.plan import Plan
 
 
 def simulate_event(plan: Plan, players: int) -> tuple[dict[int, str], Draw, list[str]]:

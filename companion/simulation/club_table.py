@@ -10,19 +10,19 @@ from typing import Self
 
 from PIL import Image
 
-from companion.club.link import Link
-from companion.club.steward import Steward
-from companion.records.archive import Archive
+from companion.box.club_connection import ClubConnection
+from companion.box.club_link import ClubLink
+from companion.box.rollers import SeededRoller
+from companion.box.service import Devices, Service
 from companion.referee.inputs import BothPressed, CameraReport, Input, Key, Press, Sight, Tick
 from companion.referee.reading import Seating
 from companion.referee.table import Phase, Table
-from companion.rollers import SeededRoller
 from companion.rules.match import Player
 from companion.rules.position import START, Position, pips
-from companion.service import Devices, Service
 from companion.settings import Settings
-from companion.simulation.sure_eye import reading_of
+from companion.simulation.perfect_camera import reading_of
 from companion.simulation.tactics import sensible_play
+from companion.storage.archive import Archive
 from hardware.buttons import Edge
 from hardware.displays import Display
 
@@ -52,8 +52,8 @@ class VirtualClubTable:
             Devices(none, none, none), self.archive, Settings(), SeededRoller(), 0
         )
         self.service.settle(0)
-        self.link = self._stack.enter_context(Link(server, folder, heartbeat=heartbeat))
-        self._steward = Steward(self.service, self.archive.journal, self.link)
+        self.link = self._stack.enter_context(ClubConnection(server, folder, heartbeat=heartbeat))
+        self._club_link = ClubLink(self.service, self.archive.journal, self.link)
 
     def __enter__(self) -> Self:
         return self
@@ -79,7 +79,7 @@ class VirtualClubTable:
 
     def listen(self) -> None:
         self._now += 0.25
-        self._steward.attend(self._now)
+        self._club_link.poll(self._now)
         self.service.settle(self._now)
 
     def _show(self, position: Position, seating: Seating) -> None:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import json
 import math
-import tempfile
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -13,11 +12,10 @@ from itertools import count
 from pathlib import Path
 from random import Random
 
-from companion.records.archive import Archive
-from companion.records.mat_writer import write_mat
-from companion.rollers import SeededRoller
+from companion.box.listeners import Listener
+from companion.box.rollers import SeededRoller
+from companion.matchfiles.mat_writer import write_mat
 from companion.rules.match import Match
-from companion.service import Listener
 from companion.settings import make_settings
 from companion.simulation.camera import Camera
 from companion.simulation.checkers import Habits
@@ -26,6 +24,7 @@ from companion.simulation.players import Players, Verdicts
 from companion.simulation.rig import Rig
 from companion.simulation.scene import Scene
 from companion.simulation.throwers import COCKED_KINDS, Throwers
+from companion.storage.archive import Archive, scratch_archive
 
 SIZE, PI_CAMERA = (1280, 720), (2304, 1296)
 DICE_COUNTS = (
@@ -61,13 +60,6 @@ def virtual_table(
     roller = SeededRoller(lambda: f"{seeds.getrandbits(256):064x}")
     with Rig(archive, settings, roller, listeners=[verdicts, *listeners]) as rig:
         yield (Throwers if real_dice else Players)(rig, verdicts, scene, habits, rng)
-
-
-@contextmanager
-def scratch_archive() -> Iterator[Archive]:
-    with tempfile.TemporaryDirectory() as folder, Archive(Path(folder), 20e6) as archive:
-        archive.open()
-        yield archive
 
 
 def demo_scene(rng: Random, size: tuple[int, int] = SIZE) -> Scene:

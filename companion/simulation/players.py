@@ -8,15 +8,16 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from random import Random
 
+from companion.box.listeners import Listener
+from companion.offline.scripted_box import FRAME
 from companion.referee.facts import Action, Cocked, Fact, Flagged, NotMoved, Played, Prompted
 from companion.referee.reading import SEATINGS, Seating
 from companion.referee.table import IN_GAME, Phase, Table
 from companion.rules.cube import refuse_double
 from companion.rules.match import Player, Standing
 from companion.rules.position import START, Position, Roll, pips
-from companion.service import Listener
 from companion.simulation.checkers import Checkers, Habits, hinges_on_second_layer
-from companion.simulation.rig import FRAME, Rig
+from companion.simulation.rig import Rig
 from companion.simulation.scene import Arm, Scene, Thing
 from companion.simulation.tactics import illegal_play, sensible_play
 

@@ -6,6 +6,7 @@ import math
 from dataclasses import replace
 from random import Random
 
+from companion.offline.scripted_box import FRAME
 from companion.referee.facts import Action
 from companion.referee.reading import Colour, Seating
 from companion.referee.table import Phase
@@ -13,7 +14,6 @@ from companion.rules.match import Player
 from companion.rules.position import Roll
 from companion.simulation.equipment import Paint
 from companion.simulation.players import Players, cube_button, play_button
-from companion.simulation.rig import FRAME
 from companion.simulation.scene import Thing
 
 COCKED_KINDS = "on_checker", "on_bar", "on_rim", "tilted", "wrong_half", "off_board"

@@ -5,11 +5,12 @@ from __future__ import annotations
 import cv2
 import numpy as np
 
-from calibration.finder import NO_BOARD
-from calibration.geometry import Array, BoardError
+from calibration.geometry import Array
 from calibration.profile import Profile
-from companion.referee.start import check_set_up
+from companion.errors import BoardError
+from companion.referee.judging.set_up import check_set_up
 from companion.vision import colours
+from companion.vision.finder import NO_BOARD
 from companion.vision.observation import Observation
 from companion.vision.places import USUAL_CHECKER_SIZE
 from companion.vision.reader import BoardReader

@@ -10,18 +10,15 @@ import numpy as np
 from PIL import Image
 
 from calibration.geometry import SMALLEST_SIDE, Array
+from companion.errors import FileError
 
 MOST_BYTES = 60_000_000
 MOST_PIXELS = 70_000_000
 
 
-class PictureError(ValueError):
-    """A file that cannot be used as a picture."""
-
-
 def load_picture(path: Path) -> Array:
     """8-bit BGR, turned as its EXIF data says."""
-    too_large = PictureError(f"{path} is too large: the limits are 60 MB and 70 megapixels")
+    too_large = FileError(f"{path} is too large: the limits are 60 MB and 70 megapixels")
     if path.stat().st_size > MOST_BYTES:
         raise too_large
     data = path.read_bytes()
@@ -32,20 +29,20 @@ def load_picture(path: Path) -> Array:
     except Image.DecompressionBombError:
         raise too_large from None
     except (OSError, ValueError):
-        raise PictureError(f"{path} is not a picture (JPEG, PNG and the like)") from None
+        raise FileError(f"{path} is not a picture (JPEG, PNG and the like)") from None
     if width * height > MOST_PIXELS:
         raise too_large
     if min(width, height) < SMALLEST_SIDE:
-        raise PictureError(f"{path} is too small to show a board: {width} x {height} pixels")
+        raise FileError(f"{path} is too small to show a board: {width} x {height} pixels")
     picture = cv2.imdecode(np.frombuffer(data, np.uint8), cv2.IMREAD_COLOR)
     if picture is None:
-        raise PictureError(f"{path} is a damaged picture, or of a kind that cannot be read")
+        raise FileError(f"{path} is a damaged picture, or of a kind that cannot be read")
     return picture
 
 
 def save_picture(path: Path, picture: Array) -> None:
     if path.suffix.lower() not in (".png", ".jpg", ".jpeg"):
-        raise PictureError(f"{path} must end in .png or .jpg")
+        raise FileError(f"{path} must end in .png or .jpg")
     path.write_bytes(cv2.imencode(path.suffix, picture)[1].tobytes())
 
 

@@ -6,14 +6,15 @@ from dataclasses import replace
 
 import numpy as np
 
-from calibration.finder import FOUND, board_at, find_board
 from calibration.geometry import SURFACE, Array, homography, rectify, transform
 from calibration.lattice import Lattice
 from calibration.profile import Profile
+from calibration.search import FOUND
 from calibration.tracking import facing_as_before, follow
 from companion.vision.dice import read_dice
+from companion.vision.finder import board_at, find_board
 from companion.vision.lens import Lens
-from companion.vision.network import COVER, DIE, detect_landmarks, peaks, with_mirror_images
+from companion.vision.network import COVER, DIE, peaks, with_mirror_images
 from companion.vision.observation import Observation, observe
 from companion.vision.patching import Mapped
 
@@ -39,10 +40,10 @@ class BoardReader:
     ) -> BoardReader:
         """Raises BoardError if the board has to be looked for and is not there."""
         if corners is not None:
-            return cls(board_at(picture, corners, detect_landmarks), profile)
+            return cls(board_at(picture, corners), profile)
         if profile is not None:
             return cls(profile.lattice((picture.shape[1], picture.shape[0])), profile)
-        return cls(find_board(picture, detect_landmarks))
+        return cls(find_board(picture))
 
     def glance(self, picture: Array, thorough: bool = False) -> Observation:
         """Read the board near where it last was. A thorough look reads all of it, four times."""
@@ -79,7 +80,7 @@ class BoardReader:
         """Read the board wherever it has gone; raises BoardError if it is not in the picture."""
         observation = self.glance(picture, thorough)
         if is_lost(observation):
-            self.lattice = facing_as_before(find_board(picture, detect_landmarks), self.lattice)
+            self.lattice = facing_as_before(find_board(picture), self.lattice)
             self.view_corners = self.lattice.corners
             observation = self.glance(picture, thorough)
         return observation

@@ -6,15 +6,15 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import Enum, auto
 
-from calibration.finder import search_steps
-from calibration.geometry import Array, BoardError
+from calibration.geometry import Array
 from calibration.lattice import Lattice
 from calibration.profile import Profile
 from calibration.tracking import facing_as_before
+from companion.errors import BoardError
 from companion.vision import motion
 from companion.vision.calibrate import calibrate, why_no_board
+from companion.vision.finder import search_steps
 from companion.vision.lens import Lens
-from companion.vision.network import detect_landmarks
 from companion.vision.observation import Observation
 from companion.vision.reader import BoardReader, is_lost
 
@@ -118,7 +118,7 @@ class Watcher:
         seen = self._glance(picture, thorough) if self._reader else None
         if seen is None or is_lost(seen):
             self._observation = None
-            self._search = search_steps(picture, detect_landmarks) if may_search else None
+            self._search = search_steps(picture) if may_search else None
             if not self.lost:
                 self.lost = True
                 self._last_read = self._previous = self._thumbnail(picture)

@@ -6,14 +6,14 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from companion.records import analysis
+from companion.matchfiles import analysis
 from companion.rules import START
 from companion.vision.pictures import load_picture, save_picture
-from tests.records.test_archive import play
-from tests.records.test_check import MATCH
+from tests.matchfiles.test_check import MATCH
 from tests.rules.test_faults import after
-from tools.frames import DrawnBoard
-from tools.round_trip import gnubg_reading
+from tests.soaks.round_trip import gnubg_reading
+from tests.storage.test_archive import play
+from tests.support.frames import DrawnBoard
 
 
 @pytest.fixture
@@ -23,7 +23,7 @@ def files(tmp_path, monkeypatch, profile):
     save_picture(Path("start.jpg"), board.picture(START))
     save_picture(Path("moved.jpg"), board.picture(after(START, (8, 5), (6, 5))))
     save_picture(Path("blank.png"), np.full((300, 400, 3), 128, np.uint8))
-    profile.save(Path("profile.json"))
+    Path("profile.json").write_text(profile.as_text())
     Path("match.mat").write_text(MATCH, encoding="utf-8")
     Path("notes.txt").write_text("nothing to see")
     Path("bad.toml").write_text("[match]\nlength = -3")

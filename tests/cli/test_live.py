@@ -11,8 +11,8 @@ from contextlib import contextmanager
 
 from companion.rules import START, Roll, legal_plays
 from companion.vision.pictures import save_picture
-from tests.records.test_check import MATCH
-from tools.frames import DrawnBoard
+from tests.matchfiles.test_check import MATCH
+from tests.support.frames import DrawnBoard
 
 
 @contextmanager

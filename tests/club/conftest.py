@@ -4,11 +4,11 @@ from random import Random
 
 import pytest
 
-from companion.club.office import Office
+from companion.club.server.running_club import RunningClub
 from companion.simulation.club_table import VirtualClubTable
-from companion.web.club.server import ClubServer
-from tools.club_evening import BadLink
-from tools.club_process import Director, until
+from companion.web.club.app import ClubServer
+from tests.soaks.club_evening import BadLink
+from tests.support.club_process import Director, until
 
 
 class Club(Director):
@@ -16,13 +16,13 @@ class Club(Director):
 
     def __init__(self, folder, stack):
         self._folder, self._stack = folder, stack
-        self.office = stack.enter_context(Office(folder / "club"))
-        self.server = stack.enter_context(ClubServer(self.office, "123456", "127.0.0.1:0"))
+        self.club = stack.enter_context(RunningClub(folder / "club"))
+        self.server = stack.enter_context(ClubServer(self.club, "123456", "127.0.0.1:0"))
         stopped = threading.Event()
 
         def chores():
             while not stopped.wait(0.02):
-                self.server.do_chores()
+                self.server.refresh()
 
         (thread := threading.Thread(target=chores)).start()
         stack.callback(lambda: (stopped.set(), thread.join()))
@@ -32,7 +32,7 @@ class Club(Director):
     def overview(self):
         def current():
             seen = self.get("state")["club"]
-            return seen["revision"] == f"{self.office.run}-{self.office.floor.revision}" and seen
+            return seen["revision"] == f"{self.club.run}-{self.club.assignments.revision}" and seen
 
         return until(current)
 

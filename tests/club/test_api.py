@@ -9,16 +9,16 @@ from random import Random
 import pytest
 
 from companion.club.messages import Delivery, Report
-from companion.club.reception import Reception
+from companion.club.server.box_registry import BoxRegistry
 from companion.rules.match import Ending, Game, Match, Player, Result, Rules
-from companion.web.club import directing, tables, watching
+from companion.web.club import box_routes, director_routes, public_routes
 
 FOUR = ["Ann", "Bob", "Cy", "Di"]
 
 
 def routes(club):
-    guarded = directing.routes(club.office, club.server.reception).routes
-    others = watching.routes(club.office, None).routes + tables.routes(None).routes
+    guarded = director_routes.routes(club.club, club.server.registry).routes
+    others = public_routes.routes(club.club, None).routes + box_routes.routes(None).routes
     return ([(min(route.methods), route.path) for route in found] for found in (guarded, others))
 
 
@@ -175,13 +175,13 @@ def test_an_event_that_is_ended_frees_its_players_and_invents_no_winner(club):
 
 def test_a_silent_box_keeps_its_match_and_gets_no_new_one(club):
     now = [0]
-    reception, key = Reception(club.office, lambda: now[0]), "k" * 32
-    reception.approve(reception.answer(key, Report(free=True)).code, "T1")
+    registry, key = BoxRegistry(club.club, lambda: now[0]), "k" * 32
+    registry.approve(registry.answer(key, Report(free=True)).code, "T1")
     club.start_event(FOUR)
-    assert reception.answer(key, Report(free=True)).booking
+    assert registry.answer(key, Report(free=True)).booking
     now[0] = 9
-    reception.forget_the_silent()
-    club.office.refresh()
+    registry.forget_silent_boxes()
+    club.club.refresh()
     (table,) = club.overview["tables"]
     assert (table["state"], table["match"]["key"]) == ("offline", "main.1.1")
     club.enter("main.1.1")
@@ -326,5 +326,5 @@ def test_a_backup_restores_and_what_it_replaces_is_kept(club, tmp_path):
         assert club.get("events/1") == now
     kept = club.upload("restore", backup).json()["kept"]
     assert club.get("events/1") == then
-    club.upload("restore", (club.office.folder / kept).read_bytes()).raise_for_status()
+    club.upload("restore", (club.club.folder / kept).read_bytes()).raise_for_status()
     assert club.get("events/1") == now

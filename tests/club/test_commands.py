@@ -6,13 +6,14 @@ from collections import Counter
 import pytest
 from zeroconf import ServiceInfo
 
-from companion.club import discovery, link
+from companion.box import club_connection
+from companion.club import discovery
 from companion.club.messages import Report
-from companion.club.office import DATABASE, Office
+from companion.club.server.running_club import DATABASE, RunningClub
 from companion.vision.pictures import save_picture
-from tools.club_process import ClubProcess, until
-from tools.frames import drawn_start
-from tools.virtual_table import VirtualTable
+from tests.support.club_process import ClubProcess, until
+from tests.support.frames import drawn_start
+from tests.support.virtual_table import VirtualTable
 
 COMPANION = [sys.executable, "-m", "companion"]
 
@@ -57,7 +58,7 @@ def test_a_damaged_club_is_left_alone_until_it_is_restored(companion, tmp_path):
     (tmp_path / "list.csv").write_text("Name\nAnn\nBob\n")
     importing, database = ("club", "import", tmp_path / "list.csv"), tmp_path / "data" / DATABASE
     assert companion(*importing).out == "2 added; 0 were members already\n"
-    with Office(database.parent):
+    with RunningClub(database.parent):
         assert "use its page" in companion(*importing).err
         assert companion("club", "backup", tmp_path / "copy").status == 0
     database.write_bytes(ruin := database.read_bytes()[:5000])
@@ -138,11 +139,11 @@ class Air:
 def test_a_box_finds_the_club_that_is_announced(club, tmp_path, monkeypatch):
     monkeypatch.setattr(discovery, "Zeroconf", air := Air())
     monkeypatch.setattr(discovery, "ServiceBrowser", air.browse)
-    monkeypatch.setattr(link, "find_clubs", lambda: discovery.find_clubs(0))
+    monkeypatch.setattr(club_connection, "find_clubs", lambda: discovery.find_clubs(0))
     announcer = discovery.Announcer("test", club.server.web.port)
     announcer.offer(None)
     assert not air.services
-    with link.Link("auto", tmp_path, heartbeat=0.01) as searching:
+    with club_connection.ClubConnection("auto", tmp_path, heartbeat=0.01) as searching:
         searching.tell(Report(free=True), {})
         announcer.offer("127.0.0.1")
         assert [type(info) for info in air.services.values()] == [ServiceInfo]

@@ -3,8 +3,8 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browsing import look, visit
-from tests.club.test_tables import booked, choose, play_on, play_out
+from tests.club.server.test_tables import booked, choose, play_on, play_out
+from tests.support.browsing import look, visit
 
 LIST = (
     "Tuesday club;;\r\n\r\nName;Rating;Phone\r\nZoë <b>Müller;1700,5;1\r\n;;\r\n"

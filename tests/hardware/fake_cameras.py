@@ -5,7 +5,7 @@ import time
 
 import cv2
 
-from hardware import DeviceError
+from companion.errors import DeviceError
 
 
 class Moody:

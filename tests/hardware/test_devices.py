@@ -9,8 +9,9 @@ import pytest
 from gpiozero.pins.mock import MockFactory
 from PIL import Image
 
+from companion.errors import DeviceError
 from companion.simulation.rig import OledBus
-from hardware import DeviceError, dice
+from hardware import dice
 from hardware.buttons import Edge, GpioButtons
 from hardware.cameras import open_source
 from hardware.displays import SIZE, Oled, Terminal, i2c_bus

@@ -7,7 +7,7 @@ from unittest.mock import MagicMock, create_autospec, patch
 
 import pytest
 
-from hardware import DeviceError
+from companion.errors import DeviceError
 from hardware.pi_camera import PiCamera
 
 ONLY_ON_A_PI = (

@@ -6,12 +6,11 @@ from random import Random
 
 import pytest
 
-from companion.records.audit import audit
-from companion.records.check import check_text
-from companion.records.codec import decode, encode
-from companion.records.export import FORMATS
+from companion.errors import DirectiveError
+from companion.matchfiles.audit import audit
+from companion.matchfiles.check import check_text
+from companion.matchfiles.export import FORMATS
 from companion.referee import facts, inputs
-from companion.referee.director import DirectiveError
 from companion.referee.fold import fold
 from companion.referee.inputs import BothPressed, CameraReport, Key, Press, Restarted, Stuck
 from companion.referee.reading import Place, Reading
@@ -21,7 +20,8 @@ from companion.rules.match import Player, Rules
 from companion.screens.drawing import draw
 from companion.screens.screen import describe
 from companion.simulation.tactics import illegal_play, sensible_play
-from tools.desk import SEATING_OF_A, Desk, reading_of
+from companion.storage.codec import decode, encode
+from tests.support.desk import SEATING_OF_A, Desk, reading_of
 
 ENDGAME = Position.of({6: 1, 2: 2, 1: 1}, {25: 1, 3: 6})
 CLOSED_OUT = Position.of({25: 1, 6: 14}, dict.fromkeys(range(1, 7), 2) | {13: 3})

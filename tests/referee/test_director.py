@@ -2,16 +2,16 @@ from dataclasses import replace
 
 import pytest
 
-from companion.records.audit import audit
+from companion.errors import DirectiveError
+from companion.matchfiles.audit import audit
 from companion.referee import facts, inputs
-from companion.referee.director import DirectiveError
 from companion.referee.fold import fold
 from companion.rules import START, Roll
 from companion.rules.match import Player, Standing
-from companion.web.views import rulings
+from companion.web.table.views import rulings
 from tests.referee.test_match_play import clocked, refusal, take_turn
 from tests.referee.test_turns import ILLEGAL, opened, standings
-from tools.desk import Desk
+from tests.support.desk import Desk
 
 
 @pytest.mark.parametrize(

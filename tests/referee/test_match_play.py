@@ -10,7 +10,7 @@ from companion.rules.cube import Cube, Refusal
 from companion.rules.match import Ending, Player, Result, Rules, Standing
 from companion.screens.screen import describe
 from tests.rules.test_faults import after
-from tools.desk import Desk
+from tests.support.desk import Desk
 
 A, B = Player
 FACES = [3, 1] * 40

@@ -5,7 +5,6 @@ from random import Random
 
 import pytest
 
-from companion.records.codec import decode, encode
 from companion.referee import facts, inputs
 from companion.referee.facts import BadPress, Policy, RealDice
 from companion.referee.fold import fold
@@ -16,10 +15,11 @@ from companion.rules import START, Position, Roll
 from companion.rules.match import Player, Standing
 from companion.screens.drawing import draw
 from companion.screens.screen import describe
+from companion.storage.codec import decode, encode
 from tests.referee.test_any_events import anything, some_reading
 from tests.referee.test_turns import ILLEGAL, LEGAL, standings
 from tests.rules.test_faults import after
-from tools.desk import SEATING_OF_A, Desk, reading_of
+from tests.support.desk import SEATING_OF_A, Desk, reading_of
 
 A, B = Player
 OPENING = Die(3, True, Lie.FLAT, 3, 6), Die(1, True, Lie.FLAT, 10, 6)

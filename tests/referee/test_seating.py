@@ -2,15 +2,15 @@ from random import Random
 
 import pytest
 
-from companion.records.codec import decode, encode
 from companion.referee import facts, inputs
 from companion.referee.fold import fold
 from companion.referee.table import Phase
 from companion.rules.match import Player, Rules
 from companion.screens.drawing import draw
 from companion.screens.screen import describe
+from companion.storage.codec import decode, encode
 from tests.referee.test_any_events import anything
-from tools.desk import Desk
+from tests.support.desk import Desk
 
 BOOKING = facts.MatchStarted(("Cy", "Di"), Rules(5), "", ticket="t")
 

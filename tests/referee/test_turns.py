@@ -13,7 +13,7 @@ from companion.rules import START, Position, Roll, legal_plays
 from companion.rules.match import Player, Standing
 from companion.screens.screen import describe
 from tests.rules.test_faults import after
-from tools.desk import SEATING_OF_A, Desk, reading_of
+from tests.support.desk import SEATING_OF_A, Desk, reading_of
 
 A, B = Player
 FACES = [3, 1, 6, 5, 4, 2, 2, 1, 5, 3]

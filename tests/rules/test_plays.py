@@ -69,7 +69,7 @@ def test_a_closed_board_leaves_no_move():
 
 @pytest.mark.skipif(platform.machine() != "x86_64", reason="gnubg-nn has x86-64 wheels only")
 def test_gnubg_finds_the_same_results():
-    from tools.compare_plays import disagreements
+    from tests.soaks.compare_plays import disagreements
 
     assert disagreements(4000, seed=1) == []
 

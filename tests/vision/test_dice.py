@@ -6,13 +6,13 @@ from random import Random
 
 import pytest
 
-from companion.referee.throws import throw_of
+from companion.referee.judging.throws import throw_of
 from companion.rules import START
 from companion.simulation.camera import Camera
 from companion.simulation.matches import PI_CAMERA, demo_scene
 from companion.simulation.scene import Scene, Thing
 from companion.vision.reader import BoardReader
-from tools.frames import DrawnBoard
+from tests.support.frames import DrawnBoard
 
 SIZE, RED = 16, (35, 30, 175)
 

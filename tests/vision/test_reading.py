@@ -6,9 +6,9 @@ import cv2
 import numpy as np
 import pytest
 
-from calibration.geometry import BoardError
+from companion.errors import BoardError
+from companion.referee.judging.sighting import read_position
 from companion.referee.reading import SEATINGS, Seating
-from companion.referee.sighting import read_position
 from companion.rules import START, Position
 from companion.simulation.camera import Camera
 from companion.simulation.equipment import Equipment
@@ -18,7 +18,7 @@ from companion.vision.calibrate import calibrate
 from companion.vision.reader import BoardReader
 from companion.vision.watcher import Need, Watcher
 from tests.rules.test_faults import after
-from tools.frames import LIGHT, DrawnBoard, drawn_start
+from tests.support.frames import LIGHT, DrawnBoard, drawn_start
 
 BUSY = Position.of({25: 2, 20: 1, 8: 3, 6: 5, 5: 2, 1: 2}, {25: 1, 13: 4, 7: 2, 6: 5, 4: 3})
 

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-from companion.club.member_list import write_csv
-from companion.club.store import Store
+from companion.club.server.member_list import write_csv
+from companion.club.server.store import Store
 from companion.web.club import views
-from companion.web.views import Json
+from companion.web.common.match_views import Json
 
 
 def _sheet(rows: Iterable[Json], *keys: str) -> bytes:

@@ -6,12 +6,12 @@ from collections.abc import Mapping
 from dataclasses import asdict
 from itertools import islice
 
-from companion.club import history, members, seating
-from companion.club.draw import Draw
-from companion.club.event import Fixture
 from companion.club.messages import Report
-from companion.club.store import ClubTable, Store, Ticket
-from companion.web.views import Json
+from companion.club.server import history, members, seating
+from companion.club.server.store import ClubTable, Store, Ticket
+from companion.club.tournament.draw import Draw
+from companion.club.tournament.event import Fixture
+from companion.web.common.match_views import Json
 
 _MOST_WAITING = 64
 

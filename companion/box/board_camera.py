@@ -1,0 +1,116 @@
+"""From the camera's frames to inputs for the referee."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from calibration.geometry import Array
+from calibration.profile import Profile
+from companion.box.listeners import Listener
+from companion.errors import BoardError
+from companion.referee import facts, inputs
+from companion.referee.table import Phase, Table
+from companion.rules.match import Standing
+from companion.vision.observation import Observation
+from companion.vision.watcher import Look, Need, Watcher
+from hardware.feed import CameraFeed, Frame
+
+_CAMERA_PATIENCE, _LOST_PATIENCE = 4.0, 8.0  # seconds without a frame, and without a board
+# After these the board is no longer as the last turn's picture shows it.
+_REARRANGED = facts.Undone, facts.Rewound, facts.BoardWanted, facts.NextGame, facts.MatchStarted
+
+
+@dataclass(frozen=True, eq=False)
+class View:
+    """The camera's newest picture, and the last reading of a still one."""
+
+    picture: Array
+    observation: Observation | None
+    advice: str | None
+
+
+def _need(table: Table) -> Need:
+    if table.phase in (Phase.SET_UP, Phase.OPENING):
+        return Need.SET_UP
+    if table.phase is Phase.JUDGING and table.wants_a_look:
+        return Need.SECOND_LOOK if 0 < table.memory.looks <= 3 else Need.VERDICT
+    return Need.VERDICT if table.wants_a_look else Need.CHANGES
+
+
+class BoardCamera:
+    """`tell` puts an input to the referee, and gives the table that results."""
+
+    def __init__(
+        self,
+        feed: CameraFeed,
+        profile: Profile | None,
+        listeners: Sequence[Listener],
+        tell: Callable[[inputs.Input, float], Table],
+        now: float,
+    ) -> None:
+        self._feed, self._listeners, self._tell = feed, listeners, tell
+        self.watcher = Watcher(profile)
+        self._frame: Frame | None = None
+        self._last_frame_at = self._board_seen_at = now
+        self._judged: Look | None = None
+        self._reference: Observation | None = None
+        self._sighted_at: Table | None = None
+
+    @property
+    def view(self) -> View | None:
+        watcher, frame = self.watcher, self._frame
+        return View(frame.picture, watcher.observation, watcher.advice) if frame else None
+
+    def place_board(self, corners: Array) -> None:
+        if self._frame is None:
+            raise BoardError("the camera has sent no picture")
+        self.watcher.place_board(self._frame.picture, corners)
+
+    def poll(self, table: Table, now: float, began: float) -> None:
+        """`began` is when the match's own clock stood at zero."""
+        frame, watcher = self._feed.latest(), self.watcher
+        look, watcher.reads_dice = None, table.real_dice is not None
+        if frame is not None and frame is not self._frame:
+            self._frame, self._last_frame_at = frame, now
+            look = watcher.watch(frame.picture, _need(table))
+            for listener in self._listeners if watcher.saw_change else ():
+                listener.picture(frame.picture, frame.taken - began)
+        if not watcher.lost:
+            self._board_seen_at = now
+        streaming = now - self._last_frame_at < _CAMERA_PATIENCE
+        if self._frame and not streaming and table.camera_working:
+            watcher.forget_motion()
+            for listener in self._listeners:
+                listener.picture(None, self._last_frame_at - began)
+        working = streaming and now - self._board_seen_at < _LOST_PATIENCE
+        if working != table.camera_working and (not working or not watcher.lost):
+            table = self._tell(inputs.CameraReport(working), now)
+        unlearned = watcher.profile is None or watcher.lost
+        if table.phase is Phase.SET_UP and watcher.advice and unlearned:
+            self._tell(inputs.Advice(watcher.advice), now)
+        elif frame and look:
+            self._show_referee(table, look, frame.taken - began, now)
+
+    def _show_referee(self, table: Table, look: Look, taken: float, now: float) -> None:
+        wanted = table.wants_a_look or _need(table) is Need.SET_UP or bool(table.real_dice)
+        waiting = table.phase is Phase.JUDGING or table.memory.lone_die_since
+        if look.fresh or (wanted and (waiting or table is not self._sighted_at)):
+            if wanted and not look.observation.cover.hand:
+                self._judged = look
+            reading = look.observation.compared_with(self._reference)
+            after = self._tell(inputs.Sight(reading, taken), now)
+            self._sighted_at = after if after.phase is table.phase else None
+
+    def picture_for(self, fact: facts.Fact, before: Table) -> Array | None:
+        """The picture behind a fact. That of a turn is also the one to compare the next with."""
+        judged = self._judged
+        if isinstance(fact, facts.TurnEnded):
+            self._judged = None
+        elif isinstance(fact, _REARRANGED):
+            self._reference = self._judged = None
+        elif isinstance(fact, facts.Played) and before.phase is Phase.ROLLED:
+            return None  # a closed-out turn leaves the board as it was
+        elif isinstance(fact, facts.Played | facts.Placed | facts.SetUpSeen):
+            blind = fact in (facts.SetUpSeen(None), facts.Played(None, Standing.UNSEEN))
+            self._reference = judged.observation if judged and not blind else None
+            return judged.picture if judged else None
+        return judged.picture if judged and isinstance(fact, facts.Flagged | facts.Cocked) else None

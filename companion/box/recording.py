@@ -1,0 +1,137 @@
+"""Recordings: a folder of pictures, with the presses and dice in `recording.jsonl`."""
+
+from __future__ import annotations
+
+import json
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated, Any, Literal, TypeVar
+
+from pydantic import BaseModel, Field, ValidationError
+
+from calibration.geometry import Array
+from calibration.profile import Profile
+from companion.box.listeners import Listener
+from companion.errors import FileError, HistoryError
+from companion.referee import facts
+from companion.referee.gestures import ButtonName
+from companion.referee.table import Table
+from companion.settings import Settings
+from companion.storage.archive import PROFILE
+from companion.storage.codec import Imported, decode, encode
+from companion.storage.files import write_whole
+from companion.text import read_text
+from companion.vision.pictures import save_picture
+from hardware.buttons import Edge
+
+SCRIPT = "recording.jsonl"
+_MOST_BYTES = 50_000_000
+_Model = TypeVar("_Model", bound=BaseModel)
+
+
+class RecordingHeader(BaseModel, extra="forbid"):
+    """`history` holds the facts of a match that was already under way."""
+
+    version: Literal[1]
+    settings: dict[str, Any] = {}
+    history: list[tuple[float, str, str]] = []
+    position: str | None = None
+    mover: Literal["light", "dark"] | None = None
+
+
+class Cue(BaseModel, extra="forbid", allow_inf_nan=False):
+    """Without `at`, a cue comes a while after the one before."""
+
+    at: Annotated[float, Field(ge=0, le=1e7)] | None = None
+    picture: str | None = None
+    camera: Literal["off"] | None = None
+    press: ButtonName | None = None
+    hold: ButtonName | None = None
+    down: ButtonName | None = None
+    up: ButtonName | None = None
+    dice: list[Annotated[int, Field(ge=1, le=6)]] = []
+
+
+@dataclass(frozen=True)
+class Recording:
+    folder: Path
+    header: RecordingHeader
+    cues: list[Cue]
+
+    @classmethod
+    def load(cls, folder: Path) -> Recording:
+        path = folder / SCRIPT
+        if not path.is_file():
+            raise FileError(f"{folder} is not a recording: it has no {SCRIPT}")
+        text = read_text(path, _MOST_BYTES)
+        lines = [(number, line) for number, line in enumerate(text.split("\n"), 1) if line.strip()]
+
+        def parsed(model: type[_Model], number: int, line: str) -> _Model:
+            try:
+                return model.model_validate_json(line)
+            except ValidationError as error:
+                first = error.errors()[0]
+                where = "".join(f"{part}: " for part in first["loc"][:1])
+                raise FileError(f"{path}, line {number}: {where}{first['msg']}") from error
+
+        header = parsed(RecordingHeader, *next(iter(lines), (1, "{}")))
+        return cls(folder, header, [parsed(Cue, *line) for line in lines[1:]])
+
+    def history(self) -> list[tuple[float, facts.Fact]]:
+        try:
+            events = [(at, decode(kind, data)) for at, kind, data in self.header.history]
+        except HistoryError as error:
+            raise FileError(f"{self.folder / SCRIPT}, line 1: the history is damaged") from error
+        return [(at, event) for at, event in events if not isinstance(event, Imported)]
+
+
+class Recorder(Listener):
+    """Keeps each picture that differs from the one before, and stops if the disk is full."""
+
+    def __init__(
+        self,
+        folder: Path,
+        settings: Settings,
+        history: list[tuple[float, facts.Fact]],
+        profile: Profile | None,
+    ) -> None:
+        if (folder / SCRIPT).exists():
+            raise FileError(f"{folder} already holds a recording: name another folder")
+        folder.mkdir(parents=True, exist_ok=True)
+        self._folder, self._pictures, self._stopped = folder, 0, False
+        if profile:
+            write_whole(folder / PROFILE, profile.as_text())
+        kept = settings.model_dump(
+            mode="json", include={"players", "match", "clock"}, exclude_none=True
+        )
+        self._write(version=1, settings=kept, history=[(at, *encode(fact)) for at, fact in history])
+
+    def _write(self, **line: object) -> None:
+        try:
+            if not self._stopped:
+                with (self._folder / SCRIPT).open("a", encoding="utf-8") as script:
+                    script.write(json.dumps(line) + "\n")
+        except OSError:
+            self._stopped = True
+
+    def fact(self, fact: facts.Fact, before: Table) -> None:
+        match fact:
+            case facts.OpeningDie(_, face):
+                self._write(dice=[face])
+            case facts.Rolled(first, second):
+                self._write(dice=[first, second])
+
+    def edge(self, edge: Edge) -> None:
+        self._write(at=round(max(edge.at, 0), 3), **{"down" if edge.down else "up": edge.button})
+
+    def picture(self, picture: Array | None, at: float) -> None:
+        if picture is None:
+            self._write(at=round(max(at, 0), 3), camera="off")
+        elif not self._stopped:
+            self._pictures += 1
+            name = f"{self._pictures:05}.jpg"
+            try:
+                save_picture(self._folder / name, picture)
+            except OSError:
+                self._stopped = True
+            self._write(at=round(max(at, 0), 3), picture=name)

@@ -1,0 +1,198 @@
+"""The loop that joins the devices, the referee and the journal."""
+
+from __future__ import annotations
+
+import logging
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import partial
+
+from calibration.profile import Profile
+from companion.box.board_camera import BoardCamera
+from companion.box.display import DisplayUpdater
+from companion.box.listeners import Listener
+from companion.box.match_terms import match_start
+from companion.box.rollers import Roller
+from companion.errors import DiskFullError
+from companion.referee import facts, inputs
+from companion.referee.fold import apply
+from companion.referee.gestures import Gestures
+from companion.referee.judging.verdict import candidates
+from companion.referee.machine import step
+from companion.referee.table import Phase, Table
+from companion.rules.match import Standing
+from companion.screens.screen import Screen, describe
+from companion.settings import Settings
+from companion.storage.archive import PROFILE, Archive
+from companion.storage.files import write_whole
+from companion.vision.pictures import to_jpeg
+from hardware.buttons import Buttons
+from hardware.dice import commitment
+from hardware.displays import Display
+from hardware.feed import CameraFeed
+from hardware.signals import Signals
+
+_DISK_FULL = Screen("DISK FULL", "Nothing is lost. Free some space, then press again", alarm=True)
+_log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Devices:
+    camera: CameraFeed
+    buttons: Buttons
+    display: Display
+    signals: Signals | None = None
+
+
+def _is_disputed(fact: facts.Fact) -> bool:
+    if isinstance(fact, facts.Played):
+        return fact.standing is not Standing.LEGAL and not fact.stacked
+    return isinstance(fact, facts.Flagged | facts.Cocked)
+
+
+class Service:
+    """Call `poll` with the monotonic time whenever something may have happened."""
+
+    def __init__(
+        self,
+        devices: Devices,
+        archive: Archive,
+        settings: Settings,
+        roller: Roller,
+        now: float,
+        profile: Profile | None = None,
+        listeners: Sequence[Listener] = (),
+    ) -> None:
+        self._devices, self._archive, self.settings = devices, archive, settings
+        self._display = DisplayUpdater(devices.display, settings.display.saver_minutes * 60, now)
+        self.link = ""
+        self.amend_screen: Callable[[Screen], Screen] = lambda screen: screen
+        self._roller, self._listeners = roller, listeners
+        self.match = archive.journal.latest()
+        self.table = archive.journal.table(self.match)
+        self.screen: Screen | None = None
+        self.stopped = False
+        self._seed = archive.journal.seed(self.match)
+        self._began = now - self.table.time
+        self._gestures, self._saved_profile = Gestures(), profile
+        self.camera = BoardCamera(devices.camera, profile, listeners, self._tell_sight, now)
+        self._disk_full = False
+        if self.table.phase is Phase.MATCH_OVER and self.table.seed is not None:
+            archive.wrap_up(self.match)  # the power may have gone before that was done
+        self.tell(inputs.Restarted(), now)
+
+    def poll(self, now: float) -> None:
+        for edge in self._devices.buttons.edges():
+            self._display.wake(now)
+            if self._display.dark and edge.down:
+                continue  # it only wakes the display, since the player cannot see what it would do
+            for listener in self._listeners:
+                listener.edge(edge._replace(at=edge.at - self._began))
+            if gesture := self._gestures.edge(*edge):
+                self.tell(gesture, edge.at)
+        for stuck in self._gestures.stuck(now):
+            self.tell(stuck, now)
+        self.camera.poll(self.table, now, self._began)
+        self._save_profile()
+        self.tell(inputs.Tick(), now)
+        if self._archive.warnings and not self._disk_full:
+            self.tell(inputs.Advice(self._archive.warnings.pop(0), lasting=False), now)
+        self.settle(now)
+
+    def settle(self, now: float) -> None:
+        """Do what follows from the events told so far, and show the table."""
+        self._keep_a_match_going(now)
+        self._show(now)
+        if self.table.phase is Phase.ROLLED and self.table.position and self.table.roll:
+            candidates(self.table.position, self.table.roll)  # worked out while the player thinks
+
+    def _reveal_seed(self, now: float) -> None:
+        due = self.table.phase is Phase.MATCH_OVER and self.table.seed is None
+        if due and self.tell(facts.SeedRevealed(self._seed or ""), now):
+            self._archive.wrap_up(self.match)
+
+    def _keep_a_match_going(self, now: float) -> None:
+        self._reveal_seed(now)
+        table = self.table
+        if table.phase is Phase.STARTING and table.booking:
+            self._begin(table.booking, now)
+        elif table.phase in (Phase.NO_MATCH, Phase.STARTING):
+            length = table.requested_length if table.phase is Phase.STARTING else None
+            self._begin(match_start(self.settings, length), now)
+
+    def _begin(self, start: facts.MatchStarted, now: float) -> None:
+        seed = None if start.real_dice else self._roller.new_seed()
+        self.tell(replace(start, commitment=commitment(seed) if seed else ""), now, seed)
+
+    def clear_table(self, now: float) -> bool:
+        """End any match under way, and reveal its seed. False if that could not be journalled."""
+        if not self.tell(inputs.EndMatch(), now):
+            return False
+        self._reveal_seed(now)
+        return self.table.phase is not Phase.MATCH_OVER or self.table.seed is not None
+
+    def start_match(self, settings: Settings, now: float) -> None:
+        """End any match under way. The settings hold for later matches too, until a restart."""
+        if self.clear_table(now):
+            self.settings = settings
+            self._begin(match_start(settings), now)
+
+    def _tell_sight(self, event: inputs.Input, now: float) -> Table:
+        self.tell(event, now)
+        return self.table
+
+    def _save_profile(self) -> None:
+        profile = self.camera.watcher.profile
+        if profile and profile is not self._saved_profile:
+            self._saved_profile = profile
+            with suppress(OSError):
+                write_whole(self._archive.folder / PROFILE, profile.as_text())
+
+    def tell(self, event: inputs.Input, now: float, new_seed: str | None = None) -> bool:
+        """Put an event to the referee. False if it could not be journalled: it did not count."""
+        before = self.table
+        at = round(max(now - self._began, before.time), 3)
+        dice: Callable[[int], int] = partial(self._roller.face, self._seed)
+        table, decided = step(before, event, at, dice)
+        if not decided:
+            self.table = table
+            return True
+        try:
+            self.match, seq = self._archive.append(self.match, table.time, decided, table, new_seed)
+        except DiskFullError as error:
+            if not self._disk_full:
+                _log.error("%s", error)
+            self._disk_full = True
+            self._began += at - before.time  # the time in which nothing could count is not charged
+            return False
+        self.table, self._disk_full = table, False
+        self._seed = new_seed if isinstance(event, facts.MatchStarted) else self._seed
+        for index, fact in enumerate(decided):
+            self._after(fact, before, seq - len(decided) + 1 + index)
+            for listener in self._listeners:
+                listener.fact(fact, before)
+            before = apply(before, fact, at) if index + 1 < len(decided) else before
+        return True
+
+    def _after(self, fact: facts.Fact, before: Table, seq: int) -> None:
+        """Keep the fact's picture, and sound."""
+        if (picture := self.camera.picture_for(fact, before)) is not None:
+            self._archive.keep_picture(self.match, seq, to_jpeg(picture), _is_disputed(fact))
+        self.stopped |= isinstance(fact, facts.ShutDown)
+        alarm = isinstance(fact, facts.Noticed) and bool(fact.title)
+        if self._devices.signals and (alarm or isinstance(fact, facts.Flagged | facts.Cocked)):
+            self._devices.signals.beep(1 if alarm else 3)
+
+    def _show(self, now: float) -> None:
+        screen = (
+            _DISK_FULL if self._disk_full else self.amend_screen(describe(self.table, self.link))
+        )
+        if self.stopped:
+            screen = replace(
+                screen, title="Stopped", text="The match is saved", dice=(), diagram=None, footer=""
+            )
+        self.screen = screen
+        self._display.show(screen, now)
+        if self._devices.signals:
+            self._devices.signals.light(self.table.waiting_for)

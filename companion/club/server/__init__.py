@@ -1,0 +1,1 @@
+"""The club's file, its members and events, seating, and the tables' reports."""

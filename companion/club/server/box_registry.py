@@ -1,0 +1,118 @@
+"""The club's end of the link: boxes that ask to join, and the reports of those that have."""
+
+from __future__ import annotations
+
+import hashlib
+import secrets
+import threading
+import time
+from collections.abc import Callable
+
+from companion.club.messages import Answer, Delivery, Report
+from companion.club.server import deliveries
+from companion.club.server.member_list import same_name
+from companion.club.server.running_club import RunningClub
+from companion.club.server.store import ClubTable, Store
+from companion.errors import ClubError, CompanionError, NotFoundError
+
+MOST_TABLES, _MOST_ASKING = 256, 256
+_SILENCE, _CODE_LASTS = 8.0, 120.0  # seconds since the last report
+
+
+def _hashed(key: str) -> str:
+    return hashlib.sha256(key.encode(errors="replace")).hexdigest()
+
+
+def put_table(store: Store, number: int | None, name: str, is_open: bool) -> int:
+    """Adds a table with no box, or changes any table."""
+    tables = store.tables()
+    if number is not None and number not in tables:
+        raise NotFoundError(f"there is no table {number}")
+    if any(same_name(t.name) == same_name(name) and t.id != number for t in tables.values()):
+        raise ClubError(f"there is a table called {name} already")
+    if number is None and len(tables) >= MOST_TABLES:
+        raise ClubError(f"a club has at most {MOST_TABLES} tables")
+    return store.put_table(number, name, tables[number].key if number else None, is_open)
+
+
+class BoxRegistry:
+    """A box is known by a key of its own, of which the club keeps only the hash."""
+
+    def __init__(self, club: RunningClub, clock: Callable[[], float] = time.monotonic) -> None:
+        self._club, self._clock, self._lock = club, clock, threading.Lock()
+        self._asking: dict[str, tuple[str, float]] = {}
+        self._reported_at: dict[int, float] = {}
+
+    def table(self, key: str) -> ClubTable | None:
+        return self._club.assignments.boxes.get(_hashed(key))
+
+    def _code(self, key: str) -> str:
+        with self._lock:
+            now = self._clock()
+            asking = {k: entry for k, entry in self._asking.items() if now - entry[1] < _CODE_LASTS}
+            if key not in asking and len(asking) >= _MOST_ASKING:
+                raise ClubError("too many boxes are asking to join")
+            taken, code = {code for code, _ in asking.values()}, asking.get(key, ("", 0))[0]
+            while not code or (key not in asking and code in taken):
+                code = f"{secrets.randbelow(10**4):04}"
+            self._asking = asking | {key: (code, now)}
+            return code
+
+    def approve(self, code: str, name: str) -> None:
+        """A name that is in use gives that table this box."""
+        key = next((k for k, (shown, _) in self._asking.items() if shown == code.strip()), None)
+        if key is None:
+            raise ClubError("no box is showing that code")
+        with self._club.changing() as store:
+            known = (t.id for t in store.tables().values() if same_name(t.name) == same_name(name))
+            number = next(known, None) or put_table(store, None, name, True)
+            store.put_table(number, name, key, True)
+        with self._lock:
+            self._asking = {k: entry for k, entry in self._asking.items() if k != key}
+
+    def answer_at_once(self, key: str, report: Report) -> Answer | None:
+        """None if the report has news that must be stored, which `answer` does."""
+        club, table = self._club, self.table(key)
+        if table is None:
+            return Answer(run=club.run, code=self._code(_hashed(key)))
+        self._reported_at[table.id], last = self._clock(), club.reports.get(table.id)
+        if last is None or report.finished or report.model_copy(update={"live": last.live}) != last:
+            return None
+        club.reports[table.id] = report
+        return self._answer(table, club.run)
+
+    def answer(self, key: str, report: Report) -> Answer:
+        club, run = self._club, self._club.run
+        if (table := self.table(key)) is None:
+            return Answer(run=run, code=self._code(_hashed(key)))
+        self._reported_at[table.id] = self._clock()
+        try:
+            with club.changing() as store:
+                club.reports[table.id] = report
+                ticket = store.ticket(report.ticket)
+                if ticket and ticket.table == table.id and report.begun and not ticket.begun:
+                    store.mark_begun(ticket.id)
+                if report.call:
+                    cause = f"{table.id}/{report.ticket}/{report.call}"
+                    store.add_note(cause, "call", f"{table.name} calls the director.")
+                wanted = tuple(t for t in report.finished if deliveries.is_wanted(store, table, t))
+        except CompanionError:
+            club.reports.pop(table.id, None)  # so that it is news again next time
+            raise
+        return self._answer(table, run, wanted)
+
+    def _answer(self, table: ClubTable, run: str, wanted: tuple[str, ...] = ()) -> Answer:
+        ticket = self._club.assignments.seated.get(table.id)
+        booking = ticket.booking if ticket else None
+        return Answer(run=run, table=table.name, booking=booking, wanted=wanted)
+
+    def deliver(self, table: ClubTable, delivery: Delivery) -> None:
+        with self._club.changing() as store:
+            deliveries.deliver(store, table, delivery)
+
+    def forget_silent_boxes(self) -> None:
+        """A silent table keeps its match, since it may be playing on, but gets no new one."""
+        reports, now = self._club.reports, self._clock()
+        for number in list(reports):
+            if now - self._reported_at.get(number, now) > _SILENCE:
+                reports.pop(number, None)

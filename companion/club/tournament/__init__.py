@@ -1,0 +1,1 @@
+"""Draws, formats, standings and ratings. No input, output, clock or threads."""

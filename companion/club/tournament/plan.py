@@ -1,0 +1,124 @@
+"""What the director chooses for an event. These fields are stored: add to them, with defaults."""
+
+from __future__ import annotations
+
+import datetime
+from enum import StrEnum
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import AfterValidator, BaseModel, Field, ValidationError, model_validator
+
+from companion.referee.facts import Policy
+from companion.settings import Name
+from companion.text import one_line
+
+MOST_ROUNDS = 30
+
+
+class EventFormat(StrEnum):
+    KNOCKOUT = "knockout"
+    DOUBLE = "double"
+    SWISS = "swiss"
+    ROUND_ROBIN = "round-robin"
+
+    @property
+    def has_bracket(self) -> bool:
+        return self in (EventFormat.KNOCKOUT, EventFormat.DOUBLE)
+
+    @property
+    def most_entrants(self) -> int:
+        return 128 if self is EventFormat.ROUND_ROBIN else 512
+
+
+class Flight(StrEnum):
+    MAIN = "main"
+    CONSOLATION = "consolation"
+    LAST_CHANCE = "last-chance"
+    LOSERS = "losers"
+    FINAL = "final"
+
+    @property
+    def label(self) -> str:
+        return self.replace("-", " ").capitalize()
+
+
+_SHORTER_BY = {Flight.CONSOLATION: 2, Flight.LAST_CHANCE: 4}
+
+
+class Choices(BaseModel, extra="forbid", frozen=True, allow_inf_nan=False):
+    pass
+
+
+class Terms(Choices, frozen=True):
+    """A match's length and rules. With no `dice`, each table uses its own kind."""
+
+    length: int = Field(default=7, ge=1, le=99)
+    illegal_moves: Policy = Policy.CORRECT
+    crawford: bool = True
+    holland: bool = False
+    opening_reroll: bool = False
+    dice: Literal["buttons", "real"] | None = None
+    either_half: bool = False
+    dice_on_checkers: bool = False
+    clock: bool = False
+    delay: float = Field(default=12, ge=0, le=600)
+    reserve_per_point: float = Field(default=120, gt=0, le=3600)
+
+    def but(self, changes: dict[str, Any]) -> Terms:
+        return Terms.model_validate(self.model_dump() | changes) if changes else self
+
+
+class Variation(Choices, frozen=True):
+    """Other terms for a flight, a round or both. Round -1 is a flight's last."""
+
+    flight: Flight | None = None
+    round: int | None = Field(default=None, ge=-128, le=128)
+    terms: dict[str, Any]
+
+    @model_validator(mode="after")
+    def _usable(self) -> Self:
+        try:
+            Terms().but(self.terms)
+        except ValidationError as error:
+            first = error.errors()[0]
+            raise ValueError(": ".join(map(str, (*first["loc"], first["msg"])))) from error
+        return self
+
+
+class Plan(Choices, frozen=True):
+    """An empty `seed` is chosen at the draw."""
+
+    name: Name
+    format: EventFormat = EventFormat.KNOCKOUT
+    date: datetime.date = Field(default_factory=datetime.date.today)
+    season: Annotated[str, Field(max_length=40), AfterValidator(one_line)] = ""
+    consolation: bool = True
+    last_chance: bool = False
+    rounds: int | None = Field(default=None, ge=1, le=MOST_ROUNDS)
+    seeded: bool = False
+    seed: Annotated[str, Field(max_length=40), AfterValidator(one_line)] = ""
+    terms: Terms = Terms()
+    variations: Annotated[tuple[Variation, ...], Field(max_length=50)] = ()
+
+    @model_validator(mode="after")
+    def _flights_follow_on(self) -> Self:
+        if self.format is EventFormat.KNOCKOUT and self.last_chance and not self.consolation:
+            raise ValueError("a last chance needs a consolation")
+        return self
+
+    @property
+    def season_name(self) -> str:
+        return self.season or str(self.date.year)
+
+    def terms_for(self, flight: Flight, number: int, rounds: int) -> Terms:
+        """The narrower of two variations has the last word."""
+        changes: dict[str, Any] = {}
+        if flight in _SHORTER_BY:
+            changes["length"] = max(self.terms.length - _SHORTER_BY[flight], 1)
+        for variation in sorted(self.variations, key=lambda v: (bool(v.round), bool(v.flight))):
+            in_round = not variation.round or variation.round in (number, number - rounds - 1)
+            # A double elimination's final is a flight of its own, but is nobody's round 1.
+            early = flight is Flight.FINAL and (variation.round or 0) > 0
+            if in_round and variation.flight in ((flight,) if early else (None, flight)):
+                changes |= variation.terms
+        return self.terms.but(changes)

@@ -1,0 +1,143 @@
+"""From anyone's match file to a match, and to what is wrong in it."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass, fields, replace
+from pathlib import Path
+from typing import Any
+
+from companion.errors import MalformedError
+from companion.matchfiles.game_check import Finding, GameCheck, Kind
+from companion.matchfiles.mat_reader import read_mat
+from companion.matchfiles.parsed import ParsedCall, ParsedGame, ParsedMatch
+from companion.matchfiles.sgf_reader import read_sgf
+from companion.rules.cube import points_for
+from companion.rules.match import Call, Ending, Game, Match, Player, Result, Rules
+from companion.rules.position import pips
+from companion.text import read_text
+
+MOST_BYTES = 10_000_000
+
+
+@dataclass(frozen=True)
+class Checked:
+    match: Match
+    findings: list[Finding]
+
+
+def check_file(path: Path) -> Checked:
+    text = read_text(path, MOST_BYTES)
+    try:
+        return check_text(text)
+    except MalformedError as error:
+        raise MalformedError(f"{path}, {error}") from error
+
+
+def check_text(text: str) -> Checked:
+    """The format is told from the text, not from a file's name."""
+    parsed = read_sgf(text) if re.match(r"\s*\(\s*;", text) else read_mat(text)
+    match = Match(parsed.names, _rules(parsed), tags=tuple(parsed.tags.items()))
+    findings: list[Finding] = []
+    for number, game in enumerate(parsed.games, 1):
+        expected, decided = match.score, match.winner is not None
+        blank = replace(
+            match.next_game(game.score), stake=_stake(match.rules, game), rerolled=game.rerolled
+        )
+        # Files whose results are missing or wrong disagree with the next score for that reason.
+        explained = (
+            not match.games
+            or match.games[-1].result is None
+            or (
+                findings
+                and findings[-1].game == number - 1
+                and findings[-1].kind is Kind.WRONG_SCORE
+            )
+        )
+        if blank.score != expected and not (explained or decided):
+            message = "The score is written as {}-{}, but the games before make it {}-{}"
+            findings.append(
+                Finding(number, None, Kind.WRONG_SCORE, message.format(*blank.score, *expected))
+            )
+        check = GameCheck(number, match.names, match.rules, blank)
+        check.play(game)
+        following = parsed.games[number].score if number < len(parsed.games) else None
+        result, complaint = _result(check, game, following, "jacoby" in parsed.options)
+        findings += check.findings
+        if complaint and not decided:
+            findings.append(Finding(number, None, Kind.WRONG_SCORE, complaint))
+        match = replace(match, games=(*match.games, replace(check.game, result=result)))
+    return Checked(match, findings)
+
+
+def _rules(parsed: ParsedMatch) -> Rules:
+    money = parsed.length == 0
+    offers = "".join(
+        "d" if isinstance(item, ParsedCall) and item.call not in (Call.TAKE, Call.PASS) else " "
+        for game in parsed.games
+        for item in game.items
+    )
+    # A money file that is silent about beavers allowed those that it holds.
+    options: dict[str, Any] = {
+        "crawford": True,
+        "beaver": "dd" in offers,
+        "raccoon": "ddd" in offers,
+    }
+    types: dict[str, Any] = {
+        field.name: type(field.default) for field in fields(Rules) if field.name != "length"
+    }
+    options |= {name: types[name](value) for name, value in parsed.options.items() if name in types}
+    off = ("crawford", "holland") if money else ("jacoby", "beaver", "raccoon", "automatic_doubles")
+    return Rules(parsed.length, **options | {name: types[name](0) for name in off})
+
+
+def _stake(rules: Rules, game: ParsedGame) -> int:
+    """Automatic doubles are seldom written down, but the first double gives them away."""
+    first = next((item.value for item in game.items if isinstance(item, ParsedCall)), None)
+    stake = game.stake or (first // 2 if rules.money and first else 1)
+    return stake if stake.bit_count() == 1 else 1
+
+
+def _result(
+    check: GameCheck, parsed: ParsedGame, following: tuple[int, int] | None, jacoby_stated: bool
+) -> tuple[Result | None, str | None]:
+    game, cube, rules, position = check.game, check.cube, check.rules, check.position
+    winner, sizes, ending = None, [1, 2, 3], Ending.TIME if parsed.on_time else Ending.RESIGNED
+    if check.passed_by is not None:
+        winner, sizes, ending = check.passed_by.other, [1], Ending.PASSED
+    for player, side in (
+        zip(Player, (position, position.swapped()), strict=True) if position else ()
+    ):
+        if side.win and winner is None:
+            winner, sizes, ending = player, [side.win], Ending.BORNE_OFF
+    due = {points_for(rules, cube, size) for size in sizes}
+    if rules.money and not jacoby_stated:
+        due.add(points_for(replace(rules, jacoby=True), cube, sizes[0]))
+
+    gains = [now - was for was, now in zip(game.score, following or game.score, strict=True)]
+    gainer = Player(gains[1] > 0) if min(gains) == 0 < max(gains) else None
+    candidates = parsed.winner, winner, gainer, _resigned_to(game) if parsed.points else None
+    credited = next((player for player in candidates if player is not None), None)
+    if credited is None:
+        return None, None
+    points = parsed.points or (gains[credited] if gainer is credited else max(due))
+    result = Result(credited, points, ending)
+    name = check.names[credited]
+    if winner is not None and credited is not winner:
+        return result, f"{name} is credited with a game that {check.names[winner]} won"
+    needed = rules.length - game.score[credited]
+    # The last game's points may be capped or not, and a whole match may be resigned.
+    clinches = not rules.money and points >= needed and (max(due) >= needed or winner is None)
+    if points in due or clinches:
+        return result, None
+    worth = " or ".join(map(str, sorted(due)))
+    return result, f"{name} is given {points}, but the game is worth {worth}"
+
+
+def _resigned_to(game: Game) -> Player | None:
+    """For a last game whose `Wins` has lost its column: whoever was ahead in the race."""
+    for turn in reversed(game.turns):
+        if turn.after:
+            behind = pips(turn.after.mover) > pips(turn.after.opponent)
+            return turn.player.other if behind else turn.player
+    return None

@@ -1,0 +1,196 @@
+"""Playing through one written game, finding its illegal plays and cube actions."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from enum import StrEnum
+
+from companion.matchfiles.parsed import ParsedCall, ParsedGame, ParsedPosition, ParsedTurn
+from companion.rules.cube import Cube, redouble, refuse_double
+from companion.rules.faults import find_fault
+from companion.rules.match import (
+    Call,
+    CubeAction,
+    Entry,
+    Game,
+    Placement,
+    Player,
+    Rules,
+    Standing,
+    Turn,
+)
+from companion.rules.notation import play_between, point_name
+from companion.rules.plays import Step, legal_results, moved
+from companion.rules.position import BAR, START, Position, Roll
+
+
+class Kind(StrEnum):
+    ILLEGAL_PLAY = "illegal-play"
+    ILLEGAL_CUBE = "illegal-cube"
+    WRONG_SCORE = "wrong-score"
+
+
+@dataclass(frozen=True)
+class Finding:
+    game: int
+    move: int | None
+    kind: Kind
+    message: str
+
+
+def _result_of(before: Position, roll: Roll, steps: list[Step]) -> Position | Step:
+    """Where the steps lead, in whatever order they can be made; or the step that has no checker."""
+    position, waiting = before, sorted(steps, reverse=True)
+    while waiting:
+        step = next((step for step in waiting if position.mover[step.start]), None)
+        if step is None:
+            return waiting[0]
+        waiting.remove(step)
+        position = moved(position, step.start, step.end)[0]
+    results = legal_results(before, roll)
+    if position in results:
+        return position
+    # Merged steps do not show a hit on the way.
+    return next(
+        (
+            r
+            for r in results
+            if r.mover == position.mover and r.opponent[BAR] > position.opponent[BAR]
+        ),
+        position,
+    )
+
+
+class GameCheck:
+    """`position` is from player A's side, and None once the file no longer tells it."""
+
+    def __init__(self, number: int, names: tuple[str, str], rules: Rules, game: Game) -> None:
+        self.number, self.names, self.rules, self._blank = number, names, rules, game
+        self.position: Position | None = START
+        self.cube = Cube(game.stake)
+        self.findings: list[Finding] = []
+        self.entries: list[Entry] = []
+        self.passed_by: Player | None = None
+        self._turns = 0
+
+    @property
+    def game(self) -> Game:
+        return replace(self._blank, entries=tuple(self.entries))
+
+    def play(self, parsed: ParsedGame) -> None:
+        items = parsed.items
+        for index, item in enumerate(items):
+            if isinstance(item, ParsedCall):
+                self._call(item)
+                continue
+            self._take_beaver()
+            if isinstance(item, ParsedTurn):
+                self._turns += 1
+                self._turn(item, parsed.standings.get(self._turns), last=index == len(items) - 1)
+            else:
+                upcoming = next(
+                    (
+                        i.player
+                        for i in items[index : index + 3]
+                        if not isinstance(i, ParsedPosition)
+                    ),
+                    None,
+                )
+                self._place(item, upcoming)
+        self._take_beaver()
+
+    def _find(self, item: ParsedTurn | ParsedCall, kind: Kind, message: str) -> None:
+        self.findings.append(
+            Finding(self.number, item.move, kind, f"{self.names[item.player]}: {message}")
+        )
+
+    def _place(self, item: ParsedPosition, player: Player | None) -> None:
+        if player is None:
+            turns = [entry for entry in self.entries if isinstance(entry, Turn)]
+            player = turns[-1].player.other if turns else Player.A
+        if item.cube and not self.cube.turned:
+            self.cube = Cube(*item.cube, turned=True)
+        self.position = item.position
+        self.entries.append(Placement(player, item.position.swapped() if player else item.position))
+
+    def _turn(self, item: ParsedTurn, noted: Standing | None, last: bool) -> None:
+        player, roll = item.player, item.roll
+        before = self.position.swapped() if self.position and player else self.position
+        if offer := self.cube.offer:  # rolling on is as good as taking
+            self._record(offer.player.other, Call.TAKE, offer.value)
+        after = item.board
+        if before and item.steps is not None and noted is not Standing.UNSEEN:
+            outcome = _result_of(before, roll, item.steps)
+            if isinstance(outcome, Position):
+                after = outcome
+            elif not any(finding.kind is Kind.ILLEGAL_PLAY for finding in self.findings):
+                # After an earlier fault this is only the same mistake showing again.
+                self._find(
+                    item,
+                    Kind.ILLEGAL_PLAY,
+                    f"{roll}: no checker to move from {point_name(outcome.start)}",
+                )
+        fault = (
+            find_fault(before, after, roll)
+            if before and after and noted is not Standing.UNSEEN
+            else None
+        )
+        unplayed = (
+            last
+            and not (item.steps or item.called_illegal)
+            and noted is None
+            and (fault or not after)
+        )
+        if unplayed:
+            standing, after = Standing.UNPLAYED, None
+        elif fault and before and after:
+            standing = Standing.ILLEGAL
+            self._find(
+                item,
+                Kind.ILLEGAL_PLAY,
+                f"{roll}: {play_between(before, after, roll) or 'no move'}. {fault.message}",
+            )
+        elif before and after:
+            standing = noted or Standing.LEGAL
+        else:
+            standing = Standing.UNSEEN
+            if item.called_illegal and noted is None:
+                self._find(item, Kind.ILLEGAL_PLAY, f"{roll}: marked as an illegal play")
+        self.entries.append(Turn(player, roll, before, after, standing))
+        if not unplayed:
+            self.position = after.swapped() if after and player else after
+
+    def _record(self, player: Player, call: Call, value: int) -> None:
+        action = CubeAction(player, call, value)
+        self.entries.append(action)
+        self.cube = self.cube.after(action)
+
+    def _take_beaver(self) -> None:
+        """No `Takes` is written after a beaver."""
+        offer = self.cube.offer
+        if offer and offer.call is not Call.DOUBLE:
+            self._record(offer.player.other, Call.TAKE, offer.value)
+
+    def _call(self, item: ParsedCall) -> None:
+        offer = self.cube.offer
+        if item.call in (Call.TAKE, Call.PASS):
+            if offer is None:
+                return  # some programs accept and refuse resignations in these words
+            self.passed_by = item.player if item.call is Call.PASS else None
+            self._record(
+                item.player, item.call, offer.value if item.call is Call.TAKE else self.cube.value
+            )
+            return
+        if offer is None:
+            call, due = Call.DOUBLE, self.cube.value * 2
+            problem: str | None = refuse_double(self.rules, self.game, item.player)
+            if item.call is not Call.DOUBLE:
+                problem = "There is no double to answer"
+        else:
+            call, due = Call.BEAVER if offer.call is Call.DOUBLE else Call.RACCOON, offer.value * 2
+            problem = None if redouble(self.rules, self.cube) else f"No {call}s under these rules"
+        if not problem and item.value not in (None, due):
+            problem = f"The cube goes to {due}, not {item.value}"
+        if problem:
+            self._find(item, Kind.ILLEGAL_CUBE, f"{call}. {problem}")
+        self._record(item.player, call, item.value or due)

@@ -1,0 +1,119 @@
+"""One line of a .mat game, split into what each player did."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass
+from itertools import pairwise
+
+from companion.errors import MalformedError
+from companion.matchfiles.parsed import Parsed, ParsedCall, ParsedTurn
+from companion.rules.match import Call, Player
+from companion.rules.plays import Step
+from companion.rules.position import BAR, OFF, Position, Roll, opposite
+
+_POINT = r"(?:bar|off|\d{1,2})"
+_STEP = re.compile(rf"({_POINT}(?:\s?[/-]\s?{_POINT}\*?)+)\s?(?:\((\d)\))?\*?,?", re.I)
+_CELL = re.compile(
+    rf"""(?P<dice>\d-?\d)\s*:(?:\s*(?:
+            (?P<illegal>illegal\s+(?:play|move))(?:\s*\((?P<board>.*?;\s*)\))?
+          | (?P<unknown>\?+)
+          | can\s?(?:no|')t\s+move | no\s+(?:move|play)
+          | (?P<steps>(?:{_STEP.pattern}\s*(?=\s|$|\d|b))+)
+        ))?
+      | (?P<call>double|redouble|beaver|raccoon)s?(?:\s*(?:=\s*>|to)\s*(?P<value>\d{{1,5}}))?
+      | (?P<take>(?:take|accept)s?)
+      | (?P<drop>(?:drop|reject|decline)s?|pass(?:es)?)
+      | (?P<outcome>wins?|loss?es)\s+(?P<points>\d{{1,6}})\s*(?:points?|pts?)?
+        (?:\s+and\s+the\s+match)?
+      | (?P<resigns>resign(?:s|ed)?(?:\s+(?:normal|single|gammon|backgammon|game|match))?)
+      | can\s?(?:no|')t\s+move | \?+
+    """,
+    re.I | re.X,
+)
+_CALLS = {
+    "double": Call.DOUBLE,
+    "redouble": Call.DOUBLE,
+    "beaver": Call.BEAVER,
+    "raccoon": Call.RACCOON,
+}
+LONGEST_LINE = 1000
+
+
+@dataclass(frozen=True)
+class Cell:
+    """`gap` is how much space stands before it."""
+
+    found: re.Match[str]
+    gap: int
+
+    @property
+    def column(self) -> int:
+        return self.found.start()
+
+    @property
+    def outcome(self) -> tuple[bool, int] | None:
+        """Whether this column won, and the points."""
+        word = self.found["outcome"]
+        return (word[0] in "wW", int(self.found["points"])) if word else None
+
+    def action(self, player: Player, move: int) -> Parsed | None:
+        found = self.found
+        if found["dice"]:
+            steps = None if found["unknown"] or found["illegal"] else _steps(found["steps"] or "")
+            board = _board(found["board"]) if found["board"] else None
+            return ParsedTurn(
+                player, move, Roll.parse(found["dice"]), steps, board, bool(found["illegal"])
+            )
+        if found["call"]:
+            return ParsedCall(
+                player, move, _CALLS[found["call"].lower()], int(found["value"] or 0) or None
+            )
+        if found["take"] or found["drop"]:
+            return ParsedCall(player, move, Call.TAKE if found["take"] else Call.PASS)
+        return None
+
+
+def split_cells(line: str, start: int) -> list[Cell]:
+    if len(line) > LONGEST_LINE:
+        raise MalformedError(f"a line of moves cannot be over {LONGEST_LINE} characters long")
+    cells = []
+    while rest := line[start:].strip():
+        at = line.index(rest[0], start)
+        if rest[0] in ";#":
+            break
+        found = _CELL.match(line, at)
+        if not found:
+            raise MalformedError(f"cannot understand {rest[:30]!r}")
+        cells.append(Cell(found, at - start))
+        start = at + len(found[0].rstrip())
+    return cells
+
+
+def _point(word: str) -> int:
+    point = int(word) if word.isdecimal() else BAR if word.lower() == "bar" else OFF
+    if point > BAR:
+        raise MalformedError(f"there is no point {point}")
+    return point
+
+
+def _steps(text: str) -> list[Step]:
+    steps = []
+    for journey, times in _STEP.findall(text):
+        points = [_point(word) for word in re.findall(_POINT, journey, re.I)]
+        steps += [Step(start, end) for start, end in pairwise(points)] * int(times or 1)
+    return steps
+
+
+def _board(text: str) -> Position:
+    """From the offender's side; the marker has it from the other player's."""
+    try:
+        offenders_bar, *points, others_bar = map(int, text.split(";")[-29:-3])
+    except ValueError:
+        points = []
+    if len(points) != 24:
+        raise MalformedError("the position after 'Illegal play' is incomplete")
+    return Position.of(
+        {opposite(p): -n for p, n in enumerate(points, 1) if n < 0} | {BAR: abs(offenders_bar)},
+        {p: n for p, n in enumerate(points, 1) if n > 0} | {BAR: abs(others_bar)},
+    )

@@ -1,0 +1,221 @@
+"""Reading .mat and .txt match files, in the dialects of servers, programs and transcribers."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass, field
+from statistics import median
+
+from companion.errors import MalformedError, MatchFileError
+from companion.matchfiles.identifiers import from_xg_board
+from companion.matchfiles.mat_cells import LONGEST_LINE, Cell, split_cells
+from companion.matchfiles.mat_writer import STANDING_TAGS, column_name
+from companion.matchfiles.parsed import (
+    ParsedCall,
+    ParsedGame,
+    ParsedMatch,
+    ParsedPosition,
+    ParsedTurn,
+)
+from companion.rules.match import Player
+from companion.text import one_line
+
+_TAG = re.compile(r';\s*\[\s*([^"]{1,60}?)\s*"(.*)"\s*\]')
+_LENGTH = re.compile(
+    r"(\d{1,4})[\s-]*points?\s+match\b|(?:money|unlimited)\s+(?:game|session|match|play)", re.I
+)
+_GAME = re.compile(r"game\s*\d+\s*$", re.I)
+_SCORES = re.compile(r"(.*?):\s*(\d{1,6})\s(.*):\s*(\d{1,6})$")
+_NUMBER = re.compile(r"\s*(\d{1,4})\s*\)")
+_SET_POSITION = re.compile(r";\s*(?i:set\s+pos)\s*=\s*([-A-Oa-o]{26})/(-?\d{1,2})")
+_SWITCHES = {
+    "crawford": "crawford",
+    "jacoby": "jacoby",
+    "beaver": "beaver",
+    "raccoon": "raccoon",
+    "holland": "holland",
+    "openingreroll": "opening_reroll",
+}
+_REWRITTEN = re.compile(
+    r"player [12].*|variation|cubelimit|automaticdoubles|g\d+ \w+|" + "|".join(_SWITCHES)
+)
+_KNOWN_TAGS = "Site", "Match ID", "Event", "Round", "EventDate", "EventTime", "DiceHash", "DiceSeed"
+
+
+@dataclass
+class _Row:
+    line: int
+    move: int | None
+    cells: list[Cell]
+
+
+@dataclass
+class _Game:
+    names: tuple[str, str] | None = None
+    score: tuple[int, int] | None = None
+    rows: list[_Row | ParsedPosition] = field(default_factory=list)
+
+
+def read_mat(text: str) -> ParsedMatch:
+    tags: dict[str, str] = {}
+    games: list[_Game] = []
+    length: int | None = None
+    for number, raw in enumerate(text.split("\n"), 1):
+        line = raw[: LONGEST_LINE + 1].expandtabs().rstrip()
+        bare = line.lstrip()
+        try:
+            if games and (found := _SET_POSITION.match(bare)):
+                games[-1].rows.append(_position(found[1], int(found[2])))
+            elif found := _TAG.match(bare):
+                tags.setdefault(one_line(found[1]), one_line(found[2]))
+            elif not bare or bare[0] in ";#":
+                continue
+            elif _GAME.match(bare):
+                games.append(_Game())
+            elif not games:
+                if found := _LENGTH.match(bare):
+                    length = int(found[1] or 0)
+            else:
+                _read_game_line(games[-1], number, line)
+        except MalformedError as error:
+            raise MatchFileError(number, str(error)) from error
+        if games and length is None:
+            raise MatchFileError(
+                number, "no line such as '7 point match' comes before the first game"
+            )
+    if length is None:
+        raise MatchFileError(1, "not a match file: no line such as '7 point match'")
+    return _assemble(length, tags, games)
+
+
+def _position(letters: str, power: int) -> ParsedPosition:
+    cube = (2 ** abs(power), Player.A if power < 0 else Player.B) if power else None
+    return ParsedPosition(from_xg_board(letters), cube)
+
+
+def _read_game_line(game: _Game, number: int, line: str) -> None:
+    if game.names is None and not game.rows and (found := _SCORES.match(line.strip())):
+        game.names, game.score = (
+            (one_line(found[1]), one_line(found[3])),
+            (int(found[2]), int(found[4])),
+        )
+    elif found := _NUMBER.match(line):
+        game.rows.append(_Row(number, int(found[1]), split_cells(line, found.end())))
+    else:
+        try:
+            game.rows.append(_Row(number, None, split_cells(line, 0)))
+        except MalformedError:
+            # Transcribers leave remarks between the moves; a broken move must not pass as one.
+            if re.search(r"\d\d\s*:\s*\w+/\w|^\s*\d", line):
+                raise
+
+
+def _second_column(games: list[_Game]) -> float | None:
+    """Where the right column begins, roughly; None if the spacing says nothing."""
+    rows = [row for game in games for row in game.rows if isinstance(row, _Row) and row.cells]
+    pairs = [row.cells for row in rows if len(row.cells) == 2]
+    if not any(cells[1].gap > 2 for cells in pairs) and not any(
+        row.cells[0].gap > 12 for row in rows
+    ):
+        return None
+    if not pairs:
+        return 20
+    return (
+        min(
+            median(cells[0].column for cells in pairs) + median(cells[1].column for cells in pairs),
+            50,
+        )
+        / 2
+    )
+
+
+def _written_game(game: _Game, divide: float | None) -> ParsedGame:
+    parsed, move = ParsedGame(game.score), 0
+    for index, row in enumerate(game.rows):
+        if isinstance(row, ParsedPosition):
+            parsed.items.append(row)
+            continue
+        move = row.move or move
+        for cell, player in zip(row.cells, _columns(game, index, parsed, divide), strict=True):
+            if outcome := cell.outcome:
+                won, points = outcome
+                if won or parsed.points is None:
+                    parsed.points = points
+                    parsed.winner = player if won or player is None else player.other
+            elif player is not None:
+                try:
+                    action = cell.action(player, move)
+                except MalformedError as error:
+                    raise MatchFileError(row.line, str(error)) from error
+                parsed.items += [action] if action else []
+    return parsed
+
+
+def _columns(
+    game: _Game, index: int, so_far: ParsedGame, divide: float | None
+) -> list[Player | None]:
+    row = game.rows[index]
+    assert isinstance(row, _Row)
+    cells = row.cells
+    if len(cells) > 2 and not cells[2].outcome:
+        raise MatchFileError(row.line, "a line holds one entry for each player, and this has more")
+    if len(cells) >= 2:
+        if divide is not None and cells[0].gap > divide and cells[1].outcome:
+            return [Player.B] + [None] * (len(cells) - 1)
+        return [Player.A, Player.B] + [None] * (len(cells) - 2)
+    if not cells:
+        return []
+    if divide is not None and cells[0].column > 0:
+        return [Player(cells[0].column >= divide)]
+    if cells[0].outcome:
+        return [None]
+    # With the spacing gone, the players' taking turns tells the column.
+    acted = [item.player for item in so_far.items if isinstance(item, ParsedTurn | ParsedCall)]
+    more = any(
+        isinstance(later, _Row) and len(later.cells) > 1 and not later.cells[0].outcome
+        for later in game.rows[index + 1 : index + 2]
+    )
+    return [acted[-1].other if acted else Player(more)]
+
+
+def _assemble(length: int, tags: dict[str, str], games: list[_Game]) -> ParsedMatch:
+    lowered = {key.lower(): value for key, value in tags.items()}
+    if lowered.get("variation", "backgammon").lower() not in ("backgammon", ""):
+        raise MatchFileError(
+            1, f"this is {lowered['variation'][:30]}, and only standard backgammon is read"
+        )
+    tagged = [lowered.get(f"player {n}", default) for n, default in ((1, "A"), (2, "B"))]
+    names = list(next((game.names for game in games if game.names), tagged))
+    for side in Player:  # a tag has the whole name, though `Player 1` may be either column
+        fitting = [
+            name for name in (tagged[side], tagged[side.other]) if column_name(name) == names[side]
+        ]
+        names[side] = fitting[0] if fitting else names[side]
+    options = {
+        option: int(lowered[key].lower() in ("on", "true", "yes", "1"))
+        for key, option in _SWITCHES.items()
+        if key in lowered
+    }
+    if limit := _numbers(lowered.get("automaticdoubles", "")):
+        options["automatic_doubles"] = limit[0]
+    divide = _second_column(games)
+    parsed = [_written_game(game, divide) for game in games]
+    for number, game in enumerate(parsed, 1):
+        game.stake = next(iter(_numbers(lowered.get(f"g{number} stake", ""))), None)
+        game.rerolled = f"g{number} opening" in lowered
+        game.on_time = lowered.get(f"g{number} ending", "").lower() == "time"
+        for standing, tag in STANDING_TAGS.items():
+            game.standings |= dict.fromkeys(
+                _numbers(lowered.get(f"g{number} {tag.lower()}", "")), standing
+            )
+    spelling = {key.lower(): key for key in _KNOWN_TAGS}
+    kept = {
+        spelling.get(key.lower(), key): value
+        for key, value in tags.items()
+        if not _REWRITTEN.fullmatch(key.lower())
+    }
+    return ParsedMatch((names[0], names[1]), length, parsed, options, kept)
+
+
+def _numbers(text: str) -> list[int]:
+    return [int(word) for word in re.findall(r"\d{1,6}", text)]

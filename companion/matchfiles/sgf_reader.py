@@ -1,0 +1,170 @@
+"""Reading GNU Backgammon's SGF."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from dataclasses import dataclass, field
+
+from companion.errors import MalformedError, MatchFileError
+from companion.matchfiles.parsed import (
+    ParsedCall,
+    ParsedGame,
+    ParsedMatch,
+    ParsedPosition,
+    ParsedTurn,
+)
+from companion.matchfiles.sgf_writer import COLOURS, TAG_PROPERTIES, letter
+from companion.rules.match import Call, Player, Standing
+from companion.rules.plays import Step
+from companion.rules.position import BAR, Position, Roll
+from companion.text import one_line
+
+_TOKEN = re.compile(r"\s*+(?:([();])|([A-Za-z]++)|\[((?:[^\\\]]++|\\.)*+)\])", re.S)
+_POINTS = {player: {letter(player, point): point for point in range(BAR + 1)} for player in Player}
+_CALLS = {
+    "double": Call.DOUBLE,
+    "take": Call.TAKE,
+    "drop": Call.PASS,
+    "beaver": Call.BEAVER,
+    "raccoon": Call.RACCOON,
+}
+
+
+@dataclass
+class _Node:
+    line: int
+    values: dict[str, list[str]] = field(default_factory=dict)
+
+    def text(self, name: str) -> str:
+        return one_line(next(iter(self.values.get(name, [])), ""))
+
+    def numbers(self, name: str) -> dict[str, int]:
+        """A property of the form `[key:1][other:2]`."""
+        pairs = (
+            re.fullmatch(r"\s*(\w+)\s*:\s*(\d{1,6})\s*", value)
+            for value in self.values.get(name, [])
+        )
+        return {pair[1].lower(): int(pair[2]) for pair in pairs if pair}
+
+
+def _trees(text: str) -> list[list[_Node]]:
+    """Each game's main line; variations are passed over."""
+    trees: list[list[_Node]] = []
+    at, line, depth, ended, name = text.index("("), 1, 0, False, ""
+    line += text.count("\n", 0, at)
+    node: _Node | None = None
+    while found := _TOKEN.match(text, at):
+        line += text.count("\n", at, found.end())
+        at, mark = found.end(), found[1]
+        if mark == "(":
+            if depth == 0:
+                trees.append([])
+                ended = False
+            depth += 1
+        elif depth == 0:
+            raise MatchFileError(line, "there is text outside the games' brackets")
+        elif mark == ")":
+            depth, ended = depth - 1, True
+        elif mark == ";":
+            node, name = _Node(line), ""
+            trees[-1] += [] if ended else [node]
+        elif found[2]:
+            name = found[2].upper()
+        elif node and name:
+            node.values.setdefault(name, []).append(re.sub(r"\\\n|\\(.)", r"\1", found[3]))
+        else:
+            raise MatchFileError(line, "a value in [ ] has no name before it")
+    if rest := text[at:].lstrip():
+        raise MatchFileError(
+            line + text.count("\n", at, len(text) - len(rest)), f"cannot understand {rest[:30]!r}"
+        )
+    if depth or not all(trees):
+        raise MatchFileError(line, "the file ends in the middle of a game")
+    return trees
+
+
+def _move(player: Player, number: int, text: str) -> ParsedTurn | ParsedCall:
+    text = text.lower().replace(" ", "")
+    if text in _CALLS:
+        return ParsedCall(player, number, _CALLS[text])
+    if not re.fullmatch(r"\d\d(?:[a-z]{2}){0,8}", text):
+        raise MalformedError(f"cannot understand the move {text[:30]!r}")
+    points = [_POINTS[player][c] for c in text[2:]]
+    return ParsedTurn(
+        player, number, Roll.parse(text[:2]), list(map(Step, points[::2], points[1::2]))
+    )
+
+
+def _set_up(node: _Node) -> Position:
+    try:
+        sides = [
+            Counter(_POINTS[p][c.strip().lower()] for c in node.values.get(f"A{COLOURS[p]}", []))
+            for p in Player
+        ]
+    except KeyError as error:
+        raise MalformedError(f"there is no point {error}") from error
+    return Position.of(*({point: n for point, n in side.items() if point} for side in sides))
+
+
+def _game(nodes: list[_Node]) -> ParsedGame:
+    root, info = nodes[0], nodes[0].numbers("MI")
+    game = ParsedGame(
+        (info.get("ws", 0), info.get("bs", 0)),
+        on_time="XT" in root.values,
+        rerolled="XG" in root.values,
+    )
+    if found := re.match(r"([WB])\s*\+\s*(\d{1,6})", root.text("RE").upper()):
+        game.winner, game.points = Player(COLOURS.index(found[1])), int(found[2])
+    turns, move, awaiting = 0, 0, None
+    for node in nodes:
+        try:
+            if value := re.fullmatch(r"\d{1,5}", node.text("CV")):
+                game.stake = game.stake if game.items else int(value[0])
+            if node.values.keys() & {"AE", "AW", "AB"}:
+                position = _set_up(node)
+                if awaiting:
+                    awaiting.steps, awaiting.board = (
+                        None,
+                        position.swapped() if awaiting.player else position,
+                    )
+                else:
+                    game.items.append(ParsedPosition(position))
+                awaiting = None
+            for player in Player:
+                if COLOURS[player] in node.values:
+                    move += player is Player.A or not move
+                    item, awaiting = _move(player, move, node.text(COLOURS[player])), None
+                    game.items.append(item)
+                    if isinstance(item, ParsedTurn):
+                        turns += 1
+                        standing = node.text("XS").lower()
+                        if standing in (Standing.UNVERIFIED, Standing.UNSEEN):
+                            game.standings[turns] = Standing(standing)
+                        if standing in (Standing.UNSEEN, Standing.UNPLAYED):
+                            item.steps = None
+                        # Other programs write an illegal play as a bare roll, then the position.
+                        bare = not item.steps and "XO" not in root.values
+                        awaiting = item if bare or node.text("XR") else None
+        except MalformedError as error:
+            raise MatchFileError(node.line, str(error)) from error
+    return game
+
+
+def read_sgf(text: str) -> ParsedMatch:
+    trees = _trees(text)
+    root = trees[0][0]
+    rules = root.text("RU").lower().split(":")
+    if root.text("GM") != "6" or any(word.startswith(("nack", "hyper")) for word in rules):
+        raise MatchFileError(root.line, "this SGF file is not of standard backgammon")
+    options = {
+        "crawford": int("crawford" in rules),
+        "jacoby": int("jacoby" in rules),
+    } | root.numbers("XO")
+    tags = {tag: root.text(name) for tag, name in TAG_PROPERTIES.items()}
+    tags["EventDate"] = root.text("DT").replace("-", ".")
+    names = root.text("PW") or "White", root.text("PB") or "Black"
+    length = root.numbers("MI").get("length", 0)
+    return ParsedMatch(
+        names, length, list(map(_game, trees)), options, {k: v for k, v in tags.items() if v}
+    )

@@ -1,0 +1,111 @@
+"""Running the real service on a recording."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from itertools import count
+from pathlib import Path
+
+from calibration.profile import Profile
+from companion.box.listeners import Listener
+from companion.box.recording import Cue, Recording
+from companion.box.rollers import ListedRoller
+from companion.errors import FileError
+from companion.matchfiles.mat_writer import write_mat
+from companion.offline.scripted_box import FRAME, ScriptedBox
+from companion.referee.fold import apply
+from companion.referee.inputs import StartFrom
+from companion.referee.judging.sighting import read_position
+from companion.referee.reading import Colour, Seating
+from companion.referee.table import Phase, Table
+from companion.rules.position import Position
+from companion.settings import make_settings
+from companion.storage.archive import scratch_archive
+from companion.storage.files import write_whole
+from companion.vision.pictures import load_picture
+from companion.vision.reader import BoardReader
+
+FROM_PICTURE = "picture"
+_PAUSE = 1.0  # after a cue that has no time of its own
+_BUSY = 12.0  # seconds after a cue in which every frame is played; later ones are thinned out
+
+
+def replay(
+    recording: Recording,
+    profile: Profile | None,
+    listeners: Sequence[Listener] = (),
+    out: Path | None = None,
+) -> Table:
+    """The folder `out` gets the match file, and each picture that the display showed."""
+    settings = make_settings(recording.header.settings)
+    roller = ListedRoller(face for cue in recording.cues for face in cue.dice)
+    table, match, numbers, last_shown = Table(), 0, count(1), None
+
+    def run_until(time: float | None) -> None:
+        nonlocal last_shown
+        began = box.now
+        while time is not None and box.now < time:
+            step = FRAME if box.now - began < _BUSY else max(1, (time - box.now) / 2)
+            box.advance(min(step, time - box.now))
+            if out and box.shown and box.shown != last_shown:
+                (last_shown := box.shown).save(out / f"display-{next(numbers):04}.png")
+
+    if out:
+        out.mkdir(parents=True, exist_ok=True)
+    with scratch_archive() as archive:
+        for at, fact in recording.history():
+            table = apply(table, fact, at)
+            match, _ = archive.append(match, at, [fact], table, None)
+        box = ScriptedBox(archive, settings, roller, profile, listeners, now=table.time)
+        if recording.header.position:
+            box.service.tell(_start_from(recording, profile), box.now)
+        for cue in _in_order(recording.cues):
+            run_until(cue.at)
+            _perform(box, recording, cue)
+            if cue.at is None and (cue.picture or cue.press or cue.hold or cue.camera):
+                run_until(box.now + _PAUSE)
+                while cue.picture and box.service.camera.watcher.searching:
+                    box.advance(FRAME)
+        run_until(box.now + _PAUSE)
+        if box.table.phase is Phase.JUDGING:
+            run_until(box.now + _BUSY)
+        if out:
+            write_whole(out / "replay.mat", write_mat(archive.journal.match(box.service.match)))
+        return box.table
+
+
+def _in_order(cues: list[Cue]) -> list[Cue]:
+    """A live recording notes a frame a moment after it was taken, so its times can cross."""
+    acted = [cue for cue in cues if cue.model_fields_set != {"dice"}]
+    return (
+        sorted(acted, key=lambda cue: cue.at or 0)
+        if all(cue.at is not None for cue in acted)
+        else acted
+    )
+
+
+def _perform(box: ScriptedBox, recording: Recording, cue: Cue) -> None:
+    if cue.picture or cue.camera:
+        box.picture = load_picture(recording.folder / cue.picture) if cue.picture else None
+    if button := cue.press or cue.hold:
+        box.press(button, held=cue.hold is not None)
+    if button := cue.down or cue.up:
+        box.set_button(button, down=cue.down is not None)
+
+
+def _start_from(recording: Recording, profile: Profile | None) -> StartFrom:
+    header = recording.header
+    if profile is None or header.mover is None or header.position is None:
+        raise FileError("starting from a position needs a board profile and the mover's colour")
+    seating = Seating(profile.light_home_corner, Colour[header.mover.upper()])
+    if header.position != FROM_PICTURE:
+        return StartFrom(Position.from_id(header.position), seating)
+    first = next((cue.picture for cue in recording.cues if cue.picture), None)
+    if first is None:
+        raise FileError("the recording has no picture to take the position from")
+    picture = load_picture(recording.folder / first)
+    seen = BoardReader.for_picture(picture, profile=profile).read(picture)
+    position, doubtful = read_position(seen.reading, seating)
+    if doubtful or not seen.clear:
+        raise FileError(f"the position in {first} cannot be read for certain: give its Position ID")
+    return StartFrom(position, seating)

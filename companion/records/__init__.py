@@ -1,1 +1,0 @@
-"""The SQLite journal, and match files in and out."""

@@ -1,0 +1,1 @@
+"""What the referee does about each input: buttons, camera, real dice, menu and director."""

@@ -1,0 +1,255 @@
+"""What each button does in each phase."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from companion.referee import facts
+from companion.referee.facts import BadPress
+from companion.referee.fold import opening_wanted
+from companion.referee.handlers import camera, menu, real_dice
+from companion.referee.inputs import BothPressed, Key, Press, Stuck
+from companion.referee.ruling import Ruling
+from companion.referee.table import Phase
+from companion.rules.cube import Refusal, redouble, refuse_double
+from companion.rules.match import Call, Ending, Player
+
+# Seconds: a repeat this soon is a reflex, and so is an answer this soon after a double.
+REPEAT, TOO_SOON_TO_ANSWER = 0.5, 1.0
+
+
+def _new_match(ruling: Ruling, player: Player, held: bool) -> None:
+    ruling.decide(menu.match_length(ruling.table))
+
+
+def _take_seat(ruling: Ruling, player: Player, held: bool) -> None:
+    """The players press in the order in which the display names them."""
+    if ruling.both_agree(player):
+        ruling.decide(facts.SeatsTaken(first=player.other))
+
+
+def _leave_seat(ruling: Ruling, player: Player, held: bool) -> None:
+    if ruling.table.agreed is not None:
+        ruling.decide(facts.Dismissed())
+
+
+def _play_before_set_up(ruling: Ruling, player: Player, held: bool) -> None:
+    if ruling.table.camera_working:
+        ruling.refuse("Set up first. Both CUBE: start anyway")
+    else:
+        ruling.decide(facts.SetUpSeen(None))
+        _opening_die(ruling, player, held)
+
+
+def _overrule_set_up(ruling: Ruling, player: Player, held: bool) -> None:
+    if ruling.both_agree(player):
+        ruling.decide(facts.SetUpSeen(None))
+
+
+def _opening_die(ruling: Ruling, player: Player, held: bool) -> None:
+    table = ruling.table
+    if table.real_dice:
+        ruling.decide(menu.which_roll())
+    elif opening_wanted(table, player):
+        ruling.decide(facts.OpeningDie(player, ruling.dice(table.dice_drawn)))
+    else:
+        ruling.bad_press(BadPress.OUT_OF_TURN, f"{table.name(player)} has rolled already")
+
+
+def _double_at_opening(ruling: Ruling, player: Player, held: bool) -> None:
+    ruling.refuse(Refusal.OPENING, "NO DOUBLE")
+
+
+def _has_turn(ruling: Ruling, player: Player) -> bool:
+    if player is not ruling.table.player and ruling.table.closed_out:
+        ruling.skip_closed_out_turn()
+    return player is ruling.table.player
+
+
+def _roll(ruling: Ruling, player: Player, held: bool) -> None:
+    if ruling.table.board_wanted and ruling.table.camera_working and not held:
+        ruling.refuse("Clear the board, or hold PLAY")
+    elif _has_turn(ruling, player):
+        if ruling.table.real_dice:
+            ruling.decide(menu.which_roll())
+        else:
+            ruling.roll()
+    else:
+        ruling.bad_press(
+            BadPress.OUT_OF_TURN, f"Out of turn: {ruling.table.name(player.other)} rolls"
+        )
+
+
+def _double(ruling: Ruling, player: Player, held: bool) -> None:
+    if not _has_turn(ruling, player):
+        ruling.refuse("Only on your own turn", "NO DOUBLE")
+        return
+    table = ruling.table
+    if refusal := refuse_double(table.match.rules, table.game, player):
+        ruling.refuse(refusal, "NO DOUBLE")
+    elif table.dice_drawn < table.dice_seen:
+        ruling.refuse("The next roll has been seen", "NO DOUBLE")
+    elif table.agreed is player:
+        ruling.turn_cube(player, Call.DOUBLE)
+    else:
+        ruling.decide(facts.Agreed(player))
+
+
+def _may_answer(ruling: Ruling, player: Player) -> bool:
+    table = ruling.table
+    if player is not table.waiting_for:
+        ruling.bad_press(BadPress.TOO_EARLY, f"{table.name(player.other)} has not answered")
+        return False
+    return ruling.now - table.phase_began >= TOO_SOON_TO_ANSWER
+
+
+def _take(ruling: Ruling, player: Player, held: bool) -> None:
+    if not _may_answer(ruling, player):
+        return
+    cube = ruling.table.cube
+    assert cube.offer is not None
+    rules = ruling.table.match.rules
+    if held and (call := redouble(rules, cube)):
+        ruling.turn_cube(player, call)
+    elif held and rules.money:
+        what = "beavers" if cube.offer.call is Call.DOUBLE else "more redoubles"
+        ruling.refuse(f"No {what} in this game", "NO DOUBLE")
+    else:
+        ruling.turn_cube(player, Call.TAKE)
+
+
+def _pass(ruling: Ruling, player: Player, held: bool) -> None:
+    if not _may_answer(ruling, player):
+        return
+    if ruling.table.agreed is not player:
+        ruling.decide(facts.Agreed(player))
+    else:
+        ruling.turn_cube(player, Call.PASS)
+
+
+def _end_turn(ruling: Ruling, player: Player, held: bool) -> None:
+    if player is ruling.table.player:
+        ruling.decide(facts.TurnEnded())
+    else:
+        ruling.bad_press(BadPress.TOO_EARLY, f"{ruling.table.name(player.other)} has not finished")
+
+
+def _show_position(ruling: Ruling, player: Player, held: bool) -> None:
+    if ruling.table.position:
+        ruling.decide(facts.PositionShown())
+
+
+def _play_while_judging(ruling: Ruling, player: Player, held: bool) -> None:
+    table = ruling.table
+    if player is not table.player and not (table.roll_queued or held or table.real_dice):
+        ruling.decide(facts.RollQueued())
+    elif held and table.prompt:
+        camera.go_on_unverified(ruling)
+
+
+def _play_when_flagged(ruling: Ruling, player: Player, held: bool) -> None:
+    table = ruling.table
+    assert table.flag is not None and table.start is not None
+    if player is table.player:
+        ruling.decide(facts.TurnEnded())
+    elif not held:
+        ruling.bad_press(BadPress.TOO_EARLY, f"{table.name(table.player)}'s move is illegal")
+    elif table.start.policy is facts.Policy.CORRECT:
+        ruling.refuse("The move must be corrected")
+    else:
+        ruling.conclude(table.flag.stands)
+
+
+def _overrule(ruling: Ruling, player: Player, held: bool) -> None:
+    flag = ruling.table.flag
+    assert flag is not None
+    if ruling.both_agree(player):
+        ruling.conclude(flag.overruled)
+
+
+def _confirm_score(ruling: Ruling, player: Player, held: bool) -> None:
+    if ruling.both_agree(player):
+        ruling.decide(facts.NextGame() if ruling.table.match.winner is None else facts.MatchEnded())
+
+
+_HANDLERS: dict[tuple[Phase, Key], Callable[[Ruling, Player, bool], None]] = {
+    (Phase.NO_MATCH, Key.PLAY): _new_match,
+    (Phase.MATCH_OVER, Key.PLAY): _new_match,
+    (Phase.SEATING, Key.PLAY): _take_seat,
+    (Phase.SEATING, Key.CUBE): _leave_seat,
+    (Phase.SET_UP, Key.PLAY): _play_before_set_up,
+    (Phase.SET_UP, Key.CUBE): _overrule_set_up,
+    (Phase.OPENING, Key.PLAY): _opening_die,
+    (Phase.OPENING, Key.CUBE): _double_at_opening,
+    (Phase.TO_ROLL, Key.PLAY): _roll,
+    (Phase.TO_ROLL, Key.CUBE): _double,
+    (Phase.DOUBLED, Key.PLAY): _take,
+    (Phase.DOUBLED, Key.CUBE): _pass,
+    (Phase.ROLLED, Key.PLAY): _end_turn,
+    (Phase.ROLLED, Key.CUBE): _show_position,
+    (Phase.JUDGING, Key.PLAY): _play_while_judging,
+    (Phase.FLAGGED, Key.PLAY): _play_when_flagged,
+    (Phase.FLAGGED, Key.CUBE): _overrule,
+    (Phase.GAME_OVER, Key.PLAY): _confirm_score,
+}
+# Where the two players are meant to press together.
+_FOR_BOTH = {
+    (Phase.SET_UP, Key.CUBE),
+    (Phase.OPENING, Key.PLAY),
+    (Phase.FLAGGED, Key.CUBE),
+    (Phase.GAME_OVER, Key.PLAY),
+}
+
+
+def on_press(ruling: Ruling, press: Press) -> None:
+    table, memory = ruling.table, ruling.table.memory
+    browsing = table.question is not None and press.key is Key.CUBE
+    if press == memory.last_press and ruling.now - memory.last_press_at < REPEAT and not browsing:
+        return
+    ruling.remember(replace(memory, last_press=press, last_press_at=ruling.now))
+    if press.player is None:
+        if table.question or table.resignation:
+            menu.dismiss(ruling)
+        elif table.phase is not Phase.STARTING:
+            ruling.decide(menu.pause(table))
+    elif browsing:
+        ruling.decide(facts.NextChoice())
+    elif table.question:
+        menu.choose(ruling, press.player)
+    elif offer := table.resignation:
+        if press.key is Key.CUBE:
+            ruling.decide(facts.Dismissed(), facts.Noticed("Play on: no resignation"))
+        elif press.player is not offer.player:
+            ruling.end_game(press.player, offer.size, Ending.RESIGNED)
+    elif table.cocked and press.key is Key.CUBE:
+        real_dice.overrule_cocked(ruling, press.player)
+    elif handler := _HANDLERS.get((table.phase, press.key)):
+        handler(ruling, press.player, press.held)
+
+
+def on_both(ruling: Ruling, both: BothPressed) -> None:
+    table = ruling.table
+    if table.question:
+        if both.key is Key.PLAY and table.question.choices[table.choice].action in menu.NEEDS_BOTH:
+            for player in Player:
+                if ruling.table.question is table.question:
+                    menu.choose(ruling, player)
+    elif table.cocked and both.key is Key.CUBE and not table.resignation:
+        for player in Player:
+            if not ruling.table.question:
+                real_dice.overrule_cocked(ruling, player)
+    elif both.key and (table.phase, both.key) in _FOR_BOTH and not table.resignation:
+        for player in Player:
+            wanted = table.phase is not Phase.OPENING or opening_wanted(table, player)
+            if wanted and ruling.table.phase is table.phase and not ruling.table.question:
+                _HANDLERS[table.phase, both.key](ruling, player, False)
+    elif table.phase is Phase.SEATING:
+        ruling.refuse("One at a time, as named")
+    else:
+        ruling.bad_press(BadPress.BOTH_AT_ONCE, "Both pressed at once")
+
+
+def on_stuck(ruling: Ruling, stuck: Stuck) -> None:
+    owner = "" if stuck.player is None else f"{ruling.table.name(stuck.player)}'s "
+    ruling.bad_press(BadPress.STUCK, f"{owner}{stuck.key.name} button is stuck")

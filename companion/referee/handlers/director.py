@@ -1,0 +1,84 @@
+"""What the director may do that the players' buttons cannot. Each act is named in the journal."""
+
+from __future__ import annotations
+
+from typing import assert_never
+
+from companion.errors import DirectiveError
+from companion.referee import facts, inputs
+from companion.referee.ruling import Ruling
+from companion.referee.table import BETWEEN_MATCHES, DICE_ON_TABLE, IN_GAME, Phase
+from companion.rules.cube import redouble, refuse_double
+from companion.rules.match import Call, Ending, Player
+from companion.rules.position import Position
+
+
+def direct(ruling: Ruling, directive: inputs.Directive) -> None:
+    table = ruling.table
+    match directive:
+        case inputs.Settle(stands):
+            if table.flag is None:
+                raise DirectiveError("no move is flagged")
+            ruling.decide(facts.Directed("let the move stand" if stands else "overruled the box"))
+            ruling.conclude(table.flag.stands if stands else table.flag.overruled)
+        case inputs.Rewind(turn):
+            if table.phase not in (*IN_GAME, Phase.GAME_OVER) or not 0 < turn <= len(
+                table.game.turns
+            ):
+                raise DirectiveError("only a turn of the present game can be played again")
+            ruling.decide(facts.Directed(f"rewound to turn {turn}"), facts.Rewound(turn))
+        case inputs.SetPosition(position):
+            _set_position(ruling, position.swapped() if table.player else position)
+        case inputs.SetClock(player, reserve):
+            if table.clock is None or table.phase in BETWEEN_MATCHES:
+                raise DirectiveError("no clock is in use")
+            words = f"set {table.name(player)}'s reserve to {reserve:g} s"
+            ruling.decide(facts.Directed(words), facts.ClockSet(player, reserve))
+        case inputs.SetRoll(first, second):
+            if not table.real_dice or table.phase not in (
+                Phase.OPENING,
+                Phase.TO_ROLL,
+                *DICE_ON_TABLE,
+            ):
+                raise DirectiveError("only a roll of real dice that is due or in play can be set")
+            if first == second and table.roll and not (table.game.entries or table.game.rerolled):
+                raise DirectiveError("an opening roll is no double")
+            ruling.decide(facts.Directed(f"set the roll to {first}-{second}"), facts.Dismissed())
+            ruling.accept_roll(first, second)
+        case inputs.MakeCall(player, call):
+            _make_call(ruling, player, call)
+        case inputs.Resign(player, size):
+            if table.phase not in IN_GAME or table.phase is Phase.DOUBLED:
+                raise DirectiveError("no game can be resigned now")
+            ruling.end_game(player.other, size, Ending.RESIGNED)
+        case inputs.EndMatch():
+            if table.phase not in BETWEEN_MATCHES:
+                ruling.decide(facts.Directed("ended the match"), facts.MatchEnded())
+            elif table.booking:
+                ruling.decide(facts.Booked(None))
+        case _:
+            assert_never(directive)
+
+
+def _make_call(ruling: Ruling, player: Player, call: Call) -> None:
+    table, rules = ruling.table, ruling.table.match.rules
+    if call is Call.DOUBLE:
+        fits = table.phase is Phase.TO_ROLL and not refuse_double(rules, table.game, player)
+    else:
+        answers = Call.TAKE, Call.PASS, redouble(rules, table.cube)
+        fits = table.phase is Phase.DOUBLED and call in answers
+    if not fits or player is not table.waiting_for:
+        raise DirectiveError(f"{table.name(player)} cannot {call} now")
+    if player is not table.player and call is Call.DOUBLE:
+        ruling.skip_closed_out_turn()
+    ruling.turn_cube(player, call)
+
+
+def _set_position(ruling: Ruling, position: Position) -> None:
+    if ruling.table.phase not in IN_GAME:
+        raise DirectiveError("a position can be set only during a game")
+    if position.shared_points():
+        raise DirectiveError("both sides are on one point")
+    if position.win or position.swapped().win:
+        raise DirectiveError("each side needs a checker on the board")
+    ruling.decide(facts.Directed("set the position"), facts.BoardWanted(), facts.Placed(position))

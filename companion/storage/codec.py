@@ -1,0 +1,44 @@
+"""Facts and matches as JSON, for the journal and for recordings."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cache
+from typing import Any, get_args
+
+from pydantic import TypeAdapter, ValidationError
+
+from companion.errors import HistoryError
+from companion.referee.facts import Fact
+from companion.rules.match import Match
+
+
+@dataclass(frozen=True)
+class Imported:
+    """A whole match from a file. It is the only event of its match."""
+
+    match: Match
+
+
+_KINDS: dict[str, type] = {kind.__name__: kind for kind in (*get_args(Fact), Imported)}
+
+
+@cache
+def _adapter(kind: str) -> TypeAdapter[Any]:
+    return TypeAdapter(_KINDS[kind])
+
+
+def encode(event: Fact | Imported) -> tuple[str, str]:
+    kind = type(event).__name__
+    return kind, _adapter(kind).dump_json(event).decode()
+
+
+def decode(kind: str, data: str) -> Fact | Imported:
+    """Raises HistoryError for anything that `encode` did not write."""
+    if kind not in _KINDS:
+        raise HistoryError(f"unknown event {kind!r:.40}")
+    try:
+        event: Fact | Imported = _adapter(kind).validate_json(data)
+    except ValidationError as error:
+        raise HistoryError(f"a {kind} event cannot be read") from error
+    return event

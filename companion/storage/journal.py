@@ -1,0 +1,185 @@
+"""The append-only journal: the only truth about every match."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from datetime import datetime
+from pathlib import Path
+
+from companion.errors import DamagedError, HistoryError, StorageError
+from companion.referee.facts import Fact, MatchEnded, MatchStarted
+from companion.referee.fold import fold
+from companion.referee.table import Table
+from companion.rules.match import Match
+from companion.storage.codec import Imported, decode, encode
+from companion.storage.database import Database
+
+_SCHEMA = """
+CREATE TABLE matches (
+    id INTEGER PRIMARY KEY, began REAL NOT NULL, seed TEXT, imported INTEGER NOT NULL
+);
+CREATE TABLE events (
+    seq INTEGER PRIMARY KEY, match INTEGER NOT NULL, at REAL NOT NULL, wall REAL NOT NULL,
+    kind TEXT NOT NULL, data TEXT NOT NULL
+);
+CREATE INDEX events_by_match ON events (match, seq);
+CREATE TABLE results (
+    id INTEGER PRIMARY KEY, match INTEGER NOT NULL UNIQUE, name_a TEXT, name_b TEXT,
+    length INTEGER, score_a INTEGER, score_b INTEGER
+);
+"""
+TABLES = {"matches": "id", "events": "seq", "results": "id"}
+_APPEND_ONLY = "".join(
+    f"CREATE TRIGGER no_{change}_{table} BEFORE {change} ON {table} "
+    "BEGIN SELECT RAISE(ABORT, 'the journal is append-only'); END;"
+    for table in TABLES
+    for change in ("update", "delete")
+)
+
+
+@dataclass(frozen=True)
+class Summary:
+    id: int
+    began: datetime
+    names: tuple[str, str]
+    length: int
+    score: tuple[int, int]
+    finished: bool
+    imported: bool
+
+
+class Journal(Database):
+    """Each `append` is one transaction, and is on disk when it returns."""
+
+    DESCRIPTION = "a journal"
+    APPLICATION_ID = 0x4247436A  # "BGCj"
+    MIGRATIONS = (_SCHEMA + _APPEND_ONLY,)
+
+    def latest(self, imported_too: bool = False) -> int:
+        """The newest match's number; 0 if there is none."""
+        query = "SELECT id FROM matches WHERE imported <= ? ORDER BY id DESC LIMIT 1"
+        return next((int(row[0]) for row in self._rows(query, imported_too)), 0)
+
+    def seed(self, match: int) -> str | None:
+        return next(
+            (row[0] for row in self._rows("SELECT seed FROM matches WHERE id = ?", match)), None
+        )
+
+    def append(
+        self, match: int, at: float, facts: Sequence[Fact], after: Table, seed: str | None = None
+    ) -> tuple[int, int]:
+        """Returns the match's number, which is new if the facts start one, and the last event's."""
+        seq = 0
+        with self.transaction():
+            for fact in facts:
+                if isinstance(fact, MatchStarted):
+                    match = self._new_match(seed, imported=False)
+                seq = self._add_event(match, at, fact)
+                if isinstance(fact, MatchEnded):
+                    self._note_result(match, after.match)
+        return match, seq
+
+    def store(self, match: Match) -> int:
+        """Keep a match from a file; returns its number."""
+        with self.transaction():
+            number = self._new_match(None, imported=True)
+            self._add_event(number, 0, Imported(match))
+            self._note_result(number, match)
+        return number
+
+    def _new_match(self, seed: str | None, imported: bool) -> int:
+        query = "INSERT INTO matches VALUES (NULL, ?, ?, ?)"
+        return self._insert(query, time.time(), seed, imported)
+
+    def _add_event(self, match: int, at: float, event: Fact | Imported) -> int:
+        row = match, at, time.time(), *encode(event)
+        return self._insert("INSERT INTO events VALUES (NULL, ?, ?, ?, ?, ?)", *row)
+
+    def _note_result(self, number: int, match: Match) -> None:
+        # Only so that listing a year of matches need not replay them.
+        row = number, *match.names, match.rules.length, *match.score
+        self._insert("INSERT INTO results VALUES (NULL, ?, ?, ?, ?, ?, ?)", *row)
+
+    def _events(self, match: int) -> list[tuple[float, Fact | Imported]]:
+        query = "SELECT ifnull(at, 0) + 0.0, kind, data FROM events WHERE match = ? ORDER BY seq"
+        try:
+            return [(at, decode(kind, data)) for at, kind, data in self._rows(query, match)]
+        except HistoryError as error:
+            raise DamagedError(f"{self.path} is damaged in match {match}") from error
+
+    def history(self, match: int) -> list[tuple[float, Fact]]:
+        return [(at, event) for at, event in self._events(match) if not isinstance(event, Imported)]
+
+    def event_numbers(self, match: int) -> list[int]:
+        """Those of the match's `history`, by which its pictures are named."""
+        rows = self._rows("SELECT seq FROM events WHERE match = ? ORDER BY seq", match)
+        return [seq for (seq,) in rows]
+
+    def table(self, match: int) -> Table:
+        try:
+            return fold(self.history(match))
+        except HistoryError as error:
+            raise DamagedError(f"{self.path} is damaged in match {match}") from error
+
+    def match(self, number: int) -> Match:
+        """The record, with its date and the dice's hash. The seed is there once it has ended."""
+        found = self._rows("SELECT began, imported FROM matches WHERE id = ?", min(number, 2**62))
+        if not found:
+            raise StorageError(f"there is no match {number}: `companion matches` lists them")
+        if found[0][1]:
+            return next(
+                event.match for _, event in self._events(number) if isinstance(event, Imported)
+            )
+        table, began = self.table(number), datetime.fromtimestamp(found[0][0])
+        tags = {
+            "Match ID": str(number),
+            "EventDate": f"{began:%Y.%m.%d}",
+            "EventTime": f"{began:%H.%M}",
+            "Transcriber": "Backgammon Companion",
+            "DiceHash": table.start.commitment if table.start else "",
+            "DiceSeed": table.seed or "",
+        }
+        games = tuple(game for game in table.match.games if game.entries or game.result)
+        return replace(
+            table.match,
+            games=games,
+            tags=(*table.match.tags, *((k, v) for k, v in tags.items() if v)),
+        )
+
+    def finished_tickets(self) -> dict[str, int]:
+        """The number of each club match that has ended, by its ticket; the oldest first."""
+        first_event = "SELECT data FROM events WHERE match = results.match ORDER BY seq LIMIT 1"
+        rows = self._rows(
+            f"SELECT json_extract(({first_event}), '$.ticket'), match FROM results "
+            "JOIN matches ON matches.id = match WHERE NOT imported ORDER BY match"
+        )
+        return {ticket: number for ticket, number in rows if ticket}
+
+    def summaries(self, only: int | None = None) -> list[Summary]:
+        query = (
+            "SELECT matches.id, began, imported, name_a, name_b, length, score_a, score_b "
+            "FROM matches LEFT JOIN results ON match = matches.id "
+            "WHERE coalesce(matches.id = ?, 1) ORDER BY matches.id"
+        )
+        summaries = []
+        for number, began, imported, name_a, name_b, length, *score in self._rows(query, only):
+            names, finished = (name_a, name_b), length is not None
+            if not finished:
+                match = self.table(number).match
+                names, length, score = match.names, match.rules.length, list(match.score)
+            when = datetime.fromtimestamp(began)
+            summaries.append(
+                Summary(number, when, names, length, (score[0], score[1]), finished, bool(imported))
+            )
+        return summaries
+
+    def catch_up_with(self, live: Path) -> None:
+        """Bring this backup up to date. Nothing ever changes, so only new rows are copied."""
+        self._rows("ATTACH ? AS live", str(live))
+        with self.transaction():
+            for table, key in TABLES.items():
+                newest = f"SELECT coalesce(max({key}), 0) FROM main.{table}"
+                new_rows = f"SELECT * FROM live.{table} WHERE {key} > ({newest})"
+                self._rows(f"INSERT INTO main.{table} {new_rows}")

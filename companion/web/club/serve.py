@@ -1,0 +1,48 @@
+"""Running the club's server."""
+
+from __future__ import annotations
+
+import os
+import signal
+import time
+from contextlib import ExitStack, closing, suppress
+from pathlib import Path
+from urllib.parse import urlsplit
+
+from companion.club.discovery import Announcer
+from companion.club.server.running_club import RunningClub
+from companion.errors import SettingsError, UseError
+from companion.settings import make_settings
+from companion.web.club.app import REFRESH_EVERY, ClubServer
+from companion.web.common.access import stored_pin
+from companion.web.common.server import Announce
+from hardware.system import Supervisor
+
+
+def listening_address(listen: str) -> str:
+    try:
+        address = make_settings({}, {"web.listen": listen}).web.listen
+    except SettingsError:
+        address = None
+    if address is None or address == "off":
+        raise UseError(f"--listen is {listen!r:.60}: give an address and a port, as 0.0.0.0:8090")
+    return address
+
+
+def serve(folder: Path, listen: str, announce: Announce) -> None:
+    address, supervisor = listening_address(listen), Supervisor()
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    with suppress(KeyboardInterrupt), ExitStack() as stack:
+        club = stack.enter_context(RunningClub(folder))
+        pin, made = stored_pin(path := folder / "club-pin")
+        server = stack.enter_context(ClubServer(club, pin, address))
+        announcer = stack.enter_context(closing(Announcer(club.run, server.web.port)))
+        # Never into the system's log, which others may read.
+        secret = pin if made and "NOTIFY_SOCKET" not in os.environ else f"in {path}"
+        text = f"The club's page is at {server.web.url}. The director's PIN is {secret}"
+        announce({"event": "page", "url": server.web.url}, text)
+        while True:
+            supervisor.alive()
+            announcer.offer(urlsplit(server.web.link).hostname)  # there is no link on loopback
+            server.refresh()
+            time.sleep(REFRESH_EVERY)

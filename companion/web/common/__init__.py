@@ -1,0 +1,1 @@
+"""What the table's and the club's web servers share."""

@@ -1,0 +1,69 @@
+"""The routes, and the answers to errors, that a table and the club share."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Annotated
+from urllib.parse import quote
+
+from fastapi import APIRouter, FastAPI, Request, Response
+from fastapi import Path as InPath
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import JSONResponse
+from pydantic import BaseModel
+
+from companion.errors import BUG, CompanionError
+from companion.text import one_line
+from companion.web.common.access import Access, Body, Guard
+from companion.web.common.match_views import Json
+
+PAGES = Path(__file__).parents[1] / "static"
+Number = Annotated[int, InPath(ge=1, lt=2**62)]
+
+
+def attachment(name: str, content: str | bytes, kind: str = "text/plain") -> Response:
+    headers = {"Content-Disposition": f"attachment; filename*=UTF-8''{quote(name)}"}
+    return Response(content, headers=headers, media_type=kind)
+
+
+class _Pin(BaseModel):
+    pin: str
+
+
+def session_routes(access: Access, virtual: bool) -> APIRouter:
+    router = APIRouter()
+
+    @router.get("/session")
+    async def session(request: Request) -> Json:
+        return {"director": access.is_director(request), "virtual": virtual}
+
+    @router.post("/login")
+    async def log_in(body: _Pin, request: Request, response: Response) -> None:
+        token = access.log_in(body.pin, request.client.host if request.client else "")
+        response.set_cookie(access.cookie, token, httponly=True, samesite="strict")
+
+    @router.post("/logout")
+    async def log_out(request: Request) -> None:
+        access.log_out(request)
+
+    return router
+
+
+def new_app(statuses: Mapping[type[Exception], int], bodies: Mapping[str, Body]) -> FastAPI:
+    """`statuses` gives the errors that are no plain refusal (409). A bug is logged, as a 500."""
+    statuses = {**statuses, CompanionError: 409}
+
+    def refuse(request: Request, error: Exception) -> Response:
+        status = next((status for kind, status in statuses.items() if isinstance(error, kind)), 500)
+        cause = BUG if status == 500 else getattr(error, "strerror", None) or str(error)
+        if isinstance(error, RequestValidationError):
+            first, status = error.errors()[0], 422
+            cause = f"{first['loc'][-1]}: {first['msg'].removeprefix('Value error, ')}"
+        elif isinstance(error, TimeoutError):
+            cause, status = "the table is busy: try again", 503
+        return JSONResponse({"detail": one_line(cause)}, status)
+
+    app = FastAPI(openapi_url=None)  # its pages would load scripts from the internet
+    app.add_middleware(Guard, bodies=bodies)
+    for kind in *statuses, RequestValidationError, TimeoutError, Exception:
+        app.add_exception_handler(kind, refuse)
+    return app

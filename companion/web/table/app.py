@@ -1,0 +1,65 @@
+"""A table's web application."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Protocol
+
+from fastapi import APIRouter, Depends, FastAPI, Response
+from fastapi.responses import FileResponse
+from fastapi.staticfiles import StaticFiles
+from PIL import Image
+
+from companion.rules import Position
+from companion.web.common.access import Access
+from companion.web.common.match_views import Json, board
+from companion.web.common.routes import PAGES, new_app, session_routes
+from companion.web.table import director_routes, public_routes
+from companion.web.table.bridge import Bridge
+from hardware.buttons import RemoteButtons
+
+_PAGES = PAGES / "table"
+
+
+class MovableBoard(Protocol):
+    """A board in place of the camera's, whose checkers the page may move."""
+
+    position: Position
+
+    def lay(self, position: Position) -> None: ...
+
+
+def _virtual_routes(virtual: MovableBoard) -> APIRouter:
+    router = APIRouter()
+
+    @router.get("/virtual")
+    async def checkers() -> Json:
+        return {"board": board(virtual.position)}
+
+    @router.post("/virtual")
+    def lay(body: director_routes.Board) -> None:
+        virtual.lay(body.position)
+
+    return router
+
+
+def make_app(
+    bridge: Bridge,
+    access: Access,
+    folder: Path,
+    buttons: RemoteButtons,
+    display: Callable[[], Image.Image],
+    virtual: MovableBoard | None = None,
+) -> FastAPI:
+    app = new_app({}, {})
+    app.include_router(public_routes.routes(bridge, folder, display), prefix="/api")
+    app.include_router(session_routes(access, virtual is not None), prefix="/api")
+    guarded = [director_routes.routes(bridge, folder, buttons)]
+    for router in [*guarded, _virtual_routes(virtual)] if virtual else guarded:
+        app.include_router(router, prefix="/api", dependencies=[Depends(access.require_director)])
+
+    @app.get("/tv")
+    async def television() -> Response:
+        return FileResponse(_PAGES / "tv.html")
+
+    app.mount("/", StaticFiles(directory=_PAGES, html=True))
+    return app

@@ -1,0 +1,213 @@
+"""Real table services and the real server, on loopback."""
+
+import pytest
+
+from companion.matchfiles.check import check_text
+from companion.referee.inputs import BothPressed, Key, Press
+from companion.referee.table import Phase
+from companion.rules.match import Player
+from tests.soaks.club_evening import play_evening
+from tests.support.club_process import until
+
+TWO, FOUR = ["Ann", "Bob"], ["Ann", "Bob", "Cy", "Di"]
+SHORT = {"length": 1}
+
+
+def listen_until(box, condition):
+    return until(lambda: box.listen() or condition())
+
+
+def booked(box):
+    return listen_until(box, lambda: box.table.phase is Phase.SEATING)
+
+
+def play_on(box, steps):
+    for _ in range(steps):
+        box.act()
+
+
+def play_out(box):
+    """Returns the winner's name."""
+    match = box.service.match + (box.table.phase is Phase.SEATING)
+    until(lambda: box.act() or match in box.archive.journal.finished_tickets().values())
+    record = box.archive.journal.match(match)
+    return record.names[record.winner]
+
+
+def choose(box, label):
+    box.tell(Press(Key.PAUSE))
+    while box.table.question.choices[box.table.choice].label != label:
+        box.tell(Press(Key.CUBE, Player.A))
+    box.tell(Press(Key.PLAY, Player.A))
+
+
+def test_an_evening_survives_kills_restarts_and_cut_links(tmp_path):
+    tally = play_evening(tmp_path, seed=1)
+    assert tally["matches"] == 15 + 13
+    assert (
+        min(tally[k] for k in ("servers killed", "links cut", "answers lost", "tables restarted"))
+        >= 3
+    )
+
+
+def test_a_box_gets_no_match_until_its_code_is_approved(club):
+    club.start_event(TWO)
+    box = club.box(approve=False)
+    listen_until(box, lambda: box.code)
+    box.listen()
+    assert box.service.screen.title == f"Code {box.code}"
+    assert not club.overview["tables"]
+    wrong = club.client.post("tables/approve", json={"code": "x", "name": "Table 1"})
+    assert wrong.json() == {"detail": "no box is showing that code"}
+    club.post("tables/approve", code=box.code, name="Table 1")
+    assert booked(box)
+
+
+def test_the_match_comes_with_its_rules_and_the_players_choose_their_sides(club):
+    box = club.box()
+    club.start_event(TWO, terms={"length": 5, "clock": True, "delay": 9, "holland": True})
+    booked(box)
+    first, second = club.overview["tables"][0]["match"]["names"]
+    screen = box.service.screen
+    assert (screen.title, screen.text) == ("Match to 5", f"> {first}\n{second}\nclock, Holland")
+    box.tell(BothPressed(Key.PLAY), Press(Key.PLAY, Player.B), Press(Key.PLAY, Player.B))
+    assert box.service.screen.footer == f"{second}: press PLAY"
+    box.tell(Press(Key.PLAY, Player.A))
+    start = box.table.start
+    assert (start.names, start.rules.length, start.rules.holland) == ((second, first), 5, True)
+    assert (start.time_control.delay, start.time_control.reserve) == (9, 600)
+    assert start.commitment and dict(start.tags)["Event"] == "Club night, Main final"
+
+
+def test_the_score_shows_live_and_the_result_and_record_come_back(club):
+    box = club.box()
+    club.start_event(TWO, terms={"length": 3})
+    booked(box)
+    until(lambda: box.act() or sum(box.table.match.score))
+    score = list(box.table.match.score)
+    until(lambda: (club.get("state")["boards"].get("1") or {}).get("score") == score)
+    winner = play_out(box)
+    event = until(lambda: (event := club.get("events/1"))["finished"] and event)
+    assert event["names"][str(event["winner"])] == winner
+    text = club.client.get(f"records/{event['fixtures'][0]['record']}/download.mat").text
+    checked = check_text(text)
+    assert not checked.findings and checked.match.score == box.table.match.score
+    listen_until(box, lambda: "The club has the record" in box.service.screen.text)
+
+
+@pytest.mark.parametrize("verdict", ["agrees", "keep", "use"])
+def test_a_late_result_never_overrules_the_director(club, verdict):
+    box = club.box()
+    club.start_event(TWO, terms=SHORT)
+    booked(box)
+    names = club.overview["tables"][0]["match"]["names"]
+    box.wire.cut = True
+    side = names.index(play_out(box))
+    assert "will be sent" in box.service.screen.text
+    club.enter("main.1.1", side if verdict == "agrees" else 1 - side)
+    entered, box.wire.cut = club.fixture("main.1.1")["winner"], False
+    until(lambda: club.fixture("main.1.1")["record"])
+    assert club.fixture("main.1.1")["winner"] == entered
+    if verdict == "agrees":
+        assert (club.get("notes"), club.fixture("main.1.1")["score"]) == ([], [1, 0])
+        return
+    (note,) = club.get("notes")
+    assert note["text"].endswith(f"but the draw has {names[1 - side]} beat {names[side]}.")
+    club.confirm(f"notes/{note['id']}", use_table=verdict == "use")
+    assert (club.fixture("main.1.1")["winner"] == entered) == (verdict == "keep")
+    assert not club.get("notes") and len(club.get("members/1")["matches"]) == 1
+
+
+def test_a_result_entered_by_mistake_does_not_end_the_match_at_the_table(club):
+    box, _ = club.box(), club.start_event(TWO, terms=SHORT)
+    booked(box)
+    play_on(box, 8)
+    club.enter("main.1.1")
+    listen_until(box, lambda: box.service.screen.title == "Match called off")
+    box.tell(Press(Key.PLAY, Player.A))
+    club.confirm("events/1/clear", key="main.1.1", winner=1, loser=2)
+    play_out(box)
+    assert until(lambda: club.fixture("main.1.1")["score"]) == [1, 0]
+    assert not club.get("notes")
+
+
+@pytest.mark.parametrize("seated", [False, True])
+def test_a_match_not_yet_begun_gives_way_to_the_next(club, seated):
+    box, _ = club.box(), club.start_event(FOUR)
+    booked(box)
+    play_on(box, seated)
+    ticket = box.table.ticket
+    club.enter("main.1.1", forfeit=True)
+    listen_until(box, lambda: box.table.phase is Phase.SEATING and box.table.ticket != ticket)
+    assert club.overview["tables"][0]["match"]["key"] == "main.1.2"
+    assert not club.get("notes")
+
+
+def test_new_terms_reach_a_table_until_its_players_have_sat_down(club):
+    def shorten(length):
+        plan = club.get("events/1")["plan"]
+        club.post("events/1/plan", plan=plan | {"terms": {"length": length}})
+
+    box, _ = club.box(), club.start_event(TWO)
+    booked(box)
+    shorten(5)
+    listen_until(box, lambda: box.service.screen.title == "Match to 5")
+    box.act()
+    until(lambda: club.overview["tables"][0]["state"] == "playing")
+    shorten(3)
+    assert club.fixture("main.1.1")["length"] == box.table.match.rules.length == 5
+
+
+def test_a_friendly_match_is_left_alone(club):
+    box = club.box()
+    box.tell(BothPressed(Key.CUBE), BothPressed(Key.PLAY))
+    listen_until(box, lambda: club.overview["tables"][0]["state"] == "in use")
+    club.start_event(TWO)
+    assert club.overview["tables"][0]["match"] is None and len(club.overview["next"]) == 1
+
+
+def test_a_match_given_up_is_kept_and_called_again(club):
+    box, _ = club.box(), club.start_event(TWO)
+    booked(box)
+    play_on(box, 10)
+    choose(box, "New match")
+    box.tell(Press(Key.PLAY, Player.B))
+    booked(box)
+    (note,) = club.get("notes")
+    assert note["text"].endswith("ended with no winner.")
+    assert club.get(f"records/{note['ticket']}")["games"][0]["steps"]
+
+
+def test_a_call_reaches_the_director_once_even_through_a_cut(club):
+    box, _ = club.box(), club.start_event(TWO)
+    booked(box)
+    box.wire.cut = True
+    until(lambda: box.link.exchange is None)
+    choose(box, "Call the director")
+    box.listen()
+    assert box.service.screen.title == "NO NETWORK"
+    box.wire.cut = False
+    listen_until(box, lambda: box.service.screen.text == "The director has been told")
+    (note,) = club.get("notes")
+    assert note["text"] == "Table 1 calls the director."
+    club.post(f"notes/{note['id']}")
+    play_on(box, 4)
+    until(lambda: club.get("state")["boards"].get("1"))
+    assert not club.get("notes")
+
+
+def test_after_a_restore_the_tables_send_their_results_again(club):
+    box, _ = club.box(), club.start_event(FOUR, terms=SHORT, consolation=False)
+    booked(box)
+    backup = club.client.get("backup").content
+    for _ in range(2):
+        booked(box)
+        play_out(box)
+    until(lambda: club.fixture("main.1.2")["winner"])
+    before = [club.fixture(key)["winner"] for key in ("main.1.1", "main.1.2")]
+    club.upload("restore", backup).raise_for_status()
+    (note,) = listen_until(box, lambda: club.get("notes"))
+    assert note["text"].endswith("a match called since the backup was made.")
+    club.confirm(f"notes/{note['id']}", use_table=True)
+    assert [club.fixture(key)["winner"] for key in ("main.1.1", "main.1.2")] == before
+    assert club.fixture("main.1.2")["record"] and not club.get("notes")

@@ -1,0 +1,98 @@
+import sqlite3
+from contextlib import closing
+from random import Random
+
+import pytest
+
+from companion.errors import DamagedError, StorageError
+from companion.referee.table import Phase
+from companion.settings import make_settings
+from companion.storage.archive import BACKUP, JOURNAL, Archive
+from companion.storage.pictures import PictureStore
+from tests.soaks.kill_soak import soak
+from tests.support.random_match import RandomPlayers
+from tests.support.served_desk import ServedDesk
+
+ONE_POINT = make_settings({"match": {"length": 1}})
+
+
+def play(archive, actions=1000):
+    players = RandomPlayers(ServedDesk(archive, ONE_POINT), Random(1))
+    for _ in range(actions):
+        if players.desk.table.phase is not Phase.MATCH_OVER:
+            players.act()
+    return players
+
+
+def test_a_killed_service_resumes_with_nothing_lost(tmp_path):
+    assert soak(tmp_path, kills=20) > 0
+
+
+def test_a_finished_match_is_exported_and_backed_up(archive):
+    play(archive)
+    assert sorted(p.suffix for p in (archive.folder / "matches").iterdir()) == [
+        ".json",
+        ".mat",
+        ".sgf",
+    ]
+    assert archive.has_backup
+
+
+def test_the_journal_refuses_changes(archive):
+    play(archive, 3)
+    with closing(sqlite3.connect(archive.folder / JOURNAL)) as db:
+        for change in "DELETE FROM events", "UPDATE events SET at = 0":
+            with pytest.raises(sqlite3.IntegrityError, match="append-only"):
+                db.execute(change)
+
+
+def test_two_services_cannot_share_a_folder(archive):
+    with pytest.raises(StorageError, match="already running"):
+        Archive(archive.folder)
+
+
+def test_a_full_disk_warns_shows_nothing_unstored_and_recovers(archive):
+    players = play(archive, 4)
+    service, db = players.desk.service, archive.journal._db
+    db.execute("PRAGMA max_page_count = 1")  # SQLite now reports a full disk
+    while service.screen.title != "DISK FULL":
+        players.desk.pause()
+    assert service.table == archive.journal.table(service.match)
+    db.execute("PRAGMA max_page_count = 100000")
+    players.desk.pause()
+    assert service.screen.title != "DISK FULL"
+    assert archive.warnings == ["Disk full: no more pictures kept"]
+
+
+@pytest.mark.parametrize(
+    "damage", [lambda data: b"junk" + data[4:], lambda data: data[:9000], lambda _: b""]
+)
+def test_a_damaged_journal_is_set_aside_and_the_backup_restores(damage, tmp_path):
+    with Archive(tmp_path) as archive:
+        archive.open()
+        table = play(archive).desk.table
+    damaged = damage((tmp_path / JOURNAL).read_bytes())
+    (tmp_path / JOURNAL).write_bytes(damaged)
+    with Archive(tmp_path) as archive:
+        with pytest.raises(DamagedError):
+            archive.open()
+        archive.recover(from_backup=True)
+        assert archive.journal.table(1) == table
+    assert (tmp_path / f"{JOURNAL}.aside-1").read_bytes() == damaged
+    assert (tmp_path / BACKUP).exists()
+
+
+def test_a_newer_journal_is_refused_and_left_alone(tmp_path):
+    with Archive(tmp_path) as archive:
+        archive.open()
+        archive.journal._db.execute("PRAGMA user_version = 99")
+    with Archive(tmp_path) as archive, pytest.raises(StorageError, match="newer release"):
+        archive.open()
+    assert (tmp_path / JOURNAL).exists()
+
+
+def test_a_disputed_picture_and_the_one_before_it_outlast_the_rest(tmp_path):
+    store = PictureStore(tmp_path, budget=400)
+    for event in range(1, 10):
+        store.keep(1, event, bytes(100), disputed=event == 3)
+    assert sorted(int(path.stem[-1]) for path in tmp_path.rglob("*.jpg")) == [2, 3, 8, 9]

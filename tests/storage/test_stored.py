@@ -1,0 +1,53 @@
+"""What users stored with format version 1 opens whole. Those files are never regenerated."""
+
+import json
+import shutil
+from pathlib import Path
+
+from calibration.profile import Profile
+from companion.club.server.running_club import DATABASE, RunningClub
+from companion.settings import make_settings, read_settings
+from companion.web.club.app import ClubServer
+from tests.support.club_process import Director
+
+STORED = Path(__file__).parents[1] / "stored/1"
+
+
+def holds(whole, part):
+    """Later releases may add keys."""
+    if isinstance(part, dict):
+        return all(holds(whole[key], value) for key, value in part.items())
+    if isinstance(part, list):
+        return len(whole) == len(part) and all(map(holds, whole, part))
+    return whole == part
+
+
+def test_the_journal(tmp_path, companion):
+    shutil.copy(STORED / "journal.sqlite3", tmp_path)
+    expected = json.loads((STORED / "matches.json").read_text(encoding="utf-8"))
+    listed = companion("matches", "--data", tmp_path, "--json").answers
+    found = [companion("export", m["id"], "--data", tmp_path, "--json").answers[0] for m in listed]
+    assert holds(found, expected)
+
+
+def test_the_profile():
+    stored = json.loads((STORED / "profile.json").read_text())
+    assert holds(Profile.load(STORED / "profile.json").model_dump(mode="json"), stored)
+
+
+def test_the_settings():
+    stored = read_settings(STORED / "settings.toml")
+    assert holds(make_settings(stored).model_dump(mode="json"), stored)
+
+
+def test_the_club(tmp_path):
+    shutil.copy(STORED / DATABASE, tmp_path)
+    expected = json.loads((STORED / "club.json").read_text(encoding="utf-8"))
+    with RunningClub(tmp_path) as club, ClubServer(club, "123456", "127.0.0.1:0") as server:
+        director = Director(server.web.url, "123456")
+        assert holds({path: director.get(path) for path in expected}, expected)
+        tables = director.get("state")["club"]["tables"]
+    assert [(table["box"], bool(table["match"])) for table in tables] == [
+        (True, True),
+        (False, True),
+    ]

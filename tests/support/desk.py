@@ -1,0 +1,95 @@
+"""The referee alone, with an eye that never errs: for matches driven by events."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from functools import partial
+
+from companion.referee import facts
+from companion.referee.inputs import BothPressed, Input, Key, Press, Sight, StartFrom, Tick
+from companion.referee.machine import step
+from companion.referee.reading import Reading, Seating
+from companion.referee.table import Phase, Table
+from companion.rules.match import Player, Rules
+from companion.rules.position import START, Position
+from companion.simulation.perfect_camera import reading_of
+from hardware import dice
+
+SEATING_OF_A = Seating(0)
+
+
+class Desk:
+    """The dice are `faces`, in order, or else come from the seed."""
+
+    def __init__(
+        self,
+        rules: Rules | None = None,
+        policy: facts.Policy = facts.Policy.CORRECT,
+        faces: Sequence[int] = (),
+        names: tuple[str, str] = ("Ann", "Bob"),
+        time_control: facts.TimeControl | None = None,
+        seed: str = "0",
+        real_dice: facts.RealDice | None = None,
+    ) -> None:
+        self.table, self.now = Table(), 0.0
+        self.history: list[tuple[float, facts.Fact]] = []
+        self._dice = faces.__getitem__ if faces else partial(dice.face, seed)
+        promise = dice.commitment(seed)
+        self.tell(
+            facts.MatchStarted(
+                names, rules or Rules(), promise, policy, time_control, (), real_dice
+            )
+        )
+
+    def tell(self, event: Input, after: float = 1.1) -> list[facts.Fact]:
+        self.now = round(self.now + after, 3)
+        self.table, decided = step(self.table, event, self.now, self._dice)
+        self.history += [(self.now, fact) for fact in decided]
+        return decided
+
+    def wait(self, seconds: float) -> list[facts.Fact]:
+        return self.tell(Tick(), seconds)
+
+    def play(self, player: Player, held: bool = False) -> list[facts.Fact]:
+        return self.tell(Press(Key.PLAY, player, held))
+
+    def cube(self, player: Player, times: int = 1) -> list[facts.Fact]:
+        return [fact for _ in range(times) for fact in self.tell(Press(Key.CUBE, player))]
+
+    def both(self, key: Key) -> list[facts.Fact]:
+        return self.tell(BothPressed(key))
+
+    def pause(self) -> list[facts.Fact]:
+        return self.tell(Press(Key.PAUSE))
+
+    def choose(self, label: str, player: Player = Player.A) -> list[facts.Fact]:
+        assert self.table.question is not None
+        labels = [choice.label for choice in self.table.question.choices]
+        self.cube(player, (labels.index(label) - self.table.choice) % len(labels))
+        return self.play(player)
+
+    def see(self, reading: Reading) -> list[facts.Fact]:
+        """Hold a still board under the camera for three frames."""
+        sights = (Sight(reading, taken=math.inf) for _ in range(3))
+        return [fact for sight in sights for fact in self.tell(sight, 0.1)]
+
+    @property
+    def movers_seating(self) -> Seating:
+        return SEATING_OF_A.swapped() if self.table.player else SEATING_OF_A
+
+    def lay(self, position: Position) -> list[facts.Fact]:
+        """The position is from the side of the player whose turn it is."""
+        return self.see(reading_of(position, self.movers_seating, self.table.position))
+
+    def open_game(self) -> None:
+        self.see(reading_of(START, SEATING_OF_A))
+        while self.table.phase is Phase.OPENING:
+            self.both(Key.PLAY)
+
+    def start_from(self, position: Position) -> None:
+        """With A about to roll."""
+        self.tell(StartFrom(position, SEATING_OF_A))
+
+    def move(self, result: Position) -> list[facts.Fact]:
+        return self.play(self.table.player) + self.lay(result)
