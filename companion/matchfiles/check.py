@@ -121,7 +121,7 @@ def _result(
     if credited is None:
         return None, None
     points = parsed.points or (gains[credited] if gainer is credited else max(due))
-    result = Result(credited, points, ending)
+    result = Result(credited, points, ending, parsed.result_inferred)
     name = check.names[credited]
     if winner is not None and credited is not winner:
         return result, f"{name} is credited with a game that {check.names[winner]} won"

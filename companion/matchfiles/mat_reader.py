@@ -203,6 +203,7 @@ def _assemble(length: int, tags: dict[str, str], games: list[_Game]) -> ParsedMa
     for number, game in enumerate(parsed, 1):
         game.stake = next(iter(_numbers(lowered.get(f"g{number} stake", ""))), None)
         game.rerolled = f"g{number} opening" in lowered
+        game.result_inferred = lowered.get(f"g{number} result", "").lower() == "inferred"
         game.on_time = lowered.get(f"g{number} ending", "").lower() == "time"
         for standing, tag in STANDING_TAGS.items():
             game.standings |= dict.fromkeys(

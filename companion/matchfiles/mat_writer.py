@@ -23,7 +23,11 @@ from companion.text import one_line
 
 _LEFT_WIDTH = 28
 # Turns that were not verified are listed by number in tags such as "G2 Unverified".
-STANDING_TAGS = {Standing.UNVERIFIED: "Unverified", Standing.UNSEEN: "Unseen"}
+STANDING_TAGS = {
+    Standing.UNVERIFIED: "Unverified",
+    Standing.UNSEEN: "Unseen",
+    Standing.INFERRED: "Inferred",
+}
 _FIRST_TAGS = "Site", "Match ID", "Event", "Round"
 
 
@@ -152,6 +156,7 @@ def _notes(game: Game) -> dict[str, str]:
     }
     notes["Stake"] = str(game.stake) * (game.stake > 1)
     notes["Ending"] = "time" * (game.result is not None and game.result.ending is Ending.TIME)
+    notes["Result"] = "inferred" * (game.result is not None and game.result.inferred)
     notes["Opening"] = "rerolled" * game.rerolled
     return notes
 

@@ -51,6 +51,7 @@ class ParsedGame:
     points: int | None = None
     stake: int | None = None
     on_time: bool = False
+    result_inferred: bool = False
     rerolled: bool = False
     standings: dict[int, Standing] = field(default_factory=dict)
 

@@ -139,7 +139,7 @@ def _game(nodes: list[_Node]) -> ParsedGame:
                     if isinstance(item, ParsedTurn):
                         turns += 1
                         standing = node.text("XS").lower()
-                        if standing in (Standing.UNVERIFIED, Standing.UNSEEN):
+                        if standing in (Standing.UNVERIFIED, Standing.UNSEEN, Standing.INFERRED):
                             game.standings[turns] = Standing(standing)
                         if standing in (Standing.UNSEEN, Standing.UNPLAYED):
                             item.steps = None

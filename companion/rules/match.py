@@ -60,6 +60,7 @@ class Standing(StrEnum):
     UNVERIFIED = "unverified"
     ILLEGAL = "illegal"  # and it stood
     UNSEEN = "unseen"
+    INFERRED = "inferred"  # the roll was not seen, and follows from the move
     UNPLAYED = "unplayed"  # the game ended with the dice on the table
 
 
@@ -113,9 +114,12 @@ class Ending(StrEnum):
 
 @dataclass(frozen=True)
 class Result:
+    """An `inferred` one was neither seen nor stated: the board was only set up anew."""
+
     winner: Player
     points: int
     ending: Ending
+    inferred: bool = False
 
 
 @dataclass(frozen=True)
