@@ -1,12 +1,14 @@
 import sqlite3
 from contextlib import closing
 from random import Random
+from unittest.mock import Mock
 
 import pytest
 
 from companion.errors import DamagedError, StorageError
 from companion.referee.table import Phase
-from companion.settings import make_settings
+from companion.settings import Settings, make_settings
+from companion.storage import journal
 from companion.storage.archive import BACKUP, JOURNAL, Archive
 from companion.storage.pictures import PictureStore
 from tests.soaks.kill_soak import soak
@@ -80,6 +82,29 @@ def test_a_damaged_journal_is_set_aside_and_the_backup_restores(damage, tmp_path
         assert archive.journal.table(1) == table
     assert (tmp_path / f"{JOURNAL}.aside-1").read_bytes() == damaged
     assert (tmp_path / BACKUP).exists()
+
+
+@pytest.mark.parametrize("bug", [ValueError, TypeError, AssertionError, KeyError])
+@pytest.mark.parametrize("where", ["decode", "fold"])
+def test_a_bug_of_ours_never_gets_a_healthy_journal_set_aside(bug, where, tmp_path, monkeypatch):
+    with Archive(tmp_path) as archive:
+        archive.open()
+        ServedDesk(archive, Settings())
+    monkeypatch.setattr(journal, where, Mock(side_effect=bug))
+    with Archive(tmp_path) as archive, pytest.raises(bug):
+        archive.open()
+    assert (tmp_path / JOURNAL).exists() and not list(tmp_path.glob("*aside*"))
+
+
+@pytest.mark.parametrize(("kind", "data"), [("Rolled", "{"), ("Rewound", '{"turn": 9}'), ("X", "")])
+def test_an_event_that_cannot_be_read_or_cannot_follow_is_damage(kind, data, tmp_path):
+    with Archive(tmp_path) as archive:
+        archive.open()
+        ServedDesk(archive, Settings())
+        with archive.journal._db as db:
+            db.execute("INSERT INTO events VALUES (NULL, 1, 0, 0, ?, ?)", (kind, data))
+    with Archive(tmp_path) as archive, pytest.raises(DamagedError, match="in match 1"):
+        archive.open()
 
 
 def test_a_newer_journal_is_refused_and_left_alone(tmp_path):

@@ -133,6 +133,9 @@ def test_a_pin_is_made_once_and_kept_private(tmp_path):
 def test_every_route_is_in_the_manual():
     root = Path(__file__).parents[2]
     manual = (root / "docs/web.md").read_text()
-    source = "".join(path.read_text() for path in (root / "companion/web").glob("*.py"))
+    paths = (
+        path for part in ("common", "table") for path in root.glob(f"companion/web/{part}/*.py")
+    )
+    source = "".join(path.read_text() for path in paths)
     routes = re.findall(r'@router\.(get|post)\("(.*?)"', source)
     assert [r for r in routes if f"{r[0].upper()} /api{r[1]}" not in manual] == [] != routes

@@ -1,6 +1,7 @@
 from dataclasses import replace
 from random import Random
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -34,9 +35,17 @@ def test_a_legal_play_in_plain_view_is_found(position, roll, seed):
 
 
 @given(positions(), rolls, seeds)
-def test_an_illegal_play_in_plain_view_is_never_called_legal(position, roll, seed):
+def test_an_illegal_play_in_plain_view_is_accused_unless_a_stack_could_hide_it(
+    position, roll, seed
+):
     if slip := illegal_play(position, roll, Random(seed)):
-        assert judged(position, roll, slip[0]).verdict is not Verdict.LEGAL
+        shown, reason = slip
+        judgement = judged(position, roll, shown)
+        assert judgement.verdict is not Verdict.LEGAL
+        sides = position.mover, position.opponent, shown.mover, shown.opponent
+        if max(count for side in sides for count in side[1:]) < 5:
+            assert (judgement.verdict, judgement.seen) == (Verdict.ILLEGAL, shown)
+            assert (judgement.fault.reason, judgement.doubt) == (reason, None)
 
 
 @given(positions(), rolls, seeds)
@@ -110,3 +119,78 @@ def test_a_checker_taken_off_early_is_illegal_when_its_landing_places_look_untou
     before = Position.of({13: 1, 6: 2, 3: 2}, {6: 4})
     judgement = judged(before, Roll(6, 3), after(before, (13, 7), (3, 0)))
     assert (judgement.verdict, judgement.fault.reason) == (Verdict.ILLEGAL, Reason.OFF_TOO_EARLY)
+
+
+OPEN = Position.of({24: 2, 13: 4, 11: 2, 8: 3, 6: 4}, {24: 2, 13: 4, 11: 2, 8: 3, 6: 4})
+PLAYED, SLIPPED = after(OPEN, (8, 5), (6, 5)), after(OPEN, (8, 4), (6, 5))
+
+
+def altered(shown, before=OPEN, **points):
+    """`p5={"covered": True}` alters the mover's 5 point; `own` gives the mover's chances there."""
+    places = list(reading_of(shown, SEAT, before).places)
+    for name, changes in points.items():
+        index = SEAT.place(int(name[1:]))
+        chances = changes.pop("own", places[index].chances[0]), places[index].chances[1]
+        places[index] = replace(places[index], chances=chances, unchanged=False, **changes)
+    return Reading(tuple(places))
+
+
+def test_a_hand_is_a_doubt_whatever_lies_under_it():
+    judgement = judge(OPEN, Roll(3, 1), replace(altered(SLIPPED), hand=True), SEAT)
+    assert (judgement.verdict, judgement.doubt, judgement.seen) == ("unsure", Doubt.HAND, OPEN)
+
+
+def test_an_untouched_board_is_a_move_not_made_and_no_accusation():
+    judgement = judged(OPEN, Roll(3, 1), OPEN)
+    assert (judgement.verdict, judgement.doubt, judgement.seen) == ("unsure", Doubt.NOT_MOVED, OPEN)
+    assert judgement.fault.reason is Reason.DIE_UNPLAYED
+
+
+def test_a_board_set_up_anew_is_jumbled_and_no_accusation():
+    race = Position.of({6: 4, 5: 4, 4: 3}, {6: 4, 5: 4, 4: 3})
+    judgement = judged(race, Roll(3, 1), START)
+    assert (judgement.verdict, judgement.doubt, judgement.seen) == ("unsure", Doubt.JUMBLED, START)
+
+
+@pytest.mark.parametrize(("roll", "wins"), [(Roll(6, 5), True), (Roll(2, 1), False)])
+def test_an_emptied_board_is_a_win_only_if_the_roll_could_win(roll, wins):
+    judgement = judged(Position.of({4: 2}, {6: 4}), roll, Position.of({}, {}))
+    assert (judgement.verdict, bool(judgement.result.win)) == ("unsure", wins)
+    assert judgement.doubt is (Doubt.STACK if wins else Doubt.JUMBLED)
+
+
+@pytest.mark.parametrize(("point", "doubt"), [(8, Doubt.EARLIER), (4, Doubt.EARLIER), (24, None)])
+def test_nobody_is_accused_over_a_point_that_was_in_doubt_before(point, doubt):
+    judgement = judge(OPEN, Roll(3, 1), altered(SLIPPED), SEAT, frozenset({SEAT.place(point)}))
+    assert (judgement.doubt, judgement.verdict) == (doubt, "unsure" if doubt else "illegal")
+
+
+def test_a_checker_that_comes_back_from_nowhere_was_only_hidden():
+    before = Position.of({6: 2, 5: 2}, {6: 4})
+    judgement = judged(before, Roll(6, 5), Position.of({6: 2, 5: 2, 3: 1}, {6: 4}))
+    assert (judgement.verdict, judgement.doubt) == ("unsure", Doubt.EARLIER)
+
+
+def test_two_plays_that_fit_equally_well_are_a_tie():
+    blurred = {f"p{p}": {"own": (1,) * n + (0.5,)} for p, n in {13: 3, 10: 0, 11: 1, 8: 3}.items()}
+    judgement = judge(OPEN, Roll(3, 1), altered(after(OPEN, (6, 5)), **blurred), SEAT)
+    assert (judgement.verdict, judgement.doubt) == ("unsure", Doubt.TIE)
+    plays = {after(OPEN, (6, 5), step) for step in ((13, 10), (11, 8))}
+    assert {judgement.result, judgement.rivals[0][0]} == plays
+    assert 0 < len(judgement.rivals) <= 4
+    assert all(rival in legal_results(OPEN, Roll(3, 1)) for rival, _ in judgement.rivals)
+
+
+def test_a_checker_that_may_lie_on_either_of_two_points_is_unclear_and_the_point_is_named():
+    reading = altered(PLAYED, p5={"own": (1, 0.3)}, p4={"own": (0.7,)})
+    judgement = judge(OPEN, Roll(3, 1), reading, SEAT)
+    assert (judgement.verdict, judgement.doubt) == ("unsure", Doubt.UNCLEAR)
+    assert (judgement.result, judgement.seen) == (PLAYED, SLIPPED)
+    assert judgement.reason == "Straighten the 5 point"
+    assert judgement.doubtful == {SEAT.place(4), SEAT.place(5)}
+
+
+def test_a_doubt_is_dropped_once_its_point_is_plainly_seen_and_kept_until_then():
+    doubtful = frozenset({SEAT.place(13), SEAT.place(11)})
+    judgement = judge(OPEN, Roll(3, 1), altered(PLAYED, p13={"covered": True}), SEAT, doubtful)
+    assert (judgement.verdict, judgement.doubtful) == ("legal", {SEAT.place(13)})
