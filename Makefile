@@ -10,11 +10,12 @@ demo: $(VENV)/installed
 test: $(VENV)/installed-dev programs
 	$(BIN)/pytest -n auto
 
-lint: $(VENV)/installed-dev
+lint: $(VENV)/installed-dev node_modules/installed
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+	$(BIN)/python -m tools.check_scripts
 
 # What the tests run. Without one of them its tests skip, except in CI.
 programs:
@@ -27,6 +28,10 @@ programs:
 		command -v apt-get >/dev/null && $$as_root apt-get update -q && \
 		$$as_root apt-get install -qy --no-install-recommends $$missing; \
 	} || echo "Could not install:$$missing"
+
+node_modules/installed: package.json
+	npm install --no-package-lock --no-audit --no-fund
+	touch $@
 
 $(BIN)/pip:
 	$(PYTHON) -m venv $(VENV)

@@ -1,10 +1,10 @@
 """The routes that a table's box uses."""
 
-from fastapi import APIRouter, HTTPException, Request, Response
+from fastapi import APIRouter, HTTPException, Request
 from fastapi.concurrency import run_in_threadpool
 from pydantic import ValidationError
 
-from companion.club.messages import Delivery, Report
+from companion.club.messages import Answer, Delivery, Report
 from companion.club.server.box_registry import BoxRegistry
 
 
@@ -19,12 +19,11 @@ def routes(registry: BoxRegistry) -> APIRouter:
     router = APIRouter(prefix="/table")
 
     @router.post("/report")
-    async def report(body: Report, request: Request) -> Response:
+    async def report(body: Report, request: Request) -> Answer:
         key = _key(request)
-        answer = registry.answer_at_once(key, body) or await run_in_threadpool(
+        return registry.answer_at_once(key, body) or await run_in_threadpool(
             registry.answer, key, body
         )
-        return Response(answer.model_dump_json(), media_type="application/json")
 
     @router.post("/record")
     async def record(request: Request) -> None:

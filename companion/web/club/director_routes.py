@@ -21,7 +21,7 @@ from companion.club.tournament.plan import Plan
 from companion.club.tournament.ratings import FIRST_RATING, Rating
 from companion.settings import Name
 from companion.text import as_text
-from companion.web.common.match_views import Json
+from companion.web.club.models import Created, Restored
 from companion.web.common.routes import Number, attachment
 
 _Points = Annotated[int, Field(ge=0, le=9999)]
@@ -86,7 +86,7 @@ class NoteBody(Confirmable):
 
 
 def _member_routes(router: APIRouter, club: RunningClub) -> None:
-    def put(number: int | None, body: MemberSet) -> Json:
+    def put(number: int | None, body: MemberSet) -> Created:
         with club.changing() as store:
             return {
                 "id": members.put(store, number, body.name, Rating(body.rating, body.experience))
@@ -98,7 +98,7 @@ def _member_routes(router: APIRouter, club: RunningClub) -> None:
             return members.import_members(store, listed, dry_run)
 
     @router.post("/members")
-    def add(body: MemberSet) -> Json:
+    def add(body: MemberSet) -> Created:
         return put(None, body)
 
     @router.post("/members/import")
@@ -106,7 +106,7 @@ def _member_routes(router: APIRouter, club: RunningClub) -> None:
         return await run_in_threadpool(take_in, await request.body(), dry_run)
 
     @router.post("/members/{number}")
-    def change(number: Number, body: MemberSet) -> Json:
+    def change(number: Number, body: MemberSet) -> Created:
         return put(number, body)
 
     @router.post("/members/{number}/remove")
@@ -122,7 +122,7 @@ def _event_routes(router: APIRouter, club: RunningClub) -> None:
             yield EventEditor(store, number, body.confirmed if body else None)
 
     @router.post("/events")
-    def create(plan: Plan) -> Json:
+    def create(plan: Plan) -> Created:
         with club.changing() as store:
             return {"id": store.put_event(None, Event(plan))}
 
@@ -175,7 +175,7 @@ def _event_routes(router: APIRouter, club: RunningClub) -> None:
 
 def _table_routes(router: APIRouter, club: RunningClub, registry: BoxRegistry) -> None:
     @router.post("/tables")
-    def add(body: TableSet) -> Json:
+    def add(body: TableSet) -> Created:
         with club.changing() as store:
             return {"id": put_table(store, None, body.name, body.open)}
 
@@ -214,7 +214,7 @@ def _backup_routes(router: APIRouter, club: RunningClub) -> None:
             return attachment(name, copy.read_bytes(), "application/octet-stream")
 
     @router.post("/restore")
-    async def restore(request: Request) -> Json:
+    async def restore(request: Request) -> Restored:
         with tempfile.NamedTemporaryFile(dir=club.folder) as upload:
             async for chunk in request.stream():
                 upload.write(chunk)

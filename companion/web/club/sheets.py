@@ -2,15 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 from companion.club.server.member_list import write_csv
 from companion.club.server.store import Store
 from companion.web.club import views
-from companion.web.common.match_views import Json
 
 
-def _sheet(rows: Iterable[Json], *keys: str) -> bytes:
+def _sheet(rows: Iterable[Mapping[str, object]], *keys: str) -> bytes:
     headings = [key.replace("_", " ").capitalize() for key in keys]
     return write_csv([headings, *([row[key] for key in keys] for row in rows)])
 
@@ -29,9 +28,10 @@ def results(store: Store, number: int) -> bytes:
     event = views.event(store, number)
     names, rows = event["names"], []
     for fixture in event["fixtures"]:
-        if fixture["how"] not in (None, "bye"):
-            winner, (won, lost) = fixture["winner"], fixture["score"] or (None, None)
-            players = {"winner": names[winner], "loser": names[sum(fixture["players"]) - winner]}
-            rows.append(fixture | players | {"points_won": won, "points_lost": lost})
+        if (winner := fixture["winner"]) and fixture["how"] != "bye":
+            won, lost = fixture["score"] or (None, None)
+            loser = sum(filter(None, fixture["players"])) - winner
+            players = {"winner": names[winner], "loser": names[loser]}
+            rows.append({**fixture, **players, "points_won": won, "points_lost": lost})
     keys = "flight", "round", "length", "winner", "loser", "points_won", "points_lost", "how"
     return _sheet(rows, *keys)

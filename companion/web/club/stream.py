@@ -44,12 +44,10 @@ class ClubStream:
         if (club.assignments.revision, {*reports}) != self._gathered and not club.busy:
             with club.reading() as store:
                 assignments, reports = club.assignments, dict(club.reports)
-                shown = views.overview(store, assignments.seated, reports)
+                revision = f"{club.run}-{assignments.revision}"
+                shown = views.overview(store, assignments.seated, reports, revision)
             self._gathered = assignments.revision, {*reports}
-            overview = (
-                number,
-                json.dumps(shown | {"revision": f"{club.run}-{assignments.revision}"}),
-            )
+            overview = number, json.dumps(shown)
         boards, seated = dict(last.boards), club.assignments.seated
         for table in {*boards, *reports}:
             report, ticket = reports.get(table), seated.get(table)

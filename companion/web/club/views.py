@@ -5,18 +5,19 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import asdict
 from itertools import islice
+from typing import cast
 
 from companion.club.messages import Report
 from companion.club.server import history, members, seating
 from companion.club.server.store import ClubTable, Store, Ticket
 from companion.club.tournament.draw import Draw
 from companion.club.tournament.event import Fixture
-from companion.web.common.match_views import Json
+from companion.web.club import models
 
 _MOST_WAITING = 64
 
 
-def _pairing(number: int, draw: Draw, fixture: Fixture, names: Mapping[int, str]) -> Json:
+def _pairing(number: int, draw: Draw, fixture: Fixture, names: Mapping[int, str]) -> models.Pairing:
     return {
         "event": number,
         "event_name": draw.plan.name,
@@ -38,8 +39,11 @@ def _state(table: ClubTable, ticket: Ticket | None, report: Report | None) -> st
     return "in use" if report and not report.free else "free"
 
 
-def overview(store: Store, seated: Mapping[int, Ticket], reports: Mapping[int, Report]) -> Json:
-    names, draws, tables = store.names(), store.draws(finished_too=False), []
+def overview(
+    store: Store, seated: Mapping[int, Ticket], reports: Mapping[int, Report], revision: str
+) -> models.Overview:
+    names, draws = store.names(), store.draws(finished_too=False)
+    tables: list[models.TableView] = []
     for table in store.tables().values():
         match = None
         if ticket := seated.get(table.id):
@@ -47,8 +51,10 @@ def overview(store: Store, seated: Mapping[int, Ticket], reports: Mapping[int, R
             match = _pairing(ticket.event, draw, draw.fixtures[ticket.key], names)
             match["length"] = ticket.length
         state = _state(table, ticket, reports.get(table.id))
-        shown = {"id": table.id, "name": table.name, "box": table.key is not None}
-        tables.append(shown | {"state": state, "match": match})
+        box = table.key is not None
+        tables.append(
+            {"id": table.id, "name": table.name, "box": box, "state": state, "match": match}
+        )
     waiting = islice(seating.queue(store, seated), _MOST_WAITING)
     return {
         "events": [
@@ -64,10 +70,13 @@ def overview(store: Store, seated: Mapping[int, Ticket], reports: Mapping[int, R
             if fixture and fixture.is_due
         ],
         "notes": len(store.notes()),
+        "revision": revision,
     }
 
 
-def _fixture(draw: Draw, fixture: Fixture, ticket: Ticket | None) -> Json:
+def _fixture(
+    draw: Draw, fixture: Fixture, ticket: Ticket | None, record: str | None
+) -> models.FixtureView:
     outcome, length = fixture.outcome, ticket.length if ticket else draw.terms(fixture).length
     return {
         "key": fixture.key,
@@ -78,19 +87,20 @@ def _fixture(draw: Draw, fixture: Fixture, ticket: Ticket | None) -> Json:
         "players": fixture.players,
         "sources": [{"key": source.key, "lost": source.lost} for source in fixture.sources],
         "winner": fixture.winner,
-        "score": outcome and outcome.score,
+        "score": outcome.score if outcome else None,
         "how": fixture.how,
         "put_off": fixture.key in draw.event.put_off,
         "length": outcome.length if outcome else length,
+        "record": record,
     }
 
 
-def event(store: Store, number: int) -> Json:
+def event(store: Store, number: int) -> models.EventView:
     draw, names, records = store.draw(number), store.names(), store.recorded(number)
     seated = {t.key: t for t in seating.in_force(store).values() if t.event == number}
     return {
         "id": number,
-        "plan": draw.plan.model_dump(mode="json"),
+        "plan": draw.plan,
         "names": {player: names[player] for player in draw.event.entrants},
         "withdrawn": draw.event.withdrawn,
         "drawn": bool(draw.event.places),
@@ -99,21 +109,20 @@ def event(store: Store, number: int) -> Json:
         "rounds": draw.event.swiss_rounds if draw.event.pairings else None,
         "winner": draw.winner,
         "honours": draw.honours,
-        "standings": [asdict(row) for row in draw.standings],
+        "standings": draw.standings,
         "fixtures": [
-            _fixture(draw, f, seated.get(f.key))
-            | {"record": records.get((f.key, frozenset(f.pair or ())))}
+            _fixture(draw, f, seated.get(f.key), records.get((f.key, frozenset(f.pair or ()))))
             for f in draw.fixtures.values()
         ],
         "set_aside": [
-            asdict(played.outcome) | {"record": played.record}
+            cast(models.SetAside, asdict(played.outcome) | {"record": played.record})
             for played in history.results(store, number, draw)
             if played.title is None
         ],
     }
 
 
-def member_list(store: Store) -> list[Json]:
+def member_list(store: Store) -> list[models.MemberView]:
     ratings = members.ratings(store)
     return [
         {
@@ -126,9 +135,10 @@ def member_list(store: Store) -> list[Json]:
     ]
 
 
-def player(store: Store, number: int) -> Json:
+def player(store: Store, number: int) -> models.PlayerView:
     member, names = members.member(store, number), store.names()
-    ratings, matches = members.rating_histories(store)[number], {}
+    ratings = members.rating_histories(store)[number]
+    matches: dict[int, models.PlayerMatch] = {}
     for event_number, draw in store.draws().items():
         if number not in draw.event.entrants:
             continue
@@ -150,7 +160,7 @@ def player(store: Store, number: int) -> Json:
                     "score": outcome.score,
                     "length": outcome.length,
                     "forfeit": outcome.forfeit,
-                    "rating": after and round(after.points, 2),
+                    "rating": round(after.points, 2) if after else None,
                     "record": played.record,
                 }
     now = ratings[max(ratings)]
@@ -164,11 +174,11 @@ def player(store: Store, number: int) -> Json:
     }
 
 
-def season(store: Store, name: str | None) -> Json:
+def season(store: Store, name: str | None) -> models.Season:
     """With no name, that of the newest event."""
     draws, names = list(store.draws().values()), store.names()
     seasons = list(dict.fromkeys(draw.plan.season_name for draw in reversed(draws)))
     name = name or next(iter(seasons), "")
     rows = history.season_table([draw for draw in draws if draw.plan.season_name == name])
-    table = [asdict(row) | {"name": names[row.player]} for row in rows]
+    table = [cast(models.SeasonPlace, asdict(row) | {"name": names[row.player]}) for row in rows]
     return {"season": name, "seasons": seasons, "table": table}

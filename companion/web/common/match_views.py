@@ -4,15 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from functools import lru_cache
-from typing import Any, TypeAlias
 
 from companion.rules import START, Position, find_fault, play_between
 from companion.rules.match import CubeAction, Entry, Game, Match, Placement, Player, Standing, Turn
+from companion.web.common.models import Checkers, GameReplay, Move, Replay
 
-Json: TypeAlias = dict[str, Any]
 
-
-def board(position: Position | None, mover: Player = Player.A) -> list[tuple[int, ...]] | None:
+def board(position: Position | None, mover: Player = Player.A) -> Checkers:
     """A's checkers and B's, each by its own numbering."""
     if position is None:
         return None
@@ -21,7 +19,7 @@ def board(position: Position | None, mover: Player = Player.A) -> list[tuple[int
 
 
 @lru_cache(maxsize=1024)  # the whole game is listed at every change
-def entry_view(entry: Entry) -> Json:
+def entry_view(entry: Entry) -> Move:
     if isinstance(entry, Placement):
         return {"player": entry.player, "text": "position set"}
     if isinstance(entry, CubeAction):
@@ -39,7 +37,7 @@ def entry_view(entry: Entry) -> Json:
     }
 
 
-def _steps(game: Game) -> Iterable[Json]:
+def _steps(game: Game) -> Iterable[Move]:
     shown = board(START)
     for entry in game.entries:
         if isinstance(entry, Placement):
@@ -49,11 +47,11 @@ def _steps(game: Game) -> Iterable[Json]:
         yield entry_view(entry) | {"board": shown}
 
 
-def replayable(match: Match) -> Json:
-    games = [
+def replayable(match: Match) -> Replay:
+    games: list[GameReplay] = [
         {
             "score": game.score,
-            "result": game.result and {"winner": game.result.winner, "points": game.result.points},
+            "result": {"winner": r.winner, "points": r.points} if (r := game.result) else None,
             "steps": list(_steps(game)),
         }
         for game in match.games

@@ -14,7 +14,7 @@ from pydantic import BaseModel
 from companion.errors import BUG, CompanionError
 from companion.text import one_line
 from companion.web.common.access import Access, Body, Guard
-from companion.web.common.match_views import Json
+from companion.web.common.models import Session
 
 PAGES = Path(__file__).parents[1] / "static"
 Number = Annotated[int, InPath(ge=1, lt=2**62)]
@@ -33,7 +33,7 @@ def session_routes(access: Access, virtual: bool) -> APIRouter:
     router = APIRouter()
 
     @router.get("/session")
-    async def session(request: Request) -> Json:
+    async def session(request: Request) -> Session:
         return {"director": access.is_director(request), "virtual": virtual}
 
     @router.post("/login")

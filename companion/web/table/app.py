@@ -11,10 +11,11 @@ from PIL import Image
 
 from companion.rules import Position
 from companion.web.common.access import Access
-from companion.web.common.match_views import Json, board
+from companion.web.common.match_views import board
 from companion.web.common.routes import PAGES, new_app, session_routes
 from companion.web.table import director_routes, public_routes
 from companion.web.table.bridge import Bridge
+from companion.web.table.models import VirtualCheckers
 from hardware.buttons import RemoteButtons
 
 _PAGES = PAGES / "table"
@@ -32,7 +33,7 @@ def _virtual_routes(virtual: MovableBoard) -> APIRouter:
     router = APIRouter()
 
     @router.get("/virtual")
-    async def checkers() -> Json:
+    async def checkers() -> VirtualCheckers:
         return {"board": board(virtual.position)}
 
     @router.post("/virtual")

@@ -22,16 +22,15 @@ from companion.storage.journal import Journal
 from companion.storage.pictures import find_picture
 from companion.vision.overlay import draw_overlay
 from companion.vision.pictures import to_jpeg
-from companion.web.common.match_views import Json
 from companion.web.common.routes import Number
 from companion.web.table.bridge import Bridge
+from companion.web.table.models import CameraView, RulingView, UsualSettings
 from companion.web.table.views import rulings
 from hardware.buttons import RemoteButtons
 
 _Side = Annotated[list[Annotated[int, Field(ge=0, le=15)]], Field(min_length=26, max_length=26)]
 _Face = Annotated[int, Field(ge=1, le=6)]
 _Pixel = Annotated[float, Field(gt=-1e5, lt=1e5)]
-_MATCH_SECTIONS = {"players", "match", "clock"}
 
 
 class _Body(BaseModel, extra="forbid"):
@@ -96,12 +95,12 @@ def routes(bridge: Bridge, folder: Path, buttons: RemoteButtons) -> APIRouter:
         buttons.press(sorted(body.buttons), body.held)
 
     @router.get("/settings")
-    async def settings() -> Json:
+    async def settings() -> UsualSettings:
         chosen = await bridge.call(lambda service, _: service.settings)
         usual = match_start(chosen)
-        answer = chosen.model_dump(include=_MATCH_SECTIONS)
-        answer["match"] |= {"length": usual.rules.length, "illegal_moves": usual.policy}
-        return answer
+        given = chosen.model_dump()
+        match = given["match"] | {"length": usual.rules.length, "illegal_moves": usual.policy}
+        return {"players": given["players"], "match": match, "clock": given["clock"]}
 
     @router.post("/match")
     async def new_match(body: NewMatch) -> None:
@@ -114,7 +113,7 @@ def routes(bridge: Bridge, folder: Path, buttons: RemoteButtons) -> APIRouter:
         await bridge.call(start)
 
     @router.get("/camera")
-    async def camera() -> Json:
+    async def camera() -> CameraView:
         seen = await view()
         found = seen.observation
         return {
@@ -162,7 +161,7 @@ def routes(bridge: Bridge, folder: Path, buttons: RemoteButtons) -> APIRouter:
         await tell(inputs.SetClock(body.player, body.reserve))
 
     @router.get("/matches/{number}/rulings")
-    def match_rulings(number: Number) -> list[Json]:
+    def match_rulings(number: Number) -> list[RulingView]:
         with Journal(folder / JOURNAL) as journal:
             history = journal.history(number)
             return rulings(zip(journal.event_numbers(number), history, strict=False))

@@ -2,7 +2,6 @@
 
 import threading
 from collections.abc import Callable
-from dataclasses import asdict
 from functools import lru_cache
 from io import BytesIO
 from pathlib import Path
@@ -17,9 +16,11 @@ from companion.matchfiles.export import FORMATS, file_name
 from companion.rules.match import Match
 from companion.storage.archive import JOURNAL
 from companion.storage.journal import Journal, Summary
-from companion.web.common.match_views import Json, replayable
+from companion.web.common.match_views import replayable
+from companion.web.common.models import Replay
 from companion.web.common.routes import Number, attachment
 from companion.web.table.bridge import LONGEST_DELAY, Bridge
+from companion.web.table.models import Analysis, LiveState
 
 MOST_SPECTATORS = 200
 Delay = Annotated[float, Query(ge=0, le=LONGEST_DELAY)]
@@ -35,7 +36,7 @@ def routes(bridge: Bridge, folder: Path, display: Callable[[], Image.Image]) -> 
             return journal.match(number), found[0]
 
     @lru_cache(maxsize=32)
-    def analysed(number: int) -> Json:
+    def analysed(number: int) -> Analysis:
         match, summary = stored(number)
         if not summary.finished or (
             summary.imported and match.winner is None and match.rules.length
@@ -44,15 +45,15 @@ def routes(bridge: Bridge, folder: Path, display: Callable[[], Image.Image]) -> 
         if not analysing.acquire(blocking=False):
             raise HTTPException(429, "another match is being analysed: try again in a moment")
         try:
-            return {"players": [asdict(player) for player in analyse(match, plies=0, worst=3)]}
+            return {"players": analyse(match, plies=0, worst=3)}
         finally:
             analysing.release()
 
-    @router.get("/state")
+    @router.get("/state", response_model=LiveState | None)
     async def state(delay: Delay = 0) -> Response:
         return Response(bridge.state(delay)[0], media_type="application/json")
 
-    @router.get("/events")
+    @router.get("/events", response_model=LiveState | None)
     async def events(delay: Delay = 0) -> Response:
         if bridge.spectators >= MOST_SPECTATORS:
             raise HTTPException(503, f"{MOST_SPECTATORS} people are watching already")
@@ -64,12 +65,12 @@ def routes(bridge: Bridge, folder: Path, display: Callable[[], Image.Image]) -> 
         return Response(file.getvalue(), media_type="image/png")
 
     @router.get("/matches")
-    def matches() -> list[Json]:
+    def matches() -> list[Summary]:
         with Journal(folder / JOURNAL) as journal:
-            return [asdict(summary) for summary in reversed(journal.summaries())]
+            return journal.summaries()[::-1]
 
     @router.get("/matches/{number}")
-    def match(number: Number) -> Json:
+    def match(number: Number) -> Replay:
         record, summary = stored(number)
         return replayable(record) | {"finished": summary.finished}
 
@@ -79,7 +80,7 @@ def routes(bridge: Bridge, folder: Path, display: Callable[[], Image.Image]) -> 
         return attachment(f"{file_name(number, record)}.{suffix}", FORMATS[suffix](record))
 
     @router.get("/matches/{number}/analysis")
-    def analysis(number: Number) -> Json:
+    def analysis(number: Number) -> Analysis:
         return analysed(number)
 
     return router

@@ -4,16 +4,18 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from dataclasses import replace
+from typing import Any, cast
 
 from companion.referee import facts
 from companion.referee.fold import apply
 from companion.referee.table import IN_GAME, Phase, Table
 from companion.rules.match import Standing, Turn
 from companion.screens.screen import Screen
-from companion.web.common.match_views import Json, board, entry_view
+from companion.web.common.match_views import board, entry_view
+from companion.web.table.models import LiveState, RulingView
 
 
-def live_state(match: int, table: Table, screen: Screen | None) -> Json:
+def live_state(match: int, table: Table, screen: Screen | None) -> LiveState:
     cube, clock, flag = table.cube, table.clock, table.flag
     moves = [entry_view(entry) for entry in table.game.entries]
     if table.start and table.start.policy is facts.Policy.SILENT:
@@ -29,29 +31,29 @@ def live_state(match: int, table: Table, screen: Screen | None) -> Json:
         "phase": table.phase,
         "player": table.player,
         "waiting_for": table.waiting_for,
-        "dice": table.roll and [table.roll.high, table.roll.low],
+        "dice": [table.roll.high, table.roll.low] if table.roll else None,
         "cube": {
             "value": cube.value,
             "owner": cube.owner,
-            "offer": cube.offer and cube.offer.value,
+            "offer": cube.offer.value if cube.offer else None,
         },
-        "clock": clock and {"delay": clock.face[0], "reserves": clock.face[1:]},
+        "clock": {"delay": clock.face[0], "reserves": clock.face[1:]} if clock else None,
         "board": board(table.shown_position),
         "light": table.light_player,
         "real_dice": table.real_dice is not None,
         "camera": table.camera_working,
-        "message": screen and {"title": screen.title, "text": screen.text, "alarm": screen.alarm},
-        "flag": flag and {"reason": flag.fault.message, "points": flag.fault.points},
+        "message": {"title": s.title, "text": s.text, "alarm": s.alarm} if (s := screen) else None,
+        "flag": {"reason": flag.fault.message, "points": flag.fault.points} if flag else None,
         "moves": moves,
     }
 
 
-def rulings(history: Iterable[tuple[int, tuple[float, facts.Fact]]]) -> list[Json]:
+def rulings(history: Iterable[tuple[int, tuple[float, facts.Fact]]]) -> list[RulingView]:
     """Every verdict and act of the director, with the numbers of its pictures before and after."""
     table, before = Table(), None
-    found: list[Json] = []
+    found: list[dict[str, Any]] = []
     for number, (at, fact) in history:
-        where: Json = {"game": len(table.match.games), "turn": len(table.game.turns) + 1}
+        where: dict[str, Any] = {"game": len(table.match.games), "turn": len(table.game.turns) + 1}
         if isinstance(fact, facts.Played | facts.Flagged) and table.roll:
             turn = Turn(table.player, table.roll, table.position, None, Standing.ILLEGAL)
             flagged = isinstance(fact, facts.Flagged)
@@ -60,7 +62,7 @@ def rulings(history: Iterable[tuple[int, tuple[float, facts.Fact]]]) -> list[Jso
             else:
                 turn = replace(turn, after=fact.after, standing=fact.standing)
             pictures = {"flagged": flagged, "before": before, "after": number, "current": True}
-            found.append(entry_view(turn) | where | pictures)
+            found.append({**entry_view(turn)} | where | pictures)
         elif isinstance(fact, facts.Cocked):
             thrown = {"player": table.player, "text": "cocked", "reason": fact.reason}
             found.append(thrown | where | {"flagged": False, "before": before, "after": number})
@@ -78,4 +80,4 @@ def rulings(history: Iterable[tuple[int, tuple[float, facts.Fact]]]) -> list[Jso
     playable = len(table.game.turns) * (table.phase in (*IN_GAME, Phase.GAME_OVER))
     for ruling in found:
         ruling["can_rewind"] = ruling.pop("current", False) and ruling["turn"] <= playable
-    return found
+    return cast(list[RulingView], found)

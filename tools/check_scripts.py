@@ -1,0 +1,49 @@
+"""Lint and type-check the pages' scripts, against types made from the routes' response models.
+
+A script names a model as `/** @import { EventView } from "api/club" */`, or from "api/table".
+With `--write`, Biome also formats the scripts.
+"""
+
+import json
+import subprocess
+import sys
+from pathlib import Path
+from unittest.mock import Mock
+
+from companion.web.club import app as club
+from companion.web.table import app as table
+
+ROOT = Path(__file__).parents[1]
+PAGES, TYPES = Path("companion/web/static"), ROOT / "build/api"
+
+
+def run(tool, *arguments, **options):
+    return subprocess.run([ROOT / "node_modules/.bin" / tool, *arguments], cwd=ROOT, **options)
+
+
+def write_types():
+    TYPES.mkdir(parents=True, exist_ok=True)
+    apps = {"club": club.make_app(*[Mock()] * 5), "table": table.make_app(*[Mock()] * 6)}
+    for name, app in apps.items():
+        (schema := TYPES / f"{name}.json").write_text(json.dumps(app.openapi()))
+        flags = "--root-types", "--root-types-no-schema-prefix", "-o", TYPES / f"{name}.d.ts"
+        run("openapi-typescript", schema, *flags, check=True)
+
+
+def main():
+    listed = (ROOT / "tools/unchecked_scripts.txt").read_text().splitlines()[1:]
+    exempt = tuple(str(PAGES / name) for name in listed)
+    scripts = {str(path.relative_to(ROOT)) for path in (ROOT / PAGES).rglob("*.js")}
+    checked = sorted(scripts.difference(exempt))
+    write_types()
+    # tsc also reports on the exempt scripts, which the others import. Indented lines are details.
+    said = run("tsc", "--pretty", "false", stdout=subprocess.PIPE, text=True).stdout
+    faults = [f for f in said.replace("\n ", " ").splitlines() if not f.startswith(exempt)]
+    faults += [f"{name} is listed as unchecked, but is gone" for name in {*exempt} - scripts]
+    print(*faults, f"{len(checked)} scripts checked, {len(exempt)} exempt", sep="\n")
+    lint = checked and run("biome", "check", "--error-on-warnings", *sys.argv[1:], *checked)
+    return bool(faults or (lint and lint.returncode))
+
+
+if __name__ == "__main__":
+    sys.exit(main())
