@@ -11,8 +11,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from companion.cli.common import ILLEGAL_FOUND, AsJson, say
-from companion.errors import UseError
-from companion.rules import MalformedError, Position, Roll, legal_plays, notations
+from companion.rules import MalformedError, Roll, legal_plays, notations
 from companion.storage.files import write_whole
 
 if TYPE_CHECKING:
@@ -146,29 +145,32 @@ def judge(
 
 
 def plays(
-    position_id: Annotated[str | None, typer.Argument(help="GNU Backgammon's Position ID.")] = None,
-    roll: Annotated[str | None, typer.Argument(help="As 31.")] = None,
+    pasted: Annotated[
+        list[str] | None,
+        typer.Argument(
+            metavar="[ID] [ROLL]",
+            help="An XGID, or a Position ID with or without its Match ID; then a roll, as 31, "
+            "unless the ID holds one.",
+        ),
+    ] = None,
     as_json: AsJson = False,
 ) -> None:
     """List the legal plays. With no arguments, answer each `ID ROLL` line of standard input."""
-    if position_id is not None:
-        if roll is None:
-            raise UseError("give a roll after the Position ID, as 31")
-        _list_plays(position_id, roll, as_json)
+    if pasted:
+        _list_plays(" ".join(pasted), as_json)
         return
     for number, line in enumerate(sys.stdin.buffer, 1):
-        words = line.decode("utf-8-sig", errors="replace").split(maxsplit=1)
         try:
-            if len(words) == 1:
-                raise MalformedError("give a Position ID and a roll")
-            if words:
-                _list_plays(words[0], words[1], as_json)
+            if text := line.decode("utf-8-sig", errors="replace").strip():
+                _list_plays(text, as_json)
         except MalformedError as error:
             raise MalformedError(f"line {number}: {error}") from error
 
 
-def _list_plays(position_id: str, roll: str, as_json: bool) -> None:
-    found = legal_plays(Position.from_id(position_id), Roll.parse(roll))
+def _list_plays(pasted: str, as_json: bool) -> None:
+    from companion.matchfiles.identifiers import read_pasted
+
+    found = legal_plays(*read_pasted(pasted))
     listed = [
         {"play": text, "position_id": play.result.swapped().id}
         for text, play in zip(notations(found), found, strict=True)

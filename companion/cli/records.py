@@ -24,7 +24,7 @@ Which = Annotated[
         show_default="the latest",
     ),
 ]
-MatchFile = Annotated[Path, typer.Argument(help="A .mat, .txt or .sgf file of at most 10 MB.")]
+MatchFile = Annotated[Path, typer.Argument(help="A .mat, .txt, .gam or .sgf of at most 10 MB.")]
 
 
 class ExportFormat(StrEnum):

@@ -11,11 +11,12 @@ from companion.errors import MalformedError
 from companion.matchfiles.game_check import Finding, GameCheck, Kind
 from companion.matchfiles.mat_reader import read_mat
 from companion.matchfiles.parsed import ParsedCall, ParsedGame, ParsedMatch
-from companion.matchfiles.sgf_reader import read_sgf
+from companion.matchfiles.sgf_reader import in_utf8, read_sgf
+from companion.matchfiles.variants import find_variant
 from companion.rules.cube import points_for
 from companion.rules.match import Call, Ending, Game, Match, Player, Result, Rules
 from companion.rules.position import pips
-from companion.text import read_text
+from companion.text import as_text
 
 MOST_BYTES = 10_000_000
 
@@ -27,7 +28,9 @@ class Checked:
 
 
 def check_file(path: Path) -> Checked:
-    text = read_text(path, MOST_BYTES)
+    with path.open("rb") as file:
+        data = file.read(MOST_BYTES + 1)
+    text = as_text(in_utf8(data) if len(data) <= MOST_BYTES else data, MOST_BYTES, path)
     try:
         return check_text(text)
     except MalformedError as error:
@@ -36,7 +39,16 @@ def check_file(path: Path) -> Checked:
 
 def check_text(text: str) -> Checked:
     """The format is told from the text, not from a file's name."""
-    parsed = read_sgf(text) if re.match(r"\s*\(\s*;", text) else read_mat(text)
+    variant = find_variant(text)
+    if variant and variant.declared:
+        raise variant.refusal
+    checked = _check(read_sgf(text) if re.match(r"\s*\(\s*;", text) else read_mat(text))
+    if variant and any(finding.kind is Kind.ILLEGAL_PLAY for finding in checked.findings):
+        raise variant.refusal
+    return checked
+
+
+def _check(parsed: ParsedMatch) -> Checked:
     match = Match(parsed.names, _rules(parsed), tags=tuple(parsed.tags.items()))
     findings: list[Finding] = []
     for number, game in enumerate(parsed.games, 1):
@@ -44,6 +56,8 @@ def check_text(text: str) -> Checked:
         blank = replace(
             match.next_game(game.score), stake=_stake(match.rules, game), rerolled=game.rerolled
         )
+        if blank.crawford and not match.games:
+            blank = replace(blank, crawford=_begins_with_crawford(blank, game))
         # Files whose results are missing or wrong disagree with the next score for that reason.
         explained = (
             not match.games
@@ -68,6 +82,14 @@ def check_text(text: str) -> Checked:
             findings.append(Finding(number, None, Kind.WRONG_SCORE, complaint))
         match = replace(match, games=(*match.games, replace(check.game, result=result)))
     return Checked(match, findings)
+
+
+def _begins_with_crawford(blank: Game, game: ParsedGame) -> bool:
+    """For a file that begins in mid-match, one point from its end."""
+    if game.crawford is not None:
+        return game.crawford
+    # The trailer wins the Crawford game, or no game follows it.
+    return 0 in blank.score or not any(isinstance(item, ParsedCall) for item in game.items)
 
 
 def _rules(parsed: ParsedMatch) -> Rules:
@@ -110,17 +132,27 @@ def _result(
     ):
         if side.win and winner is None:
             winner, sizes, ending = player, [side.win], Ending.BORNE_OFF
+    resigned = check.resignation if winner is None else None
+    if resigned and resigned.size and not parsed.points:
+        sizes = [resigned.size]
     due = {points_for(rules, cube, size) for size in sizes}
     if rules.money and not jacoby_stated:
         due.add(points_for(replace(rules, jacoby=True), cube, sizes[0]))
 
     gains = [now - was for was, now in zip(game.score, following or game.score, strict=True)]
     gainer = Player(gains[1] > 0) if min(gains) == 0 < max(gains) else None
-    candidates = parsed.winner, winner, gainer, _resigned_to(game) if parsed.points else None
-    credited = next((player for player in candidates if player is not None), None)
-    if credited is None:
+    candidates: list[Player | None] = [
+        # Some transcribers put the result wherever there is room on the last line.
+        *((winner, gainer) if parsed.beside_bear_off else ()),
+        *(parsed.winner, winner, gainer),
+        resigned.player.other if resigned else None,
+        _resigned_to(game) if parsed.points else None,
+    ]
+    if not (named := [player for player in candidates if player is not None]):
         return None, None
-    points = parsed.points or (gains[credited] if gainer is credited else max(due))
+    credited = named[0]
+    unwritten = min(due) if ending is Ending.RESIGNED else max(due)
+    points = parsed.points or (gains[credited] if gainer is credited else unwritten)
     result = Result(credited, points, ending, parsed.result_inferred)
     name = check.names[credited]
     if winner is not None and credited is not winner:
@@ -128,6 +160,8 @@ def _result(
     needed = rules.length - game.score[credited]
     # The last game's points may be capped or not, and a whole match may be resigned.
     clinches = not rules.money and points >= needed and (max(due) >= needed or winner is None)
+    if clinches and points > max(due) and ending is not Ending.TIME:
+        return replace(result, points=needed), None  # one server writes 1004 times the cube
     if points in due or clinches:
         return result, None
     worth = " or ".join(map(str, sorted(due)))

@@ -5,9 +5,16 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
-from companion.matchfiles.parsed import ParsedCall, ParsedGame, ParsedPosition, ParsedTurn
+from companion.matchfiles.parsed import (
+    Parsed,
+    ParsedCall,
+    ParsedGame,
+    ParsedPosition,
+    ParsedResignation,
+    ParsedTurn,
+)
 from companion.rules.cube import Cube, redouble, refuse_double
-from companion.rules.faults import find_fault
+from companion.rules.faults import Reason, find_fault
 from companion.rules.match import (
     Call,
     CubeAction,
@@ -61,6 +68,12 @@ def _result_of(before: Position, roll: Roll, steps: list[Step]) -> Position | St
     )
 
 
+def _plays_on(item: Parsed) -> bool:
+    if isinstance(item, ParsedCall):
+        return item.call not in (Call.TAKE, Call.PASS)
+    return not isinstance(item, ParsedResignation)
+
+
 class GameCheck:
     """`position` is from player A's side, and None once the file no longer tells it."""
 
@@ -71,6 +84,7 @@ class GameCheck:
         self.findings: list[Finding] = []
         self.entries: list[Entry] = []
         self.passed_by: Player | None = None
+        self.resignation: ParsedResignation | None = None
         self._turns = 0
 
     @property
@@ -79,14 +93,19 @@ class GameCheck:
 
     def play(self, parsed: ParsedGame) -> None:
         items = parsed.items
+        last = max((n for n, item in enumerate(items) if _plays_on(item)), default=0)
         for index, item in enumerate(items):
+            if isinstance(item, ParsedResignation):
+                self.resignation = item
+                continue
             if isinstance(item, ParsedCall):
                 self._call(item)
                 continue
+            self.resignation = None
             self._take_beaver()
             if isinstance(item, ParsedTurn):
                 self._turns += 1
-                self._turn(item, parsed.standings.get(self._turns), last=index == len(items) - 1)
+                self._turn(item, parsed.standings.get(self._turns), last=index == last)
             else:
                 upcoming = next(
                     (
@@ -108,10 +127,11 @@ class GameCheck:
         if player is None:
             turns = [entry for entry in self.entries if isinstance(entry, Turn)]
             player = turns[-1].player.other if turns else Player.A
-        if item.cube and not self.cube.turned:
-            self.cube = Cube(*item.cube, turned=True)
-        self.position = item.position
-        self.entries.append(Placement(player, item.position.swapped() if player else item.position))
+        # A cube that the game has turned to that value already says who owns it.
+        known = self.cube.turned and item.cube is not None and item.cube[0] == self.cube.value
+        position = item.position.swapped() if player else item.position
+        self.entries.append(Placement(player, position, None if known else item.cube))
+        self.position, self.cube = item.position, self.cube.after(self.entries[-1])
 
     def _turn(self, item: ParsedTurn, noted: Standing | None, last: bool) -> None:
         player, roll = item.player, item.roll
@@ -135,12 +155,9 @@ class GameCheck:
             if before and after and noted is not Standing.UNSEEN
             else None
         )
-        unplayed = (
-            last
-            and not (item.steps or item.called_illegal)
-            and noted is None
-            and (fault or not after)
-        )
+        # A game can be resigned with the dice on the table, or with only some of them played.
+        cut_short = fault.reason is Reason.DIE_UNPLAYED if fault else not (after or item.steps)
+        unplayed = last and cut_short and not (item.board or item.called_illegal or noted)
         if unplayed:
             standing, after = Standing.UNPLAYED, None
         elif fault and before and after:
@@ -173,9 +190,12 @@ class GameCheck:
 
     def _call(self, item: ParsedCall) -> None:
         offer = self.cube.offer
+        resigned, self.resignation = self.resignation, None
         if item.call in (Call.TAKE, Call.PASS):
-            if offer is None:
-                return  # some programs accept and refuse resignations in these words
+            # Some programs accept and refuse resignations in these words.
+            if offer is None or (resigned and resigned.player is not item.player):
+                self.resignation = resigned if item.call is Call.TAKE else None
+                return
             self.passed_by = item.player if item.call is Call.PASS else None
             self._record(
                 item.player, item.call, offer.value if item.call is Call.TAKE else self.cube.value

@@ -7,26 +7,29 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from companion.errors import MalformedError
-from companion.matchfiles.parsed import Parsed, ParsedCall, ParsedTurn
+from companion.matchfiles.parsed import Parsed, ParsedCall, ParsedResignation, ParsedTurn
 from companion.rules.match import Call, Player
 from companion.rules.plays import Step
 from companion.rules.position import BAR, OFF, Position, Roll, opposite
 
 _POINT = r"(?:bar|off|\d{1,2})"
 _STEP = re.compile(rf"({_POINT}(?:\s?[/-]\s?{_POINT}\*?)+)\s?(?:\((\d)\))?\*?,?", re.I)
+_RESIGNS = r"""(?:resign(?:s|ed)?|concede[sd]?|forfeit(?:s|ed)?)(?:\ (?:a|the)\b)?
+    (?:\ (?:normal|single|gammon|backgammon|game|match))*(?:\ \d{1,4}\ (?:points?|pts?))?"""
 _CELL = re.compile(
-    rf"""(?P<dice>\d-?\d)\s*:(?:\s*(?:
+    rf"""(?P<unrolled>(?:0-?0|\?\?)\s*:(?:\ {{0,2}}(?:\?+|{_RESIGNS}))?)
+      | (?P<dice>\d-?\d)\s*:(?:\ {{0,2}}(?P<rolled_and_resigns>{_RESIGNS})|\s*(?:
             (?P<illegal>illegal\s+(?:play|move))(?:\s*\((?P<board>.*?;\s*)\))?
           | (?P<unknown>\?+)
           | can\s?(?:no|')t\s+move | no\s+(?:move|play)
           | (?P<steps>(?:{_STEP.pattern}\s*(?=\s|$|\d|b))+)
         ))?
-      | (?P<call>double|redouble|beaver|raccoon)s?(?:\s*(?:=\s*>|to)\s*(?P<value>\d{{1,5}}))?
+      | (?P<call>double|redouble|beaver|raccoon)s?(?:\s*(?:[=-]+\s*>?|>|to)\s*(?P<value>\d{{1,5}}))?
       | (?P<take>(?:take|accept)s?)
       | (?P<drop>(?:drop|reject|decline)s?|pass(?:es)?)
       | (?P<outcome>wins?|loss?es)\s+(?P<points>\d{{1,6}})\s*(?:points?|pts?)?
         (?:\s+and\s+the\s+match)?
-      | (?P<resigns>resign(?:s|ed)?(?:\s+(?:normal|single|gammon|backgammon|game|match))?)
+      | (?P<resigns>{_RESIGNS})
       | can\s?(?:no|')t\s+move | \?+
     """,
     re.I | re.X,
@@ -37,7 +40,6 @@ _CALLS = {
     "beaver": Call.BEAVER,
     "raccoon": Call.RACCOON,
 }
-LONGEST_LINE = 1000
 
 
 @dataclass(frozen=True)
@@ -57,26 +59,25 @@ class Cell:
         word = self.found["outcome"]
         return (word[0] in "wW", int(self.found["points"])) if word else None
 
-    def action(self, player: Player, move: int) -> Parsed | None:
+    def actions(self, player: Player, move: int) -> list[Parsed]:
         found = self.found
+        if found["rolled_and_resigns"]:
+            turn = ParsedTurn(player, move, Roll.parse(found["dice"]), None)
+            return [turn, ParsedResignation(player)]
         if found["dice"]:
             steps = None if found["unknown"] or found["illegal"] else _steps(found["steps"] or "")
             board = _board(found["board"]) if found["board"] else None
-            return ParsedTurn(
-                player, move, Roll.parse(found["dice"]), steps, board, bool(found["illegal"])
-            )
+            roll = Roll.parse(found["dice"])
+            return [ParsedTurn(player, move, roll, steps, board, bool(found["illegal"]))]
         if found["call"]:
-            return ParsedCall(
-                player, move, _CALLS[found["call"].lower()], int(found["value"] or 0) or None
-            )
+            call = _CALLS[found["call"].lower()]
+            return [ParsedCall(player, move, call, int(found["value"] or 0) or None)]
         if found["take"] or found["drop"]:
-            return ParsedCall(player, move, Call.TAKE if found["take"] else Call.PASS)
-        return None
+            return [ParsedCall(player, move, Call.TAKE if found["take"] else Call.PASS)]
+        return [ParsedResignation(player)] if found["resigns"] else []
 
 
 def split_cells(line: str, start: int) -> list[Cell]:
-    if len(line) > LONGEST_LINE:
-        raise MalformedError(f"a line of moves cannot be over {LONGEST_LINE} characters long")
     cells = []
     while rest := line[start:].strip():
         at = line.index(rest[0], start)

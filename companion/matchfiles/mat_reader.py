@@ -1,4 +1,4 @@
-"""Reading .mat and .txt match files, in the dialects of servers, programs and transcribers."""
+"""Reading .mat, .txt and .gam files, in the dialects of servers, programs and transcribers."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ from statistics import median
 
 from companion.errors import MalformedError, MatchFileError
 from companion.matchfiles.identifiers import from_xg_board
-from companion.matchfiles.mat_cells import LONGEST_LINE, Cell, split_cells
+from companion.matchfiles.mat_cells import Cell, split_cells
 from companion.matchfiles.mat_writer import STANDING_TAGS, column_name
 from companion.matchfiles.parsed import (
     ParsedCall,
@@ -18,15 +18,19 @@ from companion.matchfiles.parsed import (
     ParsedTurn,
 )
 from companion.rules.match import Player
+from companion.rules.position import OFF
 from companion.text import one_line
 
-_TAG = re.compile(r';\s*\[\s*([^"]{1,60}?)\s*"(.*)"\s*\]')
+_LONGEST_LINE = 1000
+_GAM_NAME_WIDTH = 31
+_TAG = re.compile(r';\s*+\[\s*+([^"]{1,60}+)\s*+"(.*)"\s*+\]')
 _LENGTH = re.compile(
     r"(\d{1,4})[\s-]*points?\s+match\b|(?:money|unlimited)\s+(?:game|session|match|play)", re.I
 )
 _GAME = re.compile(r"game\s*\d+\s*$", re.I)
 _SCORES = re.compile(r"(.*?):\s*(\d{1,6})\s(.*):\s*(\d{1,6})$")
 _NUMBER = re.compile(r"\s*(\d{1,4})\s*\)")
+_FIRST_MOVE = re.compile(r"\s*1\s*\)\s*[1-6]-?[1-6]\s*:")
 _SET_POSITION = re.compile(r";\s*(?i:set\s+pos)\s*=\s*([-A-Oa-o]{26})/(-?\d{1,2})")
 _SWITCHES = {
     "crawford": "crawford",
@@ -60,9 +64,9 @@ def read_mat(text: str) -> ParsedMatch:
     tags: dict[str, str] = {}
     games: list[_Game] = []
     length: int | None = None
+    heading, alone = "", False
     for number, raw in enumerate(text.split("\n"), 1):
-        line = raw[: LONGEST_LINE + 1].expandtabs().rstrip()
-        bare = line.lstrip()
+        line, bare = raw.rstrip(), raw.strip()
         try:
             if games and (found := _SET_POSITION.match(bare)):
                 games[-1].rows.append(_position(found[1], int(found[2])))
@@ -70,22 +74,45 @@ def read_mat(text: str) -> ParsedMatch:
                 tags.setdefault(one_line(found[1]), one_line(found[2]))
             elif not bare or bare[0] in ";#":
                 continue
+            elif len(line) > _LONGEST_LINE:
+                raise MalformedError(f"a line cannot be over {_LONGEST_LINE} characters long")
             elif _GAME.match(bare):
                 games.append(_Game())
-            elif not games:
-                if found := _LENGTH.match(bare):
-                    length = int(found[1] or 0)
+            elif games:
+                _read_game_line(games[-1], number, line.expandtabs())
+            elif found := _LENGTH.match(bare):
+                length = int(found[1] or 0)
+            elif _FIRST_MOVE.match(line):
+                games.append(_lone_game(heading))
+                _read_game_line(games[-1], number, line.expandtabs())
+                alone = True
             else:
-                _read_game_line(games[-1], number, line)
+                heading = bare.expandtabs()
         except MalformedError as error:
             raise MatchFileError(number, str(error)) from error
-        if games and length is None:
+        if length is None and len(games) > alone:
             raise MatchFileError(
                 number, "no line such as '7 point match' comes before the first game"
             )
-    if length is None:
+    if length is None and not alone:
         raise MatchFileError(1, "not a match file: no line such as '7 point match'")
-    return _assemble(length, tags, games)
+    return _assemble(length or 0, tags, games)
+
+
+def _lone_game(heading: str) -> _Game:
+    """Jellyfish's .gam has no `Game` line, and only the names above the moves."""
+    game = _Game()
+    if _SCORES.match(heading):
+        _read_game_line(game, 0, heading)
+        return game
+    ways = (
+        re.split(r"\s{2,}", heading),
+        heading.split(),
+        [heading[:_GAM_NAME_WIDTH], heading[_GAM_NAME_WIDTH:]],
+    )
+    if names := next((way for way in ways if len(way) == 2 and all(way)), None):
+        game.names = one_line(names[0]), one_line(names[1])
+    return game
 
 
 def _position(letters: str, power: int) -> ParsedPosition:
@@ -142,13 +169,18 @@ def _written_game(game: _Game, divide: float | None) -> ParsedGame:
                 if won or parsed.points is None:
                     parsed.points = points
                     parsed.winner = player if won or player is None else player.other
+                    parsed.beside_bear_off = cell is not row.cells[0] and _bore_off(parsed)
             elif player is not None:
                 try:
-                    action = cell.action(player, move)
+                    parsed.items += cell.actions(player, move)
                 except MalformedError as error:
                     raise MatchFileError(row.line, str(error)) from error
-                parsed.items += [action] if action else []
     return parsed
+
+
+def _bore_off(game: ParsedGame) -> bool:
+    last = game.items[-1] if game.items else None
+    return isinstance(last, ParsedTurn) and any(step.end == OFF for step in last.steps or ())
 
 
 def _columns(
@@ -180,10 +212,6 @@ def _columns(
 
 def _assemble(length: int, tags: dict[str, str], games: list[_Game]) -> ParsedMatch:
     lowered = {key.lower(): value for key, value in tags.items()}
-    if lowered.get("variation", "backgammon").lower() not in ("backgammon", ""):
-        raise MatchFileError(
-            1, f"this is {lowered['variation'][:30]}, and only standard backgammon is read"
-        )
     tagged = [lowered.get(f"player {n}", default) for n, default in ((1, "A"), (2, "B"))]
     names = list(next((game.names for game in games if game.names), tagged))
     for side in Player:  # a tag has the whole name, though `Player 1` may be either column

@@ -125,13 +125,13 @@ def _game_lines(match: Match, game: Game) -> list[str]:
     last_turn = max((n for n, e in enumerate(game.entries) if isinstance(e, Turn)), default=-1)
     for index, entry in enumerate(game.entries):
         if isinstance(entry, Placement):
-            rows.append(_set_position(entry, cube))
+            rows.append(_set_position(entry, cube.after(entry)))
         elif isinstance(entry, CubeAction):
             if words := _call(entry, cube, played_on=index < last_turn):
                 write(entry.player, " " + words)
-            cube = cube.after(entry)
         else:
             write(entry.player, f"{entry.roll}: {_play(match, game, cube, entry)}".rstrip())
+        cube = cube.after(entry)
     lines, number = [], 0
     for row in rows:
         if isinstance(row, list):

@@ -38,17 +38,30 @@ class ParsedPosition:
     cube: tuple[int, Player | None] | None = None
 
 
-Parsed: TypeAlias = ParsedTurn | ParsedCall | ParsedPosition
+@dataclass
+class ParsedResignation:
+    """An offer, which play may go on after. `size` is 1 to 3 for a single game to a backgammon."""
+
+    player: Player
+    size: int | None = None
+
+
+Parsed: TypeAlias = ParsedTurn | ParsedCall | ParsedPosition | ParsedResignation
 
 
 @dataclass
 class ParsedGame:
-    """The winner is None where no result is given, or its column cannot be told."""
+    """The winner is None where no result is given, or its column cannot be told.
+
+    `beside_bear_off` says that the result shares its line with the other player's bearing off.
+    """
 
     score: tuple[int, int] | None = None
     items: list[Parsed] = field(default_factory=list)
     winner: Player | None = None
     points: int | None = None
+    beside_bear_off: bool = False
+    crawford: bool | None = None
     stake: int | None = None
     on_time: bool = False
     result_inferred: bool = False

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter
+from contextlib import suppress
 from dataclasses import dataclass, field
 
 from companion.errors import MalformedError, MatchFileError
@@ -12,9 +13,11 @@ from companion.matchfiles.parsed import (
     ParsedGame,
     ParsedMatch,
     ParsedPosition,
+    ParsedResignation,
     ParsedTurn,
 )
 from companion.matchfiles.sgf_writer import COLOURS, TAG_PROPERTIES, letter
+from companion.matchfiles.variants import Variant
 from companion.rules.match import Call, Player, Standing
 from companion.rules.plays import Step
 from companion.rules.position import BAR, Position, Roll
@@ -25,10 +28,16 @@ _POINTS = {player: {letter(player, point): point for point in range(BAR + 1)} fo
 _CALLS = {
     "double": Call.DOUBLE,
     "take": Call.TAKE,
+    "accept": Call.TAKE,
     "drop": Call.PASS,
+    "pass": Call.PASS,
+    "reject": Call.PASS,
     "beaver": Call.BEAVER,
     "raccoon": Call.RACCOON,
 }
+# Programs name the standard, and write Windows' superset of it.
+_WINDOWS_CHARSETS = {"shift_jis": "cp932", "gb2312": "gbk", "iso-8859-1": "cp1252"}
+_OWNERS = {"w": Player.A, "b": Player.B}
 
 
 @dataclass
@@ -46,6 +55,19 @@ class _Node:
             for value in self.values.get(name, [])
         )
         return {pair[1].lower(): int(pair[2]) for pair in pairs if pair}
+
+
+def in_utf8(data: bytes) -> bytes:
+    """An SGF file recoded from the charset that it names; anything else as it is.
+
+    A file that has been saved again keeps its old `CA`, so UTF-8 is believed before that is.
+    """
+    if named := re.match(rb"\s*\(\s*;.{0,4000}?(?<![A-Z])CA\s*\[\s*([\w.:-]{1,40})", data, re.S):
+        charset = named[1].decode().lower()
+        for encoding in "utf-8", _WINDOWS_CHARSETS.get(charset, charset):
+            with suppress(UnicodeError, LookupError):
+                return data.decode(encoding).encode()
+    return data
 
 
 def _trees(text: str) -> list[list[_Node]]:
@@ -84,10 +106,12 @@ def _trees(text: str) -> list[list[_Node]]:
     return trees
 
 
-def _move(player: Player, number: int, text: str) -> ParsedTurn | ParsedCall:
+def _move(player: Player, number: int, text: str) -> ParsedTurn | ParsedCall | ParsedResignation:
     text = text.lower().replace(" ", "")
     if text in _CALLS:
         return ParsedCall(player, number, _CALLS[text])
+    if resigns := re.fullmatch(r"resign(?::?([1-3])|:\d+)?", text):
+        return ParsedResignation(player, int(resigns[1] or 0) or None)
     if not re.fullmatch(r"\d\d(?:[a-z]{2}){0,8}", text):
         raise MalformedError(f"cannot understand the move {text[:30]!r}")
     points = [_POINTS[player][c] for c in text[2:]]
@@ -107,20 +131,31 @@ def _set_up(node: _Node) -> Position:
     return Position.of(*({point: n for point, n in side.items() if point} for side in sides))
 
 
+def _set_cube(game: ParsedGame, edits: _Node) -> None:
+    if not re.fullmatch(r"\d{1,5}", edits.text("CV")):
+        return
+    value, owner = int(edits.text("CV")), _OWNERS.get(edits.text("CP").lower())
+    if not game.items and owner is None:
+        game.stake = value
+    elif game.items and isinstance(game.items[-1], ParsedPosition) and owner is not None:
+        game.items[-1].cube = value, owner
+
+
 def _game(nodes: list[_Node]) -> ParsedGame:
     root, info = nodes[0], nodes[0].numbers("MI")
     game = ParsedGame(
         (info.get("ws", 0), info.get("bs", 0)),
         on_time="XT" in root.values,
         rerolled="XG" in root.values,
+        crawford="crawfordgame" in root.text("RU").lower(),
     )
-    if found := re.match(r"([WB])\s*\+\s*(\d{1,6})", root.text("RE").upper()):
-        game.winner, game.points = Player(COLOURS.index(found[1])), int(found[2])
+    if found := re.match(r"([WB])\s*\+\s*(\d{0,6})", root.text("RE").upper()):
+        game.winner, game.points = Player(COLOURS.index(found[1])), int(found[2] or 0) or None
     turns, move, awaiting = 0, 0, None
+    edits = _Node(root.line)  # since the last move: the cube may be set before or after the board
     for node in nodes:
         try:
-            if value := re.fullmatch(r"\d{1,5}", node.text("CV")):
-                game.stake = game.stake if game.items else int(value[0])
+            edits.values |= node.values
             if node.values.keys() & {"AE", "AW", "AB"}:
                 position = _set_up(node)
                 if awaiting:
@@ -131,8 +166,10 @@ def _game(nodes: list[_Node]) -> ParsedGame:
                 else:
                     game.items.append(ParsedPosition(position))
                 awaiting = None
+            _set_cube(game, edits)
             for player in Player:
                 if COLOURS[player] in node.values:
+                    edits = _Node(node.line)
                     move += player is Player.A or not move
                     item, awaiting = _move(player, move, node.text(COLOURS[player])), None
                     game.items.append(item)
@@ -155,10 +192,13 @@ def read_sgf(text: str) -> ParsedMatch:
     trees = _trees(text)
     root = trees[0][0]
     rules = root.text("RU").lower().split(":")
-    if root.text("GM") != "6" or any(word.startswith(("nack", "hyper")) for word in rules):
-        raise MatchFileError(root.line, "this SGF file is not of standard backgammon")
+    if root.text("GM") != "6":
+        raise MatchFileError(root.line, "this SGF file is not of backgammon")
+    for first, *_ in trees:
+        if variant := re.search(r"(?:nack|hyper)\w{0,20}", first.text("RU"), re.I):
+            raise Variant(first.line, variant[0], declared=True).refusal
     options = {
-        "crawford": int("crawford" in rules),
+        "crawford": int("crawford" in rules or "crawfordgame" in rules),
         "jacoby": int("jacoby" in rules),
     } | root.numbers("XO")
     tags = {tag: root.text(name) for tag, name in TAG_PROPERTIES.items()}

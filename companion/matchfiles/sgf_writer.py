@@ -73,6 +73,13 @@ def _set_up(position: Position, player: Player) -> str:
     return node
 
 
+def _set_cube(placement: Placement) -> list[str]:
+    if placement.cube is None:
+        return []
+    value, owner = placement.cube
+    return [f";CP[{'c' if owner is None else COLOURS[owner].lower()}]", f";CV[{value}]"]
+
+
 def _turn(turn: Turn) -> list[str]:
     steps = (
         legal_results(turn.before, turn.roll).get(turn.after)
@@ -95,7 +102,7 @@ def write_sgf(match: Match) -> str:
         nodes = [_root(match, number, game)]
         for entry in game.entries:
             if isinstance(entry, Placement):
-                nodes.append(_set_up(entry.position, entry.player))
+                nodes += [*_set_cube(entry), _set_up(entry.position, entry.player)]
             elif isinstance(entry, CubeAction):
                 nodes.append(f";{COLOURS[entry.player]}[{_CALLS.get(entry.call, 'double')}]")
             else:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
-from companion.rules.match import Call, CubeAction, Game, Player, Rules
+from companion.rules.match import Call, CubeAction, Entry, Game, Placement, Player, Rules
 
 CUBE_LIMIT = 4096
 
@@ -24,7 +24,12 @@ class Cube:
         """What the cube shows: 64 while it is centred and worth 1."""
         return 64 if self.value == 1 else self.value
 
-    def after(self, action: CubeAction) -> Cube:
+    def after(self, entry: Entry) -> Cube:
+        if isinstance(entry, Placement) and entry.cube:
+            return Cube(*entry.cube, turned=True)
+        return self._after_call(entry) if isinstance(entry, CubeAction) else self
+
+    def _after_call(self, action: CubeAction) -> Cube:
         if action.call is Call.DOUBLE:
             return replace(self, offer=action, turned=True)
         if action.call is Call.PASS or self.offer is None:
@@ -38,8 +43,7 @@ class Cube:
 def cube_of(game: Game) -> Cube:
     cube = Cube(game.stake)
     for entry in game.entries:
-        if isinstance(entry, CubeAction):
-            cube = cube.after(entry)
+        cube = cube.after(entry)
     return cube
 
 

@@ -96,10 +96,14 @@ class CubeAction:
 
 @dataclass(frozen=True)
 class Placement:
-    """The checkers were put in this position, with `player` to move and as its mover."""
+    """The checkers were put in this position, with `player` to move and as its mover.
+
+    `cube` is the value and the owner, where the cube was set as well.
+    """
 
     player: Player
     position: Position
+    cube: tuple[int, Player | None] | None = None
 
 
 Entry: TypeAlias = Turn | CubeAction | Placement
