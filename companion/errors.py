@@ -48,6 +48,10 @@ class AnalysisError(CompanionError):
     """The match cannot be analysed or audited."""
 
 
+class CorrectionError(CompanionError):
+    """The record cannot be corrected in that way; nothing has changed."""
+
+
 class StorageError(CompanionError):
     """A database cannot give or take what was asked."""
 

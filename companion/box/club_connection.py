@@ -157,7 +157,7 @@ class ClubConnection:
 
     def _deliver(self, url: str, ticket: str, number: int) -> None:
         with Journal(self._folder / JOURNAL) as journal:
-            delivery = Delivery(ticket=ticket, match=journal.match(number))
+            delivery = Delivery(ticket=ticket, match=journal.as_played(number))
         response = self._post(f"{url}/record", delivery)
         if response.status_code in (403, 409, 413, 422):  # asking again would hold up the others
             _log.warning("the club refuses match %d: %s", number, response.text)

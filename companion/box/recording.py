@@ -18,7 +18,7 @@ from companion.referee.gestures import ButtonName
 from companion.referee.table import Table
 from companion.settings import Settings
 from companion.storage.archive import PROFILE
-from companion.storage.codec import Imported, decode, encode
+from companion.storage.codec import decode, encode
 from companion.storage.files import write_whole
 from companion.text import read_text
 from companion.vision.pictures import save_picture
@@ -82,7 +82,7 @@ class Recording:
             events = [(at, decode(kind, data)) for at, kind, data in self.header.history]
         except HistoryError as error:
             raise FileError(f"{self.folder / SCRIPT}, line 1: the history is damaged") from error
-        return [(at, event) for at, event in events if not isinstance(event, Imported)]
+        return [(at, event) for at, event in events if isinstance(event, facts.Fact)]
 
 
 class Recorder(Listener):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from dataclasses import asdict
 from enum import StrEnum
 from pathlib import Path
@@ -165,13 +166,14 @@ def check(match_file: MatchFile, as_json: AsJson = False) -> None:
 
 
 def import_match(match_file: MatchFile, data: Data = None, as_json: AsJson = False) -> None:
-    """Store a match file in the journal as it was played, faults and all."""
-    from companion.matchfiles.check import check_file
+    """Store a match file in the journal as it was played, faults and all, with any corrections."""
+    from companion.storage.corrected_file import CorrectedFile
     from companion.storage.lookup import open_journal
 
-    checked = check_file(match_file)
+    file = CorrectedFile(match_file)
+    checked, revisions = file.checked, file.revisions
     with open_journal(data, create=True) as journal:
-        number = journal.store(checked.match)
+        number = journal.store(checked.match, revisions)
     _report(checked, as_json, f"Stored as match {number}.", id=number)
 
 
@@ -184,20 +186,34 @@ def analyse(
     data: Data = None,
     as_json: AsJson = False,
 ) -> None:
-    """Each player's error rate and worst moves, by GNU Backgammon. Finished matches only."""
-    from companion.matchfiles.analysis import analyse
+    """Each player's PR, luck and worst moves, by GNU Backgammon. Not for a match in play."""
+    from companion.matchfiles.decisions import Choice
+    from companion.settings import data_folder
+    from companion.storage.analyses import Analyses
     from companion.storage.lookup import find_match
 
     match, finished = find_match(which, data)
     if not finished:
         raise UseError("this match is not finished, and analysis would help a player")
-    players, lines = analyse(match, plies, worst), []
-    for player in players:
+    analysis = Analyses(data or data_folder()).made(match, plies, _show_progress).with_worst(worst)
+    lines = []
+    for side, player in enumerate(analysis.players):
         lines.append(
-            f"{player.name}: error rate {player.error_rate} over {player.decisions} decisions"
+            f"{player.name}: PR {player.pr:.1f} over {player.decisions} decisions (checker play "
+            f"{player.checker_pr:.1f}, cube {player.cube_pr:.1f}), luck {player.luck:+.3f}"
         )
         lines += [
             f"  {m.game}.{m.turn:<3} {m.dice}: {m.played}, better {m.best} (-{m.loss:.3f})"
             for m in player.worst
         ]
-    say(as_json, {"players": [asdict(player) for player in players]}, "\n".join(lines))
+        lines += [
+            f"  {m.game}.{m.turn:<3} {m.kind.replace('-', ' ')} (-{m.loss:.3f})"
+            for m in analysis.mistakes
+            if m.player == side and m.mark and m.kind is not Choice.PLAY
+        ]
+    say(as_json, asdict(analysis), "\n".join(lines))
+
+
+def _show_progress(done: float) -> None:
+    if sys.stderr.isatty():
+        print(f"Analysed {done:4.0%}", end="\r" if done < 1 else "\n", file=sys.stderr)

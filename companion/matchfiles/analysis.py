@@ -1,40 +1,32 @@
-"""Error rates and worst moves, from GNU Backgammon where it is installed."""
+"""A match's analysis: each player's PR and luck, the mistakes, and how the chances went."""
 
 from __future__ import annotations
 
-import json
-import os
-import shutil
-import subprocess
-import tempfile
+from collections.abc import Callable
 from dataclasses import dataclass, replace
-from pathlib import Path
-from typing import Any
+from enum import StrEnum
 
-from companion.errors import AnalysisError
-from companion.matchfiles.sgf_writer import write_sgf
-from companion.rules.match import Match, Player, Standing, Turn
-from companion.rules.notation import play_between
-from companion.rules.plays import moved
-from companion.rules.position import OFF
+from companion.matchfiles.decisions import Choice, Decision, Rolled, judge
+from companion.matchfiles.gnubg import evaluate
+from companion.rules.match import Game, Match, Player, Turn
 
-# Runs inside gnubg's own Python. Only what JSON can carry comes back.
-_SCRIPT = """
-import json
-gnubg.command("load match match.sgf")
-for kind in "chequerplay", "cubedecision":
-    gnubg.command("set analysis %s evaluation plies {plies}" % kind)
-gnubg.command("set analysis luck off")
-gnubg.command("analyse match")
-with open("analysis.json", "w") as file:
-    json.dump(gnubg.match(statistics=1, verbose=1), file, default=str)
-"""
-_SIDES = "XO"
+
+class Mark(StrEnum):
+    BLUNDER = "blunder"
+    ERROR = "error"
+    DOUBTFUL = "doubtful"
+
+
+# GNU Backgammon 1.07's thresholds for very bad, bad and doubtful.
+_LOSSES = {Mark.BLUNDER: 0.12, Mark.ERROR: 0.06, Mark.DOUBTFUL: 0.03}
+_SMALLEST_LOSS = 0.0005  # anything less is shown as 0.000
 
 
 @dataclass(frozen=True)
 class Mistake:
-    """`loss` is in normalised equity; `turn` counts both players' turns in the game."""
+    """`loss` is in normalised equity. `turn` counts both players' turns in the game from 1, and
+    `step` its entries from 0. A cube decision has the number of the turn that it came before.
+    """
 
     game: int
     turn: int
@@ -42,67 +34,117 @@ class Mistake:
     played: str
     best: str
     loss: float
+    step: int
+    player: Player
+    kind: Choice
+    mark: Mark | None
+    best_steps: tuple[tuple[int, int], ...]
 
 
 @dataclass(frozen=True)
 class Performance:
-    """The error rate is thousandths of equity lost for each unforced decision."""
+    """A PR is 500 times the equity lost for each decision, and the error rate twice the PR.
+
+    `luck` is in normalised equity, and `luck_worth` in match-winning chances or points of money.
+    """
 
     name: str
     error_rate: float
     decisions: int
     worst: list[Mistake]
+    pr: float
+    checker_pr: float
+    checker_decisions: int
+    cube_pr: float
+    cube_decisions: int
+    luck: float
+    luck_worth: float
 
 
-def find_gnubg() -> str | None:
-    return shutil.which("gnubg", path=os.environ.get("PATH", "") + os.pathsep + "/usr/games")
+@dataclass(frozen=True)
+class Chance:
+    """A's chance of winning the match after this step; for money, A's expected lead in points."""
+
+    game: int
+    step: int
+    value: float
 
 
-def analyse(match: Match, plies: int, worst: int) -> list[Performance]:
-    program = find_gnubg()
-    if program is None:
-        raise AnalysisError(
-            "analysis needs GNU Backgammon: install it with `sudo apt install gnubg`"
-        )
-    with tempfile.TemporaryDirectory() as scratch:
-        folder = Path(scratch)
-        # Plain names, since some make gnubg's Python fail.
-        (folder / "match.sgf").write_text(write_sgf(replace(match, names=("A", "B"), tags=())))
-        (folder / "script.py").write_text(_SCRIPT.format(plies=plies))
-        command = ["nice", program, "-t", "-q", "-r", "-p", "script.py"]
-        subprocess.run(
-            command, cwd=folder, stdin=subprocess.DEVNULL, capture_output=True, check=False
-        )
-        try:
-            analysed = json.loads((folder / "analysis.json").read_text())
-            return [_performance(analysed, match, player, worst) for player in Player]
-        except (OSError, ValueError, LookupError, TypeError) as error:
-            raise AnalysisError("GNU Backgammon could not analyse this match") from error
+@dataclass(frozen=True)
+class Analysis:
+    plies: int
+    players: list[Performance]
+    mistakes: list[Mistake]
+    chances: list[Chance]
+
+    def with_worst(self, count: int) -> Analysis:
+        """With that many of each player's worst checker plays listed."""
+        plays = sorted((m for m in self.mistakes if m.kind is Choice.PLAY), key=lambda m: -m.loss)
+        players = [
+            replace(performance, worst=[m for m in plays if m.player is player][:count])
+            for player, performance in zip(Player, self.players, strict=True)
+        ]
+        return replace(self, players=players)
 
 
-def _performance(analysed: dict[str, Any], match: Match, player: Player, worst: int) -> Performance:
-    stats = analysed["stats"][_SIDES[player]]
-    moves, cube = stats["moves"], stats["cube"]
-    decisions = moves["unforced-moves"] + cube["close-cube"]
-    rate = 1000 * (moves["error-skill"] + cube["error-skill"]) / max(decisions, 1)
-    mistakes = []
-    for number, (game, theirs) in enumerate(zip(match.games, analysed["games"], strict=False), 1):
-        records = [record for record in theirs["game"] if record["action"] == "move"]
-        for index, (turn, record) in enumerate(zip(game.turns, records, strict=False), 1):
-            if turn.player is player and (found := _mistake(turn, record.get("analysis", {}))):
-                mistakes.append(Mistake(number, index, str(turn.roll), *found))
-    mistakes.sort(key=lambda mistake: -mistake.loss)
-    return Performance(match.names[player], round(rate, 1), decisions, mistakes[:worst])
+def analyse(
+    match: Match, plies: int, progress: Callable[[float], None] = lambda done: None
+) -> Analysis:
+    judged: list[Decision | Rolled] = []
+    mistakes, chances = [], []
+    for number, evaluated in enumerate(evaluate(match, plies, progress), 1):
+        game = match.games[number - 1]
+        for item in judge(game, evaluated):
+            judged.append(item)
+            if isinstance(item, Decision) and item.loss >= _SMALLEST_LOSS:
+                mistakes.append(_mistake(number, game, item))
+            elif isinstance(item, Rolled) and item.standing is not None:
+                chances.append(Chance(number, item.step, round(item.standing, 4)))
+        if game.result and 0 < match.rules.length <= max(game.score_after):
+            chances.append(Chance(number, len(game.entries), game.result.winner.other.value))
+    players = [
+        _performance(name, [item for item in judged if item.player is player])
+        for player, name in zip(Player, match.names, strict=True)
+    ]
+    return Analysis(plies, players, mistakes, chances).with_worst(3)
 
 
-def _mistake(turn: Turn, analysis: dict[str, Any]) -> tuple[str, str, float] | None:
-    """The play, the best play and the loss; None for the best play, or one that was not legal."""
-    moves, rank = analysis.get("moves", []), analysis.get("imove", 0)
-    checked = turn.standing in (Standing.LEGAL, Standing.UNVERIFIED)
-    if not (checked and turn.before and turn.after and 0 < rank < len(moves)):
-        return None
-    best = turn.before
-    for start, end in sorted(moves[0]["move"], reverse=True):
-        best = moved(best, start, max(end, OFF))[0]
-    played, better = (play_between(turn.before, after, turn.roll) for after in (turn.after, best))
-    return played, better, round(moves[0]["score"] - moves[rank]["score"], 3)
+def _mistake(number: int, game: Game, decision: Decision) -> Mistake:
+    entry = game.entries[decision.step]
+    return Mistake(
+        game=number,
+        turn=1 + sum(isinstance(earlier, Turn) for earlier in game.entries[: decision.step]),
+        dice=str(entry.roll) if isinstance(entry, Turn) and decision.kind is Choice.PLAY else "",
+        played=decision.played,
+        best=decision.best,
+        loss=round(decision.loss, 3),
+        step=decision.step,
+        player=decision.player,
+        kind=decision.kind,
+        mark=next((mark for mark, least in _LOSSES.items() if decision.loss > least), None),
+        best_steps=decision.best_steps,
+    )
+
+
+def _pr(decisions: list[Decision]) -> float:
+    return 500 * sum(decision.loss for decision in decisions) / max(len(decisions), 1)
+
+
+def _performance(name: str, judged: list[Decision | Rolled]) -> Performance:
+    decisions = [item for item in judged if isinstance(item, Decision)]
+    rolls = [item for item in judged if isinstance(item, Rolled)]
+    plays = [decision for decision in decisions if decision.kind is Choice.PLAY]
+    cubes = [decision for decision in decisions if decision.kind is not Choice.PLAY]
+    return Performance(
+        name=name,
+        error_rate=round(2 * _pr(decisions), 1),
+        decisions=len(decisions),
+        worst=[],
+        pr=round(_pr(decisions), 2),
+        checker_pr=round(_pr(plays), 2),
+        checker_decisions=len(plays),
+        cube_pr=round(_pr(cubes), 2),
+        cube_decisions=len(cubes),
+        luck=round(sum(roll.luck for roll in rolls), 3),
+        luck_worth=round(sum(roll.luck * roll.worth for roll in rolls), 4),
+    )

@@ -45,7 +45,7 @@ class Finding:
     message: str
 
 
-def _result_of(before: Position, roll: Roll, steps: list[Step]) -> Position | Step:
+def result_of(before: Position, roll: Roll, steps: list[Step]) -> Position | Step:
     """Where the steps lead, in whatever order they can be made; or the step that has no checker."""
     position, waiting = before, sorted(steps, reverse=True)
     while waiting:
@@ -140,7 +140,7 @@ class GameCheck:
             self._record(offer.player.other, Call.TAKE, offer.value)
         after = item.board
         if before and item.steps is not None and noted is not Standing.UNSEEN:
-            outcome = _result_of(before, roll, item.steps)
+            outcome = result_of(before, roll, item.steps)
             if isinstance(outcome, Position):
                 after = outcome
             elif not any(finding.kind is Kind.ILLEGAL_PLAY for finding in self.findings):
@@ -173,7 +173,8 @@ class GameCheck:
             standing = Standing.UNSEEN
             if item.called_illegal and noted is None:
                 self._find(item, Kind.ILLEGAL_PLAY, f"{roll}: marked as an illegal play")
-        self.entries.append(Turn(player, roll, before, after, standing))
+        written = None if item.steps is None else tuple(step[:2] for step in item.steps)
+        self.entries.append(Turn(player, roll, before, after, standing, written=written))
         if not unplayed:
             self.position = after.swapped() if after and player else after
 

@@ -91,6 +91,13 @@ def split_cells(line: str, start: int) -> list[Cell]:
     return cells
 
 
+def read_play(text: str) -> list[Step]:
+    """A play as someone types it, as `24/18 13/9*`; no text is no move."""
+    if rest := _STEP.sub("", text).strip():
+        raise MalformedError(f"cannot understand {rest[:30]!r}: write a play as 24/18 bar/22 6/off")
+    return _steps(text)
+
+
 def _point(word: str) -> int:
     point = int(word) if word.isdecimal() else BAR if word.lower() == "bar" else OFF
     if point > BAR:

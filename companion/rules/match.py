@@ -66,7 +66,10 @@ class Standing(StrEnum):
 
 @dataclass(frozen=True)
 class Turn:
-    """Positions are from this player's side, and None where they are not known."""
+    """Positions are from this player's side, and None where they are not known.
+
+    `written` is the play as a match file gave it, to follow again if an earlier turn is corrected.
+    """
 
     player: Player
     roll: Roll
@@ -74,6 +77,7 @@ class Turn:
     after: Position | None
     standing: Standing
     time: float | None = field(default=None, compare=False)
+    written: tuple[tuple[int, int], ...] | None = field(default=None, compare=False)
 
 
 class Call(StrEnum):

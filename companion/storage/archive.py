@@ -16,6 +16,7 @@ from companion.errors import DamagedError, DiskFullError, StorageError
 from companion.matchfiles.export import FORMATS, file_name
 from companion.referee.facts import Fact
 from companion.referee.table import Table
+from companion.rules.match import Match
 from companion.storage.database import check_whole
 from companion.storage.files import PRIVATE, locked, move_aside, replacing, write_whole
 from companion.storage.journal import Journal
@@ -26,6 +27,14 @@ _RESERVE = 8_000_000  # given up when the disk fills: room for the evening's mov
 _CHECKED_AT_ONCE = 4_000_000
 _CHECK_DELAY = 20
 _log = logging.getLogger(__name__)
+
+
+def write_exports(folder: Path, number: int, match: Match, again: bool = False) -> None:
+    """Those that are not there yet; or all of them `again`, after a correction."""
+    for suffix, write in FORMATS.items() if match.games else ():
+        path = folder / "matches" / f"{file_name(number, match)}.{suffix}"
+        if again or not path.exists():
+            write_whole(path, write(match))
 
 
 class Archive:
@@ -151,11 +160,7 @@ class Archive:
     def wrap_up(self, number: int) -> None:
         """Export a match that has ended, and back the journal up. Doing it twice is harmless."""
         try:
-            match = self.journal.match(number)
-            for suffix, write in FORMATS.items() if match.games else ():
-                path = self.folder / "matches" / f"{file_name(number, match)}.{suffix}"
-                if not path.exists():
-                    write_whole(path, write(match))
+            write_exports(self.folder, number, self.journal.match(number))
             try:
                 self._back_up()
             except DamagedError:

@@ -4,23 +4,25 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from functools import cache
-from typing import Any, get_args
+from typing import Any, TypeAlias, get_args
 
 from pydantic import TypeAdapter, ValidationError
 
 from companion.errors import HistoryError
+from companion.matchfiles.revisions import Revision
 from companion.referee.facts import Fact
 from companion.rules.match import Match
 
 
 @dataclass(frozen=True)
 class Imported:
-    """A whole match from a file. It is the only event of its match."""
+    """A whole match from a file. Only corrections follow it."""
 
     match: Match
 
 
-_KINDS: dict[str, type] = {kind.__name__: kind for kind in (*get_args(Fact), Imported)}
+Event: TypeAlias = Fact | Imported | Revision
+_KINDS: dict[str, type] = {kind.__name__: kind for kind in get_args(Event)}
 
 
 @cache
@@ -28,17 +30,17 @@ def _adapter(kind: str) -> TypeAdapter[Any]:
     return TypeAdapter(_KINDS[kind])
 
 
-def encode(event: Fact | Imported) -> tuple[str, str]:
+def encode(event: Event) -> tuple[str, str]:
     kind = type(event).__name__
     return kind, _adapter(kind).dump_json(event).decode()
 
 
-def decode(kind: str, data: str) -> Fact | Imported:
+def decode(kind: str, data: str) -> Event:
     """Raises HistoryError for anything that `encode` did not write."""
     if kind not in _KINDS:
         raise HistoryError(f"unknown event {kind!r:.40}")
     try:
-        event: Fact | Imported = _adapter(kind).validate_json(data)
+        event: Event = _adapter(kind).validate_json(data)
     except ValidationError as error:
         raise HistoryError(f"a {kind} event cannot be read") from error
     return event

@@ -8,12 +8,13 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from pathlib import Path
 
-from companion.errors import DamagedError, HistoryError, StorageError
+from companion.errors import CorrectionError, DamagedError, HistoryError, StorageError
+from companion.matchfiles.revisions import Record, Revision
 from companion.referee.facts import Fact, MatchEnded, MatchStarted
 from companion.referee.fold import fold
 from companion.referee.table import Table
-from companion.rules.match import Match
-from companion.storage.codec import Imported, decode, encode
+from companion.rules.match import Match, Standing
+from companion.storage.codec import Event, Imported, decode, encode
 from companion.storage.database import Database
 
 _SCHEMA = """
@@ -37,6 +38,9 @@ _APPEND_ONLY = "".join(
     for table in TABLES
     for change in ("update", "delete")
 )
+_REVISION = "kind IN ('Revised', 'RevisionUndone')"
+# An earlier release would take these events for damage, so they make a new version.
+_CORRECTIONS = f"CREATE INDEX corrected_matches ON events (match) WHERE {_REVISION};"
 
 
 @dataclass(frozen=True)
@@ -48,6 +52,8 @@ class Summary:
     score: tuple[int, int]
     finished: bool
     imported: bool
+    corrected: bool
+    empty: bool
 
 
 class Journal(Database):
@@ -55,12 +61,15 @@ class Journal(Database):
 
     DESCRIPTION = "a journal"
     APPLICATION_ID = 0x4247436A  # "BGCj"
-    MIGRATIONS = (_SCHEMA + _APPEND_ONLY,)
+    MIGRATIONS = (_SCHEMA + _APPEND_ONLY, _CORRECTIONS)
 
     def latest(self, imported_too: bool = False) -> int:
         """The newest match's number; 0 if there is none."""
         query = "SELECT id FROM matches WHERE imported <= ? ORDER BY id DESC LIMIT 1"
         return next((int(row[0]) for row in self._rows(query, imported_too)), 0)
+
+    def has_ended(self, match: int) -> bool:
+        return bool(self._rows("SELECT 1 FROM results WHERE match = ?", match))
 
     def seed(self, match: int) -> str | None:
         return next(
@@ -81,19 +90,30 @@ class Journal(Database):
                     self._note_result(match, after.match)
         return match, seq
 
-    def store(self, match: Match) -> int:
+    def store(self, match: Match, revisions: Sequence[Revision] = ()) -> int:
         """Keep a match from a file; returns its number."""
         with self.transaction():
             number = self._new_match(None, imported=True)
-            self._add_event(number, 0, Imported(match))
+            for event in Imported(match), *revisions:
+                self._add_event(number, 0, event)
             self._note_result(number, match)
         return number
+
+    def revise(self, number: int, version: int, revision: Revision) -> None:
+        """Add to the corrections of a finished match, whose record is at this version."""
+        if not self.has_ended(number):
+            raise CorrectionError("a match can be corrected once it has ended")
+        with self.transaction():
+            self._add_event(number, 0, revision)
+            query = f"SELECT count(*) FROM events WHERE match = ? AND {_REVISION}"
+            if self._rows(query, number) != [(version + 1,)]:
+                raise CorrectionError("someone else has just corrected this match: look again")
 
     def _new_match(self, seed: str | None, imported: bool) -> int:
         query = "INSERT INTO matches VALUES (NULL, ?, ?, ?)"
         return self._insert(query, time.time(), seed, imported)
 
-    def _add_event(self, match: int, at: float, event: Fact | Imported) -> int:
+    def _add_event(self, match: int, at: float, event: Event) -> int:
         row = match, at, time.time(), *encode(event)
         return self._insert("INSERT INTO events VALUES (NULL, ?, ?, ?, ?, ?)", *row)
 
@@ -102,20 +122,24 @@ class Journal(Database):
         row = number, *match.names, match.rules.length, *match.score
         self._insert("INSERT INTO results VALUES (NULL, ?, ?, ?, ?, ?, ?)", *row)
 
-    def _events(self, match: int) -> list[tuple[float, Fact | Imported]]:
-        query = "SELECT ifnull(at, 0) + 0.0, kind, data FROM events WHERE match = ? ORDER BY seq"
+    def _events(self, match: int, kinds: str = "1") -> list[tuple[float, Event]]:
+        query = (
+            "SELECT ifnull(at, 0) + 0.0, kind, data FROM events "
+            f"WHERE match = ? AND {kinds} ORDER BY seq"
+        )
         try:
             return [(at, decode(kind, data)) for at, kind, data in self._rows(query, match)]
         except HistoryError as error:
             raise DamagedError(f"{self.path} is damaged in match {match}") from error
 
     def history(self, match: int) -> list[tuple[float, Fact]]:
-        return [(at, event) for at, event in self._events(match) if not isinstance(event, Imported)]
+        """The table's facts, without the corrections made since."""
+        return [(at, event) for at, event in self._events(match) if isinstance(event, Fact)]
 
     def event_numbers(self, match: int) -> list[int]:
         """Those of the match's `history`, by which its pictures are named."""
-        rows = self._rows("SELECT seq FROM events WHERE match = ? ORDER BY seq", match)
-        return [seq for (seq,) in rows]
+        query = f"SELECT seq FROM events WHERE match = ? AND NOT {_REVISION} ORDER BY seq"
+        return [seq for (seq,) in self._rows(query, match)]
 
     def table(self, match: int) -> Table:
         try:
@@ -124,7 +148,15 @@ class Journal(Database):
             raise DamagedError(f"{self.path} is damaged in match {match}") from error
 
     def match(self, number: int) -> Match:
-        """The record, with its date and the dice's hash. The seed is there once it has ended."""
+        """With its corrections."""
+        return self.record(number).match
+
+    def record(self, number: int) -> Record:
+        played, events = self.as_played(number), self._events(number, _REVISION)
+        return Record.of(played, (event for _, event in events if isinstance(event, Revision)))
+
+    def as_played(self, number: int) -> Match:
+        """Uncorrected, with its date and the dice's hash. The seed is there once it has ended."""
         found = self._rows("SELECT began, imported FROM matches WHERE id = ?", min(number, 2**62))
         if not found:
             raise StorageError(f"there is no match {number}: `companion matches` lists them")
@@ -164,15 +196,21 @@ class Journal(Database):
             "WHERE coalesce(matches.id = ?, 1) ORDER BY matches.id"
         )
         summaries = []
+        revised = {row[0] for row in self._rows(f"SELECT match FROM events WHERE {_REVISION}")}
         for number, began, imported, name_a, name_b, length, *score in self._rows(query, only):
             names, finished = (name_a, name_b), length is not None
-            if not finished:
-                match = self.table(number).match
+            corrected = empty = False
+            if not (finished and any(score)) or number in revised:
+                record = self.record(number)
+                match, corrected = record.match, bool(record.standing)
                 names, length, score = match.names, match.rules.length, list(match.score)
-            when = datetime.fromtimestamp(began)
-            summaries.append(
-                Summary(number, when, names, length, (score[0], score[1]), finished, bool(imported))
+                turns = (turn for game in match.games for turn in game.turns)
+                empty = not any(score) and all(t.standing is Standing.UNPLAYED for t in turns)
+            when, states = (
+                datetime.fromtimestamp(began),
+                (finished, bool(imported), corrected, empty),
             )
+            summaries.append(Summary(number, when, names, length, (score[0], score[1]), *states))
         return summaries
 
     def catch_up_with(self, live: Path) -> None:

@@ -5,10 +5,10 @@ from __future__ import annotations
 from pathlib import Path
 
 from companion.errors import UseError
-from companion.matchfiles.check import check_file
 from companion.rules.match import Match
 from companion.settings import data_folder
 from companion.storage.archive import BACKUP, JOURNAL
+from companion.storage.corrected_file import CorrectedFile
 from companion.storage.journal import Journal
 
 
@@ -25,14 +25,13 @@ def open_journal(data: Path | None, create: bool = False) -> Journal:
 
 
 def find_match(which: str | None, data: Path | None) -> tuple[Match, bool]:
-    """The match, and whether it is over."""
+    """The match, with its corrections, and whether it is over. One in a file always is."""
     if which is not None and not which.isdecimal():
-        match = check_file(Path(which)).match
-        return match, match.winner is not None or match.rules.money
+        return CorrectedFile(Path(which)).record.match, True
     with open_journal(data) as journal:
         number = int(which[:18]) if which else journal.latest(imported_too=True)
         match = journal.match(number)
         while which is None and not match.games and number > 1:  # one that has only just begun
             number -= 1
             match = journal.match(number)
-        return match, journal.summaries(number)[0].finished
+        return match, journal.has_ended(number)

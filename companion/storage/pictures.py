@@ -62,6 +62,11 @@ def find_picture(folder: Path, match: int, event: int) -> Path | None:
     return next((path for path in paths if path.exists()), None)
 
 
+def pictured_events(folder: Path, match: int) -> set[int]:
+    paths = (*folder.glob(f"{match:05}-*.jpg"), *folder.glob(f"disputed/{match:05}-*.jpg"))
+    return {int(event) for path in paths if (event := path.stem.partition("-")[2]).isdecimal()}
+
+
 def _pictures_in(folder: Path) -> deque[_Kept]:
     with os.scandir(folder) as entries:
         found = sorted(

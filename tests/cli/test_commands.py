@@ -6,7 +6,6 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from companion.matchfiles import analysis
 from companion.rules import START
 from companion.vision.pictures import load_picture, save_picture
 from tests.matchfiles.test_check import MATCH
@@ -129,7 +128,7 @@ def test_the_seed_is_secret_until_the_end_and_then_bears_out_every_roll(
 
 def test_without_gnubg_analyse_says_how_to_get_it(archive, companion, monkeypatch):
     play(archive)
-    monkeypatch.setattr(analysis, "find_gnubg", lambda: None)
+    monkeypatch.setattr("companion.matchfiles.gnubg.find_gnubg", lambda: None)
     assert "apt install gnubg" in companion("analyse").err
 
 

@@ -6,8 +6,8 @@ import subprocess
 
 import pytest
 
-from companion.matchfiles.analysis import analyse, find_gnubg
 from companion.matchfiles.export import FORMATS
+from companion.matchfiles.gnubg import find_gnubg
 from companion.matchfiles.identifiers import identify_turns
 from companion.referee.facts import Policy
 from companion.rules import START, legal_plays
@@ -70,12 +70,3 @@ def test_json_has_times_verdicts_and_reasons():
     )
     assert (first["position_id"], first["play"]) == (START.id, "24/22 8/4")
     assert first["reason"] and 0 < first["time"] < second["time"]
-
-
-def test_analysis_finds_a_bad_opening_move(gnubg):
-    desk = Desk(faces=[3, 1])
-    desk.open_game()
-    desk.move(after(START, (6, 2)))
-    ann, bob = analyse(desk.table.match, plies=0, worst=3)
-    assert [(m.played, m.best) for m in ann.worst] == [("6/2", "8/5 6/5")]
-    assert (ann.error_rate, bob.worst) == (pytest.approx(ann.worst[0].loss * 1000, abs=1), [])

@@ -12,9 +12,9 @@ import tempfile
 from dataclasses import replace
 from pathlib import Path
 
-from companion.matchfiles.analysis import find_gnubg
 from companion.matchfiles.check import check_text
 from companion.matchfiles.export import FORMATS
+from companion.matchfiles.gnubg import find_gnubg
 from companion.rules.match import Call, CubeAction, Match
 from companion.text import one_line
 from tests.support.random_match import random_match
@@ -25,7 +25,7 @@ _COMPLAINT = re.compile(r".*(?:WARNING|Unrecognised|record found|CRITICAL|[Ii]nv
 def ask_gnubg(path: Path, *commands: str) -> str:
     program = find_gnubg()
     assert program, "GNU Backgammon is not installed"
-    loading = "import mat" if path.suffix == ".mat" else "load match"
+    loading = "import mat" if path.suffix != ".sgf" else "load match"
     script = "\n".join([f"{loading} {path.name}", *commands, ""]).encode()
     done = subprocess.run(
         [program, "-t", "-q", "-r"], input=script, cwd=path.parent, capture_output=True, timeout=60

@@ -1,4 +1,4 @@
-"""What users stored with format version 1 opens whole. Those files are never regenerated."""
+"""What users stored with each format version opens whole. Those files are never regenerated."""
 
 import json
 import shutil
@@ -6,7 +6,10 @@ from pathlib import Path
 
 from calibration.profile import Profile
 from companion.club.server.running_club import DATABASE, RunningClub
+from companion.matchfiles.check import check_file
 from companion.settings import make_settings, read_settings
+from companion.storage.corrected_file import CorrectedFile
+from companion.storage.journal import Journal
 from companion.web.club.app import ClubServer
 from tests.support.club_process import Director
 
@@ -51,3 +54,12 @@ def test_the_club(tmp_path):
         (True, True),
         (False, True),
     ]
+
+
+def test_corrections_in_a_journal_and_beside_a_file(tmp_path):
+    shutil.copytree(STORED.with_name("2"), tmp_path, dirs_exist_ok=True)
+    expected = check_file(tmp_path / "match.corrected.mat").match
+    with Journal(tmp_path / "journal.sqlite3") as journal:
+        assert journal.as_played(1) == check_file(tmp_path / "match.mat").match != expected
+        records = journal.record(1), CorrectedFile(tmp_path / "match.mat").record
+    assert [(r.match, r.version, len(r.standing)) for r in records] == [(expected, 3, 1)] * 2

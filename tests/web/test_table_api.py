@@ -10,7 +10,7 @@ from fastapi import HTTPException
 from companion.errors import FileError
 from companion.rules import legal_plays
 from companion.web.common.access import Access, stored_pin
-from companion.web.table import director_routes
+from companion.web.table import director_routes, review_routes
 from companion.web.table.bridge import Bridge
 from tests.support.virtual_table import virtual_table
 
@@ -29,7 +29,8 @@ def play_a_turn(table):
 
 
 def test_changes_and_camera_pictures_need_the_pin(table):
-    routes = [(min(r.methods), r.path) for r in director_routes.routes(None, None, None).routes]
+    guarded = *director_routes.routes(None, None, None).routes, *review_routes.routes(None).routes
+    routes = [(min(route.methods), route.path) for route in guarded]
     assert len(routes) > 10
     with table.visitor() as visitor:
         for method, path in [*routes, ("POST", "/virtual")]:
@@ -77,7 +78,9 @@ def test_no_route_gives_the_seed_or_advice_before_the_end():
         paths = ["state", "settings", "matches", "matches/1", "matches/1/rulings", "camera"]
         paths += [f"matches/1/download.{suffix}" for suffix in ("mat", "sgf", "json")]
         said = [table.director.get(path).raise_for_status().text for path in paths]
-        assert table.director.get("matches/1/analysis").status_code == 409
+        for path in "analysis", "analysis/progress", "review", "review/1/0":
+            assert table.director.get(f"matches/1/{path}").status_code == 409
+        assert table.director.post("matches/1/analysis", json={}).status_code == 409
         table.post("match")
         seed = table.director.get("matches/1/download.json").json()["tags"]["DiceSeed"]
     assert not any(seed in text for text in said)

@@ -98,16 +98,24 @@ def test_set_up_play_dispute_and_download(browser, tmp_path, gnubg):
 
         table.post("match")
         phone.get_by_role("button", name="Matches").click()
-        phone.locator("#match-list button", has_text=NAMES[0]).last.click()
-        for _ in range(2):
-            phone.get_by_label("Forward").click()
-        expect(phone.locator("#past-step")).to_contain_text("illegal: 6/8 moves backwards")
-        phone.get_by_role("button", name="Analyse").click()
-        expect(phone.locator("#analysis")).to_contain_text("Bob: error rate")
-        look(phone, "matches")
+        phone.locator("#match-list a", has_text=NAMES[0]).last.click()
+        phone.get_by_label("Forward").click()
+        expect(phone.locator("#caption")).to_contain_text("illegal: 6/8 moves backwards")
+        phone.get_by_role("button", name="Analysis").click()
+        phone.get_by_role("button", name="Analyse", exact=True).click()
+        expect(phone.locator("#performance")).to_contain_text("Bob")
+        phone.get_by_role("button", name="Review").click()
+        for when in "before", "after":
+            expect(phone.locator(f"#{when} img")).to_have_js_property("naturalWidth", 1280)
+        look(phone, "review")
+        phone.get_by_role("button", name="It is right").click()
+        expect(phone.locator("#corrections")).to_contain_text("Game 1, turn 2: It is right")
+        phone.get_by_role("button", name="Moves").click()
         with phone.expect_download() as download:
             phone.get_by_role("link", name=".mat").click()
         download.value.save_as(tmp_path / "match.mat")
+        phone.get_by_role("link", name="Every verdict's pictures").click()
+        expect(phone.locator("#rulings")).to_contain_text("6/8")
     match = check_file(tmp_path / "match.mat").match
     assert [turn.standing for turn in match.games[0].turns] == [Standing.LEGAL, Standing.ILLEGAL]
     assert (match.names, problems) == (NAMES, [])

@@ -2,12 +2,27 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from dataclasses import asdict
 from functools import lru_cache
+from itertools import pairwise
+from typing import Literal, cast
 
-from companion.rules import START, Position, find_fault, play_between
-from companion.rules.match import CubeAction, Entry, Game, Match, Placement, Player, Standing, Turn
-from companion.web.common.models import Checkers, GameReplay, Move, Replay
+from companion.matchfiles.identifiers import identify
+from companion.matchfiles.recheck import Moment, moments, steps_of
+from companion.rules import Position, find_fault, play_between
+from companion.rules.match import (
+    Call,
+    CubeAction,
+    Entry,
+    Game,
+    Match,
+    Placement,
+    Player,
+    Rules,
+    Standing,
+    Turn,
+)
+from companion.web.common.models import Checkers, GameReplay, GameResult, Move, Replay, ReplayStep
 
 
 def board(position: Position | None, mover: Player = Player.A) -> Checkers:
@@ -37,28 +52,53 @@ def entry_view(entry: Entry) -> Move:
     }
 
 
-def _steps(game: Game) -> Iterable[Move]:
-    shown = board(START)
-    for entry in game.entries:
-        if isinstance(entry, Placement):
-            shown = board(entry.position, entry.player)
-        elif isinstance(entry, Turn) and entry.standing is not Standing.UNPLAYED:
-            shown = board(entry.after, entry.player)
-        yield entry_view(entry) | {"board": shown}
+def _step(rules: Rules, game: Game, entry: Entry, before: Moment, after: Moment) -> ReplayStep:
+    player, position, cube = entry.player, before.seen_by(entry.player), before.cube
+    roll, arrows = None, []
+    kind: Literal["turn", "position"] | Call
+    if isinstance(entry, Turn):
+        kind, position, roll = "turn", entry.before, entry.roll
+        arrows = [step[:2] for step in steps_of(entry) or ()]
+    elif isinstance(entry, Placement):
+        kind, position, cube = "position", entry.position, after.cube
+    else:
+        kind, player = entry.call, cube.offer.player if cube.offer else player
+        position = before.seen_by(player)
+    ids = identify(rules, game, cube, player, position, roll) if position else None
+    shown = after.cube
+    return {
+        **entry_view(entry),
+        "kind": kind,
+        "board": board(after.position),
+        "before": board(position, player),
+        "cube": {
+            "value": shown.value,
+            "owner": shown.owner,
+            "offer": shown.offer.value if shown.offer else None,
+        },
+        "arrows": arrows,
+        "xgid": ids.xgid if ids else None,
+        "gnubg_id": f"{ids.position_id}:{ids.match_id}" if ids else None,
+        "taken_back": [],
+    }
+
+
+def _game(rules: Rules, game: Game) -> GameReplay:
+    steps = zip(game.entries, pairwise(moments(game)), strict=True)
+    return {
+        "score": game.score,
+        "result": cast(GameResult, asdict(game.result)) if game.result else None,
+        "steps": [_step(rules, game, entry, *around) for entry, around in steps],
+        "crawford": game.crawford,
+        "stake": game.stake,
+        "light": Player.A,
+    }
 
 
 def replayable(match: Match) -> Replay:
-    games: list[GameReplay] = [
-        {
-            "score": game.score,
-            "result": {"winner": r.winner, "points": r.points} if (r := game.result) else None,
-            "steps": list(_steps(game)),
-        }
-        for game in match.games
-    ]
     return {
         "names": match.names,
         "length": match.rules.length,
         "score": match.score,
-        "games": games,
+        "games": [_game(match.rules, game) for game in match.games],
     }

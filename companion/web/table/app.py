@@ -10,12 +10,14 @@ from fastapi.staticfiles import StaticFiles
 from PIL import Image
 
 from companion.rules import Position
+from companion.storage.analyses import Analyses
 from companion.web.common.access import Access
 from companion.web.common.match_views import board
 from companion.web.common.routes import PAGES, new_app, session_routes
-from companion.web.table import director_routes, public_routes
+from companion.web.table import director_routes, match_routes, public_routes, review_routes
 from companion.web.table.bridge import Bridge
 from companion.web.table.models import VirtualCheckers
+from companion.web.table.stored_matches import StoredMatches
 from hardware.buttons import RemoteButtons
 
 _PAGES = PAGES / "table"
@@ -54,7 +56,9 @@ def make_app(
     app = new_app({}, {})
     app.include_router(public_routes.routes(bridge, folder, display), prefix="/api")
     app.include_router(session_routes(access, virtual is not None), prefix="/api")
-    guarded = [director_routes.routes(bridge, folder, buttons)]
+    matches = StoredMatches(folder)
+    app.include_router(match_routes.routes(matches, Analyses(folder)), prefix="/api")
+    guarded = [director_routes.routes(bridge, folder, buttons), review_routes.routes(matches)]
     for router in [*guarded, _virtual_routes(virtual)] if virtual else guarded:
         app.include_router(router, prefix="/api", dependencies=[Depends(access.require_director)])
 

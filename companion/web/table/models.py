@@ -4,16 +4,11 @@ from typing import Any
 
 from typing_extensions import TypedDict
 
-from companion.matchfiles.analysis import Performance
+from companion.matchfiles.corrections import Correction
+from companion.matchfiles.doubts import Doubt
 from companion.referee.table import Phase
 from companion.rules.match import Player, Score
-from companion.web.common.models import Checkers, Move, MoveDetails
-
-
-class CubeView(TypedDict):
-    value: int
-    owner: Player | None
-    offer: int | None
+from companion.web.common.models import Checkers, CubeView, Move, MoveDetails
 
 
 class ClockView(TypedDict):
@@ -69,8 +64,26 @@ class RulingView(MoveDetails, total=False):
     after: int
 
 
-class Analysis(TypedDict):
-    players: list[Performance]
+class Review(TypedDict):
+    """`corrections` describe those that stand, the latest last. A `club` holds the result too."""
+
+    version: int
+    doubts: list[Doubt]
+    corrections: list[str]
+    club: bool
+
+
+class Alternative(TypedDict):
+    text: str
+    correction: Correction
+
+
+class StepReview(TypedDict):
+    """`before` and `after` are the paths of its pictures, under /api."""
+
+    before: str | None
+    after: str | None
+    alternatives: list[Alternative]
 
 
 class UsualSettings(TypedDict):

@@ -28,6 +28,19 @@ function pointX(point) {
   return RIM + (column + (column >= 6) + 0.5) * PITCH;
 }
 
+// Where a side's checker lies with `height` others under it, and where a point's number goes.
+export function checkerSpot(side, own, height) {
+  const point = fromBottom(side, own), along = RIM + RADIUS + Math.min(height * 2, 9) * RADIUS;
+  if (point === 25) return { x: BAR_X, y: HEIGHT / 2 + (side ? 1 : -1) * (54 + Math.min(height, 3) * 2 * RADIUS) };
+  if (point === 0) return { x: TRAY_X, y: side ? RIM + 9 + height * 14 : HEIGHT - RIM - 9 - height * 14 };
+  return { x: pointX(point), y: point <= 12 ? HEIGHT - along : along };
+}
+
+export function numberSpot(side, own) {
+  const point = fromBottom(side, own);
+  return { x: pointX(point), y: point <= 12 ? HEIGHT - RIM / 2 : RIM / 2 };
+}
+
 // The point under a spot, by side 0's numbering.
 function pointAt({ x, y }) {
   const column = Math.max(Math.floor((x - RIM) / PITCH), 0);

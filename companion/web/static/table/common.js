@@ -40,7 +40,7 @@ export function onSubmit(form, action) {
   });
 }
 
-const MARKS = { illegal: "illegal", unverified: "unverified", unseen: "unseen" };
+const MARKS = { illegal: "illegal", unverified: "unverified", unseen: "unseen", inferred: "inferred" };
 
 export function moveParts(move, names) {
   const mark = move.flagged ? "flagged" : MARKS[move.standing];

@@ -7,9 +7,14 @@ import { showSetUp } from "./setup.js";
 
 const HOLD = 1000;
 const TABS = { live: () => {}, disputes: showDisputes, setup: showSetUp, matches: showMatches };
-let session = await api("session"), tab = "live", unlocking = false, state = null;
+const asked = new URLSearchParams(location.hash.slice(1));
+let tab = Object.hasOwn(TABS, asked.get("tab")) ? asked.get("tab") : "live";
+let session = await api("session"), unlocking = false, state = null;
+// The earlier match whose verdicts a link asked for, until another tab is opened.
+const pastId = Number(asked.get("match"));
+let past = pastId ? { id: pastId, names: (await api(`matches/${pastId}`)).names } : undefined;
 
-function open(name, detail) {
+function open(name) {
   const locked = !session.director && (unlocking || name === "disputes" || name === "setup");
   const virtual = session.director && session.virtual;
   tab = name;
@@ -22,7 +27,7 @@ function open(name, detail) {
   $("unlock").hidden = session.director;
   $("virtual").hidden = $("display").hidden = !virtual;
   $("board").hidden = virtual;
-  if (!locked) TABS[name](detail);
+  if (!locked) TABS[name](past);
 }
 
 let laying = Promise.resolve();
@@ -41,7 +46,7 @@ async function refreshSession() {
 }
 
 for (const button of document.querySelectorAll("[data-tab]")) {
-  button.onclick = () => { unlocking = false; open(button.dataset.tab); };
+  button.onclick = () => { unlocking = false; past = undefined; open(button.dataset.tab); };
 }
 for (const button of document.querySelectorAll("[data-press]")) {
   let since = null;
@@ -63,7 +68,7 @@ onSubmit($("login"), async ({ pin }) => {
   await refreshSession();
 });
 addEventListener("locked", refreshSession);
-addEventListener("open-tab", ({ detail }) => open(detail.tab, detail.match));
+addEventListener("open-tab", ({ detail }) => open(detail.tab));
 
 follow((next) => {
   const moved = !state || ["match", "phase", "player"].some((key) => state[key] !== next[key]);
@@ -72,10 +77,10 @@ follow((next) => {
   noteState(state);
   for (const label of document.querySelectorAll("[data-name]")) label.textContent = state.names[label.dataset.name];
   if (session.virtual) $("display").src = `api/display.png?${performance.now()}`;
-  if (moved && !$("disputes").hidden) showDisputes();
+  if (moved && !$("disputes").hidden) showDisputes(past);
 });
 
-const pin = new URLSearchParams(location.hash.slice(1)).get("pin");
+const pin = asked.get("pin");
 history.replaceState(null, "", location.pathname);
 if (pin) await api("login", { pin }).catch(() => {});
 await refreshSession();

@@ -1,0 +1,140 @@
+"""Following a game again after something in it has been changed."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+
+from companion.matchfiles.game_check import result_of
+from companion.rules.cube import Cube
+from companion.rules.match import (
+    Call,
+    CubeAction,
+    Ending,
+    Entry,
+    Game,
+    Placement,
+    Player,
+    Standing,
+    Turn,
+)
+from companion.rules.notation import apparent_steps
+from companion.rules.plays import Step, legal_results
+from companion.rules.position import START, Position
+
+
+@dataclass(frozen=True)
+class Moment:
+    """Between two entries. `position` is from A's side, and None where it is not known."""
+
+    position: Position | None
+    cube: Cube
+    on_roll: Player | None = None
+
+    def seen_by(self, player: Player) -> Position | None:
+        return self.position.swapped() if self.position and player else self.position
+
+    def after(self, entry: Entry) -> Moment:
+        cube = self.cube.after(entry)
+        if isinstance(entry, Placement):
+            return Moment(_from_a(entry.position, entry.player), cube, entry.player)
+        if isinstance(entry, Turn) and entry.standing is not Standing.UNPLAYED:
+            return Moment(_from_a(entry.after, entry.player), cube, entry.player.other)
+        return replace(self, cube=cube)
+
+
+def _from_a(position: Position | None, mover: Player) -> Position | None:
+    return position.swapped() if position and mover else position
+
+
+def moments(game: Game) -> list[Moment]:
+    """The one before each entry, and then the game's last."""
+    found = [Moment(START, Cube(game.stake))]
+    for entry in game.entries:
+        found.append(found[-1].after(entry))
+    return found
+
+
+def played_out(game: Game, end: Moment) -> tuple[Player, int, Ending] | None:
+    """The winner, the size of the win and its kind, if the game reached an end."""
+    last = game.entries[-1] if game.entries else None
+    if isinstance(last, CubeAction) and last.call is Call.PASS:
+        return last.player.other, 1, Ending.PASSED
+    for player in Player:
+        if (position := end.seen_by(player)) and position.win:
+            return player, position.win, Ending.BORNE_OFF
+    return None
+
+
+def steps_of(turn: Turn) -> list[Step] | None:
+    if turn.written is not None:
+        return [Step(*step) for step in turn.written]
+    if not (turn.before and turn.after):
+        return None
+    steps = legal_results(turn.before, turn.roll).get(turn.after)
+    return apparent_steps(turn.before, turn.after, turn.roll) if steps is None else list(steps)
+
+
+def _played_from(before: Position | None, turn: Turn, board_first: bool) -> Turn:
+    """A camera saw the board after the turn, and a file tells its steps. Either may still hold."""
+    if before == turn.before:
+        return turn
+    if before is None or turn.standing is Standing.UNPLAYED:
+        return replace(turn, before=before) if before else turn
+    steps = steps_of(turn)
+    stepped = None if steps is None else result_of(before, turn.roll, steps)
+    ways = [turn.after, stepped] if board_first else [stepped, turn.after]
+    results = [way for way in ways if isinstance(way, Position)]
+    if legal := [result for result in results if result in legal_results(before, turn.roll)]:
+        doubted = turn.standing in (Standing.UNVERIFIED, Standing.INFERRED)
+        after, standing = legal[0], turn.standing if doubted else Standing.LEGAL
+    elif not results:
+        after, standing = None, Standing.UNSEEN
+    else:
+        # Steps that fitted the old position, or were written, say more than its stale board.
+        told = turn.written is not None or turn.standing is not Standing.ILLEGAL
+        after = stepped if told and isinstance(stepped, Position) else results[0]
+        standing = Standing.ILLEGAL
+    return replace(turn, before=before, after=after, standing=standing)
+
+
+def _due(cube: Cube, call: Call) -> int:
+    if call is Call.PASS:
+        return cube.value
+    at_stake = cube.offer.value if cube.offer else cube.value
+    return at_stake if call is Call.TAKE else 2 * at_stake
+
+
+def _followed(moment: Moment, entries: Iterable[Entry], board_first: bool) -> Iterator[Entry]:
+    for entry in entries:
+        if isinstance(entry, Turn):
+            entry = _played_from(moment.seen_by(entry.player), entry, board_first)
+        elif isinstance(entry, CubeAction):
+            entry = replace(entry, value=_due(moment.cube, entry.call))
+        elif moment.after(entry) == moment:
+            continue  # it only made up for what has now been corrected
+        moment = moment.after(entry)
+        yield entry
+
+
+def misfits(entries: Iterable[Entry]) -> int:
+    return sum(
+        isinstance(entry, Placement)
+        or (isinstance(entry, Turn) and entry.standing in (Standing.ILLEGAL, Standing.UNSEEN))
+        for entry in entries
+    )
+
+
+def from_camera(game: Game) -> bool:
+    """Whether the game was recorded as boards, and not as the steps of each play."""
+    return any(
+        turn.standing in (Standing.UNVERIFIED, Standing.INFERRED) for turn in game.turns
+    ) or all(turn.written is None for turn in game.turns)
+
+
+def follow(moment: Moment, entries: tuple[Entry, ...], board_first: bool) -> tuple[Entry, ...]:
+    """The entries as they read from this moment on, in whichever way fewer of them are wrong."""
+    likelier = tuple(_followed(moment, entries, board_first))
+    if not misfits(likelier):
+        return likelier
+    return min(likelier, tuple(_followed(moment, entries, not board_first)), key=misfits)

@@ -1,0 +1,113 @@
+"""Analyses, made one at a time in the background and kept as files."""
+
+from __future__ import annotations
+
+import hashlib
+import logging
+import threading
+from collections import deque
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from pydantic import TypeAdapter, ValidationError
+
+from companion.errors import BUG, AnalysisError
+from companion.matchfiles.analysis import Analysis, analyse
+from companion.rules.match import Match
+from companion.storage.files import write_whole
+
+DEPTHS = range(4)
+_VERSION = 1
+_MOST_WAITING = 50
+_ANALYSIS, _MATCH = TypeAdapter(Analysis), TypeAdapter(Match)
+_log = logging.getLogger(__name__)
+
+
+def _key(match: Match) -> str:
+    """A corrected match has another key, and so is analysed anew."""
+    played = _MATCH.dump_json(replace(match, tags=()), exclude_defaults=True)
+    return hashlib.sha256(played).hexdigest()[:32]
+
+
+@dataclass
+class Job:
+    """`done` is the share analysed. It has failed if it has a `problem`."""
+
+    match: Match
+    plies: int
+    done: float = 0
+    problem: str | None = None
+
+
+class Analyses:
+    """Those in a data folder. The files can be deleted at any time."""
+
+    def __init__(self, data: Path) -> None:
+        self._data = data
+        self._jobs: dict[str, Job] = {}
+        self._waiting: deque[str] = deque()
+        self._lock = threading.Lock()
+
+    def _path(self, key: str, plies: int) -> Path:
+        return self._data / "analyses" / f"{key}-{plies}-ply.v{_VERSION}.json"
+
+    def kept(self, match: Match, plies: int | None = None) -> Analysis | None:
+        """The one at that depth, or else the deepest."""
+        key = _key(match)
+        for depth in reversed(DEPTHS) if plies is None else [plies]:
+            with suppress(OSError, ValidationError):
+                return _ANALYSIS.validate_json(self._path(key, depth).read_bytes())
+        return None
+
+    def made(
+        self, match: Match, plies: int, progress: Callable[[float], None] = lambda done: None
+    ) -> Analysis:
+        """Waits for it, if it has not been kept."""
+        if (analysis := self.kept(match, plies)) is None:
+            analysis = analyse(match, plies, progress)
+            try:
+                write_whole(self._path(_key(match), plies), _ANALYSIS.dump_json(analysis).decode())
+            except OSError as error:
+                _log.warning("the analysis could not be kept: %s", error)
+        return analysis
+
+    def job(self, match: Match) -> Job | None:
+        """One that is waiting, is running or has failed."""
+        return self._jobs.get(_key(match))
+
+    def request(self, match: Match, plies: int) -> None:
+        key = _key(match)
+        with self._lock:
+            if key in self._waiting:
+                return
+            if len(self._waiting) >= _MOST_WAITING:
+                raise AnalysisError(f"{_MOST_WAITING} matches wait to be analysed: try again later")
+            self._jobs[key] = Job(match, plies)
+            self._waiting.append(key)
+            if len(self._waiting) == 1:
+                threading.Thread(target=self._work, daemon=True).start()
+
+    def _work(self) -> None:
+        while True:
+            job = self._jobs[key := self._waiting[0]]
+            problem = self._attempt(job)
+            with self._lock:
+                if problem:
+                    job.problem = problem
+                else:
+                    del self._jobs[key]
+                self._waiting.popleft()
+                if not self._waiting:
+                    return
+
+    def _attempt(self, job: Job) -> str | None:
+        try:
+            self.made(job.match, job.plies, lambda done: setattr(job, "done", done))
+        except (AnalysisError, OSError) as error:
+            return str(error)
+        except Exception:  # the matches that wait behind this one must still be analysed
+            _log.exception(BUG)
+            return BUG
+        return None if self.kept(job.match, job.plies) else "it could not be kept: check the disk"

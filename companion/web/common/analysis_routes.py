@@ -1,0 +1,42 @@
+"""Asking for a match's analysis and following its progress, at a table and at the club."""
+
+from collections.abc import Callable
+from typing import Annotated, Literal
+
+from fastapi import APIRouter, Depends
+from pydantic import BaseModel
+
+from companion.errors import AnalysisError
+from companion.matchfiles import gnubg
+from companion.rules.match import Match
+from companion.storage.analyses import Analyses
+from companion.web.common.models import AnalysisProgress
+
+
+class AnalysisRequest(BaseModel, extra="forbid"):
+    """Anyone may ask, so three plies, which take hours on a Pi, are left to the command."""
+
+    plies: Literal[0, 1, 2] = 0
+
+
+def analysis_routes(path: str, finished: Callable[..., Match], analyses: Analyses) -> APIRouter:
+    """`finished` gives the match that the path names, and refuses one that is in play."""
+    router = APIRouter(prefix=f"{path}/analysis")
+
+    @router.get("/progress")
+    def progress(match: Annotated[Match, Depends(finished)]) -> AnalysisProgress:
+        job = analyses.job(match)  # first, since a job leaves only once its analysis is kept
+        return {
+            "available": gnubg.find_gnubg() is not None,
+            "done": job.done if job and not job.problem else None,
+            "problem": job.problem if job else None,
+            "analysis": analyses.kept(match),
+        }
+
+    @router.post("")
+    def request(body: AnalysisRequest, match: Annotated[Match, Depends(finished)]) -> None:
+        if gnubg.find_gnubg() is None:
+            raise AnalysisError(gnubg.HOW_TO_INSTALL)
+        analyses.request(match, body.plies)
+
+    return router

@@ -1,0 +1,47 @@
+// A line graph as SVG.
+
+import { shape, spotOf } from "./board.js";
+
+const [WIDTH, HEIGHT, LEFT, MARGIN] = [360, 140, 38, 10];
+
+/**
+ * @typedef {object} Graph
+ * @property {string} title
+ * @property {{ x: number, y: number, dot?: string | null }[]} points A `dot` is a class.
+ * @property {number} width The greatest x; the least is 0.
+ * @property {{ y: number, text: string }[]} levels The lowest first. They span the graph.
+ * @property {{ x: number, kind: string }[]} [uprights]
+ * @property {(x: number) => void} [onPick]
+ */
+
+/** @param {Graph} graph */
+export function drawGraph({ title, points, width, levels, uprights = [], onPick }) {
+  const holder = document.createElement("div");
+  const box = `0 0 ${WIDTH} ${HEIGHT}`;
+  const svg = shape(holder, "svg", {
+    class: "graph",
+    viewBox: box,
+    role: "img",
+    "aria-label": title,
+  });
+  const [low, high] = [levels[0].y, levels[levels.length - 1].y];
+  const across = (WIDTH - LEFT - MARGIN) / Math.max(width, 1);
+  /** @param {number} x */
+  const right = (x) => LEFT + x * across;
+  /** @param {number} y */
+  const down = (y) => MARGIN + ((high - y) / (high - low)) * (HEIGHT - 2 * MARGIN);
+  for (const { y, text } of levels) {
+    shape(svg, "path", { class: "rule", d: `M${LEFT} ${down(y)} H${WIDTH - MARGIN}` });
+    shape(svg, "text", { x: 4, y: down(y) }, text);
+  }
+  for (const { x, kind } of uprights) {
+    shape(svg, "path", { class: kind, d: `M${right(x)} ${MARGIN} V${HEIGHT - MARGIN}` });
+  }
+  const trace = points.map(({ x, y }) => `${right(x)},${down(y)}`).join(" ");
+  shape(svg, "polyline", { class: "trace", points: trace });
+  for (const { x, y, dot } of points) {
+    if (dot) shape(svg, "circle", { class: dot, cx: right(x), cy: down(y), r: 3.5 });
+  }
+  holder.onclick = (event) => onPick?.(Math.round((spotOf(svg, event).x - LEFT) / across));
+  return holder;
+}

@@ -1,0 +1,70 @@
+// Asking for an analysis, and following it until it is done.
+
+/** @import { Analysis, AnalysisProgress } from "api/table" */
+/** @import { Cursor } from "./cursor.js" */
+import { api } from "../common.js";
+import { showChances, showSummary, showVerdicts } from "./findings.js";
+import { markMistakes } from "./moves.js";
+import { find, part, parts, path } from "./page.js";
+
+const ASK_EVERY = 1000;
+/** @type {Analysis | null} */
+let analysis = null;
+let timer = 0;
+let asked = 0;
+
+/** @param {Cursor} cursor */
+function showStep(cursor) {
+  showVerdicts(cursor, analysis?.mistakes ?? []);
+  if (analysis) showChances(cursor, analysis);
+}
+
+/**
+ * @param {Cursor} cursor
+ * @param {Analysis | null} found
+ */
+function show(cursor, found) {
+  if (found?.plies === analysis?.plies) return;
+  analysis = found;
+  part("findings").hidden = part("mistakes").hidden = !found;
+  if (found) showSummary(cursor, found);
+  markMistakes(cursor, found?.mistakes ?? []);
+  showStep(cursor);
+}
+
+/** @param {Cursor} cursor */
+async function refresh(cursor) {
+  clearTimeout(timer);
+  const mine = ++asked;
+  /** @type {AnalysisProgress} */
+  const { available, done, problem, analysis: kept } = await api(`${path}/analysis/progress`);
+  if (mine !== asked) return;
+  const bar = find("progress", HTMLProgressElement);
+  if (done) bar.value = done;
+  else bar.removeAttribute("value");
+  part("working").hidden = done === null;
+  part("no-gnubg").hidden = available;
+  part("problem").textContent = problem && `No analysis: ${problem}.`;
+  for (const start of parts("[data-plies]")) {
+    start.hidden =
+      !available || done !== null || Number(start.dataset.plies) <= (kept?.plies ?? -1);
+  }
+  show(cursor, kept);
+  if (done !== null) timer = setTimeout(() => refresh(cursor), ASK_EVERY);
+}
+
+/** @param {Cursor} cursor */
+export function startAnalysis(cursor) {
+  cursor.addEventListener("step", () => showStep(cursor));
+  cursor.addEventListener("match", () => {
+    show(cursor, null);
+    refresh(cursor);
+  });
+  for (const start of parts("[data-plies]")) {
+    start.onclick = async () => {
+      await api(`${path}/analysis`, { plies: Number(start.dataset.plies) });
+      await refresh(cursor);
+    };
+  }
+  refresh(cursor);
+}

@@ -1,0 +1,47 @@
+// The match on the page, and the step of it that is shown. The other parts listen for changes.
+
+/** @import { Replay } from "api/table" */
+/** @import { Frame } from "./frames.js" */
+import { api } from "../common.js";
+import { framesOf } from "./frames.js";
+import { path } from "./page.js";
+
+/** Sends "match" when the record has been loaded again, and "step" when another step is shown. */
+export class Cursor extends EventTarget {
+  place = 0;
+
+  /** @param {Replay} match */
+  constructor(match) {
+    super();
+    this.match = match;
+    this.frames = framesOf(match);
+  }
+
+  get frame() {
+    return this.frames[this.place];
+  }
+
+  /** @param {number} place */
+  go(place) {
+    this.place = Math.max(Math.min(place, this.frames.length - 1), 0);
+    this.dispatchEvent(new Event("step"));
+  }
+
+  /** @param {{ game: number, step: number }} where */
+  placeOf({ game, step }) {
+    return this.frames.findIndex((frame) => frame.number === game && frame.index === step);
+  }
+
+  /** @param {{ game: number, step: number }} where */
+  isAt({ game, step }) {
+    return this.frame.number === game && this.frame.index === step;
+  }
+
+  /** The caller then says which step to show. */
+  async reload() {
+    this.match = await api(path);
+    this.frames = framesOf(this.match);
+    this.place = Math.min(this.place, this.frames.length - 1);
+    this.dispatchEvent(new Event("match"));
+  }
+}

@@ -1,0 +1,153 @@
+// The form for a correction that is not among the alternatives.
+
+/** @import { Alternative } from "api/table" */
+/** @import { Cursor } from "./cursor.js" */
+/** @import { Frame } from "./frames.js" */
+import { drawMovable, START } from "../board.js";
+import { drawNumbers } from "./markings.js";
+import { find, part } from "./page.js";
+
+const form = find("editor", HTMLFormElement);
+const [action, player, answer] = ["action", "player", "answer"].map((id) =>
+  find(id, HTMLSelectElement),
+);
+const [dice, play, points] = ["dice", "play", "points"].map((id) => find(id, HTMLInputElement));
+const ACTIONS = {
+  turn: "Change turn",
+  double: "Change double",
+  result: "Change result",
+  "insert-turn": "Insert a turn",
+  "insert-double": "Insert a double",
+  remove: "Take this out",
+};
+const [OFF, BAR] = [0, 25];
+
+/**
+ * The board after the play, once a checker has been moved.
+ * @type {number[][] | null}
+ */
+let moved = null;
+
+/**
+ * With each lone checker that the mover has landed on sent to the bar.
+ * @param {number[][]} board
+ * @param {number} mover
+ */
+function withHits(board, mover) {
+  const sides = board.map((side) => [...side]);
+  const other = sides[1 - mover];
+  for (let point = OFF + 1; point < BAR; point++) {
+    if (sides[mover][point] && other[BAR - point] === 1) {
+      other[BAR - point] = 0;
+      other[BAR]++;
+    }
+  }
+  return sides;
+}
+
+/** @param {Frame} frame */
+function showBoard(frame) {
+  const { game, index, step } = frame;
+  const earlier = index ? game.steps[index - 1].board : START;
+  const board = moved ?? earlier ?? step?.before ?? step?.board ?? START;
+  const holder = part("edit-board");
+  drawMovable(holder, board, { light: game.light }, (/** @type {number[][]} */ after) => {
+    moved = withHits(after, player.selectedIndex);
+    play.value = "";
+    play.placeholder = "as on the board";
+    showBoard(frame);
+  });
+  drawNumbers(holder.children[0], player.selectedIndex);
+}
+
+/** @param {Frame} frame */
+function startAgain(frame) {
+  const { step } = frame;
+  const known = action.value === "turn" && step?.arrows.length;
+  moved = null;
+  play.value = play.defaultValue = known ? step.text : "";
+  play.placeholder = "no move";
+  showBoard(frame);
+}
+
+/** @param {Frame} frame */
+function showFields(frame) {
+  const { step, game, index } = frame;
+  const kind = action.value.replace("insert-", "");
+  const previous = game.steps
+    .slice(0, index)
+    .filter((earlier) => earlier.kind === "turn")
+    .at(-1);
+  const due = previous ? 1 - previous.player : 1 - (step?.player ?? 1);
+  const own = action.value === "turn" ? step : undefined;
+  player.selectedIndex = kind === "result" ? (game.result?.winner ?? 0) : (own?.player ?? due);
+  dice.value = own?.dice?.join("") ?? "";
+  points.valueAsNumber = game.result?.points ?? frame.cube.value;
+  part("player-field").hidden = kind === "remove";
+  part("turn-fields").hidden = dice.disabled = kind !== "turn";
+  part("answer-field").hidden = kind !== "double";
+  part("points-field").hidden = points.disabled = kind !== "result";
+  startAgain(frame);
+}
+
+/**
+ * @param {Frame} frame
+ * @returns {Alternative["correction"]}
+ */
+function entered(frame) {
+  const where = { game: frame.number, step: frame.index };
+  const who = player.selectedIndex ? 1 : 0;
+  const chosen = /** @type {keyof typeof ACTIONS} */ (action.value);
+  if (chosen === "remove") return { ...where, action: chosen };
+  if (chosen === "result")
+    return { ...where, action: chosen, winner: who, points: points.valueAsNumber };
+  if (chosen === "double" || chosen === "insert-double") {
+    const reply = /** @type {"take" | "pass" | "beaver"} */ (answer.value);
+    return { ...where, action: chosen, player: who, answer: reply };
+  }
+  const [first, second] = dice.value.replace(/\D/, "");
+  // Notation cannot tell every illegal play, so one that was not touched is left as it is.
+  const same = chosen === "turn" && who === frame.step?.player && play.value === play.defaultValue;
+  const how = moved
+    ? { board: /** @type {[number[], number[]]} */ (moved) }
+    : same
+      ? {}
+      : { play: play.value };
+  return { ...where, action: chosen, player: who, dice: [Number(first), Number(second)], ...how };
+}
+
+export function closeEditor() {
+  form.hidden = true;
+}
+
+/**
+ * @param {Cursor} cursor
+ * @param {boolean} missing Whether a turn seems to be missing before this step.
+ * @param {(correction: Alternative["correction"]) => unknown} save
+ */
+export function openEditor({ frame, match }, missing, save) {
+  const kind = frame.step?.kind ?? "result";
+  const own = kind === "position" ? null : kind === "turn" || kind === "result" ? kind : "double";
+  const offered = Object.entries(ACTIONS).filter(
+    ([key]) => key === own || /insert|remove/.test(key),
+  );
+  action.replaceChildren(...offered.map(([key, text]) => new Option(text, key)));
+  if (missing) action.value = "insert-turn";
+  player.replaceChildren(...match.names.map((name) => new Option(name)));
+  action.onchange = () => showFields(frame);
+  player.onchange = () => showBoard(frame);
+  play.oninput = () => {
+    moved = null;
+    showBoard(frame);
+  };
+  part("start-again").onclick = () => startAgain(frame);
+  part("cancel").onclick = closeEditor;
+  form.onsubmit = (event) => {
+    event.preventDefault();
+    save(entered(frame));
+  };
+  showFields(frame);
+  form.hidden = false;
+  form.scrollIntoView();
+  action.focus({ preventScroll: true });
+}

@@ -1,0 +1,98 @@
+// One recorded match: its replay, with a panel for the moves, the review or the analysis.
+
+import { api, toast } from "../common.js";
+import { startAnalysis } from "./analysis.js";
+import { Cursor } from "./cursor.js";
+import { startMoves } from "./moves.js";
+import { find, number, part, parts, path, source } from "./page.js";
+import { startReplay } from "./replay.js";
+import { Reviewer } from "./review.js";
+
+/** @type {Record<string, string>} */
+const KEYS = {
+  ArrowLeft: "back",
+  ArrowRight: "forward",
+  n: "next-doubt",
+  y: "confirm",
+  c: "edit",
+  u: "undo",
+};
+
+/** @param {KeyboardEvent} event */
+function onKey(event) {
+  const { key, target } = event;
+  const typing = target instanceof Element && target.closest("form, select, #copied");
+  const slides = target === part("step") && key.startsWith("Arrow");
+  if (typing || slides || event.ctrlKey || event.metaKey || event.altKey) return;
+  if (event.repeat && !key.startsWith("Arrow")) return;
+  const id = KEYS[key] ?? KEYS[key.toLowerCase()];
+  const control = id ? part(id) : parts("#alternatives button")[Number(key) - 1];
+  if (!control?.offsetParent) return;
+  event.preventDefault();
+  control.click();
+}
+
+/** @param {Reviewer} reviewer */
+async function openReview(reviewer) {
+  const { director } = await api("session");
+  part("login").hidden = director;
+  part("reviewing").hidden = !director;
+  if (director) await reviewer.open();
+  else part("pin").focus();
+}
+
+/**
+ * @param {string} name
+ * @param {Reviewer} reviewer
+ */
+async function openPanel(name, reviewer) {
+  for (const tab of parts("[data-panel]")) {
+    tab.classList.toggle("current", tab.dataset.panel === name);
+    part(tab.dataset.panel ?? "").hidden = tab.dataset.panel !== name;
+  }
+  if (name === "review") await openReview(reviewer);
+}
+
+/** @param {Cursor} cursor */
+function start(cursor) {
+  const { names, score, finished = true } = cursor.match;
+  const reviewer = new Reviewer(cursor);
+  document.title = `${names[0]} ${score.join("–")} ${names[1]}`;
+  for (const tab of parts("[data-panel]")) {
+    const panel = tab.dataset.panel ?? "";
+    tab.hidden = panel !== "moves" && (!finished || (panel === "review" && source === "club"));
+    tab.onclick = () => openPanel(panel, reviewer);
+  }
+  part("login").onsubmit = async (event) => {
+    event.preventDefault();
+    const field = find("pin", HTMLInputElement);
+    const pin = field.value;
+    field.value = "";
+    await api("login", { pin });
+    toast("");
+    await openReview(reviewer);
+  };
+  addEventListener("locked", () => openReview(reviewer));
+  addEventListener("keydown", onKey);
+  startReplay(cursor);
+  startMoves(cursor);
+  if (finished) startAnalysis(cursor);
+  part("match").hidden = false;
+  cursor.go(0);
+  return openPanel(source === "file" ? "review" : "moves", reviewer);
+}
+
+document.body.dataset.server = source === "file" ? "review" : source;
+const back = find("back-link", HTMLAnchorElement);
+back.hidden = source === "file";
+back.href = source === "club" ? "./#players" : "./#tab=matches";
+const pictures = find("verdict-pictures", HTMLAnchorElement);
+pictures.hidden = source !== "table";
+pictures.href = `./#tab=disputes&match=${number}`;
+
+const pin = new URLSearchParams(location.hash.slice(1)).get("pin");
+history.replaceState(null, "", location.pathname + location.search);
+if (pin) await api("login", { pin }).catch(() => {});
+const cursor = new Cursor(await api(path));
+if (cursor.frames.length) await start(cursor);
+else toast("Nothing has been played in this match.", 0);

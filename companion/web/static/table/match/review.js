@@ -1,0 +1,144 @@
+// Going through a record's doubts, and sending the corrections.
+
+/** @import { Alternative, Review, StepReview } from "api/table" */
+/** @import { Cursor } from "./cursor.js" */
+import { api, element, toast } from "../common.js";
+import { closeEditor, openEditor } from "./editor.js";
+import { button, find, part, path } from "./page.js";
+
+// Holding an arrow key passes over steps whose alternatives nobody wants worked out.
+const SETTLE = 120;
+
+export class Reviewer {
+  /** @type {Review | null} */
+  #review = null;
+  #timer = 0;
+  #asked = 0;
+  #busy = false;
+  #cursor;
+
+  /** @param {Cursor} cursor */
+  constructor(cursor) {
+    this.#cursor = cursor;
+    cursor.addEventListener("step", () => this.#showStep());
+    part("confirm").onclick = () => {
+      const { number, index } = cursor.frame;
+      return this.#correct({ action: "confirm", game: number, step: index });
+    };
+    part("edit").onclick = () => {
+      const missing = this.#doubtsHere.some(({ cause }) => cause === "missed-turn");
+      openEditor(cursor, missing, (correction) => this.#correct(correction));
+    };
+    part("next-doubt").onclick = () => this.#goToDoubt(cursor.place + 1);
+    part("undo").onclick = () => this.#change("corrections/undo", {}, 0);
+  }
+
+  get #doubtsHere() {
+    return this.#review?.doubts.filter((doubt) => this.#cursor.isAt(doubt)) ?? [];
+  }
+
+  /** Shows the first doubt, unless the person has already found a step to look at. */
+  async open() {
+    await this.#load();
+    if (this.#cursor.place) this.#showStep();
+    else this.#goToDoubt(0);
+  }
+
+  async #load() {
+    const cursor = this.#cursor;
+    /** @type {Review} */
+    const review = await api(`${path}/review`);
+    // The record is read after its version, so a correction is never made to an unseen one.
+    if (review.version !== this.#review?.version) await cursor.reload();
+    this.#review = review;
+    const { doubts, corrections } = review;
+    const rows = doubts.map((doubt) => {
+      const place = cursor.placeOf(doubt);
+      const frame = cursor.frames[place];
+      const number = element("span", "number", `${doubt.game}.${frame.step ? frame.turn : "end"}`);
+      return element(
+        "li",
+        "",
+        button(() => this.#goToDoubt(place), number, element("span", "play", doubt.text)),
+      );
+    });
+    part("doubt-count").textContent = doubts.length
+      ? `${doubts.length} to check`
+      : "Nothing left to check";
+    part("doubts").replaceChildren(...rows);
+    part("corrections").replaceChildren(
+      ...corrections.map((words) => element("li", "note", words)).reverse(),
+    );
+    part("club-note").hidden = !review.club;
+    find("undo", HTMLButtonElement).disabled = !corrections.length;
+    find("next-doubt", HTMLButtonElement).disabled = !doubts.length;
+  }
+
+  /** @param {number} from The first doubt at or after this place, or else the first of all. */
+  #goToDoubt(from) {
+    const places = this.#review?.doubts.map((doubt) => this.#cursor.placeOf(doubt)) ?? [];
+    this.#cursor.go(places.find((place) => place >= from) ?? places[0] ?? this.#cursor.place);
+    scrollTo(0, 0);
+  }
+
+  #showStep() {
+    if (!this.#review || part("review").hidden) return;
+    const doubts = this.#doubtsHere;
+    closeEditor();
+    part("doubt").textContent = doubts.map(({ text }) => text).join(". ");
+    part("confirm").hidden = !doubts.length;
+    part("alternatives").replaceChildren();
+    part("pictures").hidden = true;
+    clearTimeout(this.#timer);
+    const mine = ++this.#asked;
+    this.#timer = setTimeout(() => this.#showEvidence(mine), SETTLE);
+  }
+
+  /** @param {number} mine */
+  async #showEvidence(mine) {
+    const { number, index } = this.#cursor.frame;
+    /** @type {StepReview} */
+    const found = await api(`${path}/review/${number}/${index}`);
+    if (mine !== this.#asked) return;
+    part("pictures").hidden = !(found.before || found.after);
+    for (const when of /** @type {const} */ (["before", "after"])) {
+      const link = find(when, HTMLAnchorElement);
+      link.hidden = !found[when];
+      if (!found[when]) continue;
+      link.href = `api/${found[when]}`;
+      link.children[0].setAttribute("src", link.href);
+    }
+    const offered = this.#doubtsHere.length ? found.alternatives : found.alternatives.slice(0, 3);
+    part("alternatives").replaceChildren(
+      ...offered.map(({ text, correction }, place) =>
+        button(() => this.#correct(correction), element("kbd", "", place + 1), text),
+      ),
+    );
+  }
+
+  /** @param {Alternative["correction"]} correction */
+  #correct(correction) {
+    return this.#change("corrections", { correction }, this.#cursor.place);
+  }
+
+  /**
+   * @param {string} route
+   * @param {object} body
+   * @param {number} from Where to look for the next doubt.
+   */
+  async #change(route, body, from) {
+    if (this.#busy) return; // a second tap would fall on the next doubt
+    this.#busy = true;
+    const version = this.#review?.version;
+    try {
+      await api(`${path}/${route}`, { ...body, version });
+      toast("");
+    } finally {
+      // After a refusal too, since its cause may be someone else's correction.
+      await this.#load().finally(() => {
+        this.#busy = false;
+      });
+      if (this.#review?.version !== version) this.#goToDoubt(from);
+    }
+  }
+}

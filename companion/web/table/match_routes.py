@@ -1,0 +1,56 @@
+"""What anyone may do with a recorded match: replay it, download it and have it analysed."""
+
+import threading
+from typing import Literal, Protocol
+
+from fastapi import APIRouter, HTTPException, Response
+
+from companion.matchfiles.analysis import Analysis
+from companion.matchfiles.export import FORMATS, file_name
+from companion.matchfiles.revisions import Record
+from companion.rules.match import Match
+from companion.storage.analyses import Analyses
+from companion.web.common.analysis_routes import analysis_routes
+from companion.web.common.models import Replay
+from companion.web.common.routes import Number, attachment
+
+
+class Matches(Protocol):
+    """Those of a journal, or the one in a file. A number that names none is refused."""
+
+    def record(self, number: int) -> Record: ...
+
+    def finished(self, number: int) -> bool: ...
+
+    def replay(self, number: int) -> Replay: ...
+
+
+def routes(matches: Matches, analyses: Analyses) -> APIRouter:
+    router, analysing = APIRouter(), threading.Lock()
+
+    def finished(number: Number) -> Match:
+        if not matches.finished(number):
+            raise HTTPException(409, "this match is not finished, and analysis would help a player")
+        return matches.record(number).match
+
+    @router.get("/matches/{number}")
+    def match(number: Number) -> Replay:
+        return matches.replay(number) | {"finished": matches.finished(number)}
+
+    @router.get("/matches/{number}/download.{suffix}")
+    def download(number: Number, suffix: Literal["mat", "sgf", "json"]) -> Response:
+        match = matches.record(number).match
+        return attachment(f"{file_name(number, match)}.{suffix}", FORMATS[suffix](match))
+
+    @router.get("/matches/{number}/analysis")
+    def analysis(number: Number) -> Analysis:
+        match = finished(number)
+        if not analysing.acquire(blocking=False):
+            raise HTTPException(429, "another match is being analysed: try again in a moment")
+        try:
+            return analyses.made(match, plies=0)
+        finally:
+            analysing.release()
+
+    router.include_router(analysis_routes("/matches/{number}", finished, analyses))
+    return router

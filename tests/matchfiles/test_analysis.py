@@ -1,0 +1,61 @@
+from dataclasses import replace
+
+import pytest
+
+from companion.errors import AnalysisError
+from companion.matchfiles.analysis import Mark, analyse
+from companion.matchfiles.check import check_text
+from companion.matchfiles.export import FORMATS
+from companion.rules.match import Rules, Standing
+from tests.soaks.compare_analysis import differences
+from tests.support.true_match import true_match, with_entries
+
+pytestmark = pytest.mark.usefixtures("gnubg")
+HEAD = "5 point match\nGame 1\nAnn : 0                          Bob : 0\n"
+
+
+@pytest.mark.parametrize("rules", [Rules(7), Rules(0, crawford=False, jacoby=True)])
+def test_our_figures_are_gnubgs_own(rules, tmp_path):
+    path = tmp_path / "match.mat"
+    path.write_text(FORMATS["mat"](replace(true_match(5), rules=rules)), encoding="utf-8")
+    assert differences(path) == []
+
+
+def test_a_bad_opening_move_is_a_blunder_with_the_best_play():
+    analysis = analyse(check_text(HEAD + "  1) 31: 6/2\n").match, plies=0)
+    (ann, bob), (mistake,) = analysis.players, analysis.mistakes
+    assert (mistake.played, mistake.best, mistake.mark) == ("6/2", "8/5 6/5", Mark.BLUNDER)
+    assert (ann.worst, bob.worst, mistake.best_steps) == ([mistake], [], ((8, 5), (6, 5)))
+    assert ann.pr == pytest.approx(500 * mistake.loss, abs=0.3)
+    assert ann.error_rate == pytest.approx(2 * ann.pr, abs=0.1)
+    assert 0.45 < analysis.chances[0].value < 0.5
+
+
+def test_an_early_double_and_its_pass_are_both_wrong_and_the_match_ends_at_certainty():
+    moves = f"  1) {'31: 8/5 6/5':28} Doubles => 2\n  2)  {'Drops':27} Wins 1 point\n"
+    match = check_text(HEAD + moves).match
+    assert [(m.player, m.kind, m.step) for m in analyse(match, plies=0).mistakes] == [
+        (1, "wrong-double", 1),
+        (0, "wrong-pass", 2),
+    ]
+    won = replace(
+        match, games=(replace(match.games[0], result=replace(match.games[0].result, points=5)),)
+    )
+    assert analyse(won, plies=0).chances[-1].value == 0
+
+
+def test_turns_that_were_not_seen_are_left_out_and_the_rest_judged_alike():
+    true = true_match(5, games=1)
+    first, second = true.games[0].entries[4:6]
+    gaps = with_entries(true, 1, 4, replace(first, after=None, standing=Standing.UNSEEN))
+    gaps = with_entries(gaps, 1, 5, replace(second, before=None, standing=Standing.UNSEEN))
+    done = []
+    whole, partial = analyse(true, 0).mistakes, analyse(gaps, 0, done.append).mistakes
+    later = [mistake for mistake in whole if mistake.step > 5]
+    assert later and [mistake for mistake in partial if mistake.step > 3] == later
+    assert done == [1]
+
+
+def test_an_empty_match_is_refused():
+    with pytest.raises(AnalysisError, match="nothing was played"):
+        analyse(check_text(HEAD).match, plies=0)
