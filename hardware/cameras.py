@@ -6,6 +6,7 @@ import re
 import time
 from pathlib import Path
 from typing import Any, Protocol, TypeAlias
+from urllib.parse import urlsplit
 
 import cv2
 from numpy.typing import NDArray
@@ -15,6 +16,7 @@ from hardware import FRAMES_A_SECOND
 
 Picture: TypeAlias = NDArray[Any]  # 8-bit BGR
 
+_STREAM_PATIENCE = 5000  # milliseconds
 _PICTURE_SUFFIXES = {".jpg", ".jpeg", ".png", ".bmp", ".webp"}
 
 
@@ -74,6 +76,24 @@ class VideoFile:
         self._video.release()
 
 
+class StreamCamera(OpenCVCamera):
+    """A stream's URL, such as a phone's webcam app gives. A stalled one counts as unplugged."""
+
+    def __init__(self, url: str) -> None:
+        self._name = f"the stream at {urlsplit(url).netloc.rpartition('@')[2]}"  # no password
+        waits = [
+            cv2.CAP_PROP_OPEN_TIMEOUT_MSEC,
+            _STREAM_PATIENCE,
+            cv2.CAP_PROP_READ_TIMEOUT_MSEC,
+            _STREAM_PATIENCE,
+        ]
+        self._video = cv2.VideoCapture(url, cv2.CAP_FFMPEG, waits)
+        if not self._video.isOpened():
+            raise DeviceError(
+                f"{self._name} cannot be opened: is the app running, on this network?"
+            )
+
+
 def pictures_in(folder: Path) -> list[Path]:
     """In order of name, with 9 before 10."""
     paths = [path for path in folder.iterdir() if path.suffix.lower() in _PICTURE_SUFFIXES]
@@ -106,9 +126,11 @@ class PictureFolder:
 
 
 def open_source(name: str, seconds_each: float) -> PictureSource:
-    """A camera's number or device, a video file, or a folder of pictures."""
+    """A camera's number or device, a stream's URL, a video file, or a folder of pictures."""
     if name.isdecimal() and len(name) < 4:
         return OpenCVCamera(int(name))
+    if re.match(r"(https?|rtsps?|rtmp)://[^\[\]]+$", name, re.IGNORECASE):
+        return StreamCamera(name)
     path = Path(name).expanduser()
     if path.is_char_device():
         return OpenCVCamera(str(path))
@@ -116,4 +138,4 @@ def open_source(name: str, seconds_each: float) -> PictureSource:
         return PictureFolder(path, seconds_each)
     if path.is_file():
         return VideoFile(path)
-    raise DeviceError(f"no camera {name!r}: give picamera2, a number, a video or a folder")
+    raise DeviceError(f"no camera {name!r}: give picamera2, a number, a URL, a video or a folder")

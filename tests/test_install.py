@@ -10,7 +10,7 @@ from companion.vision.pictures import save_picture
 from tests.support.frames import drawn_start
 
 _USE_IT = """
-import sys, companion.cli, companion.screens.drawing as d, companion.screens.screen as s
+import sys, hardware, companion.cli, companion.screens.drawing as d, companion.screens.screen as s
 assert all(sys.modules[name].__file__.startswith(sys.argv[1]) for name in ("companion", "hardware"))
 assert d.draw(s.Screen("Title", "text", "footer")).getbbox()
 sys.exit(companion.cli.main(["read", "start.jpg"]))

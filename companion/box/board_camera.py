@@ -1,5 +1,6 @@
 """From the camera's frames to inputs for the referee."""
 
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
@@ -17,6 +18,7 @@ from hardware.feed import CameraFeed, Frame
 _CAMERA_PATIENCE, _LOST_PATIENCE = 4.0, 8.0  # seconds without a frame, and without a board
 # After these the board is no longer as the last turn's picture shows it.
 _REARRANGED = facts.Undone, facts.Rewound, facts.BoardWanted, facts.NextGame, facts.MatchStarted
+_PICTURED = facts.Played, facts.Placed, facts.SetUpSeen, facts.Flagged, facts.Cocked
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,10 +31,10 @@ class View:
 
 
 def _need(table: Table) -> Need:
+    if table.wants_a_second_look:
+        return Need.SECOND_LOOK
     if table.phase in (Phase.SET_UP, Phase.OPENING):
         return Need.SET_UP
-    if table.phase is Phase.JUDGING and table.wants_a_look:
-        return Need.SECOND_LOOK if 0 < table.memory.looks <= 3 else Need.VERDICT
     return Need.VERDICT if table.wants_a_look else Need.CHANGES
 
 
@@ -54,6 +56,7 @@ class BoardCamera:
         self._judged: Look | None = None
         self._reference: Observation | None = None
         self._sighted_at: Table | None = None
+        self._stirred, self._in_view_at = True, now
 
     @property
     def view(self) -> View | None:
@@ -72,6 +75,7 @@ class BoardCamera:
         if frame is not None and frame is not self._frame:
             self._frame, self._last_frame_at = frame, now
             look = watcher.watch(frame.picture, _need(table))
+            self._stirred |= watcher.saw_change
             for listener in self._listeners if watcher.saw_change else ():
                 listener.picture(frame.picture, frame.taken - began)
         if not watcher.lost:
@@ -85,14 +89,17 @@ class BoardCamera:
         if working != table.camera_working and (not working or not watcher.lost):
             table = self._tell(inputs.CameraReport(working), now)
         unlearned = watcher.profile is None or watcher.lost
-        if table.phase is Phase.SET_UP and watcher.advice and unlearned:
-            self._tell(inputs.Advice(watcher.advice), now)
+        advice = watcher.advice if table.phase is Phase.SET_UP and unlearned else None
+        if frame and look and table.real_dice:  # a game may be joined with no start position
+            self._follow(table, look, frame.taken - began, now)
+        elif advice:
+            self._tell(inputs.Advice(advice), now)
         elif frame and look:
             self._show_referee(table, look, frame.taken - began, now)
 
     def _show_referee(self, table: Table, look: Look, taken: float, now: float) -> None:
-        wanted = table.wants_a_look or _need(table) is Need.SET_UP or bool(table.real_dice)
-        waiting = table.phase is Phase.JUDGING or table.memory.lone_die_since
+        wanted = table.wants_a_look or _need(table) is Need.SET_UP
+        waiting = table.phase is Phase.JUDGING
         if look.fresh or (wanted and (waiting or table is not self._sighted_at)):
             if wanted and not look.observation.cover.hand:
                 self._judged = look
@@ -100,9 +107,25 @@ class BoardCamera:
             after = self._tell(inputs.Sight(reading, taken), now)
             self._sighted_at = after if after.phase is table.phase else None
 
+    def _follow(self, table: Table, look: Look, taken: float, now: float) -> None:
+        """With real dice every still counts, and is compared with the one before it."""
+        if look.observation.cover.hand:
+            return
+        again, hidden = not self._stirred, now - self._in_view_at
+        if not again:
+            self._reference = self._judged.observation if self._judged else None
+        self._judged, self._stirred, self._in_view_at = look, False, now
+        due = table.following and (table.following.look_at or math.inf) <= taken
+        if look.fresh or due or table.phase is Phase.JUDGING or table is not self._sighted_at:
+            reading = look.observation.compared_with(self._reference)
+            sight = inputs.Sight(reading, taken, 0 if again else hidden, again)
+            self._sighted_at = self._tell(sight, now)
+
     def picture_for(self, fact: facts.Fact, before: Table) -> Array | None:
         """The picture behind a fact. That of a turn is also the one to compare the next with."""
         judged = self._judged
+        if before.real_dice:
+            return judged.picture if judged and isinstance(fact, _PICTURED) else None
         if isinstance(fact, facts.TurnEnded):
             self._judged = None
         elif isinstance(fact, _REARRANGED):

@@ -116,12 +116,13 @@ class Service:
         self._reveal_seed(now)
         table = self.table
         if table.phase is Phase.STARTING and table.booking:
-            self._begin(table.booking, now)
+            self.begin(table.booking, now)
         elif table.phase in (Phase.NO_MATCH, Phase.STARTING):
             length = table.requested_length if table.phase is Phase.STARTING else None
-            self._begin(match_start(self.settings, length), now)
+            self.begin(match_start(self.settings, length), now)
 
-    def _begin(self, start: facts.MatchStarted, now: float) -> None:
+    def begin(self, start: facts.MatchStarted, now: float) -> None:
+        """The table must be clear."""
         seed = None if start.real_dice else self._roller.new_seed()
         self.tell(replace(start, commitment=commitment(seed) if seed else ""), now, seed)
 
@@ -136,7 +137,7 @@ class Service:
         """End any match under way. The settings hold for later matches too, until a restart."""
         if self.clear_table(now):
             self.settings = settings
-            self._begin(match_start(settings), now)
+            self.begin(match_start(settings), now)
 
     def _tell_sight(self, event: inputs.Input, now: float) -> Table:
         self.tell(event, now)

@@ -31,7 +31,8 @@ SettingsFile = Annotated[
     typer.Option(help="A TOML file.", show_default="settings.toml in the data folder, if any"),
 ]
 Camera = Annotated[
-    str | None, typer.Option(help="picamera2, a webcam's number, a video or a folder of pictures.")
+    str | None,
+    typer.Option(help="picamera2, a webcam's number, a stream's URL, a video or a folder."),
 ]
 Buttons = Annotated[str | None, typer.Option(help="gpio, keyboard or web.")]
 Display = Annotated[

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated
@@ -9,17 +10,22 @@ from typing import Annotated
 import typer
 
 from companion.cli.common import ILLEGAL_FOUND, AsJson, say
+from companion.errors import UseError
 
 
 def transcribe(
     video: Annotated[
-        Path, typer.Argument(help="From a fixed overhead camera; or a folder of pictures.")
+        list[Path],
+        typer.Argument(
+            metavar="VIDEO...",
+            help="From an overhead camera, its parts in order; or a folder of pictures.",
+        ),
     ],
     out: Annotated[Path, typer.Option(help="The match file. Its remarks go beside it.")] = Path(
         "match.mat"
     ),
     calls: Annotated[
-        Path | None, typer.Option(help="Cube actions and resignations, as `12:30 light doubles`.")
+        Path | None, typer.Option(help="What the camera cannot see, as `12:30 light doubles`.")
     ] = None,
     light: Annotated[str, typer.Option(help="Who has the light checkers.")] = "Light",
     dark: Annotated[str, typer.Option(help="Who has the dark ones.")] = "Dark",
@@ -29,13 +35,26 @@ def transcribe(
     ] = True,
     settings: Annotated[Path | None, typer.Option(help="A TOML file, for the other rules.")] = None,
     as_json: AsJson = False,
+    live: Annotated[
+        bool, typer.Option("--live", help="Never look ahead, just as at the table.")
+    ] = False,
+    score: Annotated[
+        str, typer.Option(metavar="LIGHT-DARK", help="Where the recording begins.")
+    ] = "0-0",
+    speed: Annotated[
+        float,
+        typer.Option(
+            min=0.01, max=1000, help="For a time-lapse: how many times faster than life it plays."
+        ),
+    ] = 1,
 ) -> None:
     """Write the match file of a recorded match with real dice. Exits 1 if a move is illegal."""
     from rich.console import Console
     from rich.progress import Progress
 
-    from companion.matchfiles.mat_writer import write_mat
     from companion.offline import transcription
+    from companion.offline.calls import read_calls
+    from companion.offline.footage import Footage
     from companion.settings import make_settings, read_settings
 
     overrides: dict[str, object] = {
@@ -44,30 +63,28 @@ def transcribe(
         "match.length": length,
         "match.dice": "real",
         "match.either_half": either_half,
-        "match.illegal_moves": "silent",
         "clock.enabled": False,
         "display.saver_minutes": 0,
     }
     chosen = make_settings(read_settings(settings) if settings else {}, overrides)
-    listed = transcription.read_calls(calls) if calls else []
-    footage, console = transcription.Footage(video), Console(stderr=True)
+    points, to = _points(score), chosen.match.usual_length
+    if 0 < to <= max(points):
+        raise UseError(f"a match to {to} is over at {score}: give its --length")
+    listed, footage = read_calls(calls) if calls else [], Footage(video, speed)
+    console = Console(stderr=True)
     out.parent.mkdir(parents=True, exist_ok=True)
-    with (
-        Progress(console=console, disable=not console.is_terminal) as bar,
-    ):
+    with Progress(console=console, disable=not console.is_terminal) as bar:
         task = bar.add_task("Transcribing", total=footage.length or None)
-        frames = footage.frames(lambda time: bar.update(task, completed=time))
-        match, remarks = transcription.transcribe(frames, listed, chosen)
-
-    def when(time: float) -> str:
-        return (
-            f"{time // 60:.0f}:{int(time % 60):02}" if footage.is_video else f"picture {time:.0f}"
+        done = transcription.transcribe(
+            footage, listed, chosen, points, live, lambda time: bar.update(task, completed=time)
         )
+    done.save(out)
+    answer = {"file": str(out), "remarks": [asdict(remark) for remark in done.remarks]}
+    say(as_json, answer, "\n".join([*done.lines(), f"Wrote {out}"]))
+    raise typer.Exit(ILLEGAL_FOUND if any(r.kind == "illegal" for r in done.remarks) else 0)
 
-    lines = [f"{when(r.time)}, game {r.game}, {r.kind}: {r.text}" for r in remarks]
-    lines.append("Cube actions and resignations are not seen: only those of --calls are recorded.")
-    out.write_text(write_mat(match), encoding="utf-8")
-    out.with_suffix(".remarks.txt").write_text("\n".join(lines) + "\n", encoding="utf-8")
-    answer = {"file": str(out), "remarks": [asdict(remark) for remark in remarks]}
-    say(as_json, answer, "\n".join([*lines, f"Wrote {out}"]))
-    raise typer.Exit(ILLEGAL_FOUND if any(remark.kind == "illegal" for remark in remarks) else 0)
+
+def _points(score: str) -> tuple[int, int]:
+    if not (found := re.fullmatch(r"\s*(\d{1,4})\s*[-:,]\s*(\d{1,4})\s*", score)):
+        raise UseError(f"--score is {score!r:.30}: give light's points and dark's, as 2-1")
+    return int(found[1]), int(found[2])

@@ -1,170 +1,165 @@
-"""The referee over a recording from a fixed camera, with real dice and nobody at the buttons."""
+"""The referee over a recording, with real dice and nobody at the buttons."""
 
 from __future__ import annotations
 
-import re
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 
-import cv2
-
 from calibration.geometry import Array
-from companion.box.listeners import Listener
+from companion.box.match_terms import match_start
 from companion.box.rollers import SeededRoller
 from companion.errors import DirectiveError, FileError
+from companion.matchfiles.mat_writer import write_mat
+from companion.offline.calls import ListedCall
+from companion.offline.footage import Footage, TurnTimes, VideoIndex, index_path
+from companion.offline.remarks import Remark, Remarks, remarks_on
 from companion.offline.scripted_box import ScriptedBox
-from companion.referee import facts, inputs
-from companion.referee.table import Phase, Table
-from companion.rules.faults import find_fault
-from companion.rules.match import Call, Match, Player, Standing
-from companion.rules.notation import play_between
+from companion.referee import inputs
+from companion.referee.table import Phase
+from companion.referee.terms import Policy
+from companion.rules.match import Match, Score
 from companion.settings import Settings
-from companion.storage.archive import scratch_archive
-from companion.text import read_text
-from companion.vision.pictures import load_picture
-from hardware.cameras import pictures_in
+from companion.storage.archive import Archive, scratch_archive
+from companion.storage.files import write_whole
 
-_LOOKS_A_SECOND, _SECONDS_A_PICTURE = 4, 2
-_CALL = re.compile(
-    r"(?P<time>\d+(?::\d\d){0,2})\s+(?P<who>light|dark)\s+"
-    r"(?P<what>double|take|pass|drop|beaver|raccoon|resign)e?s?(?:\s+(?:a\s+)?(?P<size>single|gammon|backgammon)(?:\s+game)?)?"
-)
+_SECONDS_A_PICTURE = 2  # for which each of a folder's pictures is taken to lie there
+_SPARSE = 0.45  # seconds between frames, from which each must count as a still by itself
+_MOST_EXTRA_LOOKS = 60  # at one frame: enough for a whole search for the board
 
 
 @dataclass(frozen=True)
-class ListedCall:
-    """A line of the side file."""
+class Transcription:
+    match: Match
+    remarks: list[Remark]
+    index: VideoIndex
 
-    time: float
-    player: Player
-    what: str
-    size: int
+    def lines(self) -> list[str]:
+        def when(time: float) -> str:
+            in_folder = self.index.parts[0].folder
+            return f"picture {time:.0f}" if in_folder else f"{time // 60:.0f}:{int(time % 60):02}"
 
-    @property
-    def directive(self) -> inputs.Directive:
-        if self.what == "resign":
-            return inputs.Resign(self.player, self.size)
-        return inputs.MakeCall(self.player, Call(self.what.replace("drop", "pass")))
+        return [f"{when(r.time)}, game {r.game}, {r.kind}: {r.text}" for r in self.remarks]
 
-
-@dataclass(frozen=True)
-class Remark:
-    """`time` is seconds into the video, or the picture's number from 1."""
-
-    time: float
-    game: int
-    kind: str
-    text: str
+    def save(self, path: Path) -> None:
+        write_whole(path, write_mat(self.match))
+        write_whole(path.with_suffix(".remarks.txt"), "".join(f"{line}\n" for line in self.lines()))
+        write_whole(index_path(path), self.index.model_dump_json() + "\n")
 
 
-def read_calls(path: Path) -> list[ListedCall]:
-    calls = []
-    for number, line in enumerate(read_text(path, 100_000).lower().split("\n"), 1):
-        if line := line.partition("#")[0].strip():
-            if not (found := _CALL.fullmatch(line)):
-                raise FileError(f"{path}, line {number}: write it as `12:30 light doubles`")
-            parts = reversed(found["time"].split(":"))
-            time = sum(int(part) * 60**power for power, part in enumerate(parts))
-            size = {"gammon": 2, "backgammon": 3}.get(found["size"], 1)
-            calls.append(ListedCall(time, Player(found["who"] == "dark"), found["what"], size))
-    return sorted(calls, key=lambda call: call.time)
+class _Transcriber:
+    """The box's clock runs in seconds of real play; `scale` of them make one of the footage's."""
+
+    def __init__(
+        self, archive: Archive, settings: Settings, score: Score, live: bool, scale: float
+    ) -> None:
+        self.remarks, self.scale = Remarks(), scale
+        self.box = ScriptedBox(archive, settings, SeededRoller(), listeners=[self.remarks])
+        start = match_start(settings)
+        assert start.real_dice is not None
+        dice = replace(start.real_dice, recorded=True, looks_ahead=not live)
+        policy = Policy.OPPONENT if live else Policy.SILENT
+        self.box.service.clear_table(0)
+        self.box.service.begin(replace(start, real_dice=dice, policy=policy, score=score), 0)
+        self.starts: dict[int, float] = {}
+        self._unplayed: dict[tuple[int, int], tuple[tuple[float, str], ...]] = {}
+
+    def show(self, time: float, picture: Array, lasting: float) -> None:
+        box, self.remarks.time = self.box, time
+        gap, box.picture = max(time - box.now, 0), picture
+        box.advance(gap)
+        if gap >= _SPARSE:
+            box.advance(0)
+        for _ in range(_MOST_EXTRA_LOOKS):
+            if not (box.service.camera.watcher.searching or box.table.wants_a_second_look):
+                break
+            box.advance(0)
+        if lasting:
+            box.advance(lasting)
+        self._look_at_table()
+
+    def _look_at_table(self) -> None:
+        table = self.box.table
+        if table.question:
+            self.box.service.tell(inputs.Press(inputs.Key.PAUSE), self.box.now)
+        if table.phase is Phase.OPENING:
+            self.starts.setdefault(len(table.match.games), self.box.now)
+        if table.following and table.phase is not Phase.SET_UP:
+            decoder = table.following.decoder
+            self._unplayed[len(table.match.games), decoder.given] = decoder.best.unplayed
+
+    def make_call(self, call: ListedCall) -> None:
+        table = self.box.table
+        said = f"{call.words(table)}, from the side file"
+        try:
+            self.box.service.tell(call.directive(table), self.box.now)
+            self.remarks.note(table, "not-seen", said)
+        except DirectiveError:
+            self.remarks.note(table, "doubtful", f"{said}, does not fit here")
+
+    def hindsight(self, match: Match) -> list[Remark]:
+        throws = (
+            (game, *throw) for (game, _), throws in self._unplayed.items() for throw in throws
+        )
+        return [*remarks_on(match), *(Remark(at, game, "cocked", why) for game, at, why in throws)]
 
 
-class Footage:
-    """A video, or a folder of pictures. `length` is in the units of its frames' times."""
-
-    def __init__(self, path: Path) -> None:
-        self._pictures = pictures_in(path) if path.is_dir() else []
-        self.is_video = not self._pictures
-        if self.is_video:
-            self._video = cv2.VideoCapture(str(path.resolve(strict=True)))
-            self._rate = self._video.get(cv2.CAP_PROP_FPS)
-            if not (self._video.grab() and self._rate > 0):
-                raise FileError(f"{path} is not a video that can be read")
-        self.length = len(self._pictures) or self._video.get(cv2.CAP_PROP_FRAME_COUNT) / self._rate
-
-    def frames(self, on_progress: Callable[[float], None]) -> Iterator[tuple[float, Array]]:
-        for number, path in enumerate(self._pictures, 1):
-            on_progress(number)
-            yield from [(number, load_picture(path))] * (_LOOKS_A_SECOND * _SECONDS_A_PICTURE)
-        index, step = 0, max(round(self._rate / _LOOKS_A_SECOND), 1) if self.is_video else 0
-        while step:
-            decoded, picture = self._video.retrieve()
-            if decoded:
-                on_progress(index / self._rate)
-                yield index / self._rate, picture
-            if not all(self._video.grab() for _ in range(step)):
-                return
-            index += step
-
-
-class _RemarkList(Listener):
-    def __init__(self) -> None:
-        self.time, self.remarks = 0.0, list[Remark]()
-
-    def note(self, table: Table, kind: str, text: str) -> None:
-        self.remarks.append(Remark(round(self.time, 1), len(table.match.games), kind, text))
-
-    def fact(self, fact: facts.Fact, before: Table) -> None:
-        name, roll, position = before.name(before.player), before.roll, before.position
-        match fact:
-            case facts.Played(after, standing) if roll and standing is not Standing.LEGAL:
-                play, kind = "not seen", "doubtful"
-                if position and after:
-                    play = play_between(position, after, roll) or "no move"
-                    if standing is Standing.ILLEGAL and (
-                        fault := find_fault(position, after, roll)
-                    ):
-                        play, kind = f"{play}. {fault.message}", "illegal"
-                self.note(before, kind, f"{name} {roll}: {play}")
-            case facts.Cocked(reason):
-                self.note(before, "cocked", reason)
-            case facts.Noticed(text, title) if title:
-                self.note(before, "doubtful", text)
-            case facts.CameraChanged(False):
-                self.note(before, "doubtful", "The board is out of view")
+def _index(
+    match: Match, footage: Footage, starts: dict[int, float], at: Callable[[float], float]
+) -> VideoIndex:
+    games = []
+    for number, game in enumerate(match.games, 1):
+        times = [turn.time or 0 for turn in game.turns]
+        earlier = [starts.get(number, next(iter(times), 0)), *times]
+        pairs = zip(earlier, times, strict=False)
+        games.append([TurnTimes(before=at(before), after=at(after)) for before, after in pairs])
+    return VideoIndex(parts=footage.parts, turns=games)
 
 
 def transcribe(
-    frames: Iterable[tuple[float, Array]], calls: list[ListedCall], settings: Settings
-) -> tuple[Match, list[Remark]]:
-    """The settings must have real dice. Where the box would ask, its first guess is taken."""
-    remarks, waiting = _RemarkList(), deque(calls)
-
-    def make_calls(until: float) -> None:
-        while waiting and waiting[0].time <= until:
-            call, table = waiting.popleft(), box.table
-            said = f"{table.name(call.player)}: {call.what}, from the side file"
-            try:
-                box.service.tell(call.directive, box.now)
-                remarks.note(table, "not-seen", said)
-            except DirectiveError:
-                remarks.note(table, "doubtful", f"{said}, does not fit here")
-
+    footage: Footage,
+    calls: Sequence[ListedCall],
+    settings: Settings,
+    score: Score = (0, 0),
+    live: bool = False,
+    on_progress: Callable[[float], None] = lambda time: None,
+) -> Transcription:
+    """The settings must have real dice. Unless it is `live`, later pictures settle any doubt."""
+    waiting, scale = deque(calls), footage.speed if footage.is_video else _SECONDS_A_PICTURE
+    lasting = 0 if footage.is_video else _SECONDS_A_PICTURE * 0.9
     with scratch_archive() as archive:
-        box = ScriptedBox(archive, settings, SeededRoller(), listeners=[remarks])
-        for remarks.time, box.picture in frames:
-            make_calls(remarks.time)
-            box.advance(1 / _LOOKS_A_SECOND)
-            while box.service.camera.watcher.searching:
-                box.advance(0)
-            if question := box.table.question:
-                if question.about_cleared_board and waiting and waiting[0].what == "resign":
-                    make_calls(waiting[0].time)
-                else:
-                    guess = f"{question.title} Taken as {question.choices[0].label}"
-                    remarks.note(box.table, "doubtful", guess)
-                    box.service.tell(inputs.TakeFirstChoice(), box.now)
-            if box.table.phase is Phase.GAME_OVER:
-                box.service.tell(inputs.BothPressed(inputs.Key.PLAY), box.now)
+        run = _Transcriber(archive, settings, score, live, scale)
+        box, remarks = run.box, run.remarks
+        for time, picture in footage.frames():
+            on_progress(time)
+            while waiting and waiting[0].time <= time:
+                remarks.time = time * scale
+                run.make_call(waiting.popleft())
+            run.show(time * scale, picture, lasting)
             if box.table.phase is Phase.MATCH_OVER:
+                remarks.note(box.table, "doubtful", "The match is over, and the rest was not read")
                 break
-        else:
-            make_calls(float("inf"))
+        for call in waiting:
+            run.make_call(call)
+        box.service.tell(inputs.RecordingEnded(), box.now)
         match = archive.journal.match(box.service.match)
     if not match.games:
-        cause = box.table.prompt.text if box.table.prompt else "no roll was seen"
-        raise FileError(f"no game was seen from its start position: {cause}")
-    return match, remarks.remarks
+        causes = [text for _, text in footage.faults]
+        causes += [box.table.prompt.text if box.table.prompt else "no roll was seen"]
+        raise FileError(f"no game was seen: {causes[0]}")
+    if footage.began:
+        dated = {"EventDate": f"{footage.began:%Y.%m.%d}", "EventTime": f"{footage.began:%H.%M}"}
+        match = replace(match, tags=tuple((dict(match.tags) | dated).items()))
+    match = replace(match, tags=tuple(tag for tag in match.tags if tag[0] != "Match ID"))
+
+    def at(seconds: float) -> float:
+        return round(seconds / scale, 2) if footage.is_video else seconds // scale
+
+    said = [*remarks.always, *(remarks.shown if live else run.hindsight(match))]
+    found = [replace(remark, time=at(remark.time)) for remark in said]
+    for time, text in footage.faults:
+        begun = [number for number, start in run.starts.items() if at(start) <= time]
+        found.append(Remark(round(time, 2), max(begun, default=1), "damaged", text))
+    found.sort(key=lambda remark: remark.time)
+    return Transcription(match, found, _index(match, footage, run.starts, at))

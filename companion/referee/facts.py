@@ -15,7 +15,7 @@ from companion.referee.terms import Policy as Policy
 from companion.referee.terms import RealDice as RealDice
 from companion.referee.terms import TimeControl as TimeControl
 from companion.rules.faults import Fault
-from companion.rules.match import Call, Player, Result, Standing
+from companion.rules.match import Call, Entry, Player, Result, Standing
 from companion.rules.position import Position, Roll
 
 
@@ -109,7 +109,10 @@ class Line:
 
 @dataclass(frozen=True)
 class Played:
-    """`doubtful` are places of the board; `stacked` says that only a second layer was in doubt."""
+    """`doubtful` are places of the board; `stacked` says that only a second layer was in doubt.
+
+    `at` is when the move was first seen, where that was before the turn ended.
+    """
 
     after: Position | None
     standing: Standing
@@ -117,6 +120,7 @@ class Played:
     doubtful: tuple[int, ...] = ()
     stacked: bool = False
     reminder: str = ""
+    at: float | None = None
 
 
 @dataclass(frozen=True)
@@ -137,6 +141,26 @@ class Corrected:
 
 
 @dataclass(frozen=True)
+class Revised:
+    """Later pictures tell another story: the game keeps so many entries, and then has these."""
+
+    keep: int
+    entries: tuple[Entry, ...] = ()
+
+
+@dataclass(frozen=True)
+class FacesRead:
+    """Only these faces of the roll could be read, and the rest is a guess. None means both."""
+
+    faces: tuple[int, ...] | None
+
+
+@dataclass(frozen=True)
+class ColoursSwapped:
+    """Each player has had the other colour since this game began."""
+
+
+@dataclass(frozen=True)
 class BoardWanted:
     """The position is to be taken from the board."""
 
@@ -145,6 +169,7 @@ class BoardWanted:
 class Placed:
     position: Position
     doubtful: tuple[int, ...] = ()
+    cube: tuple[int, Player | None] | None = None
 
 
 @dataclass(frozen=True)
@@ -193,6 +218,8 @@ class Action(StrEnum):
     ROLL = "roll"
     CORRECT_ROLL = "correct-roll"
     COCKED = "cocked"
+    LAST_ROLL = "last-roll"
+    SWAP_COLOURS = "swap-colours"
     CALL_DIRECTOR = "call-director"
 
 
@@ -308,7 +335,7 @@ class RollCorrected:
 
 @dataclass(frozen=True)
 class Starts:
-    """The opening move shows who won the opening roll."""
+    """The checkers show that it is this player's turn."""
 
     player: Player
 
@@ -350,6 +377,9 @@ Fact: TypeAlias = (
     | Played
     | Flagged
     | Corrected
+    | Revised
+    | FacesRead
+    | ColoursSwapped
     | BoardWanted
     | Placed
     | Agreed

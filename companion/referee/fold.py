@@ -10,6 +10,7 @@ from companion.errors import HistoryError
 from companion.referee import facts
 from companion.referee.clock import Clock
 from companion.referee.table import DICE_ON_TABLE, Phase, Table, WorkingMemory
+from companion.rules.cube import cube_of
 from companion.rules.match import (
     Call,
     CubeAction,
@@ -19,6 +20,7 @@ from companion.rules.match import (
     Match,
     Placement,
     Player,
+    Score,
     Standing,
     Turn,
     for_player,
@@ -58,7 +60,7 @@ def apply(table: Table, fact: facts.Fact, at: float) -> Table:
                 clock=clock,
                 time=at,
             )
-            return _next_game(replace(fresh, camera_working=table.camera_working))
+            return _next_game(replace(fresh, camera_working=table.camera_working), fact.score)
         case facts.MatchEnded():
             return replace(_enter(_unplayed_roll(table), Phase.MATCH_OVER), undo=None)
         case facts.SeedRevealed(seed):
@@ -66,7 +68,7 @@ def apply(table: Table, fact: facts.Fact, at: float) -> Table:
         case facts.NextGame():
             return _next_game(table)
         case facts.SetUpSeen(corner):
-            return replace(_enter(table, Phase.OPENING), light_home_corner=corner)
+            return replace(_enter(table, Phase.OPENING), light_home_corner=corner, seating=None)
         case facts.SetUpWrong(problem):
             return replace(_enter(table, Phase.SET_UP), prompt=facts.Prompted(problem))
         case facts.Seated(seating):
@@ -95,11 +97,17 @@ def apply(table: Table, fact: facts.Fact, at: float) -> Table:
             return _played(table, fact)
         case facts.Corrected(results):
             return _corrected(table, results)
+        case facts.Revised(keep, entries):
+            return _revised(table, (*table.game.entries[:keep], *entries))
+        case facts.FacesRead(faces):
+            return replace(table, faces_read=faces)
+        case facts.ColoursSwapped():
+            return _colours_swapped(table)
         case facts.BoardWanted():
             wanted = _enter(_mark_for_undo(table), Phase.ROLLED if table.roll else table.phase)
             return replace(wanted, position=None, rivals=(), board_wanted=True)
-        case facts.Placed(position, doubtful):
-            placed = _record(table, Placement(table.player, position))
+        case facts.Placed(position, doubtful, cube):
+            placed = _record(table, Placement(table.player, position, cube))
             if table.phase in (Phase.SET_UP, Phase.OPENING):
                 placed = _enter(placed, Phase.TO_ROLL)
             return replace(
@@ -194,6 +202,7 @@ def _enter(table: Table, phase: Phase, requested_length: int = 0) -> Table:
         prompt=None,
         flag=None,
         cocked=None,
+        faces_read=None,
         roll_queued=False,
         showing_position=False,
         memory=WorkingMemory(
@@ -233,6 +242,7 @@ def _undone(table: Table) -> Table:
         lying=(),
         called_at=table.called_at,
         memory=WorkingMemory(),
+        following=None,
     )
     return _enter(earlier, Phase.ROLLED if earlier.phase in DICE_ON_TABLE else earlier.phase)
 
@@ -268,12 +278,12 @@ def _rewound(table: Table, number: int) -> Table:
     )
 
 
-def _next_game(table: Table) -> Table:
+def _next_game(table: Table, score: Score | None = None) -> Table:
     match, clock = table.match, table.clock
     return Table(
         phase=Phase.SET_UP,
         start=table.start,
-        match=replace(match, games=(*match.games, match.next_game())),
+        match=replace(match, games=(*match.games, match.next_game(score))),
         dice_drawn=table.dice_drawn,
         dice_seen=table.dice_seen,
         lying=table.lying,
@@ -283,6 +293,8 @@ def _next_game(table: Table) -> Table:
         time=table.time,
         phase_began=table.time,
         undo=table.undo,
+        colour_of_a=table.colour_of_a,
+        following=table.following,
     )
 
 
@@ -312,7 +324,9 @@ def _unplayed_roll(table: Table) -> Table:
 
 def _played(table: Table, fact: facts.Played) -> Table:
     roll = _required(table.roll)
-    turn = Turn(table.player, roll, table.position, fact.after, fact.standing, table.time)
+    turn = Turn(
+        table.player, roll, table.position, fact.after, fact.standing, fact.at or table.time
+    )
     table = _pass_clock(_enter(_record(_mark_for_undo(table), turn), Phase.TO_ROLL))
     return replace(
         table,
@@ -340,6 +354,37 @@ def _corrected(table: Table, results: tuple[Position, ...]) -> Table:
         entries[index] = replace(turn, before=before, after=after, standing=standing)
         before = after.swapped()
     return replace(_with_game(table, replace(table.game, entries=tuple(entries))), position=before)
+
+
+def _revised(table: Table, entries: tuple[Entry, ...]) -> Table:
+    entries = tuple(
+        e for e in entries if not isinstance(e, Turn) or e.standing is not Standing.UNPLAYED
+    )
+    game = replace(table.game, entries=entries, result=None)
+    player, position = table.player, START if game.rerolled else None
+    for entry in entries:
+        if isinstance(entry, Placement):
+            player, position = entry.player, entry.position
+        elif isinstance(entry, Turn):
+            player, position = entry.player.other, entry.after.swapped() if entry.after else None
+    phase = Phase.DOUBLED if cube_of(game).offer else Phase.TO_ROLL
+    table = _enter(_with_game(table, game), phase if entries or game.rerolled else Phase.OPENING)
+    return replace(
+        table, player=player, position=position, roll=None, opening=(None, None), undo=None
+    )
+
+
+def _colours_swapped(table: Table) -> Table:
+    game, result = table.game, table.game.result
+    entries = tuple(replace(entry, player=entry.player.other) for entry in game.entries)
+    result = replace(result, winner=result.winner.other) if result else None
+    return replace(
+        _with_game(_without_dialogue(table), replace(game, entries=entries, result=result)),
+        player=table.player.other,
+        seating=table.seating.swapped() if table.seating else None,
+        colour_of_a=table.colour_of_a.other,
+        undo=None,
+    )
 
 
 def opening_wanted(table: Table, player: Player) -> bool:

@@ -42,10 +42,15 @@ class Stuck:
 
 @dataclass(frozen=True)
 class Sight:
-    """A reading of the board as it lay, still, at `taken`."""
+    """A reading of the board as it lay, still, at `taken`.
+
+    Before it the board could not be seen for `hidden` seconds; or else it is the last one `again`.
+    """
 
     reading: Reading
     taken: float
+    hidden: float = 0
+    again: bool = False
 
 
 @dataclass(frozen=True)
@@ -128,8 +133,13 @@ class Resign:
 
 
 @dataclass(frozen=True)
-class TakeFirstChoice:
-    """The answer to a question when nobody is at the buttons."""
+class SwapColours:
+    pass
+
+
+@dataclass(frozen=True)
+class RecordingEnded:
+    pass
 
 
 @dataclass(frozen=True)
@@ -143,7 +153,7 @@ class CalledOff:
 
 
 Directive: TypeAlias = (
-    Settle | Rewind | SetPosition | SetClock | SetRoll | EndMatch | MakeCall | Resign
+    Settle | Rewind | SetPosition | SetClock | SetRoll | EndMatch | MakeCall | Resign | SwapColours
 )
 Gesture: TypeAlias = Press | BothPressed | Stuck
 Input: TypeAlias = (
@@ -155,7 +165,7 @@ Input: TypeAlias = (
     | StartFrom
     | Restarted
     | Tick
-    | TakeFirstChoice
+    | RecordingEnded
     | MatchStarted
     | SeedRevealed
     | Booked

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from companion.referee import facts, inputs
 from companion.referee.fold import at_time
-from companion.referee.handlers import buttons, camera, director, menu
+from companion.referee.handlers import buttons, camera, director, menu, real_dice
 from companion.referee.ruling import Dice, Ruling
 from companion.referee.table import IN_GAME, Phase, Table
-from companion.rules.match import Ending, Player, Result
+from companion.rules.match import Ending, Result
 
 NOTICE_SECONDS, CONFIRM_SECONDS = 3.0, 5.0
 _SLOW_TO_AGREE = Phase.FLAGGED, Phase.SEATING
@@ -47,8 +47,8 @@ def step(
                 ruling.decide(menu.pause(table))  # nobody's time runs until the players are back
         case inputs.Tick():
             _tick(ruling)
-        case inputs.TakeFirstChoice():
-            menu.choose(ruling, Player.A)
+        case inputs.RecordingEnded():
+            real_dice.on_recording_end(ruling)
         case inputs.CalledOff():
             ruling.decide(menu.CALLED_OFF)
         case facts.MatchStarted() | facts.SeedRevealed() | facts.Booked() | facts.Noticed():

@@ -83,11 +83,8 @@ class Ruling:
         self.decide(Played(table.position, Standing.LEGAL, rivals, tuple(sorted(table.doubtful))))
 
     def turn_cube(self, player: Player, call: Call) -> None:
-        cube = self.table.cube
-        value = cube.value if call is Call.PASS or not cube.offer else cube.offer.value
-        self.decide(
-            CubeTurned(player, call, value if call in (Call.TAKE, Call.PASS) else value * 2)
-        )
+        value = self.table.cube.value_after(call)
+        self.decide(CubeTurned(player, call, value))
         if call is Call.PASS:
             self.decide(GameEnded(Result(player.other, value, Ending.PASSED)))
 

@@ -8,6 +8,7 @@ from enum import StrEnum
 from companion.referee import facts
 from companion.referee.clock import Clock
 from companion.referee.inputs import Press
+from companion.referee.judging.decoder.beam import Decoder
 from companion.referee.judging.verdict import Judgement
 from companion.referee.reading import Colour, Die, Reading, Seating
 from companion.rules.cube import Cube, cube_of
@@ -44,10 +45,22 @@ class WorkingMemory:
     judgement: Judgement | None = None
     conclusion: tuple[facts.Fact, ...] = ()
     jumbled_since: float | None = None
-    lone_die_since: float | None = None
     last_press: Press | None = None
     last_press_at: float = 0
     last_turns_reading: Reading | None = None
+
+
+@dataclass(frozen=True)
+class Following:
+    """With real dice: the decoder, a summary of the table that it has `shown`, and its wishes.
+
+    It is not journalled either. After a restart the decoder begins again from the table.
+    """
+
+    decoder: Decoder
+    shown: object
+    look_at: float | None = None
+    second_look: bool = False
 
 
 @dataclass(frozen=True)
@@ -73,9 +86,11 @@ class Table:
 
     light_home_corner: int | None = None
     seating: Seating | None = None
+    colour_of_a: Colour = Colour.LIGHT  # with real dice, which cannot show it
     opening: tuple[int | None, int | None] = (None, None)
     player: Player = Player.A
     roll: Roll | None = None
+    faces_read: tuple[int, ...] | None = None
     position: Position | None = None
     rivals: tuple[facts.Line, ...] = ()
     doubtful: frozenset[int] = frozenset()
@@ -99,6 +114,7 @@ class Table:
     noticed_at: float = 0
     undo: Table | None = field(default=None, repr=False)
     memory: WorkingMemory = field(default_factory=WorkingMemory, compare=False, repr=False)
+    following: Following | None = field(default=None, compare=False, repr=False)
 
     @property
     def game(self) -> Game:
@@ -140,7 +156,7 @@ class Table:
     @property
     def light_player(self) -> Player:
         """A, until a move has shown otherwise."""
-        return Player(self.seating is not None and self.seating.colour is Colour.DARK)
+        return Player(self.seating.colour if self.seating else self.colour_of_a)
 
     @property
     def closed_out(self) -> bool:
@@ -163,8 +179,15 @@ class Table:
         return self.question is None and (
             self.phase in (Phase.SET_UP, Phase.JUDGING)
             or self.board_wanted
-            or self.memory.lone_die_since is not None
+            or self.wants_a_second_look
         )
+
+    @property
+    def wants_a_second_look(self) -> bool:
+        """A slower and steadier one, before anybody is accused."""
+        if self.following and self.following.second_look:
+            return True
+        return self.phase is Phase.JUDGING and 0 < self.memory.looks <= 3
 
     def name(self, player: Player) -> str:
         return self.match.names[player]

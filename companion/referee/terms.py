@@ -26,17 +26,22 @@ class TimeControl:
 
 @dataclass(frozen=True)
 class RealDice:
-    """The club's options for thrown dice. With these, A plays the light checkers."""
+    """The club's options for thrown dice. With these, A begins with the light checkers.
+
+    A match that is `recorded` has nobody at the box. If it `looks_ahead`, any turn may be revised.
+    """
 
     either_half: bool = False
     dice_on_checkers: bool = False
+    recorded: bool = False
+    looks_ahead: bool = False
 
 
 @dataclass(frozen=True)
 class MatchStarted:
     """`commitment` is the hash of the dice's seed; empty for real or recorded dice.
 
-    A match that the club has called has its `ticket`.
+    A match that the club has called has its `ticket`, and one begun elsewhere its `score`.
     """
 
     names: tuple[str, str]
@@ -47,3 +52,4 @@ class MatchStarted:
     tags: tuple[tuple[str, str], ...] = ()
     real_dice: RealDice | None = None
     ticket: str = ""
+    score: tuple[int, int] = (0, 0)

@@ -24,6 +24,11 @@ class Cube:
         """What the cube shows: 64 while it is centred and worth 1."""
         return 64 if self.value == 1 else self.value
 
+    def value_after(self, call: Call) -> int:
+        """The value that such an action is recorded with."""
+        value = self.offer.value if self.offer and call is not Call.PASS else self.value
+        return value if call in (Call.TAKE, Call.PASS) else value * 2
+
     def after(self, entry: Entry) -> Cube:
         if isinstance(entry, Placement) and entry.cube:
             return Cube(*entry.cube, turned=True)

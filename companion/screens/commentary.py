@@ -62,7 +62,9 @@ def report(fact: facts.Fact, table: Table) -> dict[str, object] | None:
             return {"event": "director", "text": f"The director {act}"}
         case facts.Cocked(reason):
             return {"event": "cocked", "text": f"Cocked: {reason}"}
-        case facts.Corrected():
+        case facts.ColoursSwapped():
+            return {"event": "corrected", "text": "The players have swapped colours"}
+        case facts.Corrected() | facts.Revised():
             return {"event": "corrected", "text": "An earlier turn is now settled in the record"}
         case facts.CubeTurned(player, call, value):
             return {"event": "cube", "text": f"{table.name(player)} {_VERBS[call].format(value)}"}
@@ -73,7 +75,8 @@ def report(fact: facts.Fact, table: Table) -> dict[str, object] | None:
             }
         case facts.GameEnded(result):
             points = f"{result.points} point{'s' * (result.points > 1)}"
-            return {"event": "game", "text": f"{table.name(result.winner)} wins {points}"}
+            inferred = " (inferred)" * result.inferred
+            return {"event": "game", "text": f"{table.name(result.winner)} wins {points}{inferred}"}
         case facts.MatchEnded():
             return {"event": "match", "text": "Match over: {} to {}".format(*table.match.score)}
         case facts.CameraChanged(working):

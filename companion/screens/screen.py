@@ -33,7 +33,7 @@ class Diagram:
 
 @dataclass(frozen=True)
 class Screen:
-    """A die of 0 is one still to be rolled. `status` is the left, middle and right of a line."""
+    """A die of 0 is unrolled or unread. `status` is the left, middle and right of a line."""
 
     title: str
     text: str = ""
@@ -233,7 +233,12 @@ def last_verdict(table: Table) -> str:
     turn = turns[-1]
     if table.start and table.start.policy is Policy.SILENT:
         return "Recorded"
-    words = {Standing.LEGAL: "Legal", Standing.UNVERIFIED: "Unverified", Standing.ILLEGAL: "Stands"}
+    words = {
+        Standing.LEGAL: "Legal",
+        Standing.UNVERIFIED: "Unverified",
+        Standing.ILLEGAL: "Stands",
+        Standing.INFERRED: "Inferred",
+    }
     if turn.before is None or turn.after is None:
         return "Not checked"
     play = play_between(turn.before, turn.after, turn.roll) or "no move"
@@ -242,7 +247,9 @@ def last_verdict(table: Table) -> str:
 
 def _moving(table: Table, prompt: str) -> Screen:
     assert table.roll is not None
-    dice = table.roll.high, table.roll.low
+    dice: tuple[int, ...] = table.roll.high, table.roll.low
+    if table.faces_read is not None:
+        dice = (*table.faces_read, 0, 0)[:2]
     if table.phase is Phase.JUDGING:
         footer = "Hold PLAY: go on unseen" if table.prompt and table.prompt.can_play_on else ""
         return Screen("Checking", prompt, footer, dice=dice)
@@ -254,7 +261,12 @@ def _moving(table: Table, prompt: str) -> Screen:
 
 def _short_verdict(table: Table) -> str:
     word = last_verdict(table).partition(":")[0]
-    return {"Legal": "last: OK", "Unverified": "last: ?", "Not checked": "last: ?"}.get(word, "")
+    return {
+        "Legal": "last: OK",
+        "Unverified": "last: ?",
+        "Inferred": "last: ?",
+        "Not checked": "last: ?",
+    }.get(word, "")
 
 
 def _doubled(table: Table) -> Screen:
@@ -280,4 +292,9 @@ def _game_over(table: Table) -> Screen:
         if table.agreed is None
         else f"{_name(table, table.agreed.other)}: PLAY to agree"
     )
-    return Screen(f"{_name(table, result.winner)} wins {result.points}", text, footer)
+    title = f"{_name(table, result.winner)} wins {result.points}"
+    if result.inferred:
+        return Screen(
+            f"{title}?", f"{text}, conceded", "CUBE: correct it" if table.agreed is None else footer
+        )
+    return Screen(title, text, footer)

@@ -1,10 +1,21 @@
 import json
+import struct
+import threading
+import time
+from contextlib import closing, suppress
+from fractions import Fraction
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
+import av
 import cv2
+import numpy as np
 import pytest
 
+from companion.errors import DeviceError
+from companion.offline.footage import load_index
 from companion.rules import START
 from companion.simulation.scene import Thing
+from hardware.cameras import open_source
 from tests.referee.test_turns import LEGAL
 from tests.rules.test_faults import after
 from tests.support.frames import DrawnBoard
@@ -20,46 +31,140 @@ def dice(first, second, y=0, **second_die):
     ]
 
 
-@pytest.fixture
-def video(tmp_path):
-    """Two seconds a scene: light opens with 3-1; dark throws cocked, then plays 6-5 as 6-4."""
-    board, path = DrawnBoard(), tmp_path / "match.avi"
-    scenes = [(START, []), (START, dice(3, 1)), (LEGAL, []), (LEGAL, [])]
-    scenes += [(LEGAL, dice(2, 2)[:1]), (LEGAL, dice(2, 2)[:1]), (LEGAL, dice(6, 5, -25))]
-    writer = cv2.VideoWriter(str(path), cv2.VideoWriter.fourcc(*"MJPG"), 8, (1280, 720))
-    for position, things in [*scenes, (SLIP, []), (SLIP, [])]:
+SCENES = [(START, []), (START, dice(3, 1)), (LEGAL, []), (LEGAL, [])]
+SCENES += [(LEGAL, dice(2, 2)[:1]), (LEGAL, dice(2, 2)[:1]), (LEGAL, dice(6, 5, -25))]
+SCENES += [(SLIP, []), (SLIP, [])]
+PLAYS = ["8/5 6/5", "24/18 13/9"]
+
+
+@pytest.fixture(scope="module")
+def scenes():
+    """Light opens with 3-1; dark throws cocked, and then plays 6-5 as 6-4."""
+    board, pictures = DrawnBoard(), []
+    for position, things in SCENES:
         board.picture(position)
-        picture = board.scene.picture(board.checkers.all(), things)
-        for _ in range(16):
-            writer.write(picture)
-    writer.release()
+        pictures.append(board.scene.picture(board.checkers.all(), things))
+    return pictures
+
+
+def film(path, pictures, moments=(0, 0.4, 0.8, 1.2, 1.6), rotation=0, **tags):
+    """Two seconds a picture, with frames at those moments of them."""
+    with av.open(str(path), "w", options={"movflags": "faststart"}) as video:
+        stream = video.add_stream("mpeg4", 25, options={"b": "6M", "g": "3"})
+        stream.height, stream.width = np.rot90(pictures[0], -rotation // 90).shape[:2]
+        stream.codec_context.time_base = Fraction(1, 1000)
+        video.metadata.update(tags)
+        for number, picture in enumerate(pictures):
+            turned = np.ascontiguousarray(np.rot90(picture, -rotation // 90))
+            for moment in moments:
+                frame = av.VideoFrame.from_ndarray(turned, "bgr24")
+                frame.pts, frame.time_base = round((2 * number + moment) * 1000), Fraction(1, 1000)
+                video.mux(stream.encode(frame))
+        video.mux(stream.encode())
+    if rotation:  # as a phone marks it: the track's display matrix
+        upright = struct.pack(">9i", 1 << 16, 0, 0, 0, 1 << 16, 0, 0, 0, 1 << 30)
+        head, _, tail = path.read_bytes().rpartition(upright)
+        path.write_bytes(
+            head + struct.pack(">9i", 0, -1 << 16, 0, 1 << 16, 0, 0, 0, 0, 1 << 30) + tail
+        )
     return path
 
 
-def test_a_video_and_its_side_file_become_a_match_and_remarks(video, tmp_path, companion):
-    (tmp_path / "calls.txt").write_text(
+@pytest.fixture
+def transcribe(tmp_path, companion):
+    def run(*arguments):
+        done = companion("transcribe", *arguments, "--out", tmp_path / "out.mat", "--json")
+        done.remarks = [(r["kind"], int(r["time"])) for r in done.answers[0]["remarks"]]
+        done.record = json.loads(companion("export", tmp_path / "out.mat", "--json").out)
+        done.plays = [e.get("play", e["kind"]) for e in done.record["games"][0]["entries"]]
+        return done
+
+    return run
+
+
+def test_a_video_and_its_side_file_become_a_match_and_remarks(scenes, tmp_path, transcribe):
+    (calls := tmp_path / "calls.txt").write_text(
         "0:07 Dark doubles\n0:07 light takes\n0:17 dark resigns gammon\n"
     )
-    options = "--calls", tmp_path / "calls.txt", "--out", tmp_path / "out.mat", "--light", "Ann"
-    done = companion("transcribe", video, *options, "--json")
-    kinds = [(remark["kind"], int(remark["time"])) for remark in done.answers[0]["remarks"]]
-    assert kinds == [
+    done = transcribe(film(tmp_path / "a.mp4", scenes), "--calls", calls, "--light", "Ann")
+    assert [remark for remark in done.remarks if remark[0] != "cube"] == [
         ("not-seen", 7),
         ("not-seen", 7),
-        ("cocked", 9),
-        ("illegal", 15),
+        ("cocked", 8),
+        ("illegal", 14),
         ("not-seen", 17),
     ]
-    record = json.loads(companion("export", tmp_path / "out.mat", "--json").out)
-    plays = [entry.get("play", entry["kind"]) for entry in record["games"][0]["entries"]]
-    assert plays == ["8/5 6/5", "double", "take", "24/18 13/9"]
-    assert (done.status, record["players"], record["score"]) == (1, ["Ann", "Dark"], [4, 0])
-    assert "0:15, game 1, illegal" in (tmp_path / "out.remarks.txt").read_text()
+    assert done.plays == ["8/5 6/5", "double", "take", "24/18 13/9"]
+    assert (done.status, done.record["players"], done.record["score"]) == (
+        1,
+        ["Ann", "Dark"],
+        [4, 0],
+    )
+    assert "0:14, game 1, illegal" in (tmp_path / "out.remarks.txt").read_text()
+
+
+def test_live_remarks_are_what_the_display_said_and_when(scenes, tmp_path, transcribe):
+    done = transcribe(film(tmp_path / "a.mp4", scenes), "--live")
+    assert (done.remarks, done.plays) == ([("cocked", 10), ("illegal", 14)], PLAYS)
+
+
+def test_parts_from_a_phone_keep_their_times_their_date_and_their_way_up(
+    scenes, tmp_path, transcribe
+):
+    uneven, tags = (0, 0.03, 0.06, 0.3, 1.7, 1.85), {"creation_time": "2021-03-14T12:00:00Z"}
+    parts = [film(tmp_path / f"{n}.mp4", scenes[n : n + 6], uneven, 90, **tags) for n in (0, 6)]
+    done = transcribe(*parts, "--score", "2-1")
+    assert (done.plays, done.remarks[-1]) == (PLAYS, ("illegal", 14))
+    assert (done.record["tags"]["EventDate"], done.record["score"]) == ("2021.03.14", [2, 1])
+    index = load_index(tmp_path / "out.mat")
+    for moment, scene in zip(dict(index.turns[0][1]).values(), (2, 7), strict=True):
+        assert np.abs(index.picture(moment) - scenes[scene].astype(int)).max() < 90
+
+
+def test_a_time_lapse_is_read_at_a_frame_a_second(scenes, tmp_path, transcribe):
+    assert transcribe(film(tmp_path / "a.mp4", scenes, [0])).plays == PLAYS
+
+
+def test_a_cut_off_video_keeps_what_was_read_and_says_where_it_stopped(
+    scenes, tmp_path, transcribe
+):
+    whole = film(tmp_path / "a.mp4", scenes).read_bytes()
+    (tmp_path / "a.mp4").write_bytes(whole[: len(whole) // 2])
+    (tmp_path / "b.mp4").write_bytes(whole[:20])
+    done = transcribe(tmp_path / "a.mp4", tmp_path / "b.mp4")
+    said = [r["text"] for r in done.answers[0]["remarks"] if r["kind"] == "damaged"]
+    assert done.plays == PLAYS[:1]
+    assert "a.mp4 is cut off here" in said[-2] and "b.mp4 is not a video" in said[-1]
+
+
+def test_a_stream_can_be_the_camera(scenes):
+    class Phone(BaseHTTPRequestHandler):
+        def do_GET(self):
+            self.send_response(200)
+            self.send_header("Content-Type", "multipart/x-mixed-replace; boundary=frame")
+            self.end_headers()
+            jpeg = cv2.imencode(".jpg", scenes[0])[1].tobytes()
+            head = f"--frame\r\nContent-Type: image/jpeg\r\nContent-Length: {len(jpeg)}\r\n\r\n"
+            with suppress(OSError):
+                while True:
+                    self.wfile.write(head.encode() + jpeg + b"\r\n")
+                    time.sleep(0.02)
+
+    with ThreadingHTTPServer(("127.0.0.1", 0), Phone) as server:
+        threading.Thread(target=server.handle_request, daemon=True).start()
+        with closing(
+            open_source(url := f"http://me:secret@127.0.0.1:{server.server_port}/video", 1)
+        ) as camera:
+            assert np.abs(camera.capture() - scenes[0].astype(int)).mean() < 5
+    with pytest.raises(DeviceError, match=r"the stream at 127\.0\.0\.1:\d+ cannot be opened"):
+        open_source(url, 1)
 
 
 def test_bad_footage_and_bad_calls_are_named(tmp_path, companion):
     (tmp_path / "calls.txt").write_text("\nsoon light doubles")
     assert "not a video" in companion("transcribe", tmp_path / "calls.txt").err
+    assert "as 2-1" in companion("transcribe", tmp_path, "--score", "two").err
+    assert "is over at" in companion("transcribe", tmp_path, "--score", "7-0").err
     assert "line 2" in companion("transcribe", tmp_path, "--calls", tmp_path / "calls.txt").err
 
 
@@ -67,4 +172,4 @@ def test_a_simulated_game_with_real_dice(tmp_path, companion):
     options = "--dice", "real", "--length", 1, "--seed", 1, "--out", tmp_path, "--json"
     (counts,) = companion("simulate", *options).answers
     assert counts["throws"] > 15
-    assert (counts["wrong_rolls"], counts["false_alarms"], counts["matches_exact"]) == (0, 0, 1)
+    assert (counts["wrong_rolls"], counts["false_alarms"], counts["matches_scored"]) == (0, 0, 1)

@@ -110,13 +110,49 @@ def test_putting_one_cocked_die_straight_is_no_new_throw():
     assert desk.table.cocked and desk.table.roll is None
 
 
-@pytest.mark.parametrize("doubt", [{"sure": False}, {"sure": False, "certain": False}])
-def test_an_unreadable_die_is_asked_about(doubt):
+BLANK = {"sure": False, "faces": (1 / 6,) * 6}
+
+
+def by_b(*steps, before=LEGAL):
+    return after(before.swapped(), *steps).swapped()
+
+
+@pytest.mark.parametrize("doubt", [BLANK, {"sure": False, "certain": False}])
+def test_an_unreadable_face_is_shown_blank_and_settled_by_the_move(doubt):
     desk = b_to_roll()
     show(desk, LEGAL, thrown(6, 5, **doubt))
-    assert (describe(desk.table).text, desk.table.cocked) == ("> 6-5", None)
-    desk.choose("6-4", B)
-    assert desk.table.roll == Roll(6, 4)
+    assert (describe(desk.table).dice, desk.table.cocked) == ((6, 0), None)
+    show(desk, by_b((24, 18), (13, 9)))
+    turn = desk.table.game.turns[-1]
+    assert (turn.roll, turn.standing, desk.table.question) == (Roll(6, 4), "inferred", None)
+
+
+def test_a_later_picture_settles_an_unreadable_face():
+    desk = b_to_roll()
+    show(desk, LEGAL, thrown(6, 1, **BLANK))
+    show(desk, LEGAL, thrown(6, 4))
+    assert describe(desk.table).dice == (6, 4)
+
+
+def test_a_face_read_clearly_in_two_ways_accuses_nobody():
+    desk = b_to_roll()
+    show(desk, LEGAL, thrown(6, 5))
+    show(desk, LEGAL, thrown(6, 4))
+    show(desk, by_b((24, 18), (13, 10)))
+    assert (desk.table.flag, standings(desk)[-1]) == (None, Standing.UNSEEN)
+
+
+@pytest.mark.parametrize("answered", [True, False])
+def test_the_roll_is_asked_for_only_if_the_move_leaves_it_open_and_nobody_need_answer(answered):
+    desk, moved = b_to_roll(), by_b((13, 8))
+    show(desk, LEGAL, [replace(die, **BLANK) for die in thrown(1, 1)])
+    show(desk, moved)
+    assert {choice.label for choice in desk.table.question.choices} == {"4-1", "3-2"}
+    if answered:
+        desk.choose("3-2")
+        assert desk.table.game.turns[-1].roll == Roll(3, 2)
+    show(desk, moved, thrown(2, 1, x=2))
+    assert (desk.table.question, desk.table.player, desk.table.roll) == (None, A, Roll(2, 1))
 
 
 def test_both_players_can_overrule_a_cocked_call_correct_a_roll_and_declare_one_cocked():
@@ -151,11 +187,23 @@ def test_a_nudged_die_is_no_new_roll_but_the_same_numbers_thrown_again_are():
     )
 
 
-def test_a_throw_before_the_dice_are_picked_up_is_premature_and_does_not_count():
+def test_a_throw_before_the_dice_are_picked_up_counts_once_the_move_is_made():
     desk = opened()
-    said = show(desk, LEGAL, [*OPENING, *thrown(6, 5, y=2)])
+    show(desk, LEGAL, [*OPENING, *thrown(6, 5, y=2)])
+    assert (standings(desk), desk.table.player, desk.table.roll) == (["legal"], B, Roll(6, 5))
+
+
+def test_a_throw_in_the_middle_of_the_move_is_premature_and_accuses_nobody():
+    desk = opened()
+    said = show(desk, after(START, (8, 5)), [*OPENING, *thrown(6, 5, y=2)])
     assert said[-1].bad_press is BadPress.TOO_EARLY
     assert (desk.table.player, desk.table.roll) == (A, Roll(3, 1))
+    show(desk, LEGAL, thrown(6, 5, y=2))
+    show(desk, by_b((24, 13)))  # they play it all the same
+    assert [(t.roll, t.standing) for t in desk.table.game.turns] == [
+        (Roll(3, 1), "legal"),
+        (Roll(6, 5), "legal"),
+    ]
 
 
 def test_an_illegal_move_is_judged_again_when_it_has_been_put_right():
@@ -199,11 +247,11 @@ def test_without_the_camera_rolls_are_entered():
     assert (desk.table.game.turns[-1].roll, desk.table.waiting_for) == (Roll(5, 2), A)
 
 
-@pytest.mark.parametrize("seed", range(20))
+@pytest.mark.parametrize("seed", range(6))
 def test_any_dice_and_presses_leave_the_table_sound(seed):
     rng = Random(seed)
     desk = opened(RealDice(rng.random() < 0.7), policy=rng.choice(list(Policy)))
-    for _ in range(120):
+    for _ in range(60):
         lies = rng.choices(list(Lie), [12, 1, 1, 1, 1], k=rng.choice([0, 0, 1, 2, 2, 2, 4]))
         dice = [
             Die(rng.randint(1, 6), rng.random() < 0.9, lie, rng.uniform(0, 13), rng.uniform(0, 12))

@@ -173,6 +173,11 @@ def _confirm_score(ruling: Ruling, player: Player, held: bool) -> None:
         ruling.decide(facts.NextGame() if ruling.table.match.winner is None else facts.MatchEnded())
 
 
+def _correct_result(ruling: Ruling, player: Player, held: bool) -> None:
+    if (result := ruling.table.game.result) and result.inferred:
+        ruling.decide(menu.cleared_board(ruling.table))
+
+
 _HANDLERS: dict[tuple[Phase, Key], Callable[[Ruling, Player, bool], None]] = {
     (Phase.NO_MATCH, Key.PLAY): _new_match,
     (Phase.MATCH_OVER, Key.PLAY): _new_match,
@@ -192,6 +197,7 @@ _HANDLERS: dict[tuple[Phase, Key], Callable[[Ruling, Player, bool], None]] = {
     (Phase.FLAGGED, Key.PLAY): _play_when_flagged,
     (Phase.FLAGGED, Key.CUBE): _overrule,
     (Phase.GAME_OVER, Key.PLAY): _confirm_score,
+    (Phase.GAME_OVER, Key.CUBE): _correct_result,
 }
 # Where the two players are meant to press together.
 _FOR_BOTH = {

@@ -29,12 +29,17 @@ UNSEEN = facts.Played(None, Standing.UNSEEN)
 
 def on_sight(ruling: Ruling, sight: Sight) -> None:
     table, reading = ruling.table, sight.reading
-    if reading.hand or table.question or table.resignation:
+    if reading.hand:
         return
-    if table.real_dice:
-        if real_dice.watch_dice(ruling, reading):
-            return
+    # Where the players have asked for the position to be read afresh, there is nothing to follow.
+    unknown = table.board_wanted or (table.phase is Phase.JUDGING and table.position is None)
+    if table.real_dice and not unknown:
+        real_dice.on_sight(ruling, sight)
         table = ruling.table
+        if table.phase is not Phase.SET_UP:
+            return
+    if table.question or table.resignation:
+        return
     if table.phase in (Phase.SET_UP, Phase.OPENING):
         _check_set_up(ruling, reading)
     elif table.phase is Phase.JUDGING:
@@ -64,11 +69,8 @@ def _check_set_up(ruling: Ruling, reading: Reading) -> None:
         ruling.decide(facts.SetUpWrong(set_up.problem))
 
 
-def _seated(table: Table, movers: Seating) -> tuple[facts.Fact, ...]:
-    """With buttons the mover is known and shows their colour; with real dice, the reverse."""
-    if table.real_dice and not table.game.entries:
-        return facts.Starts(Player(movers.colour)), facts.Seated(Seating(movers.light_home_corner))
-    return (facts.Seated(movers if table.player is Player.A else movers.swapped()),)
+def _seated(table: Table, movers: Seating) -> facts.Seated:
+    return facts.Seated(movers if table.player is Player.A else movers.swapped())
 
 
 def _opening_seating(table: Table, reading: Reading) -> Seating | None:
@@ -105,7 +107,7 @@ def _rediscover_seating(ruling: Ruling, reading: Reading) -> None:
         ):
             fitting.append((seating, judgement.result))
     if len(fitting) == 1:
-        ruling.conclude(*_seated(table, fitting[0][0]), replace(UNSEEN, after=fitting[0][1]))
+        ruling.conclude(_seated(table, fitting[0][0]), replace(UNSEEN, after=fitting[0][1]))
     else:
         ruling.conclude(UNSEEN)
         ruling.remember(replace(ruling.table.memory, last_turns_reading=reading))
@@ -132,7 +134,7 @@ def _judge_turn(ruling: Ruling, reading: Reading) -> None:
         _take_from_board(ruling, reading, seating)
         return
     judgement, memory = best_line.judgement, table.memory
-    seated = () if table.movers_seating == seating else _seated(table, seating)
+    seated = () if table.movers_seating == seating else (_seated(table, seating),)
     conclusion = (*seated, *best_line.corrections, best_line.played)
     if judgement.verdict is Verdict.LEGAL or judgement.doubt is Doubt.STACK:
         ruling.conclude(*conclusion)
@@ -192,9 +194,6 @@ def _accuse(ruling: Ruling, best_line: BestLine, seated: tuple[facts.Fact, ...])
     )
     if _policy(table) is facts.Policy.SILENT:
         ruling.conclude(*seated, flag.stands)
-    elif table.real_dice and table.roll_queued:
-        ruling.conclude(*seated, flag.stands)
-        ruling.refuse(f"It stands: {flag.fault.message}", "ILLEGAL")
     else:
         ruling.decide(*seated, flag)
 
@@ -226,6 +225,8 @@ def on_waiting(ruling: Ruling) -> None:
             go_on_unverified(ruling)
         elif prompt is None and now - table.phase_began >= COVERED_PATIENCE:
             ruling.decide(facts.Prompted("Clear the board", can_play_on=True))
+    elif table.real_dice:
+        real_dice.on_waiting(ruling)
     elif table.phase in IN_GAME and not table.asked_if_cleared:
         since = table.memory.jumbled_since
         if since is not None and now - since >= SWEPT_PATIENCE:

@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
+from itertools import takewhile
 from typing import assert_never
 
 from companion.errors import DirectiveError
 from companion.referee import facts, inputs
+from companion.referee.handlers import real_dice
 from companion.referee.ruling import Ruling
 from companion.referee.table import BETWEEN_MATCHES, DICE_ON_TABLE, IN_GAME, Phase
 from companion.rules.cube import redouble, refuse_double
-from companion.rules.match import Call, Ending, Player
+from companion.rules.match import Call, CubeAction, Ending, Player
 from companion.rules.position import Position
 
 
@@ -48,9 +50,9 @@ def direct(ruling: Ruling, directive: inputs.Directive) -> None:
         case inputs.MakeCall(player, call):
             _make_call(ruling, player, call)
         case inputs.Resign(player, size):
-            if table.phase not in IN_GAME or table.phase is Phase.DOUBLED:
-                raise DirectiveError("no game can be resigned now")
-            ruling.end_game(player.other, size, Ending.RESIGNED)
+            _resign(ruling, player, size)
+        case inputs.SwapColours():
+            ruling.decide(facts.ColoursSwapped())
         case inputs.EndMatch():
             if table.phase not in BETWEEN_MATCHES:
                 ruling.decide(facts.Directed("ended the match"), facts.MatchEnded())
@@ -61,6 +63,11 @@ def direct(ruling: Ruling, directive: inputs.Directive) -> None:
 
 
 def _make_call(ruling: Ruling, player: Player, call: Call) -> None:
+    last_calls = takewhile(lambda e: isinstance(e, CubeAction), reversed(ruling.table.game.entries))
+    if any(isinstance(e, CubeAction) and (e.player, e.call) == (player, call) for e in last_calls):
+        return  # the camera has seen it already
+    if ruling.table.roll and player is not ruling.table.player:
+        real_dice.end_turn(ruling)
     table, rules = ruling.table, ruling.table.match.rules
     if call is Call.DOUBLE:
         fits = table.phase is Phase.TO_ROLL and not refuse_double(rules, table.game, player)
@@ -72,6 +79,14 @@ def _make_call(ruling: Ruling, player: Player, call: Call) -> None:
     if player is not table.player and call is Call.DOUBLE:
         ruling.skip_closed_out_turn()
     ruling.turn_cube(player, call)
+
+
+def _resign(ruling: Ruling, player: Player, size: int) -> None:
+    real_dice.end_turn(ruling)
+    phase, result = ruling.table.phase, ruling.table.game.result
+    if not (result and result.inferred) and (phase not in IN_GAME or phase is Phase.DOUBLED):
+        raise DirectiveError("no game can be resigned now")
+    ruling.end_game(player.other, size, Ending.RESIGNED)
 
 
 def _set_position(ruling: Ruling, position: Position) -> None:

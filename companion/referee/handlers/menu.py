@@ -12,9 +12,9 @@ from companion.referee.judging.verdict import Judgement
 from companion.referee.reading import Die
 from companion.referee.ruling import Ruling
 from companion.referee.table import BETWEEN_MATCHES, DICE_ON_TABLE, IN_GAME, Phase, Table
-from companion.rules.match import Ending, Player
+from companion.rules.match import Ending, Player, Standing
 from companion.rules.notation import play_between
-from companion.rules.position import pips
+from companion.rules.position import Roll, pips
 
 PAUSED = "Paused"
 SIZES = {1: "single game", 2: "gammon", 3: "backgammon"}
@@ -26,6 +26,7 @@ NEEDS_BOTH = {
     Action.END_MATCH,
     Action.CORRECT_ROLL,
     Action.COCKED,
+    Action.SWAP_COLOURS,
 }
 CALLED_OFF = Asked(
     "Match called off",
@@ -47,6 +48,8 @@ def pause(table: Table) -> Asked:
         Choice("Undo", Action.UNDO): table.undo is not None,
         Choice("Correct the roll", Action.CORRECT_ROLL): rolled and table.real_dice is not None,
         Choice("Cocked: roll again", Action.COCKED): rolled and table.real_dice is not None,
+        Choice("Swap our colours", Action.SWAP_COLOURS): table.real_dice is not None
+        and phase not in BETWEEN_MATCHES,
         Choice("Reroll opening", Action.REROLL): phase is Phase.ROLLED and may_reroll,
         Choice("Set board: to move" if rolled else "Set board", Action.BOARD_BEFORE): sees,
         Choice("Set board: moved", Action.BOARD_AFTER): sees and rolled,
@@ -69,14 +72,16 @@ def match_length(table: Table) -> Asked:
 
 def cleared_board(table: Table) -> Asked:
     position, leader = table.position, table.player
-    if position and pips(position.mover) > pips(position.opponent) + 8:
+    if result := table.game.result:
+        leader = result.winner
+    elif position and pips(position.mover) > pips(position.opponent) + 8:
         leader = leader.other
     awards = [
         Choice(f"{table.name(player)[:8]}: {name}", Action.AWARD, player, size)
         for player in (leader, leader.other)
         for size, name in SIZES.items()
     ]
-    others = [Choice("Play on", Action.RESUME)]
+    others = [Choice("Leave it" if result else "Play on", Action.RESUME)]
     if table.phase in DICE_ON_TABLE:
         others.append(Choice("Set board: moved", Action.BOARD_AFTER))
     return Asked("Cleared. Who won?", (*awards, *others), about_cleared_board=True)
@@ -106,6 +111,11 @@ def which_roll(dice: Sequence[Die] = (), doubles: bool = True) -> Asked:
     rolls.sort(key=lambda roll: (roll != seen, sure.isdisjoint(roll)))
     choices = (Choice(f"{high}-{low}", Action.ROLL, number=high * 10 + low) for high, low in rolls)
     return Asked("Which roll?", tuple(choices))
+
+
+def which_roll_was_it(rolls: Sequence[Roll]) -> Asked:
+    choices = (Choice(f"{r.high}-{r.low}", Action.LAST_ROLL, number=int(str(r))) for r in rolls)
+    return Asked("The last roll?", tuple(choices))
 
 
 def dismiss(ruling: Ruling) -> None:
@@ -157,6 +167,12 @@ def choose(ruling: Ruling, player: Player) -> None:
             ruling.decide(facts.Dismissed())
             # An opening roll is entered by the player who won it.
             ruling.accept_roll(*((low, high) if player else (high, low)))
+        case Action.LAST_ROLL:
+            roll, turn = Roll(*divmod(choice.number, 10)), table.game.turns[-1]
+            named = replace(turn, roll=roll, standing=Standing.UNVERIFIED)
+            ruling.decide(facts.Revised(len(table.game.entries) - 1, (named,)))
+        case Action.SWAP_COLOURS:
+            ruling.decide(facts.ColoursSwapped())
         case Action.BOARD_BEFORE:
             ruling.decide(facts.BoardWanted())
         case Action.BOARD_AFTER:

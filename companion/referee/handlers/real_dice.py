@@ -1,170 +1,232 @@
-"""The rhythm of real dice: a throw begins the turn, and picking them up ends it.
-
-The dice are read from the picture alone. No face is ever chosen because it fits a move.
-"""
+"""Real dice and no presses: each still goes to the decoder, and games begin and end."""
 
 from __future__ import annotations
 
 from dataclasses import replace
 
 from companion.referee import facts
-from companion.referee.facts import BadPress
 from companion.referee.handlers import menu
-from companion.referee.judging.throws import (
-    OFF_THE_BOARD,
-    Throw,
-    distance,
-    newly_thrown,
-    on_surface,
-    throw_of,
-)
-from companion.referee.judging.verdict import Doubt, Verdict, judge
-from companion.referee.reading import Colour, Die, Reading, Seating
+from companion.referee.handlers.catch_up import catch_up, summary
+from companion.referee.inputs import Sight
+from companion.referee.judging.decoder.beam import Decoder
+from companion.referee.judging.decoder.endings import concessions, is_decided
+from companion.referee.judging.decoder.history import GameTerms, History
+from companion.referee.judging.decoder.stills import SeenThrow, Still
+from companion.referee.judging.set_up import check_set_up, misplaced
+from companion.referee.judging.throws import on_surface
+from companion.referee.reading import Reading, Seating
 from companion.referee.ruling import Ruling
-from companion.referee.table import Phase, Table
-from companion.rules.match import Player, Standing
+from companion.referee.table import BETWEEN_MATCHES, IN_GAME, Following, Phase, Table
+from companion.rules.match import Player
+from companion.rules.position import START
 
-_NUDGE = 1.5  # points' widths: two dice that both move further than this have been thrown
-_SECOND_DIE_WITHIN = 1.5  # seconds
-
-
-def _right_half(seating: Seating) -> int:
-    """A player sits on the side of their home board."""
-    return int(seating.place(1) >= 12)
-
-
-def _throw(table: Table, dice: list[Die]) -> Throw | None:
-    rules, seating = table.real_dice, table.movers_seating
-    assert rules is not None
-    # A closed-out player may or may not bother to roll, so the thrower is not known.
-    anywhere = rules.either_half or table.closed_out or table.phase is Phase.OPENING
-    half = None if anywhere or seating is None else _right_half(seating)
-    return throw_of(dice, half, rules.dice_on_checkers)
+_CLEARED_AFTER = 3.0  # seconds for which a board must stay jumbled before the game is taken as over
+_FINAL_AFTER, _INFERRED_FINAL_AFTER = (
+    20.0,
+    120.0,
+)  # seconds in which a match's result can be changed
+_JOINED_WITHIN = 6  # entries; a game that has made no sense by then is joined afresh
+_NEAR_START = 10  # checkers more or fewer than at the start: about two turns' worth
+# The least chance of a smaller win, for playing on to mean it and not a new match: at the table,
+# and in a recording, which is meant to hold one match.
+_STILL_PLAUSIBLE = 0.1, 0.005
 
 
-def watch_dice(ruling: Ruling, reading: Reading) -> bool:
-    """True if the dice account for this picture, and the checkers need no thought."""
-    table = ruling.table
-    new = newly_thrown(reading.dice, table.lying)
-    if table.phase in (Phase.OPENING, Phase.TO_ROLL):
-        return _await_throw(ruling, reading, new)
-    if table.phase is Phase.ROLLED:
-        _during_move(ruling, reading, new)
-    elif table.phase is Phase.JUDGING and _has_thrown(table, new) and not table.roll_queued:
-        ruling.decide(facts.RollQueued())
-    elif table.phase is Phase.FLAGGED:
-        _while_flagged(ruling, reading, new)
-    return table.phase is not ruling.table.phase
-
-
-def _has_thrown(table: Table, new: list[Die]) -> bool:
-    return sum(die.certain for die in on_surface(new)) >= 2
-
-
-def _await_throw(ruling: Ruling, reading: Reading, new: list[Die]) -> bool:
-    table = ruling.table
-    gone = newly_thrown(table.lying, reading.dice)
-    if table.cocked and len(gone) == 1 == len(new):
-        return True  # one die of a cocked throw was put straight, but both must be thrown again
-    # Thrown afresh, one die may land just as one of the last two lay.
-    throw = _throw(table, list(reading.dice) if len(new) == 1 == len(gone) else new)
-    since, lone = table.memory.lone_die_since, throw and throw.cocked == OFF_THE_BOARD
-    since = (ruling.now if since is None else since) if lone else None
-    if since != table.memory.lone_die_since:
-        ruling.remember(replace(table.memory, lone_die_since=since))
-    if throw is None:
-        if gone:
-            ruling.decide(facts.DiceSeen(tuple(die for die in table.lying if die not in gone)))
-        return False
-    # At the opening each player throws one die, in their own time.
-    if since is not None and (
-        table.phase is Phase.OPENING or ruling.now - since < _SECOND_DIE_WITHIN
-    ):
-        return False
-    ruling.decide(facts.DiceSeen(reading.dice))
-    if throw.cocked:
-        ruling.decide(facts.Cocked(throw.cocked))
-    elif not throw.readable:
-        ruling.decide(menu.which_roll(throw.dice))
-    else:
-        first, second = sorted(throw.dice, key=lambda die: die.half != _half_of_a(table))
-        ruling.accept_roll(first.face, second.face)
-    return True
-
-
-def _half_of_a(table: Table) -> int:
-    return _right_half(Seating(table.light_home_corner or 0, Colour.LIGHT))
-
-
-def _move_state(table: Table, reading: Reading) -> Verdict | Doubt | None:
-    """LEGAL, ILLEGAL or NOT_MOVED, where the picture says so. At the opening either may move."""
-    position, roll, corner = table.position, table.roll, table.light_home_corner
-    if position is None or roll is None or corner is None:
-        return None
-    seatings = [Seating(corner, colour) for colour in Colour]
-    if table.game.entries and table.movers_seating:
-        seatings = [table.movers_seating]
-    judged = [judge(position, roll, reading, seating, table.doubtful) for seating in seatings]
-    best = min(
-        judged, key=lambda judgement: (judgement.doubt is not Doubt.NOT_MOVED, judgement.misfit)
+def _histories(table: Table, still: Still) -> tuple[History, ...]:
+    """What the table holds, and every way to fill in what it does not."""
+    corners = range(4) if table.light_home_corner is None else [table.light_home_corner]
+    seatings = (
+        [table.seating] if table.seating else [Seating(c, table.colour_of_a) for c in corners]
     )
-    return best.doubt or best.verdict
+    players = list(Player) if table.phase is Phase.OPENING else [table.player]
+    position = START if table.phase is Phase.OPENING else table.position
+    used, throw = still.throw.number if still.throw else 0, None
+    if table.roll:
+        dice = still.throw.dice if still.throw and still.lying and table.lying else ()
+        throw = SeenThrow.known(table.roll, table.time, dice)
+    certain, game = len(table.game.entries), table.game
+    return tuple(
+        History(
+            game,
+            seating,
+            player,
+            position,
+            doubtful=table.doubtful,
+            throw=throw,
+            used=used,
+            certain=certain,
+        )
+        for seating in seatings
+        for player in players
+    )
 
 
-def _skip_closed_out(ruling: Ruling, reading: Reading) -> None:
-    """The throw was taken for the closed-out player's; the move shows that it was the other's."""
-    table = ruling.table
-    if table.closed_out and table.position and table.roll and (seating := table.movers_seating):
-        theirs = judge(table.position.swapped(), table.roll, reading, seating.swapped())
-        if theirs.seen.mover != table.position.opponent:
-            ruling.decide(
-                facts.Played(
-                    table.position, Standing.LEGAL, doubtful=tuple(sorted(table.doubtful))
-                ),
-                facts.Rolled(table.roll.high, table.roll.low),
-            )
+def _decoder(table: Table, reading: Reading) -> Decoder:
+    """A press, the director or a restart outranks the camera: the decoder then starts afresh."""
+    following = table.following
+    if following and following.shown == summary(table):
+        astray = len(following.decoder.best.game.entries) > _JOINED_WITHIN
+        if not (astray and table.phase is Phase.SET_UP):
+            return following.decoder
+    if following:
+        still = following.decoder.still
+    else:
+        lying = Still(-1, 0, reading).followed_by(replace(reading, dice=table.lying), 0, 0, False)
+        still = replace(lying, number=0, cube=None)
+    assert table.real_dice is not None
+    terms = GameTerms(table.match.rules, table.real_dice)
+    return Decoder(terms, _histories(table, still), still, len(table.game.entries))
 
 
-def _during_move(ruling: Ruling, reading: Reading, new: list[Die]) -> None:
-    table = ruling.table
-    was, now = (on_surface(d for d in dice if d.certain) for dice in (table.lying, reading.dice))
-    if len(now) > 2 and _has_thrown(table, new):
-        ruling.decide(facts.DiceSeen(reading.dice))
-        ruling.bad_press(BadPress.TOO_EARLY, "Premature roll: throw again")
+def _keep(
+    ruling: Ruling, decoder: Decoder, look_at: float | None = None, second_look: bool = False
+) -> None:
+    following = Following(decoder, summary(ruling.table), look_at, second_look)
+    ruling.table = replace(ruling.table, following=following)
+
+
+def _new_game_corner(decoder: Decoder, still: Still) -> int | None:
+    """Light's home corner, if the still shows a game beginning. Its first turns may be missed."""
+    set_up, best = check_set_up(still.reading), decoder.best
+    if set_up.problem is None:
+        return set_up.light_home_corner
+    start = misplaced(still.reading, Seating(set_up.light_home_corner), START)
+    if not still.thrown or start > _NEAR_START:
+        return None
+    if (
+        best.position
+        and misplaced(still.reading, best.seat(best.player), best.position) <= start + _NEAR_START
+    ):
+        return None
+    return set_up.light_home_corner
+
+
+def on_sight(ruling: Ruling, sight: Sight) -> None:
+    table, reading, following = ruling.table, sight.reading, ruling.table.following
+    decoder = _decoder(table, reading)
+    restarted = following is None or following.decoder is not decoder
+    second_look = following is not None and following.second_look and not restarted
+    pressed = table.phase is Phase.JUDGING and sight.taken >= table.phase_began
+    due = (
+        following is not None and following.look_at is not None and ruling.now >= following.look_at
+    )
+    again = sight.again or reading == decoder.still.reading
+    if again and not (pressed or second_look or due or restarted):
+        _show(ruling, decoder, following.look_at if following else None, confirmed=True)
         return
-    glimpsed = [die for die in on_surface(reading.dice) if distance(die, was) < 0.5]
-    picked_up = bool(was) and not now and not glimpsed
-    same_faces = sorted(die.face for die in now) == sorted(die.face for die in was)
-    far = all(distance(die, was) > (_NUDGE if same_faces else 0.25) for die in now)
-    thrown_again = bool(was) and len(now) == 2 and len(on_surface(new)) >= 2 and far
-    if not (picked_up or thrown_again):
-        if new and len(now) >= len(was):
-            ruling.decide(facts.DiceSeen(reading.dice))  # a nudge
+    time, hidden = ruling.now, sight.hidden
+    if sight.again and second_look and decoder.previous:
+        time, hidden, pressed = decoder.still.time, decoder.still.hidden, decoder.still.pressed
+        decoder = decoder.previous
+    still = decoder.still.followed_by(reading, time, hidden, pressed)
+    if still.thrown and table.question and table.question.title != menu.PAUSED:
+        ruling.decide(facts.Dismissed())  # the players have gone on without answering
+    if (corner := _new_game_corner(decoder, still)) is not None and not _is_paused(ruling.table):
+        decoder = _begin_game(ruling, decoder, corner, still)
+    if ruling.table.phase in BETWEEN_MATCHES:
+        _keep(ruling, replace(decoder, still=still))
         return
-    _skip_closed_out(ruling, reading)
-    state = _move_state(ruling.table, reading)
-    unfinished = state is Doubt.NOT_MOVED or (same_faces and state is Verdict.ILLEGAL)
-    if thrown_again and (unfinished or table.clock):
-        ruling.decide(facts.DiceSeen(reading.dice))
-        if not same_faces:
-            ruling.bad_press(BadPress.TOO_EARLY, "Premature roll: throw again")
-    elif state is Doubt.NOT_MOVED:
-        if table.prompt is None:
-            ruling.decide(facts.Prompted("Move not made yet"))
-    elif not table.clock:  # with a clock, the press ends the turn
-        ruling.decide(facts.DiceSeen(reading.dice if picked_up else ()), facts.TurnEnded())
+    decoder = decoder.after(still)
+    cleared = any(history.game.result for history in decoder.histories[1:])
+    look_at = ruling.now + _CLEARED_AFTER if cleared and not due else None
+    _show(ruling, decoder, look_at, confirmed=second_look)
 
 
-def _while_flagged(ruling: Ruling, reading: Reading, new: list[Die]) -> None:
+def _is_paused(table: Table) -> bool:
+    return bool(table.question or table.resignation)
+
+
+def _show(ruling: Ruling, decoder: Decoder, look_at: float | None, confirmed: bool) -> None:
+    if _is_paused(ruling.table) or ruling.table.phase in BETWEEN_MATCHES:
+        _keep(ruling, decoder)
+        return
+    wanted = catch_up(ruling, decoder, confirmed)
+    _keep(ruling, decoder, wanted.look_at or look_at, wanted.second_look)
+
+
+def _begin_game(ruling: Ruling, decoder: Decoder, corner: int, still: Still) -> Decoder:
+    """The start position is on the board. Returns the decoder that is to take that still."""
     table = ruling.table
-    assert table.flag is not None and table.start is not None
-    if _move_state(table, reading) in (Verdict.LEGAL, Doubt.STACK):
-        ruling.decide(facts.TurnEnded())
-    elif _has_thrown(table, new) and table.start.policy is facts.Policy.OPPONENT:
-        ruling.conclude(table.flag.stands)
-    elif _has_thrown(table, new):
-        ruling.decide(facts.DiceSeen(reading.dice))
-        ruling.bad_press(BadPress.TOO_EARLY, f"{table.name(table.player)}'s move is illegal")
+    if table.phase in IN_GAME or table.phase is Phase.GAME_OVER:
+        if len(decoder.best.game.entries) < 2 and table.game.result is None:
+            if corner == table.light_home_corner and not (table.game.entries and still.thrown):
+                return decoder  # an opening move is being tried, or has been taken back
+            ruling.decide(facts.Revised(0))
+        else:
+            decoder = _end_game(ruling, decoder)
+            result = ruling.table.game.result
+            if result and result.inferred and not still.thrown:
+                return decoder  # it stays on the display, to be corrected, until play goes on
+            _next_game(ruling, decoder.best, playing_on=still.thrown)
+    table = ruling.table
+    if table.phase is Phase.MATCH_OVER:
+        by_the_club = table.start is not None and table.start.ticket
+        if table.seed is not None and not by_the_club and not decoder.terms.dice.recorded:
+            ruling.decide(facts.MatchRequested(table.match.rules.length))
+    elif table.phase is Phase.SET_UP or (
+        table.phase is Phase.OPENING and table.light_home_corner != corner
+    ):
+        ruling.decide(facts.SetUpSeen(corner))
+    if ruling.table.phase is not Phase.OPENING or not ruling.facts:
+        return decoder
+    return replace(decoder, histories=_histories(ruling.table, decoder.still), given=0)
+
+
+def _end_game(ruling: Ruling, decoder: Decoder) -> Decoder:
+    decoder = decoder.ended(ruling.now)
+    catch_up(ruling, decoder, confirmed=True)
+    return decoder
+
+
+def _next_game(ruling: Ruling, last: History, playing_on: bool) -> None:
+    """That play goes on shows that a concession did not end the match, if it need not have."""
+    table, result = ruling.table, ruling.table.game.result
+    assert table.real_dice is not None
+    if playing_on and result and result.inferred and table.match.winner is not None:
+        least, length = (
+            _STILL_PLAUSIBLE[table.real_dice.recorded],
+            table.match.rules.length,
+        )
+        for chance, other in concessions(last, table.match.rules):
+            if chance >= least and max(replace(table.game, result=other).score_after) < length:
+                ruling.decide(facts.GameEnded(other))
+                break
+    ruling.decide(facts.NextGame() if ruling.table.match.winner is None else facts.MatchEnded())
+
+
+def on_waiting(ruling: Ruling) -> None:
+    """A match's last result becomes final by itself, since there may be no button to press."""
+    table, result = ruling.table, ruling.table.game.result
+    assert table.real_dice is not None
+    if table.phase is not Phase.GAME_OVER or table.match.winner is None or table.real_dice.recorded:
+        return
+    patience = _INFERRED_FINAL_AFTER if result and result.inferred else _FINAL_AFTER
+    if ruling.now - table.phase_began >= patience:
+        ruling.decide(facts.MatchEnded())
+
+
+def end_turn(ruling: Ruling) -> None:
+    """Something shows that the turn is over, though its dice may still lie."""
+    table = ruling.table
+    if table.following and table.phase in IN_GAME and table.following.shown == summary(table):
+        decoder = table.following.decoder
+        still = decoder.still.followed_by(decoder.still.reading, ruling.now, 0, pressed=True)
+        catch_up(ruling, decoder := decoder.after(still), confirmed=True)
+        if ruling.table.flag:
+            ruling.conclude(ruling.table.flag.stands)
+        _keep(ruling, decoder)
+
+
+def on_recording_end(ruling: Ruling) -> None:
+    """A game that is decided gets its result, and an open one none."""
+    table = ruling.table
+    if table.following is None or table.phase not in (*IN_GAME, Phase.GAME_OVER):
+        return
+    decoder = _decoder(table, table.following.decoder.still.reading)
+    if is_decided(decoder.best, table.match.rules):
+        _keep(ruling, _end_game(ruling, decoder))
+    elif decoder.best.open or table.flag:
+        end_turn(ruling)
 
 
 def overrule_cocked(ruling: Ruling, player: Player) -> None:

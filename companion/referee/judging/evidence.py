@@ -219,3 +219,8 @@ def _running_totals(odds: Odds) -> list[Odds]:
             odds, lambda a, b: np.convolve(a, b)[: CHECKERS + 1].astype(np.float64), initial=none
         )
     )
+
+
+def movement_odds(before: Side, sides: NDArray[np.intp]) -> Odds:
+    """The part of each row's odds that only prefers a small change to a large one."""
+    return np.asarray(_MOVED ** np.abs(sides[..., 1:BAR] - before[1:BAR]).sum(axis=-1))

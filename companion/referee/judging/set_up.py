@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from companion.referee.judging.evidence import visible
 from companion.referee.judging.sighting import difference, read_position
 from companion.referee.reading import Reading, Seating
-from companion.rules.position import BAR, START
+from companion.rules.position import BAR, START, Position
 
 
 @dataclass(frozen=True)
@@ -23,18 +23,18 @@ def _named(point: int) -> str:
     return "bar" if point == BAR else f"{point} point"
 
 
-def check_set_up(reading: Reading) -> SetUp:
-    def misplaced(corner: int) -> int:
-        light = Seating(corner)
-        return sum(
-            difference(visible(reading, seat), START.mover) for seat in (light, light.swapped())
-        )
+def misplaced(reading: Reading, seating: Seating, position: Position) -> int:
+    """Checkers more or fewer than the position has, summed over the points."""
+    sides = (seating, position.mover), (seating.swapped(), position.opponent)
+    return sum(difference(visible(reading, seat), side) for seat, side in sides)
 
-    corner = min(range(4), key=misplaced)
+
+def check_set_up(reading: Reading) -> SetUp:
+    wrong_by, corner = min((misplaced(reading, Seating(c), START), c) for c in range(4))
     light = Seating(corner)
-    if misplaced(corner) > 20:
+    if wrong_by > 20:
         return SetUp(corner, "Set up the start position", near=False)
-    if read_position(reading, light)[0] == START and misplaced(corner) <= 2:
+    if wrong_by <= 2 and read_position(reading, light)[0] == START:
         return SetUp(corner)
     # Name a point that lacks checkers before one that has too many: it says where they go.
     wrong = [

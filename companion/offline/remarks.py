@@ -1,0 +1,106 @@
+"""What a person should know about a transcription: the doubts, the faults and the guesses."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from companion.box.listeners import Listener
+from companion.referee import facts
+from companion.referee.table import Table
+from companion.rules.faults import find_fault
+from companion.rules.match import CubeAction, Entry, Match, Placement, Result, Standing, Turn
+from companion.rules.notation import play_between
+
+
+@dataclass(frozen=True)
+class Remark:
+    """`time` is seconds into the video, or the picture's number from 1."""
+
+    time: float
+    game: int
+    kind: str
+    text: str
+
+
+def _on_entry(match: Match, entry: Entry) -> tuple[str, str] | None:
+    name = match.names[entry.player]
+    if isinstance(entry, Placement):
+        return "doubtful", f"The position is taken from the board, with {name} to play"
+    if isinstance(entry, CubeAction):
+        return "cube", f"{name}: {entry.call}"
+    if entry.standing in (Standing.LEGAL, Standing.UNPLAYED):
+        return None
+    kind, play = "doubtful", "not seen"
+    if entry.before and entry.after:
+        play = play_between(entry.before, entry.after, entry.roll) or "no move"
+        fault = find_fault(entry.before, entry.after, entry.roll)
+        if entry.standing is Standing.ILLEGAL and fault:
+            kind, play = "illegal", f"{play}. {fault.message}"
+        elif entry.standing is Standing.INFERRED:
+            kind, play = "inferred", f"{play}. The roll follows from the move"
+        elif fault:
+            play += ". It does not fit, but something was not clearly seen"
+    return kind, f"{name} {entry.roll}: {play}"
+
+
+def _on_result(match: Match, result: Result) -> tuple[str, str] | None:
+    text = f"Taken as conceded: {match.names[result.winner]} wins {result.points}"
+    return ("inferred", text) if result.inferred else None
+
+
+def remarks_on(match: Match) -> Iterator[Remark]:
+    """From the finished record, with hindsight."""
+    time = 0.0
+    for number, game in enumerate(match.games, 1):
+        for entry, following in zip(game.entries, (*game.entries[1:], None), strict=True):
+            timed = following if isinstance(entry, Placement) else entry
+            time = timed.time or time if isinstance(timed, Turn | CubeAction) else time
+            if said := _on_entry(match, entry):
+                yield Remark(time, number, *said)
+        if game.result and (said := _on_result(match, game.result)):
+            yield Remark(time, number, *said)
+
+
+class Remarks(Listener):
+    """`shown` is what the display said as it went along, and `always` holds in hindsight too."""
+
+    def __init__(self) -> None:
+        self.time = 0.0
+        self.shown: list[Remark] = []
+        self.always: list[Remark] = []
+        self._home_on_top: bool | None = None
+
+    def note(self, table: Table, kind: str, text: str) -> None:
+        self.always.append(Remark(self.time, len(table.match.games), kind, text))
+
+    def fact(self, fact: facts.Fact, before: Table) -> None:
+        match, player, roll, said = before.match, before.player, before.roll, None
+        match fact:
+            case facts.Flagged(_, seen) if roll:
+                said = _on_entry(match, Turn(player, roll, before.position, seen, Standing.ILLEGAL))
+            case facts.Played(after, standing) if roll and not (
+                before.flag and standing is Standing.ILLEGAL
+            ):
+                said = _on_entry(match, Turn(player, roll, before.position, after, standing))
+            case facts.Placed(position):
+                said = _on_entry(match, Placement(player, position))
+            case facts.CubeTurned(caller, call, value):
+                said = _on_entry(match, CubeAction(caller, call, value))
+            case facts.GameEnded(result):
+                said = _on_result(match, result)
+            case facts.Revised():
+                said = "doubtful", "Later pictures have changed the record"
+            case facts.Cocked(reason):
+                said = "cocked", reason
+            case facts.Noticed(text, title) if title not in ("", "ILLEGAL"):
+                self.note(before, "doubtful", f"{title.capitalize()}: {text}")
+            case facts.CameraChanged(False):
+                self.note(before, "doubtful", "The board is out of view")
+            case facts.SetUpSeen(corner) if corner is not None:
+                if self._home_on_top not in (None, corner < 2):
+                    text = "Light is now on the other side: taken as a change of seats, not colours"
+                    self.note(before, "doubtful", text)
+                self._home_on_top = corner < 2
+        if said:
+            self.shown.append(Remark(self.time, len(match.games), *said))

@@ -1,0 +1,1 @@
+"""Following a game with no presses: the few likeliest histories that explain the pictures."""

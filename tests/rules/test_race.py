@@ -1,0 +1,26 @@
+import pytest
+from hypothesis import given
+
+from companion.rules import START, Position
+from companion.rules.race import chances, largest_possible
+from tests.rules.test_plays import positions
+
+
+@pytest.mark.parametrize(
+    ("loser", "size"), [({6: 5, 5: 5}, 1), ({13: 5, 8: 5, 6: 5}, 2), ({25: 3, 24: 6, 6: 6}, 3)]
+)
+def test_a_foregone_race_has_its_size(loser, size):
+    position = Position.of({3: 2, 2: 1}, loser)
+    assert chances(position, on_roll=False)[size - 1] > 0.9
+    assert largest_possible(position, on_roll=False) == size
+
+
+def test_the_start_is_even():
+    assert 0.45 < sum(chances(START, on_roll=True)) < 0.6
+
+
+@given(positions())
+def test_one_side_or_the_other_wins(position):
+    if not (position.win or position.swapped().win):
+        total = sum(chances(position, True)) + sum(chances(position.swapped(), False))
+        assert total == pytest.approx(1, abs=0.2)
