@@ -16,19 +16,21 @@ from companion.box.listeners import Listener
 from companion.box.rollers import SeededRoller
 from companion.matchfiles.mat_writer import write_mat
 from companion.rules.match import Match
-from companion.settings import make_settings
+from companion.settings import Settings, make_settings
 from companion.simulation.camera import Camera
 from companion.simulation.checkers import Habits
 from companion.simulation.equipment import Equipment
+from companion.simulation.free_play import FreePlay
+from companion.simulation.free_play_tally import DrawnOnlooker, Tally
 from companion.simulation.players import Players, Verdicts
 from companion.simulation.rig import Rig
 from companion.simulation.scene import Scene
-from companion.simulation.throwers import COCKED_KINDS, Throwers
+from companion.simulation.thrown_dice import COCKED_KINDS
 from companion.storage.archive import Archive, scratch_archive
 
 SIZE, PI_CAMERA = (1280, 720), (2304, 1296)
 DICE_COUNTS = (
-    *("throws", "wrong_rolls", "questions", "false_cocked"),
+    *("throws", "wrong_rolls", "questions", "false_cocked", "hidden_turns", "matches_scored"),
     *(f"{count}_{kind}" for kind in COCKED_KINDS for count in ("cocked", "caught")),
 )
 COUNTS = (
@@ -39,6 +41,11 @@ COUNTS = (
 )
 
 
+def _settings(length: int, dice: str) -> Settings:
+    match = {"length": length, "illegal_moves": "opponent", "dice": dice}
+    return make_settings({"players": {"a": "North", "b": "South"}, "match": match})
+
+
 @contextmanager
 def virtual_table(
     archive: Archive,
@@ -47,19 +54,12 @@ def virtual_table(
     length: int,
     rng: Random,
     listeners: Sequence[Listener] = (),
-    real_dice: bool = False,
 ) -> Iterator[Players]:
-    settings = make_settings(
-        {
-            "players": {"a": "North", "b": "South"},
-            "match": {"length": length, "illegal_moves": "opponent"},
-        },
-        {"match.dice": "real" if real_dice else None},
-    )
+    settings = _settings(length, "buttons")
     verdicts, seeds = Verdicts(), Random(rng.random())
     roller = SeededRoller(lambda: f"{seeds.getrandbits(256):064x}")
     with Rig(archive, settings, roller, listeners=[verdicts, *listeners]) as rig:
-        yield (Throwers if real_dice else Players)(rig, verdicts, scene, habits, rng)
+        yield Players(rig, verdicts, scene, habits, rng)
 
 
 def demo_scene(rng: Random, size: tuple[int, int] = SIZE) -> Scene:
@@ -86,6 +86,23 @@ def play_demo(archive: Archive, listeners: Sequence[Listener]) -> Match:
         return archive.journal.match(players.rig.service.match)
 
 
+def _with_no_presses(
+    scene: Scene, habits: Habits, length: int, illegal_rate: float, rng: Random
+) -> tuple[Match, Counter[str], list[str]]:
+    tally, settings = Tally(), _settings(length, "real")
+    with (
+        scratch_archive() as archive,
+        Rig(archive, settings, SeededRoller(), listeners=[tally]) as rig,
+    ):
+        play = FreePlay(
+            scene.kit, habits, DrawnOnlooker(rig, tally, scene, habits, rng), illegal_rate, rng
+        )
+        truth = play.play_match(rig.table.match.rules)
+        record = archive.journal.match(1)
+    tally.mark(play, truth, record)
+    return record, tally.counts, tally.mishaps
+
+
 def simulate_match(
     seed: int,
     number: int,
@@ -98,10 +115,11 @@ def simulate_match(
     kit = Equipment.at_random(rng)
     scene = Scene(kit, Camera.at_random(kit, PI_CAMERA if real_dice else SIZE, rng), rng)
     habits = Habits.at_random(rng)
-    habits = replace(habits, clutter=0) if real_dice else habits  # loose dice would be a throw
+    if real_dice:
+        return _with_no_presses(scene, habits, length, illegal_rate, rng)
     with (
         scratch_archive() as archive,
-        virtual_table(archive, scene, habits, length, rng, real_dice=real_dice) as players,
+        virtual_table(archive, scene, habits, length, rng) as players,
     ):
         players.cheats = lambda: rng.random() < illegal_rate
         if on_mishap:

@@ -10,8 +10,8 @@ from random import Random
 
 from companion.box.listeners import Listener
 from companion.offline.scripted_box import FRAME
-from companion.referee.facts import Action, Cocked, Fact, Flagged, NotMoved, Played, Prompted
-from companion.referee.reading import SEATINGS, Seating
+from companion.referee.facts import Action, Fact, Flagged, NotMoved, Played, Prompted
+from companion.referee.reading import SEATINGS
 from companion.referee.table import IN_GAME, Phase, Table
 from companion.rules.cube import refuse_double
 from companion.rules.match import Player, Standing
@@ -38,13 +38,11 @@ class Verdicts(Listener):
 
     said: list[Played | Flagged | NotMoved] = field(default_factory=list)
     prompted: bool = False
-    cocked: str | None = None
 
     def fact(self, fact: Fact, before: Table) -> None:
         if isinstance(fact, Played | Flagged | NotMoved):
             self.said.append(fact)
         self.prompted |= isinstance(fact, Prompted)
-        self.cocked = fact.reason if isinstance(fact, Cocked) else self.cocked
 
 
 class Players:
@@ -112,7 +110,7 @@ class Players:
 
     def _open_game(self) -> None:
         rig = self.rig
-        seating_of_a = self._seat_a()
+        seating_of_a = self._rng.choice(SEATINGS)
         self._things, self._position = [], START
         self.checkers.sweep()
         self.checkers.arrange(START, seating_of_a)
@@ -123,17 +121,11 @@ class Players:
             rig.press("cube_a", "cube_b")
         self._seating = seating_of_a.swapped() if self._open_with_dice() else seating_of_a
 
-    def _seat_a(self) -> Seating:
-        return self._rng.choice(SEATINGS)
-
     def _open_with_dice(self) -> Player:
         while self.rig.table.phase in (Phase.SET_UP, Phase.OPENING):
             self.rig.advance(1)
             self.rig.press("play_a", "play_b")
         return self.rig.table.player
-
-    def _roll(self, player: Player) -> None:
-        self.rig.press(play_button(player))
 
     def _double_or_roll(self) -> None:
         rig, table, player = self.rig, self.rig.table, self.rig.table.player
@@ -146,11 +138,10 @@ class Players:
             return
         if (
             lead < 1.15
-            or table.cocked
             or refuse_double(table.match.rules, table.game, player)
             or not self._does(0.15)
         ):
-            self._roll(player)
+            rig.press(play_button(player))
             return
         answer = [play_button(player.other)] if self._does(0.7) else [cube_button(player.other)] * 2
         for button in cube_button(player), cube_button(player), *answer:

@@ -74,3 +74,20 @@ def illegal_play(position: Position, roll: Roll, rng: Random) -> tuple[Position,
         return None
     reason = rng.choice(sorted(found))
     return found[reason], reason
+
+
+def foregone_win(position: Position, rng: Random) -> int:
+    """The size of the mover's win, the opponent being on roll, if ten trial races all give it."""
+    contact = highest_point(position.mover) > opposite(highest_point(position.opponent))
+    if contact or position.mover[OFF] < 9:
+        return 0
+    sizes = set()
+    for _ in range(10):
+        race, sign = position, 1
+        while not race.win:
+            race = sensible_play(race.swapped(), Roll(rng.randint(1, 6), rng.randint(1, 6)), rng)
+            sign = -sign
+        sizes.add(race.win * sign)
+        if len(sizes) > 1 or sign < 0:
+            return 0
+    return sizes.pop()

@@ -1,0 +1,321 @@
+"""Whole games with nobody at the buttons. A is light, sits at the top, and throws in half 0."""
+
+import math
+from dataclasses import replace
+
+import pytest
+
+from companion.referee import facts, inputs
+from companion.referee.facts import RealDice
+from companion.referee.fold import fold
+from companion.referee.reading import CubeSeen, Seating
+from companion.referee.table import Phase
+from companion.rules import START, Position, Roll
+from companion.rules.match import CubeAction, Ending, Placement, Player, Result, Rules, Standing
+from companion.screens.screen import describe
+from companion.storage.codec import decode, encode
+from tests.referee.test_real_dice import OPENING, by_b, thrown
+from tests.referee.test_turns import LEGAL, standings
+from tests.rules.test_faults import after
+from tests.support.desk import SEATING_OF_A, Desk, reading_of
+from tests.support.no_presses import play_unpressed
+
+A, B = Player
+CENTRE, OFFERED, BY_A, BY_B = (
+    CubeSeen(-0.5, 6),
+    CubeSeen(3, 6),
+    CubeSeen(-0.5, 1),
+    CubeSeen(-0.5, 11),
+)
+EMPTY = Position.of({}, {})
+GAMMON = Position.of({2: 2, 1: 2}, {13: 5, 8: 5, 6: 5})
+SINGLE = Position.of({2: 2, 1: 2}, {6: 5, 5: 5})
+
+
+def see(desk, position, dice=(), cube=CENTRE, hidden=1, seating=SEATING_OF_A):
+    reading = replace(
+        reading_of(position, seating), dice=tuple(dice), cubes=(cube,) if cube else ()
+    )
+    said = desk.tell(inputs.Sight(reading, math.inf, hidden), hidden)
+    return said + desk.tell(inputs.Sight(reading, math.inf, again=True), 0.1)
+
+
+def b_to_roll(rules=None, **dice):
+    desk = Desk(rules, real_dice=RealDice(**dice))
+    for position, lying in (START, ()), (START, OPENING), (LEGAL, ()):
+        see(desk, position, lying)
+    return desk
+
+
+def near_the_end(position, rules=None, **dice):
+    """A, who is well ahead, has just played 2-1 to reach this position."""
+    desk, before = Desk(rules, real_dice=RealDice(**dice)), after(position, (2, 4), (2, 3))
+    desk.start_from(before)
+    see(desk, before, thrown(2, 1, x=2))
+    see(desk, position)
+    return desk
+
+
+def calls(desk):
+    entries = desk.table.game.entries
+    return [(e.player, e.call, e.value) for e in entries if isinstance(e, CubeAction)]
+
+
+def test_a_missed_throw_costs_that_turn_and_the_players_are_not_swapped():
+    desk, moved = b_to_roll(), by_b((24, 13))
+    see(desk, moved, hidden=5)
+    see(desk, moved, thrown(2, 1, x=2))
+    assert standings(desk) == [Standing.LEGAL, Standing.INFERRED]
+    assert (desk.table.game.turns[1].roll, desk.table.player, desk.table.roll) == (
+        Roll(6, 5),
+        A,
+        Roll(2, 1),
+    )
+
+
+@pytest.mark.parametrize("throw_seen", [False, True])
+def test_two_hidden_turns_are_inferred_and_accuse_nobody(throw_seen):
+    desk = b_to_roll()
+    position = after(by_b((24, 13)), (13, 9), (13, 11))
+    if throw_seen:
+        see(desk, LEGAL, thrown(6, 5))
+        position = by_b((13, 10), (13, 9), before=position)
+    said = see(desk, position, hidden=15)
+    assert not any(isinstance(fact, facts.Flagged) for fact in said)
+    assert standings(desk)[-2:] == [Standing.INFERRED] * 2
+    assert desk.table.shown_position == position
+
+
+def test_after_a_long_gap_play_is_followed_from_the_board():
+    desk, later = (
+        b_to_roll(),
+        Position.of({20: 2, 9: 3, 6: 4, 5: 3, 4: 3}, {22: 2, 7: 4, 6: 3, 2: 3, 1: 3}),
+    )
+    for turn, steps in enumerate([[(9, 3), (9, 4)], [(7, 1), (7, 2)]]):
+        see(desk, later, thrown(6, 5, x=2 + 7 * turn), hidden=100 if turn == 0 else 1)
+        later = by_b(*steps, before=later) if turn else after(later, *steps)
+        see(desk, later)
+    assert (desk.table.shown_position, desk.table.player, standings(desk)[-1]) == (
+        later,
+        A,
+        "legal",
+    )
+    assert Standing.ILLEGAL not in standings(desk) and desk.table.game.result is None
+
+
+def test_a_sure_illegal_move_is_flagged_kept_and_played_on_from():
+    desk, slip = b_to_roll(), by_b((24, 18), (13, 9))
+    see(desk, LEGAL, thrown(6, 5))
+    see(desk, slip)
+    assert describe(desk.table).title == "ILLEGAL"
+    see(desk, slip, thrown(2, 1, x=2))
+    see(desk, after(slip, (13, 10)))
+    assert standings(desk) == ["legal", "illegal", "legal"]
+
+
+def test_nobody_is_accused_after_the_board_was_long_out_of_sight():
+    desk = b_to_roll()
+    see(desk, LEGAL, thrown(6, 5))
+    see(desk, by_b((24, 18), (13, 9)), hidden=30)
+    assert desk.table.flag is None and Standing.ILLEGAL not in standings(desk)
+
+
+def test_an_illegal_trial_that_is_taken_back_before_the_pick_up_is_never_flagged():
+    desk, dice = b_to_roll(), thrown(6, 5)
+    shown = LEGAL, by_b((24, 20)), by_b((24, 18), (13, 9)), LEGAL, by_b((24, 13))
+    said = [fact for position in shown for fact in see(desk, position, dice)]
+    assert not any(isinstance(fact, facts.Flagged) for fact in said + see(desk, shown[-1]))
+    assert standings(desk) == [Standing.LEGAL] * 2
+
+
+@pytest.mark.parametrize("taken_to", [BY_A, None, OFFERED])
+def test_a_double_is_shown_and_is_taken_wherever_the_cube_then_lies(taken_to):
+    desk = b_to_roll()
+    see(desk, LEGAL, cube=OFFERED)
+    assert describe(desk.table).title == "Doubled to 2"
+    see(desk, LEGAL, cube=taken_to)
+    assert (desk.table.phase is Phase.TO_ROLL) == (taken_to is BY_A)
+    see(desk, LEGAL, thrown(6, 5), taken_to)
+    assert (calls(desk), desk.table.roll) == ([(B, "double", 2), (A, "take", 2)], Roll(6, 5))
+
+
+def test_a_redouble_that_is_passed_ends_the_game_and_the_start_position_begins_the_next():
+    desk, moved = b_to_roll(), by_b((24, 13))
+    for scene in (
+        (LEGAL, (), OFFERED),
+        (LEGAL, (), BY_A),
+        (LEGAL, thrown(6, 5), BY_A),
+        (moved, (), OFFERED),
+    ):
+        see(desk, *scene)
+    see(desk, START)
+    assert desk.table.match.games[0].result == Result(A, 2, Ending.PASSED)
+    assert (len(desk.table.match.games), desk.table.phase) == (2, Phase.OPENING)
+
+
+def test_a_beaver_shows_on_the_top_face():
+    desk = b_to_roll(Rules(0, beaver=True))
+    see(desk, LEGAL, cube=replace(OFFERED, value=2))
+    see(desk, LEGAL, cube=replace(BY_A, value=4))
+    assert calls(desk) == [(B, "double", 2), (A, "beaver", 4), (B, "take", 4)]
+
+
+@pytest.mark.parametrize("places", [[OFFERED, CENTRE], [None, CENTRE], [BY_A], [BY_B, None]])
+def test_a_cube_that_is_fiddled_with_or_out_of_view_does_no_harm(places):
+    desk = b_to_roll()
+    for cube in places:
+        see(desk, LEGAL, cube=cube)
+    see(desk, LEGAL, thrown(6, 5), places[-1])
+    assert (calls(desk), desk.table.roll) == ([], Roll(6, 5))
+
+
+def test_a_double_that_the_rules_forbid_is_flagged():
+    crawford = Desk(Rules(3), real_dice=RealDice())
+    crawford.tell(replace(crawford.table.start, score=(2, 0)))
+    for position, lying in (START, ()), (START, OPENING), (LEGAL, ()):
+        see(crawford, position, lying)
+    see(crawford, LEGAL, cube=OFFERED)
+    rolled, owned = b_to_roll(), b_to_roll()
+    see(rolled, LEGAL, thrown(6, 5))
+    see(rolled, LEGAL, thrown(6, 5), OFFERED)
+    moved = after(by_b((24, 13)), (13, 10))
+    for scene in (
+        (LEGAL, (), OFFERED),
+        (LEGAL, thrown(6, 5), BY_A),
+        (by_b((24, 13)), thrown(2, 1, x=2), BY_A),
+        (moved, (), BY_A),
+        (moved, (), OFFERED),
+    ):
+        see(owned, *scene)
+    shown = [describe(desk.table) for desk in (crawford, rolled, owned)]
+    assert [(screen.title, screen.text) for screen in shown] == [
+        ("NO DOUBLE", "Crawford game: no cube"),
+        ("NO DOUBLE", "Not after rolling"),
+        ("NO DOUBLE", "Your opponent owns the cube"),
+    ]
+
+
+def test_a_top_face_that_disagrees_with_the_record_is_pointed_out():
+    desk = b_to_roll()
+    see(desk, LEGAL, cube=OFFERED)
+    see(desk, LEGAL, cube=replace(BY_A, value=8))
+    assert describe(desk.table).text == "It shows 8, and is worth 2"
+
+
+def test_the_buttons_outrank_the_camera():
+    desk = b_to_roll()
+    see(desk, LEGAL, cube=OFFERED)
+    desk.pause()
+    desk.choose("Undo")
+    desk.play(B)
+    see(desk, LEGAL, cube=OFFERED)
+    assert calls(desk) == []
+    desk.cube(B, 2)
+    desk.play(A)
+    see(desk, LEGAL, thrown(6, 5), CENTRE)
+    assert (calls(desk), desk.table.roll) == ([(B, "double", 2), (A, "take", 2)], Roll(6, 5))
+
+
+@pytest.mark.parametrize(("position", "points"), [(SINGLE, 1), (GAMMON, 2)])
+def test_a_concession_is_inferred_and_stays_on_show_until_play_goes_on(position, points):
+    desk = near_the_end(position)
+    see(desk, START)
+    assert desk.table.game.result == Result(A, points, Ending.RESIGNED, inferred=True)
+    assert describe(desk.table).title == f"Ann wins {points}?"
+    see(desk, START, OPENING)
+    assert (desk.table.game.score, desk.table.roll) == ((points, 0), Roll(3, 1))
+
+
+def test_a_press_corrects_an_inferred_result():
+    desk = near_the_end(SINGLE)
+    see(desk, START)
+    desk.cube(B)
+    desk.choose("Ann: gammon")
+    see(desk, START, OPENING)
+    assert desk.table.match.games[0].result == Result(A, 2, Ending.RESIGNED)
+    assert desk.table.roll == Roll(3, 1)
+
+
+def test_playing_on_shows_that_a_concession_was_no_gammon():
+    desk = near_the_end(Position.of({2: 4, 1: 2}, {10: 2, 8: 3, 6: 10}), Rules(2))
+    see(desk, START)
+    assert desk.table.match.winner is A
+    see(desk, START, OPENING)
+    assert (desk.table.game.score, desk.table.roll) == ((1, 0), Roll(3, 1))
+
+
+def test_a_cleared_board_ends_the_match_by_itself_and_a_start_position_asks_for_the_next():
+    desk = near_the_end(SINGLE, Rules(1))
+    see(desk, EMPTY)
+    assert desk.table.game.result is None
+    see(desk, EMPTY, hidden=3)
+    desk.wait(121)
+    assert (desk.table.phase, desk.table.match.winner) == (Phase.MATCH_OVER, A)
+    desk.tell(facts.SeedRevealed(""))
+    assert facts.MatchRequested(1) in see(desk, START)
+
+
+def test_a_board_that_only_looked_cleared_ends_no_game():
+    desk = b_to_roll()
+    for position, dice in (EMPTY, ()), (EMPTY, ()), (LEGAL, ()), (LEGAL, thrown(6, 5)):
+        see(desk, position, dice, hidden=4)
+    assert (desk.table.game.result, desk.table.roll, standings(desk)) == (
+        None,
+        Roll(6, 5),
+        ["legal"],
+    )
+
+
+def test_a_roll_that_wins_need_not_be_played_out():
+    desk = near_the_end(Position.of({2: 2}, {6: 5, 5: 5}))
+    see(desk, position := desk.table.shown_position, thrown(6, 5))
+    see(desk, position := by_b((6, 0), (5, 0), before=position), thrown(4, 3, x=2))
+    see(desk, START)
+    assert desk.table.match.games[0].result == Result(A, 1, Ending.BORNE_OFF)
+
+
+def test_a_recording_that_stops_gets_a_result_only_if_the_game_is_decided():
+    decided, open_game = near_the_end(SINGLE, recorded=True), b_to_roll(recorded=True)
+    for desk in decided, open_game:
+        desk.tell(inputs.RecordingEnded())
+    assert (decided.table.match.score, open_game.table.game.result) == ((1, 0), None)
+
+
+def test_the_next_game_may_run_the_other_way_and_with_the_colours_swapped():
+    desk, turned = near_the_end(SINGLE), Seating(2)
+    for position, dice in (START, ()), (START, OPENING), (LEGAL, ()):
+        see(desk, position, dice, seating=turned)
+    desk.tell(inputs.SwapColours())
+    see(desk, LEGAL, thrown(6, 5, x=2), seating=turned)
+    see(desk, by_b((24, 13)), seating=turned)
+    assert [(t.player, t.standing) for t in desk.table.game.turns] == [(B, "legal"), (A, "legal")]
+    assert (desk.table.game.score, desk.table.light_player) == ((1, 0), B)
+
+
+def test_a_game_is_joined_in_its_middle_once_two_turns_have_shown_which_way_it_runs():
+    desk, seating = Desk(real_dice=RealDice(either_half=True)), Seating(3)
+    first = position = Position.of({20: 2, 9: 3, 6: 4, 5: 3, 4: 3}, {22: 2, 8: 4, 6: 3, 2: 3, 1: 3})
+    for turn in range(4):
+        see(desk, position, thrown(2, 1, y=2 + turn), BY_A, seating=seating)
+        position = (
+            after(position, (9, 7), (5, 4)) if turn % 2 else by_b((8, 6), (8, 7), before=position)
+        )
+        see(desk, position, cube=BY_A, seating=seating)
+    assert desk.table.game.entries[0] == Placement(B, first.swapped(), (2, B))
+    assert (standings(desk), desk.table.seating) == (["legal"] * 4, seating)
+
+
+def test_a_restart_in_mid_turn_loses_nothing():
+    desk = b_to_roll()
+    see(desk, LEGAL, thrown(6, 5))
+    desk.table = fold(desk.history)
+    see(desk, by_b((24, 13)), thrown(6, 5))
+    see(desk, by_b((24, 13)))
+    assert (standings(desk), desk.table.player) == (["legal"] * 2, A)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_whole_match_is_scored_with_no_press_and_no_false_alarm(seed):
+    desk, tally, _ = play_unpressed(seed, length=2)
+    assert (tally.counts["false_alarms"], tally.counts["matches_scored"]) == (0, 1), tally.mishaps
+    assert fold((at, decode(*encode(fact))) for at, fact in desk.history) == desk.table
