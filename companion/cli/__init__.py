@@ -10,7 +10,7 @@ from collections.abc import Sequence
 
 import typer
 
-from companion.cli import board, club, doctor, records, table, transcribe
+from companion.cli import board, club, doctor, records, review, table, transcribe
 from companion.errors import BUG, CompanionError
 from companion.text import one_line
 
@@ -27,6 +27,7 @@ for tool in board.calibrate, board.read, board.judge, board.plays, transcribe.tr
     app.command(rich_help_panel="Boards and moves")(tool)
 for keeper in records.matches, records.export, records.audit, records.check, records.analyse:
     app.command(rich_help_panel="Records")(keeper)
+app.command(rich_help_panel="Records")(review.review)
 app.command("import", rich_help_panel="Records")(records.import_match)
 app.add_typer(club.app, name="club", rich_help_panel="The club")
 

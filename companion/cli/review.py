@@ -1,0 +1,30 @@
+"""The command that opens a match file for review in the browser."""
+
+from __future__ import annotations
+
+from functools import partial
+from typing import Annotated
+
+import typer
+
+from companion.cli.common import AsJson, Data, say
+from companion.cli.records import MatchFile
+from companion.errors import UseError
+
+
+def review(
+    match_file: MatchFile,
+    listen: Annotated[
+        str, typer.Option(metavar="HOST:PORT", help="Where to serve the page; port 0 is any.")
+    ] = "127.0.0.1:0",
+    data: Data = None,
+    as_json: AsJson = False,
+) -> None:
+    """Replay, correct and analyse a match file in the browser, beside its video's frames."""
+    from companion.settings import data_folder, make_settings
+    from companion.web.table.file_review import serve_file
+
+    address = make_settings({}, {"web.listen": listen}).web.listen
+    if not address or address == "off":
+        raise UseError("a review needs its page: give --listen an address")
+    serve_file(match_file, data or data_folder(), address, partial(say, as_json))

@@ -1,0 +1,160 @@
+"""In Chromium: `companion review` on a transcription, with a phone and with a keyboard."""
+
+import json
+import subprocess
+import sys
+from contextlib import contextmanager
+from dataclasses import replace
+
+import httpx
+import numpy as np
+import pytest
+from playwright.sync_api import expect
+
+from companion.matchfiles.check import check_file
+from companion.matchfiles.export import FORMATS
+from companion.matchfiles.identifiers import read_pasted
+from companion.rules import Roll, play_between
+from companion.rules.match import Standing
+from companion.rules.plays import legal_results
+from companion.vision.pictures import save_picture
+from tests.support.browsing import look, visit
+from tests.support.true_match import DOUBLED_AT, true_match, with_entries, with_missed_turn
+from tests.web.test_table_pages import drag
+
+TRUE = true_match(4)
+FIRST, SECOND = (game.entries for game in TRUE.games)
+
+
+def words(turn):
+    play = play_between(turn.before, turn.after, turn.roll)
+    return f"{TRUE.names[turn.player]} {turn.roll.high}-{turn.roll.low}: {play}"
+
+
+def transcription():
+    """With five doubts: a wrong roll, a missed turn, a wrong result, a good play and a lost one."""
+    misread = Roll(FIRST[3].roll.high % 6 + 1, FIRST[3].roll.low)
+    match = with_entries(TRUE, 1, 3, replace(FIRST[3], roll=misread, standing=Standing.ILLEGAL))
+    match = with_missed_turn(match, 1, 8)
+    match = with_entries(match, 2, 2, replace(SECOND[2], standing=Standing.UNVERIFIED))
+    match = with_entries(match, 2, 6)
+    first, second = match.games
+    result = replace(first.result, winner=first.result.winner.other, inferred=True)
+    games = replace(first, result=result), replace(second, score=second.score[::-1])
+    return replace(match, games=games)
+
+
+@contextmanager
+def reviewing(path):
+    command = [sys.executable, "-m", "companion", "review", path, "--json"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE) as server:
+        try:
+            yield json.loads(server.stdout.readline())
+        finally:
+            server.terminate()
+
+
+@pytest.fixture
+def filmed(tmp_path):
+    """The transcription's file. Picture n of its footage is 200 + n pixels wide."""
+    match, path, folder = transcription(), tmp_path / "match.mat", tmp_path / "pictures"
+    path.write_text(FORMATS["mat"](match), encoding="utf-8")
+    folder.mkdir()
+    for number in range(1, 26):
+        save_picture(folder / f"{number:02}.png", np.full((120, 200 + number, 3), 90, np.uint8))
+    times = [[{"before": n + 1, "after": n + 2} for n in range(len(g.turns))] for g in match.games]
+    parts = [{"path": str(folder), "start": 0, "folder": True}]
+    index = {"version": 1, "parts": parts, "turns": times}
+    path.with_suffix(".video.json").write_text(json.dumps(index))
+    return path
+
+
+def test_a_transcription_is_corrected_to_the_true_match_and_analysed(browser, filmed, gnubg):
+    problems = []
+    with reviewing(filmed) as said:
+        api = f"{said['url']}/api/matches/1"
+        confirm = {"version": 0, "correction": {"action": "confirm", "game": 1, "step": 3}}
+        assert httpx.post(f"{api}/corrections", json=confirm, trust_env=False).status_code == 401
+        page = visit(browser, f"{said['url']}/#pin={said['pin']}", 390, 844, problems)
+        alternatives = page.locator("#alternatives")
+
+        expect(page.locator("#caption")).to_contain_text("illegal")
+        expect(page.locator("#before img")).to_have_js_property("naturalWidth", 204)
+        expect(page.locator("#after img")).to_have_js_property("naturalWidth", 205)
+        look(page, "review-roll")
+        alternatives.get_by_text(words(FIRST[3])).click()
+
+        expect(page.locator("#doubt")).to_contain_text("a turn may be missing")
+        expect(page.locator("#before img")).to_have_js_property("naturalWidth", 209)
+        alternatives.get_by_text(f"Put in {words(FIRST[8])}").click()
+
+        expect(page.locator("#doubt")).to_contain_text("result is inferred")
+        alternatives.get_by_text("wins 4").last.click()
+        expect(page.locator("#doubt")).to_contain_text("not seen clearly")
+        page.keyboard.press("u")
+        expect(page.locator("#doubt")).to_contain_text("result is inferred")
+        result = alternatives.locator(
+            "button", has_text=f"{TRUE.names[TRUE.games[0].result.winner]} wins 2"
+        )
+        page.keyboard.press(result.locator("kbd").inner_text())
+
+        expect(page.locator("#doubt")).to_contain_text("not seen clearly")
+        page.keyboard.press("y")
+
+        expect(page.locator("#doubt")).to_contain_text("is missing before this")
+        page.keyboard.press("c")
+        lost = SECOND[6]
+        page.get_by_label("Dice").fill(str(lost.roll))
+        page.get_by_label("Play", exact=True).fill("1/off")
+        page.keyboard.press("Enter")
+        expect(page.get_by_role("alert")).to_contain_text("no checker to move from 1")
+        for start, end, _ in legal_results(lost.before, lost.roll)[lost.after]:
+            drag(page, "#edit-board", int(lost.player), start, end)
+        look(page, "review-editor")
+        page.get_by_role("button", name="Save").click()
+        expect(page.locator("#doubt-count")).to_have_text("Nothing left to check")
+
+        page.get_by_role("button", name="Analysis").click()
+        page.get_by_role("button", name="Analyse", exact=True).click()
+        expect(page.locator("#performance")).to_contain_text(TRUE.names[0])
+        page.locator("#mistakes button", has_text=":").first.click()
+        page.get_by_role("button", name="Show best").click()
+        expect(page.locator("#board .arrow.best").first).to_be_attached()
+        look(page, "analysis")
+
+        page.get_by_role("button", name="Moves").click()
+        page.get_by_label("Game").select_option(index=0)
+        page.get_by_role("button", name="Copy XGID").click()
+        assert read_pasted(page.locator("#copied").input_value()) == (
+            FIRST[0].before,
+            FIRST[0].roll,
+        )
+        page.get_by_label("Step").fill(str(DOUBLED_AT))
+        expect(page.locator("#caption")).to_contain_text("doubles to 2")
+        page.get_by_label("Step").fill(str(len(FIRST)))
+        expect(page.locator("#caption")).to_contain_text("resigns")
+        look(page, "moves")
+        with page.expect_download() as download:
+            page.get_by_role("link", name=".mat").click()
+        download.value.save_as(filmed.with_name("downloaded.mat"))
+    for name in "downloaded.mat", "match.corrected.mat":
+        assert check_file(filmed.with_name(name)).match == TRUE
+    assert (check_file(filmed).match != TRUE, problems) == (True, [])
+
+
+def test_with_no_video_and_no_gnubg_the_page_still_works(browser, tmp_path):
+    problems, path = [], tmp_path / "match.mat"
+    path.write_text(FORMATS["mat"](transcription()), encoding="utf-8")
+    with reviewing(path) as said:
+        page = visit(browser, "about:blank", 1280, 800, problems)
+        absent = {"available": False, "done": None, "problem": None, "analysis": None}
+        page.route("**/analysis/progress", lambda route: route.fulfill(json=absent))
+        page.goto(said["url"])
+        page.get_by_label("PIN").fill(said["pin"])
+        page.keyboard.press("Enter")
+        expect(page.locator("#alternatives")).to_contain_text(words(FIRST[3]))
+        expect(page.locator("#pictures")).to_be_hidden()
+        look(page, "review-laptop")
+        page.get_by_role("button", name="Analysis").click()
+        expect(page.get_by_text("sudo apt install gnubg")).to_be_visible()
+    assert problems == []
