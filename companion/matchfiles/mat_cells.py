@@ -17,8 +17,8 @@ _STEP = re.compile(rf"({_POINT}(?:\s?[/-]\s?{_POINT}\*?)+)\s?(?:\((\d)\))?\*?,?"
 _RESIGNS = r"""(?:resign(?:s|ed)?|concede[sd]?|forfeit(?:s|ed)?)(?:\ (?:a|the)\b)?
     (?:\ (?:normal|single|gammon|backgammon|game|match))*(?:\ \d{1,4}\ (?:points?|pts?))?"""
 _CELL = re.compile(
-    rf"""(?P<unrolled>(?:0-?0|\?\?)\s*:(?:\ {{0,2}}(?:\?+|{_RESIGNS}))?)
-      | (?P<dice>\d-?\d)\s*:(?:\ {{0,2}}(?P<rolled_and_resigns>{_RESIGNS})|\s*(?:
+    rf"""(?P<unrolled>(?:0-?0|\?\?)\s*:(?:\ {{0,8}}(?:\?+|{_RESIGNS}))?)
+      | (?P<dice>\d-?\d)\s*:(?:\ {{0,8}}(?P<rolled_and_resigns>{_RESIGNS})|\s*(?:
             (?P<illegal>illegal\s+(?:play|move))(?:\s*\((?P<board>.*?;\s*)\))?
           | (?P<unknown>\?+)
           | can\s?(?:no|')t\s+move | no\s+(?:move|play)

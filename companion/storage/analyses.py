@@ -25,7 +25,7 @@ _ANALYSIS, _MATCH = TypeAdapter(Analysis), TypeAdapter(Match)
 _log = logging.getLogger(__name__)
 
 
-def _key(match: Match) -> str:
+def key_of(match: Match) -> str:
     """A corrected match has another key, and so is analysed anew."""
     played = _MATCH.dump_json(replace(match, tags=()), exclude_defaults=True)
     return hashlib.sha256(played).hexdigest()[:32]
@@ -55,7 +55,9 @@ class Analyses:
 
     def kept(self, match: Match, plies: int | None = None) -> Analysis | None:
         """The one at that depth, or else the deepest."""
-        key = _key(match)
+        return self.kept_as(key_of(match), plies)
+
+    def kept_as(self, key: str, plies: int | None = None) -> Analysis | None:
         for depth in reversed(DEPTHS) if plies is None else [plies]:
             with suppress(OSError, ValidationError):
                 return _ANALYSIS.validate_json(self._path(key, depth).read_bytes())
@@ -68,17 +70,21 @@ class Analyses:
         if (analysis := self.kept(match, plies)) is None:
             analysis = analyse(match, plies, progress)
             try:
-                write_whole(self._path(_key(match), plies), _ANALYSIS.dump_json(analysis).decode())
+                write_whole(self._path(key_of(match), plies), _ANALYSIS.dump_json(analysis).decode())
             except OSError as error:
                 _log.warning("the analysis could not be kept: %s", error)
         return analysis
 
     def job(self, match: Match) -> Job | None:
         """One that is waiting, is running or has failed."""
-        return self._jobs.get(_key(match))
+        return self._jobs.get(key_of(match))
+
+    def is_waiting(self, key: str) -> bool:
+        with self._lock:
+            return key in self._waiting
 
     def request(self, match: Match, plies: int) -> None:
-        key = _key(match)
+        key = key_of(match)
         with self._lock:
             if key in self._waiting:
                 return

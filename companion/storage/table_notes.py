@@ -40,7 +40,7 @@ def game_notes(
             was, now = earlier.game.turns, len(table.game.turns)
             for index in range(len(was), now):
                 notes.pictures[index] = latest, event
-            if now < len(was):
+            if now < len(was) and now in notes.pictures:
                 latest = notes.pictures[now][0]
             if isinstance(fact, facts.Rewound):
                 notes.taken_back = {n: turns for n, turns in notes.taken_back.items() if n < now}

@@ -11,11 +11,15 @@ from companion.matchfiles.corrections import SetResult
 from companion.matchfiles.export import FORMATS
 from companion.matchfiles.revisions import RevisionUndone
 from companion.referee.inputs import Rewind
+from companion.rules import START, legal_plays
+from companion.rules.match import Player
+from companion.simulation.perfect_camera import reading_of
 from companion.storage import analyses
 from companion.storage.analyses import Analyses
 from companion.storage.corrected_file import CorrectedFile
 from companion.web.table.stored_matches import StoredMatches
 from tests.storage.test_archive import ONE_POINT, play
+from tests.support.desk import SEATING_OF_A
 from tests.support.random_match import RandomPlayers
 from tests.support.served_desk import ServedDesk
 from tests.support.true_match import true_match
@@ -78,6 +82,15 @@ def test_the_replay_marks_a_rewound_turn(archive):
         [],
     ]
     assert not archive.journal.summaries()[0].empty
+
+
+def test_the_replay_knows_who_had_the_light_checkers(archive):
+    desk, matches = ServedDesk(archive, ONE_POINT), StoredMatches(archive.folder)
+    desk.open_game()
+    seating = SEATING_OF_A if desk.table.player else SEATING_OF_A.swapped()  # B plays light
+    desk.play(desk.table.player)
+    desk.see(reading_of(legal_plays(START, desk.table.roll)[0].result, seating, START))
+    assert [game["light"] for game in matches.replay(1)["games"]] == [Player.B]
 
 
 @pytest.fixture
