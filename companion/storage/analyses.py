@@ -70,7 +70,9 @@ class Analyses:
         if (analysis := self.kept(match, plies)) is None:
             analysis = analyse(match, plies, progress)
             try:
-                write_whole(self._path(key_of(match), plies), _ANALYSIS.dump_json(analysis).decode())
+                write_whole(
+                    self._path(key_of(match), plies), _ANALYSIS.dump_json(analysis).decode()
+                )
             except OSError as error:
                 _log.warning("the analysis could not be kept: %s", error)
         return analysis
