@@ -1,20 +1,37 @@
-"""The network: a small U-Net whose maps are listed in `companion.vision.network`."""
+"""The networks. `companion.vision.network` and `close_ups` say what their outputs mean."""
 
 from __future__ import annotations
 
+import copy
 from pathlib import Path
 
+import numpy as np
 import onnx
 import torch
 from torch import Tensor, nn
+from torch.nn import functional
 
-CHECKER, COVER, LANDMARKS, LIGHTER, DIE, COLOUR = 0, 1, slice(2, 6), 6, 7, slice(8, 11)
-MAPS = 11
+# Three layers of checkers, dice, the cube and four kinds of landmark have peaks.
+PEAKS, COVER, LIGHTER, FOOT, COLOUR, MAPS = 9, 9, 10, slice(11, 13), slice(13, 16), 16
+KIND, FACE, VALUE, LIES = slice(0, 3), slice(3, 9), slice(9, 15), slice(15, 18)
+TOP, BASE, LEAN, ANSWERS = slice(18, 20), slice(20, 22), slice(22, 24), 24
+PATCH = 64
 
 
-def _block(inputs: int, outputs: int, stride: int = 1, dilation: int = 1) -> nn.Sequential:
-    convolution = nn.Conv2d(inputs, outputs, 3, stride, dilation, dilation, bias=False)
+def _block(inputs: int, outputs: int, stride: int = 1, size: int = 3) -> nn.Sequential:
+    # An even kernel halves a picture symmetrically, so that mirror images agree.
+    convolution = nn.Conv2d(inputs, outputs, size, stride, (size - 1) // 2, bias=False)
     return nn.Sequential(convolution, nn.BatchNorm2d(outputs), nn.ReLU(inplace=True))
+
+
+class _Residual(nn.Module):
+    def __init__(self, width: int, dilation: int = 1) -> None:
+        super().__init__()
+        last = nn.Conv2d(width, width, 3, 1, dilation, dilation, bias=False)
+        self.change = nn.Sequential(_block(width, width), last, nn.BatchNorm2d(width))
+
+    def forward(self, features: Tensor) -> Tensor:
+        return functional.relu(features + self.change(features))
 
 
 def _up(inputs: int, outputs: int) -> nn.Sequential:
@@ -22,76 +39,75 @@ def _up(inputs: int, outputs: int) -> nn.Sequential:
 
 
 class BoardNet(nn.Module):
-    """BGR in -1..1 to maps at half the size. Sides must be multiples of 16."""
+    """A U-Net from BGR in -1..1 to maps at half the size. Sides must be multiples of 16."""
 
-    def __init__(self) -> None:
+    def __init__(self, large: bool) -> None:
         super().__init__()
-        self.down4 = nn.Sequential(_block(3, 16, 2), _block(16, 32, 2), _block(32, 32))
-        self.down8 = nn.Sequential(_block(32, 64, 2), _block(64, 64))
-        self.down16 = nn.Sequential(_block(64, 80, 2), _block(80, 80))
-        self.context = _block(80, 80, dilation=2)
-        self.up8, self.mix8 = _up(80, 64), _block(64, 64)
-        self.up4, self.mix4 = _up(64, 32), nn.Sequential(_block(32, 32), _block(32, 32))
-        self.head = nn.Conv2d(32, MAPS * 4, 1)
+        stem, fine, middle, coarse = (32, 64, 96, 112) if large else (16, 32, 64, 80)
+
+        def stage(width: int) -> nn.Module:
+            return _Residual(width) if large else _block(width, width)
+
+        self.down4 = nn.Sequential(_block(3, stem, 2, 4), _block(stem, fine, 2), stage(fine))
+        self.down8 = nn.Sequential(_block(fine, middle, 2), stage(middle))
+        context = [_Residual(coarse, dilation) for dilation in (2, 3)[: 1 + large]]
+        self.down16 = nn.Sequential(_block(middle, coarse, 2), *context)
+        self.up8, self.mix8 = _up(coarse, middle), stage(middle)
+        self.up4, self.mix4 = _up(middle, fine), _Residual(fine)
+        self.head = nn.Conv2d(fine, MAPS * 4, 1)
         with torch.no_grad():
-            assert self.head.bias is not None
             self.head.weight *= 0.2
-            bias = self.head.bias.view(MAPS, 4)
-            bias.fill_(-4)
-            bias[LIGHTER], bias[COLOUR] = 0, 0
+            self.head.bias.zero_().view(MAPS, 4)[: COVER + 1] = -4
 
     def forward(self, picture: Tensor) -> Tensor:
         fine = self.down4(picture)
         middle = self.down8(fine)
-        coarse = self.down16(middle)
-        middle = self.mix8(middle + self.up8(coarse + self.context(coarse)))
-        return nn.functional.pixel_shuffle(self.head(self.mix4(fine + self.up4(middle))), 2)
+        middle = self.mix8(middle + self.up8(self.down16(middle)))
+        return functional.pixel_shuffle(self.head(self.mix4(fine + self.up4(middle))), 2)
 
 
-def export(model: BoardNet, path: Path) -> None:
-    """One self-contained file that OpenCV 4.11 and later can run at any size."""
-    sizes = {2: "height", 3: "width"}
+class DiceNet(nn.Module):
+    """B, G, R and the lean in. Out come the answers for the nearest die, and a map of all tops.
+
+    The map parts two dice that touch, where one offset would fall between them.
+    """
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.fine = nn.Sequential(
+            _block(4, 32, 2, 4), _block(32, 48), _block(48, 64, 2), _Residual(64)
+        )
+        self.middle = nn.Sequential(_block(64, 96, 2), _Residual(96), _Residual(96))
+        self.answers = nn.Sequential(
+            *(_block(96, 128, 2), _block(128, 128), nn.Conv2d(128, 128, PATCH // 16)),
+            *(nn.BatchNorm2d(128), nn.ReLU(), nn.Conv2d(128, ANSWERS, 1)),
+        )
+        self.tops = nn.Sequential(nn.Conv2d(96, 4, 1), nn.PixelShuffle(2))
+
+    def forward(self, patches: Tensor) -> Tensor:
+        features = self.middle(self.fine(patches))
+        return torch.cat([self.answers(features).flatten(1), self.tops(features).flatten(1)], 1)
+
+
+def export(model: nn.Module, path: Path) -> None:
+    """As ONNX for any size of view or number of patches, with the weights stored in 16 bits."""
+    is_board = isinstance(model, BoardNet)
+    free = {2: "rows", 3: "columns"} if is_board else {0: "count"}
     torch.onnx.export(
-        model.eval().to(memory_format=torch.contiguous_format),
-        (torch.zeros(1, 3, 336, 368),),
+        copy.deepcopy(model).cpu().eval().to(memory_format=torch.contiguous_format),
+        (torch.zeros(1, 3 if is_board else 4, PATCH, PATCH),),
         path,
-        input_names=["picture"],
-        output_names=["maps"],
-        dynamic_axes={"picture": sizes, "maps": {2: "rows", 3: "columns"}},
+        input_names=["pictures"],
+        output_names=["answers"],
+        dynamic_axes={"pictures": free, "answers": {k: f"{v} out" for k, v in free.items()}},
         opset_version=13,
         dynamo=False,
     )
-
-
-@torch.no_grad()
-def load_exported(model: BoardNet, path: Path, pictures: Tensor) -> None:
-    """Take up an exported network's weights, to train on from them.
-
-    Exporting folds each normalisation into its convolution; the pictures unfold it again.
-    """
-    graph = onnx.load(path).graph
-    arrays = {item.name: onnx.numpy_helper.to_array(item) for item in graph.initializer}
-    folded = (node.input[1:] for node in graph.node if node.op_type == "Conv")
-    layers = [layer for layer in model.modules() if isinstance(layer, nn.Conv2d | nn.BatchNorm2d)]
-    offsets: dict[nn.Module, Tensor] = {}
-    for layer, following in zip(layers, [*layers[1:], None], strict=True):
-        if isinstance(layer, nn.Conv2d):
-            weight, bias = (torch.tensor(arrays[name]) for name in next(folded))
-            layer.weight.copy_(weight)
-            if layer.bias is None:
-                offsets[following] = bias
-            else:
-                layer.bias.copy_(bias)
-
-    def unfold(norm: nn.BatchNorm2d, inputs: tuple[Tensor]) -> None:
-        variance, mean = torch.var_mean(inputs[0], dim=(0, 2, 3))
-        norm.running_mean.copy_(mean)
-        norm.running_var.copy_(variance)
-        norm.weight.copy_((variance + norm.eps).sqrt())
-        norm.bias.copy_(mean + offsets[norm])
-
-    hooks = [norm.register_forward_pre_hook(unfold) for norm in offsets]
-    model.eval()(pictures)
-    for hook in hooks:
-        hook.remove()
-    model.train()
+    network = onnx.load(path)
+    for weights in network.graph.initializer:
+        if len(weights.dims) == 4:
+            name, values = weights.name, onnx.numpy_helper.to_array(weights).astype(np.float16)
+            weights.CopyFrom(onnx.numpy_helper.from_array(values, f"{name}.half"))
+            widen = onnx.helper.make_node("Cast", [weights.name], [name], to=onnx.TensorProto.FLOAT)
+            network.graph.node.insert(0, widen)
+    onnx.save(network, path)

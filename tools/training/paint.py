@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 Array = NDArray[Any]
 Rng = np.random.Generator
+BLACK = np.zeros(3, np.float32)
 
 
 def hsv(hue: float, saturation: float, value: float) -> Array:
@@ -127,13 +128,3 @@ def regular(centre: Any, radii: Any, sides: int, turn: float = 0, star: float = 
     angles = turn + np.arange(sides) * 2 * np.pi / sides
     reach = np.where(np.arange(sides) % 2, star, 1)[:, None]
     return np.asarray(centre) + np.c_[np.cos(angles), np.sin(angles)] * radii * reach
-
-
-def lettering(rng: Rng, picture: Array, centre: Any, size: float, colour: Array, text: str) -> None:
-    font, weight = int(rng.integers(0, 8)), int(rng.integers(1, 3))
-    (width, height), _ = cv2.getTextSize(text, font, size / 22, weight)
-    mask = np.zeros((height * 2 + 2, width + 4), np.uint8)
-    cv2.putText(mask, text, (2, height * 3 // 2), font, size / 22, (255,), weight, cv2.LINE_AA)
-    alpha = np.rot90(mask, int(rng.choice([0, 0, 2, 2, 1, 3]))).astype(np.float32) / 255
-    left, top = int(centre[0] - alpha.shape[1] / 2), int(centre[1] - alpha.shape[0] / 2)
-    stamp(picture, left, top, alpha, colour)

@@ -1,112 +1,156 @@
-"""Train the network: `python -m tools.training.train SCENES RUN_FOLDER`.
+"""Render pictures and train the networks on them: `python -m tools.training.train FOLDER`.
 
-The run folder gets a checkpoint and board.onnx every 1,000 steps; a second start resumes.
+It uses a GPU if there is one. The folder gets the networks and checkpoints; a second start resumes.
 """
 
 from __future__ import annotations
 
 import argparse
-import copy
+import multiprocessing
 import time
+from collections.abc import Callable
+from functools import partial
+from multiprocessing.pool import Pool
 from pathlib import Path
 
 import cv2
 import numpy as np
 import torch
-from torch import Tensor
-from torch.nn.functional import binary_cross_entropy_with_logits as cross_entropy
+from torch import Tensor, nn
 
-from tools.training.crops import batch
-from tools.training.draw import load_scenes
-from tools.training.model import (
-    CHECKER,
-    COLOUR,
-    COVER,
-    DIE,
-    LANDMARKS,
-    LIGHTER,
-    BoardNet,
-    export,
-    load_exported,
-)
+from tools.training.board import HEIGHT, WIDTH
+from tools.training.board_lessons import BoardLessons
+from tools.training.dice_lessons import DiceLessons
+from tools.training.model import BoardNet, DiceNet, export
+from tools.training.samples import BOARD_SIZE, PATCH_SIDE, PATCHES_PER_SCENE, lay_out
+from tools.training.textures import Textures
+from tools.training.tracer import Tracer
 
-# (crops, side). Large ones teach the network a context that is not mostly padding.
-BATCHES = [(16, 128), (16, 128), (16, 128), (6, 208)]
+_SCENES_AT_ONCE, _RAYS_A_PIXEL = 50, 16
+_RATE, _WARM_UP, _REPORT_EVERY = 4e-3, 300, 1000
+_STARTED = time.monotonic()
 
 
-def _peak_loss(logits: Tensor, wanted: Tensor, weight: Tensor) -> Tensor:
-    """Cross-entropy that attends to the cells that are most wrong: false and missed peaks."""
-    error = (logits.detach().sigmoid() - wanted).abs()
-    return (cross_entropy(logits, wanted, reduction="none") * (0.15 + 2 * error) * weight).mean()
+def _say(*words: object) -> None:
+    print(f"{time.monotonic() - _STARTED:5.0f} s", *words, flush=True)
 
 
-def losses(maps: Tensor, wanted: Tensor) -> Tensor:
-    visible = 1 - wanted[:, COVER]
-    centres = wanted[:, CHECKER] * visible
-    lighter = cross_entropy(maps[:, LIGHTER], wanted[:, LIGHTER], reduction="none")
-    colour = (maps[:, COLOUR] - wanted[:, COLOUR]).abs().mean(dim=1)
-    return torch.stack(
-        [
-            40 * _peak_loss(maps[:, CHECKER], wanted[:, CHECKER] * visible, torch.ones(1)),
-            1.5 * cross_entropy(maps[:, COVER], wanted[:, COVER]),
-            40 * _peak_loss(maps[:, LANDMARKS], wanted[:, LANDMARKS], visible[:, None]),
-            8 * (lighter * centres).mean(),
-            12 * _peak_loss(maps[:, DIE], wanted[:, DIE] * visible, torch.ones(1)),
-            40 * (colour * centres).mean(),
-        ]
+class Studio:
+    """Processes paint the textures and lay out the scenes; the device renders and keeps them."""
+
+    def __init__(self, textures: Textures, pool: Pool, device: torch.device) -> None:
+        self._textures, self._pool, self._device = textures, pool, device
+        paintings = pool.imap(textures.paint, range(len(textures)), 4)
+        self._tracer = Tracer(device)
+        self._painted = self._bytes(len(textures), WIDTH, HEIGHT)
+        for slot, painting in zip(self._painted, paintings, strict=True):
+            slot.copy_(torch.from_numpy(painting))
+        _say("painted", len(textures), "textures")
+
+    def _bytes(self, count: int, width: int, height: int) -> Tensor:
+        return torch.empty(count, height, width, 4, dtype=torch.uint8, device=self._device)
+
+    def order(self, scenes: int, patches: bool) -> Callable[[], tuple[Tensor, Tensor]]:
+        """Laying out starts at once. Call the result to get the pictures and their labels."""
+        each, size = (PATCHES_PER_SCENE, (PATCH_SIDE,) * 2) if patches else (1, BOARD_SIZE)
+        shares = [range(scenes)[at:][:_SCENES_AT_ONCE] for at in range(0, scenes, _SCENES_AT_ONCE)]
+        laid_out = self._pool.imap(partial(lay_out, self._textures, patches), shares)
+
+        def render() -> tuple[Tensor, Tensor]:
+            rendered, labels = self._bytes(scenes * each, *size), []
+            for out, part in zip(rendered.split(_SCENES_AT_ONCE * each), laid_out, strict=True):
+                self._tracer.render(part.scenes, part.views, self._painted, out, _RAYS_A_PIXEL)
+                labels.append(torch.from_numpy(part.labels).to(self._device))
+            _say("rendered", len(rendered), "pictures")
+            return rendered, torch.cat(labels)
+
+        return render
+
+
+def _recorded(step: Callable[[], None]) -> Callable[[], None]:
+    """As a CUDA graph: the networks are so small that launching their kernels costs the most."""
+    with torch.cuda.stream(stream := torch.cuda.Stream()):
+        stream.wait_stream(torch.cuda.default_stream())
+        step(), step()
+    torch.cuda.synchronize()
+    with torch.cuda.graph(graph := torch.cuda.CUDAGraph()):
+        step()
+    return graph.replay
+
+
+def train(
+    networks: dict[str, nn.Module],
+    teacher: BoardLessons | DiceLessons,
+    steps: int,
+    folder: Path,
+    device: torch.device,
+) -> None:
+    models = nn.ModuleDict(networks).to(device, memory_format=torch.channels_last)
+    lessons = [partial(teacher.losses, models, *batch) for batch in teacher.BATCHES]
+    on_gpu, rate = device.type == "cuda", torch.zeros((), device=device)
+    optimiser = torch.optim.AdamW(
+        models.parameters(), rate, (0.9, 0.99), weight_decay=0.04, fused=True, capturable=on_gpu
     )
+    checkpoint, done = folder / f"{next(iter(models))}.checkpoint", 0
+    if checkpoint.exists():
+        done, weights, moments = torch.load(checkpoint, device)
+        models.load_state_dict(weights)
+        optimiser.load_state_dict(moments)
+        optimiser.param_groups[0]["lr"] = rate
+    with torch.no_grad():
+        recent = torch.zeros_like(lessons[0]())
+
+    def learn(lesson: Callable[[], Tensor]) -> None:
+        optimiser.zero_grad()
+        losses = lesson()
+        losses.sum().backward()
+        nn.utils.clip_grad_norm_(models.parameters(), 3)
+        optimiser.step()
+        recent.lerp_(losses.detach(), 0.005)
+
+    turns = [partial(learn, lesson) for lesson in lessons]
+    turns = [_recorded(turn) for turn in turns] if on_gpu else turns
+    _say("training", *models)
+    for step in range(done + 1, steps + 1):
+        rate.fill_(_RATE * min(step / _WARM_UP, 1.002 - step / steps))
+        turns[step % len(turns)]()
+        if step % _REPORT_EVERY == 0 or step == steps:
+            _say(step, np.round(recent.tolist(), 3).tolist())
+            unfinished = checkpoint.with_suffix(".part")
+            torch.save((step, models.state_dict(), optimiser.state_dict()), unfinished)
+            unfinished.replace(checkpoint)
+    for name, model in models.items():
+        export(model, folder / f"{name}.onnx")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("scenes", type=Path)
-    parser.add_argument("run", type=Path)
-    parser.add_argument("--steps", type=int, default=60_000)
-    parser.add_argument("--rate", type=float, default=4e-3)
+    parser.add_argument("folder", type=Path)
     parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument("--threads", type=int, default=1)
-    parser.add_argument("--start-from", type=Path, help="a board.onnx, to train on from it")
-    parser.add_argument("--bfloat16", action="store_true", help="faster where the CPU has it")
+    parser.add_argument("--cases", type=int, default=3500, help="painted boards")
+    parser.add_argument("--boards", type=int, default=34_000, help="rendered views of them")
+    parser.add_argument("--board-steps", type=int, default=42_000)
+    parser.add_argument("--throws", type=int, default=32_000, help="scenes of dice")
+    parser.add_argument("--dice-steps", type=int, default=27_000)
     options = parser.parse_args()
+    options.folder.mkdir(parents=True, exist_ok=True)
     cv2.setNumThreads(1)
-    torch.set_num_threads(options.threads)
-    torch.set_flush_denormal(True)
-    torch.manual_seed(options.seed)
-    model = BoardNet().to(memory_format=torch.channels_last)
-    optimiser = torch.optim.AdamW(model.parameters(), weight_decay=0.03, fused=True)
-    scenes = load_scenes(options.scenes)
-    options.run.mkdir(parents=True, exist_ok=True)
-    checkpoint, done = options.run / "checkpoint.pt", 0
-    if checkpoint.exists():
-        saved = torch.load(checkpoint)
-        model.load_state_dict(saved["model"])
-        optimiser.load_state_dict(saved["optimiser"])
-        done = saved["step"]
-    elif options.start_from:
-        sample = batch(np.random.default_rng(options.seed), scenes, 64, 160)[0]
-        load_exported(model, options.start_from, torch.from_numpy(sample))
-    recent, started = [], time.monotonic()
-    for step in range(done + 1, options.steps + 1):
-        for group in optimiser.param_groups:
-            group["lr"] = options.rate * min(step / 200, 1.002 - step / options.steps)
-        rng = np.random.default_rng([options.seed, step])
-        pictures, wanted = map(torch.from_numpy, batch(rng, scenes, *BATCHES[step % len(BATCHES)]))
-        with torch.autocast("cpu", torch.bfloat16, enabled=options.bfloat16):
-            maps = model(pictures.contiguous(memory_format=torch.channels_last))
-        parts = losses(maps.contiguous().float(), wanted)
-        optimiser.zero_grad()
-        parts.sum().backward()
-        torch.nn.utils.clip_grad_norm_(model.parameters(), 2)
-        optimiser.step()
-        recent.append(parts.detach().numpy())
-        if step % 1000 == 0 or step == options.steps:
-            state = {"model": model.state_dict(), "optimiser": optimiser.state_dict(), "step": step}
-            torch.save(state, checkpoint.with_suffix(".part"))
-            checkpoint.with_suffix(".part").replace(checkpoint)
-            export(copy.deepcopy(model), options.run / "board.onnx")
-            seconds = time.monotonic() - started
-            print(f"{step} {seconds:.0f}s", np.mean(recent, axis=0).round(4), flush=True)
-            recent.clear()
+    # Forked before the device is opened, which a child process could not share.
+    with multiprocessing.get_context("fork").Pool() as pool:
+        device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
+        torch.manual_seed(options.seed)
+        torch.backends.cudnn.benchmark = True
+        torch.set_float32_matmul_precision("high")
+        studio = Studio(Textures(options.seed, options.cases), pool, device)
+
+        boards = studio.order(options.boards * bool(options.board_steps), patches=False)
+        throws = studio.order(options.throws * bool(options.dice_steps), patches=True)
+        if options.board_steps:
+            models = {"board": BoardNet(large=False), "board-large": BoardNet(large=True)}
+            train(models, BoardLessons(*boards()), options.board_steps, options.folder, device)
+        if options.dice_steps:
+            models = {"dice": DiceNet()}
+            train(models, DiceLessons(*throws()), options.dice_steps, options.folder, device)
 
 
 if __name__ == "__main__":

@@ -1,0 +1,111 @@
+"""What a camera does to a rendered picture: exposure, haze, blur, noise and compression.
+
+Nothing here waits for the device, so a whole training step can be recorded as a CUDA graph.
+"""
+
+from __future__ import annotations
+
+import math
+from functools import cache
+
+import torch
+from torch import Tensor
+from torch.nn import functional
+
+from tools.training.tracer import HEADROOM
+
+_TO_YUV = ((0.114, 0.587, 0.299), (0.5, -0.331, -0.169), (-0.081, -0.419, 0.5))
+
+
+class Chance:
+    """Random numbers, one for each picture of a batch."""
+
+    def __init__(self, pictures: Tensor) -> None:
+        self._count, self._device = len(pictures), pictures.device
+
+    def uniform(self, low: float = 0, high: float = 1) -> Tensor:
+        return torch.rand(self._count, 1, 1, 1, device=self._device) * (high - low) + low
+
+    def normal(self, spread: float, channels: int = 1, side: int = 1) -> Tensor:
+        return torch.randn(self._count, channels, side, side, device=self._device) * spread
+
+    def sometimes(self, share: float) -> Tensor:
+        return self.uniform() < share
+
+
+class Exposure:
+    """One setting for each picture, which can also be applied to its checkers' true colours."""
+
+    def __init__(self, chance: Chance) -> None:
+        dim = chance.sometimes(0.08) * chance.uniform(-1, -0.3)
+        self._gain = torch.exp(chance.normal(0.17) + chance.normal(0.05, 3) + dim - 0.03)
+        self._gamma = torch.exp(chance.normal(0.2) + 0.05)
+        self._haze = chance.sometimes(0.2) * chance.uniform(0, 0.42)
+        self._knee = 1 - chance.sometimes(0.5) * chance.uniform(0, 0.4) - 0.01
+        self._saturation = torch.exp(chance.normal(0.18))
+        self._swap = chance.sometimes(0.08)
+
+    def __call__(self, levels: Tensor) -> Tensor:
+        grey = levels.mean(dim=1, keepdim=True)
+        levels = torch.lerp(grey, levels, self._saturation).clamp(min=1e-4)
+        levels = torch.where(self._swap, levels.flip(1), levels) ** self._gamma * self._gain
+        room = 1 - self._knee
+        levels = levels.minimum(self._knee) + torch.tanh((levels - self._knee).relu() / room) * room
+        return levels * (1 - self._haze) + self._haze * 0.8
+
+
+def levels_of(rendered: Tensor) -> Tensor:
+    """From the tracer's bytes to channels first, with a white surface at 1."""
+    return rendered[..., :3].permute(0, 3, 1, 2).contiguous() * (HEADROOM / 255)
+
+
+def _blurred(pictures: Tensor, across: Tensor, down: Tensor) -> Tensor:
+    def spreading(side: int, sigma: Tensor) -> Tensor:
+        steps = torch.arange(side, device=pictures.device)
+        return (-0.5 * ((steps[:, None] - steps) / sigma) ** 2).softmax(dim=-1)
+
+    rows, columns = spreading(pictures.shape[2], down), spreading(pictures.shape[3], across)
+    return rows @ pictures @ columns.transpose(2, 3)
+
+
+@cache
+def _transforms(device: torch.device) -> tuple[Tensor, Tensor, Tensor, Tensor]:
+    to_yuv, steps = torch.tensor(_TO_YUV), torch.arange(8)
+    cosines = torch.cos((steps + 0.5) * steps[:, None] * math.pi / 8) / 2
+    cosines[0] /= math.sqrt(2)
+    coarseness = (1 + (steps + steps[:, None]) * 0.45) * torch.tensor([1, 1.6, 1.6])[:, None, None]
+    coarseness[:, 0, 0] = 0.5
+    parts = to_yuv, to_yuv.inverse(), cosines, coarseness[:, None, :, None, :]
+    return tuple(part.to(device) for part in parts)
+
+
+def _compressed(pictures: Tensor, chance: Chance) -> Tensor:
+    """As JPEG and video do it: colour at half size, and blocks' cosines rounded."""
+    to_yuv, to_bgr, cosines, coarseness = _transforms(pictures.device)
+    count, _, side, _ = pictures.shape
+    yuv = torch.einsum("ij,njyx->niyx", to_yuv, pictures)
+    halved = functional.interpolate(
+        functional.avg_pool2d(yuv[:, 1:], 2), scale_factor=2, mode="bilinear"
+    )
+    yuv[:, 1:] = torch.where(chance.sometimes(0.5), halved, yuv[:, 1:])
+    blocks = torch.kron(torch.eye(side // 8, device=pictures.device), cosines)
+    step = (chance.uniform() ** 3 * 0.06 + 0.002)[..., None, None] * coarseness
+    waves = (blocks @ yuv @ blocks.T).reshape(count, 3, side // 8, 8, side // 8, 8)
+    rounded = ((waves / step).round() * step).reshape(yuv.shape)
+    return torch.einsum("ij,njyx->niyx", to_bgr, blocks.T @ rounded @ blocks)
+
+
+def photographed(levels: Tensor, exposure: Exposure, softest: float) -> Tensor:
+    """Square pictures, a multiple of 8 wide, come out from 0 to 1. `softest` is in pixels."""
+    chance, side = Chance(levels), levels.shape[2]
+    fields = functional.interpolate(chance.normal(1, 2, 2 + side // 80), side, mode="bilinear")
+    levels = levels * torch.exp(fields[:, :1] * chance.uniform(0, 0.14))
+    veil = (fields[:, 1:].relu() * chance.uniform(0, 0.5) * chance.sometimes(0.2)).clamp(max=0.7)
+    sigma = 0.2 + chance.uniform() ** 2 * softest
+    light = _blurred(levels**2, *(sigma * torch.exp(chance.normal(0.2)) for _ in range(2)))
+    pictures = torch.lerp(exposure(light.sqrt()), 1 - chance.normal(0.05, 3).abs(), veil)
+    grain = torch.randn_like(pictures) * 0.6 + torch.randn_like(pictures[:, :1])
+    pictures = pictures + grain * chance.uniform(0, 0.16) ** 2
+    halo, sharpening = chance.uniform(0.8, 3), chance.sometimes(0.45) * chance.uniform(-0.4, 1.3)
+    pictures = pictures + (pictures - _blurred(pictures, halo, halo)) * sharpening
+    return _compressed(pictures.clamp(0, 1), chance).clamp(0, 1)
