@@ -2,20 +2,18 @@
 
 from __future__ import annotations
 
-from typing import Any, TypeAlias
-
 import cv2
 import numpy as np
-from numpy.typing import NDArray
 
+from calibration.barrel import NO_BARREL, Barrel
+from calibration.barrel import Array as Array
 from companion.errors import BoardError
-
-Array: TypeAlias = NDArray[Any]
 
 # About 24 pixels a point, with a margin. The network was trained at this scale.
 VIEW_SIZE = (368, 336)
 SURFACE = np.array([[28, 24], [340, 24], [340, 312], [28, 312]], np.float64)
 SMALLEST_SIDE = 100
+_MESH = 8  # pixels between the places where a bent warp is worked out exactly
 _DOUBLING = np.array([[2, 0, 0.5], [0, 2, 0.5], [0, 0, 1]])
 
 
@@ -64,28 +62,54 @@ def transform(matrix: Array, points: Array) -> Array:
     return np.asarray(mapped[..., :2] / mapped[..., 2:])
 
 
-def warp(picture: Array, matrix: Array, size: tuple[int, int], shrink: float) -> Array:
-    """Warp a picture; one that gets `shrink` times smaller is averaged, not just sampled."""
-    if shrink < 1.4:
-        return cv2.warpPerspective(picture, matrix, size)
-    if shrink < 2.6:
-        doubled = cv2.warpPerspective(picture, _DOUBLING @ matrix, (size[0] * 2, size[1] * 2))
-        return cv2.resize(doubled, size, interpolation=cv2.INTER_AREA)
-    outline = np.array([[0, 0], [1, 0], [1, 1], [0, 1]]) * size
-    reached = np.clip(transform(np.linalg.inv(matrix), outline), 0, picture.shape[1::-1])
+def _halved(picture: Array, reached: Array, shrink: float) -> tuple[Array, Array]:
+    """The part of a picture round those pixels, averaged until it is less than 2.6 times too large.
+
+    Also returns the way from that part to the picture.
+    """
+    back = np.eye(3)
+    reached = np.clip(reached, 0, picture.shape[1::-1])
     (left, top), (right, bottom) = reached.min(axis=0).astype(int), reached.max(axis=0).astype(int)
     if min(right - left, bottom - top) >= SMALLEST_SIDE:
-        picture = picture[top:bottom, left:right]
-        matrix = matrix @ np.array([[1, 0, left], [0, 1, top], [0, 0, 1]])
+        picture, back[:2, 2] = picture[top:bottom, left:right], (left, top)
     while shrink >= 2.6:
         height, width = (side // 2 for side in picture.shape[:2])
         even = picture[: height * 2, : width * 2]
         picture = cv2.resize(even, (width, height), interpolation=cv2.INTER_AREA)
-        matrix, shrink = matrix @ _DOUBLING, shrink / 2 * (min(height, width) > 16)
-    return cv2.warpPerspective(picture, matrix, size)
+        back, shrink = back @ _DOUBLING, shrink / 2 * (min(height, width) > 16)
+    return picture, back
 
 
-def rectify(picture: Array, corners: Array) -> Array:
-    """The board from straight above, at VIEW_SIZE."""
+def warp(
+    picture: Array, matrix: Array, size: tuple[int, int], shrink: float, barrel: Barrel = NO_BARREL
+) -> Array:
+    """Straighten and warp a picture. One that gets `shrink` times smaller is averaged."""
+    if 1.4 <= shrink < 2.6:
+        doubled = warp(picture, _DOUBLING @ matrix, (size[0] * 2, size[1] * 2), 1, barrel)
+        return cv2.resize(doubled, size, interpolation=cv2.INTER_AREA)
+    if not barrel.strength:
+        if shrink >= 2.6:
+            outline = np.array([[0, 0], [1, 0], [1, 1], [0, 1]]) * size
+            picture, back = _halved(picture, transform(np.linalg.inv(matrix), outline), shrink)
+            matrix = matrix @ back
+        return cv2.warpPerspective(picture, matrix, size)
+    steps = ((np.arange(-1, side // _MESH + 2) + 0.5) * _MESH - 0.5 for side in size)
+    mesh = barrel.bent(transform(np.linalg.inv(matrix), np.stack(np.meshgrid(*steps), axis=-1)))
+    if shrink >= 2.6:
+        picture, back = _halved(picture, mesh.reshape(-1, 2), shrink)
+        mesh = transform(np.linalg.inv(back), mesh)
+    across, down = (
+        cv2.resize(mesh[..., axis].astype(np.float32), None, fx=_MESH, fy=_MESH)[_MESH:, _MESH:]
+        for axis in (0, 1)
+    )
+    inside = np.s_[: size[1], : size[0]]
+    return cv2.remap(picture, across[inside], down[inside], cv2.INTER_LINEAR)
+
+
+def rectify(
+    picture: Array, corners: Array, barrel: Barrel = NO_BARREL, margin: tuple[int, int] = (0, 0)
+) -> Array:
+    """The board from straight above, at VIEW_SIZE and so many pixels more on each side."""
     shrink = float(side_lengths(corners).sum() / side_lengths(SURFACE).sum())
-    return warp(picture, homography(corners, SURFACE), VIEW_SIZE, shrink)
+    size = VIEW_SIZE[0] + 2 * margin[0], VIEW_SIZE[1] + 2 * margin[1]
+    return warp(picture, homography(corners, SURFACE + margin), size, shrink, barrel)

@@ -8,6 +8,7 @@ from typing import Annotated, Literal, TypeAlias
 import numpy as np
 from pydantic import BaseModel, Field, ValidationError
 
+from calibration.barrel import LEAST_BARREL, MOST_BARREL, Barrel
 from calibration.geometry import checked_corners
 from calibration.lattice import Lattice
 from companion.errors import BoardError
@@ -19,10 +20,38 @@ _Quad: TypeAlias = tuple[_Spot, _Spot, _Spot, _Spot]
 _Colour: TypeAlias = tuple[_Number, _Number, _Number]
 
 
-class Profile(BaseModel, frozen=True):
-    """Colours are B, G, R from 0 to 1; `checker_size` is a share of the board's height."""
+LOOK_SIDE = 6
+_Level: TypeAlias = Annotated[int, Field(ge=0, le=255)]
+_Share: TypeAlias = Annotated[float, Field(gt=-1, lt=2)]
 
-    version: Literal[1] = 1
+
+class Ornament(BaseModel, frozen=True):
+    """Part of the board that passes for a piece. `x` and `y` are shares of the surface's sides.
+
+    `look` is a tiny picture of it, so that a real piece that lies there is still seen.
+    """
+
+    passes_for: Literal["checker", "die"]
+    x: _Share
+    y: _Share
+    look: tuple[_Level, ...] = Field(min_length=LOOK_SIDE**2 * 3, max_length=LOOK_SIDE**2 * 3)
+
+
+class Shade(BaseModel, frozen=True):
+    """How far one side's checkers differ, on one point or the bar, from their usual colour."""
+
+    place: int = Field(ge=0, le=24)
+    light: bool
+    shift: _Colour
+
+
+class Profile(BaseModel, frozen=True):
+    """Colours are B, G, R from 0 to 1; `checker_size` is a share of the board's height.
+
+    Version 2 adds the lens and what the table has learned; `halves` are without the `barrel`.
+    """
+
+    version: Literal[1, 2] = 2
     picture_size: tuple[Annotated[int, Field(gt=0)], Annotated[int, Field(gt=0)]]
     halves: tuple[_Quad, _Quad]
     point_length: float = Field(gt=0.1, lt=0.5)
@@ -30,11 +59,16 @@ class Profile(BaseModel, frozen=True):
     light: _Colour
     dark: _Colour
     light_home_corner: int = Field(ge=0, le=3)
+    barrel: float = Field(0, ge=LEAST_BARREL, le=MOST_BARREL)
+    focal: float | None = Field(None, gt=0.1, lt=5)  # a share of the picture's longer side
+    ornaments: tuple[Ornament, ...] = ()
+    shades: tuple[Shade, ...] = ()
 
     def lattice(self, picture_size: tuple[int, int]) -> Lattice:
         """Where the board was, in a picture of this width and height."""
         scale = np.divide(picture_size, self.picture_size)
-        return Lattice(np.array(self.halves) * scale, self.point_length)
+        barrel = Barrel(self.barrel, picture_size)
+        return Lattice(np.array(self.halves) * scale, self.point_length, barrel=barrel)
 
     def as_text(self) -> str:
         return self.model_dump_json() + "\n"

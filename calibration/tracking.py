@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 import cv2
 import numpy as np
 
@@ -24,7 +26,9 @@ def follow(lattice: Lattice, landmarks: Landmarks, to_view: Array) -> Lattice:
         return near
     slid = _slid(lattice, landmarks, to_view).fitted(seen)
     anew = search_in(landmarks, to_view) if slid.strays >= 2 or slid.fit < FOUND else None
-    return anew if anew and anew.fit >= FOUND and merit(anew) > merit(slid) + 0.05 else slid
+    if anew and anew.fit >= FOUND and merit(anew) > merit(slid) + 0.05:
+        return replace(anew, barrel=lattice.barrel)
+    return slid
 
 
 def _slid(lattice: Lattice, landmarks: Landmarks, to_view: Array) -> Lattice:
@@ -35,7 +39,7 @@ def _slid(lattice: Lattice, landmarks: Landmarks, to_view: Array) -> Lattice:
         x, y = np.rint((peaks[:, :2] + _BORDER) / _CELL).astype(int).T
         maps[kind, y, x] = np.minimum(peaks[:, 2], 0.5)
         maps[kind] = cv2.GaussianBlur(maps[kind], (0, 0), 1.1, sigmaY=2)
-    nodes, best = transform(to_view, lattice.nodes()), (-1.0, np.eye(3))
+    nodes, best = transform(to_view, lattice.nodes()), (0.0, np.eye(3))
     for turn in _TURNS:
         move = np.r_[cv2.getRotationMatrix2D(tuple(_MIDDLE), np.degrees(turn), 1), [[0, 0, 1]]]
         x, y = np.rint((transform(move, nodes) + _BORDER) / _CELL).astype(int).transpose(2, 0, 1)
@@ -46,7 +50,7 @@ def _slid(lattice: Lattice, landmarks: Landmarks, to_view: Array) -> Lattice:
             move[:2, 2] += np.array([_ACROSS, _DOWN])[:, scores.argmax()] * _CELL
             best = score, move
     in_the_picture = np.linalg.inv(to_view) @ best[1] @ to_view
-    return Lattice(transform(in_the_picture, lattice.halves), lattice.length)
+    return replace(lattice, halves=transform(in_the_picture, lattice.halves))
 
 
 def facing_as_before(found: Lattice, earlier: Lattice) -> Lattice:

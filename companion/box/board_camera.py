@@ -63,6 +63,16 @@ class BoardCamera:
         watcher, frame = self.watcher, self._frame
         return View(frame.picture, watcher.observation, watcher.advice) if frame else None
 
+    def learn_from(self, fact: facts.Fact, before: Table) -> None:
+        """A verified turn's picture teaches the board's profile. No other turn's does."""
+        verified = isinstance(fact, facts.Played) and fact.standing is Standing.LEGAL and fact
+        if verified and verified.after and (seating := before.movers_seating):
+            # With real dice, the verdict may come a picture late.
+            latest = self._judged.observation if self._judged else None
+            for seen in filter(None, (latest, self._reference)):
+                if self.watcher.learn(seen, verified.after, seating):
+                    return
+
     def place_board(self, corners: Array) -> None:
         if self._frame is None:
             raise BoardError("the camera has sent no picture")

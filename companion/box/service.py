@@ -178,6 +178,7 @@ class Service:
 
     def _after(self, fact: facts.Fact, before: Table, seq: int) -> None:
         """Keep the fact's picture, and sound."""
+        self.camera.learn_from(fact, before)
         if (picture := self.camera.picture_for(fact, before)) is not None:
             self._archive.keep_picture(self.match, seq, to_jpeg(picture), _is_disputed(fact))
         self.stopped |= isinstance(fact, facts.ShutDown)

@@ -49,7 +49,7 @@ def calibrate(
     except BoardError as error:
         raise BoardError(f"{image}: {error}") from error
     write_whole(out, profile.as_text())
-    x, y = profile.lattice(profile.picture_size).corners[profile.light_home_corner]
+    x, y = profile.lattice(profile.picture_size).picture_corners[profile.light_home_corner]
     text = f"Saved {out}. The light checkers bear off at the corner near ({x:.0f}, {y:.0f})."
     say(as_json, profile.model_dump(), text)
 
@@ -89,19 +89,20 @@ def _report(image: Path, seen: Observation, as_json: bool) -> None:
     from companion.referee.judging.throws import throw_of
 
     throw = throw_of(seen.dice)
-    faces = sorted((die.face for die in throw.dice), reverse=True) if throw else []
+    faces = sorted((die.face for die in throw.dice if die.sure), reverse=True) if throw else []
     *points, bar = seen.counts().tolist()
     signed = [light if light >= dark else -dark for light, dark in points]
     confidence = [round(value, 3) for value in seen.confidences()]
     answer = {
         "file": str(image),
-        "corners": seen.lattice.corners.round(1).tolist(),
+        "corners": seen.lattice.picture_corners.round(1).tolist(),
         "top": signed[:12],
         "bottom": signed[12:],
         "bar": bar,
         "clear": seen.clear,
         "dice": faces,
         "cocked": throw.cocked if throw else None,
+        "cubes": [{"x": cube.x, "y": cube.y, "value": cube.value} for cube in seen.cubes],
         "confidence": {"top": confidence[:12], "bottom": confidence[12:24], "bar": confidence[24]},
     }
     cells = [
@@ -111,9 +112,8 @@ def _report(image: Path, seen: Observation, as_json: bool) -> None:
     rows = ["|".join("".join(cells[at : at + 6]) for at in (start, start + 6)) for start in (0, 12)]
     state = "clear" if seen.clear else "something covers the board"
     if throw:
-        state += f"; dice {'-'.join(map(str, faces))}" + (
-            f", cocked. {throw.cocked}" if throw.cocked else ""
-        )
+        shown = [*map(str, faces), *"?" * (len(throw.dice) - len(faces))]
+        state += f"; dice {'-'.join(shown)}" + (f", cocked. {throw.cocked}" if throw.cocked else "")
     say(
         as_json,
         answer,

@@ -6,11 +6,14 @@ import cv2
 import numpy as np
 
 from calibration.geometry import Array
-from calibration.profile import Profile
+from calibration.profile import Ornament, Profile
 from companion.errors import BoardError
 from companion.referee.judging.set_up import check_set_up
+from companion.referee.reading import Seating
+from companion.rules.position import START
 from companion.vision import colours
 from companion.vision.finder import NO_BOARD
+from companion.vision.learning import counts_of, ornaments_in_start, shades_with
 from companion.vision.observation import Observation
 from companion.vision.places import USUAL_CHECKER_SIZE
 from companion.vision.reader import BoardReader
@@ -19,6 +22,7 @@ _TOO_DARK = "too dark: put more light on the board"
 _TOO_ALIKE = "the colours are too alike: use other checkers or a whiter light"
 _CUT_OFF = "the board is cut off: raise the camera or centre the board"
 _DARK = 45  # grey level of the brightest twentieth of the surface
+_MISSING_AT_A_GLANCE = 6  # checkers
 _SMALLEST_PITCH = 16
 _OVERHANG = 0.45  # how far a corner may lie outside the picture, in points' widths
 
@@ -31,12 +35,28 @@ def calibrate(picture: Array, corners: Array | None = None) -> Profile:
     """Raises BoardError with what to change."""
     try:
         reader = BoardReader.for_picture(picture, corners)
-        seen = reader.read(picture)
+        reader.read(picture)
     except BoardError as error:
         raise BoardError(why_no_board(picture, str(error))) from error
-    size = picture.shape[1], picture.shape[0]
+    return profile_from(reader, picture)
+
+
+def could_be_start(seen: Observation) -> bool:
+    """By where the checkers are, whatever their colours."""
+    counts = seen.counts().sum(axis=1)
+    starts = (counts_of(START, Seating(corner)).sum(axis=1) for corner in (0, 1))
+    return any((start - counts).clip(0).sum() <= _MISSING_AT_A_GLANCE for start in starts)
+
+
+def profile_from(reader: BoardReader, picture: Array) -> Profile:
+    """From the reader's last glance, which was at this picture. Raises BoardError."""
+    seen, size = reader.decoded(None, with_dice=False), (picture.shape[1], picture.shape[0])
     if problem := view_problem(seen, size) or _obstacle(seen):
         raise BoardError(problem)
+    ornaments: tuple[Ornament, ...] = ()
+    if could_be_start(seen):
+        ornaments = ornaments_in_start(reader.decoded(None, with_dice=True))
+        seen = reader.decoded(None, with_dice=False, ornaments=ornaments)
     set_up = check_set_up(seen.reading)
     if set_up.problem:
         raise BoardError(_likely_cause(seen, size) or f"not the start position. {set_up.problem}")
@@ -51,6 +71,10 @@ def calibrate(picture: Array, corners: Array | None = None) -> Profile:
         light=light,
         dark=dark,
         light_home_corner=set_up.light_home_corner,
+        barrel=seen.lattice.barrel.strength,
+        focal=round(reader.lens.focal, 3) if reader.lens.learned else None,
+        ornaments=ornaments,
+        shades=shades_with(seen),
     )
 
 
@@ -84,7 +108,7 @@ def _obstacle(seen: Observation) -> str | None:
 
 def _margin(seen: Observation, size: tuple[int, int]) -> float:
     """From the board to the picture's nearest edge, in points' widths."""
-    corners = seen.lattice.corners
+    corners = seen.lattice.picture_corners
     return float(min(corners.min(), (size - corners).min()) / seen.lattice.pitch)
 
 
@@ -107,6 +131,6 @@ def _likely_cause(seen: Observation, size: tuple[int, int]) -> str | None:
     if in_place and (one_sided or colours.contrast(_palette(seen)) < 2 * colours.LEAST_CONTRAST):
         return _TOO_ALIKE
     # With a column out of the picture, the lattice is squeezed into what is left.
-    if _margin(seen, size) < 1 and seen.lattice.fit < 0.93 and 15 < counts.sum() < 29:
+    if _margin(seen, size) < 1.5 and seen.lattice.fit < 0.93 and 12 < counts.sum() < 29:
         return _CUT_OFF
     return _glare(seen)

@@ -13,20 +13,22 @@ from companion.referee.reading import BAR_PLACE
 
 _LEAST_CHANGE = 8  # grey levels
 _LEAST_CELLS = 4
+_IN_PLACE = 0.3  # view pixels
 _CHECKER_AND_SHADOW = 8  # a radius, in cells
 _NEAR = np.ones((3, 3), np.uint8)
 # A place's edges are left out, since its neighbours' checkers and shadows reach them.
 _EDGES = np.ones((1, 5), np.uint8)
 _LOG = np.rint(np.log((np.arange(256) + 4) / 4) * 60).astype(np.uint8)
+_UNIT_GAIN = 100
+_GAIN = np.rint(np.exp((np.arange(256) - 128) / 60) * _UNIT_GAIN).clip(0, 255).astype(np.uint8)
 
 
 @dataclass(frozen=True, eq=False)
 class Snapshot:
-    """A view, with the corners of the board's two halves in it, and the spots of its peaks."""
+    """A view, with the corners of the board's two halves in it."""
 
     view: Array
     halves: Array
-    spots: Array
 
     @cached_property
     def small(self) -> Array:
@@ -34,6 +36,8 @@ class Snapshot:
 
     def laid_over(self, other: Snapshot) -> Array:
         """The small view, moved so that its board lies where the other's does."""
+        if np.abs(self.halves - other.halves).max() < _IN_PLACE:
+            return self.small
         left, right = (
             cv2.warpPerspective(
                 self.small, homography(here / 2, there / 2), other.small.shape[1::-1]
@@ -44,12 +48,20 @@ class Snapshot:
         return np.concatenate([left[:, :bar], right[:, bar:]], axis=1)
 
 
+def _shrunk(small: Array) -> Array:
+    for _ in range(2):
+        small = cv2.resize(small, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
+    return small
+
+
 def _in_the_light_of(now: Array, was: Array) -> Array:
     """A median of the change over a wide patch follows lamps and shadows, but not checkers."""
-    coarse_now, coarse_was = (cv2.LUT(cv2.blur(p, (4, 4))[2::4, 2::4], _LOG) for p in (now, was))
-    change = cv2.medianBlur(cv2.addWeighted(coarse_now, 1, coarse_was, -1, 128), 9)
-    gain = cv2.resize(np.exp((change.astype(np.float32) - 128) / 60), now.shape[1::-1])
-    return np.asarray(cv2.multiply(was.astype(np.float32) + 4, gain) - 4)
+    coarse_now, coarse_was = (cv2.LUT(_shrunk(p), _LOG) for p in (now, was))
+    change = cv2.addWeighted(coarse_now, 1, coarse_was, -1, 128)
+    # Two small medians, one over every other cell, are much quicker than one wide one.
+    wide = cv2.medianBlur(np.ascontiguousarray(cv2.medianBlur(change, 3)[::2, ::2]), 5)
+    gain = cv2.resize(cv2.LUT(wide, _GAIN), now.shape[1::-1])
+    return np.asarray(cv2.multiply(was, gain, scale=1 / _UNIT_GAIN))
 
 
 def unchanged_places(now: Snapshot, earlier: Snapshot, places: Array, checkers: Array) -> Array:
@@ -57,19 +69,21 @@ def unchanged_places(now: Snapshot, earlier: Snapshot, places: Array, checkers: 
 
     `places` gives the place of each cell of the small view; `checkers` are spots in the view.
     """
-    new = now.small.astype(np.float32)
-    old = _in_the_light_of(now.small, earlier.laid_over(now))
+    new, old = now.small, _in_the_light_of(now.small, earlier.laid_over(now))
 
     def beyond(one: Array, other: Array) -> Array:
         # A cell's slack, since no lattice is exact.
-        return cv2.max(one - cv2.dilate(other, _NEAR), cv2.erode(other, _NEAR) - one)
+        above, below = cv2.dilate(other, _NEAR), cv2.erode(other, _NEAR)
+        return cv2.max(cv2.subtract(one, above), cv2.subtract(below, one))
 
     blue, green, red = cv2.split(cv2.max(beyond(new, old), beyond(old, new)))
-    changed = cv2.max(cv2.max(blue, green), red) > _LEAST_CHANGE
-    middles = cv2.dilate(places, _EDGES) == cv2.erode(places, _EDGES)
-    counted = changed & (middles | (places == BAR_PLACE))
-    elsewhere = counted.astype(np.uint8)
+    cells = np.flatnonzero(cv2.max(cv2.max(blue, green), red) > _LEAST_CHANGE)
+    under = places.take(cells)
+    middles = cv2.dilate(places, _EDGES).take(cells) == cv2.erode(places, _EDGES).take(cells)
+    counted = middles | (under == BAR_PLACE)
+    taken = np.zeros_like(places)
     for x, y in np.rint(checkers / 2).astype(int).tolist():
-        cv2.circle(elsewhere, (x, y), _CHECKER_AND_SHADOW, (0,), -1)
-    cells = [np.bincount(places[mask], minlength=256) for mask in (counted, elsewhere > 0)]
-    return np.transpose(cells)[: BAR_PLACE + 1] < _LEAST_CELLS
+        cv2.circle(taken, (x, y), _CHECKER_AND_SHADOW, (1,), -1)
+    masks = counted, counted & (taken.take(cells) == 0)
+    changed = [np.bincount(under[mask], minlength=256)[: BAR_PLACE + 1] for mask in masks]
+    return np.transpose(changed) < _LEAST_CELLS

@@ -4,26 +4,22 @@ from __future__ import annotations
 
 from copy import copy
 from dataclasses import dataclass
-from functools import cache
 
 import cv2
 import numpy as np
 
 from calibration.geometry import Array, homography, transform, warp
 from calibration.lattice import Lattice
-from companion.vision.network import load_network, peaks, sigmoid
+from companion.vision.network import infer, peaks
 
-# The network's answers: no die and the six faces, two ways of lying, and the top's place.
-FACES, TILTED, RAISED, TOP, ANSWERS = slice(0, 7), 7, 8, slice(9, 11), 11
-WIDE, NARROW = 1.15, 0.85  # a patch's side in points' widths
-_SIDE, _FAINTEST_TOP = 48, 0.1
-_AT_ONCE = 24  # patches; a search of the whole board would otherwise take much memory
+# The network's answers about the thing in the middle. KIND is nothing, a die or the cube; VALUE is
+# the cube's. TOP is where its top appears, FOOT is the spot under it, and LEAN is as `Plane.lean`.
+KIND, FACE, VALUE = slice(0, 3), slice(3, 9), slice(9, 15)
+TILTED, ON_CHECKER, ON_WALL = 15, 16, 17
+TOP, FOOT, LEAN, ANSWERS = slice(18, 20), slice(20, 22), slice(22, 24), 24
+_SIDE, _PITCH, _UNIT = 64, 54, 8  # pixels: a patch's side, a point's width, an offset's unit
+_FAINTEST_TOP = 0.25
 _SQUARE = np.array([[0, 0], [1, 0], [1, 1], [0, 1]], float)
-
-
-@cache
-def _network() -> cv2.dnn.Net:
-    return load_network("dice.onnx")
 
 
 class Plane:
@@ -33,10 +29,8 @@ class Plane:
     """
 
     def __init__(self, picture: Array, lattice: Lattice, focal: float) -> None:
-        self._picture, self.pitch = picture, lattice.pitch
-        self._unit = homography(_SQUARE, lattice.corners)
-        halves = transform(np.linalg.inv(self._unit), lattice.halves)
-        self._across = 12 / np.ptp(halves[..., 0], axis=1).sum()
+        self._picture, self._barrel, self.pitch = picture, lattice.barrel, lattice.pitch
+        self._unit, self._across = homography(_SQUARE, lattice.corners), 12 + lattice.bar
         self._focus(focal)
 
     def _focus(self, focal: float) -> None:
@@ -44,8 +38,7 @@ class Plane:
         focal, across = focal * max(width, height), self._across
         to_rays = np.array([[1, 0, -width / 2], [0, 1, -height / 2], [0, 0, focal]])
         sides = np.linalg.norm((to_rays @ self._unit)[:, :2], axis=0)
-        self.size = across, across * sides[1] / sides[0]
-        self.to_picture: Array = self._unit / (*self.size, 1)
+        self.to_picture: Array = self._unit / (across, across * sides[1] / sides[0], 1)
         first, second, origin = (to_rays @ self.to_picture).T * across / sides[0]
         self._camera = np.linalg.solve(
             np.array([first, second, np.cross(first, second)]).T, -origin
@@ -62,61 +55,38 @@ class Plane:
         """How far each unit of height shifts a thing there."""
         return np.asarray((spots - self._camera[:2]) / abs(self._camera[2]))
 
-    def everywhere(self) -> Array:
-        """Spots whose patches between them cover the surface."""
-        steps = (np.linspace(0.2, side - 0.2, round(side / 0.75)) for side in self.size)
-        return np.stack(np.meshgrid(*steps), axis=-1).reshape(-1, 2)
-
-    def cut(self, spots: Array, span: float) -> Patches:
-        """Each is turned so that height shifts things to the right."""
-        span = min(max(span, _SIDE / self.pitch), WIDE)  # going closer needs the pixels for it
-        leans = self.lean(spots)
-        angles, scale = np.arctan2(leans[:, 1], leans[:, 0]), span / _SIDE
+    def look(self, spots: Array, zoom: float = 1, mirrored: bool = False) -> CloseUps:
+        """Each patch is turned so that height shifts things to the right. Zoom widens it."""
+        leans, scale = self.lean(spots), zoom / _PITCH
+        angles = np.arctan2(leans[:, 1], leans[:, 0])
         turns = np.array([[np.cos(angles), -np.sin(angles)], [np.sin(angles), np.cos(angles)]])
-        turns = turns.transpose(2, 0, 1) * scale
+        turns = turns.transpose(2, 0, 1) * (1, -1 if mirrored else 1)
         patches, onto = np.empty((len(spots), 4, _SIDE, _SIDE), np.float32), np.eye(3)
-        for patch, spot, turn, lean in zip(patches, spots, turns, leans, strict=True):
+        for patch, spot, turn, lean in zip(patches, spots, turns * scale, leans, strict=True):
             onto[:2, :2], onto[:2, 2] = turn, spot - turn.sum(axis=1) * (_SIDE - 1) / 2
-            matrix = np.linalg.inv(self.to_picture @ onto)
-            cut = warp(self._picture, matrix, (_SIDE, _SIDE), min(self.pitch * scale, 2.5))
+            matrix, shrink = np.linalg.inv(self.to_picture @ onto), self.pitch * scale
+            cut = warp(self._picture, matrix, (_SIDE, _SIDE), shrink, self._barrel)
             mean, spread = cv2.meanStdDev(cut.reshape(_SIDE, -1))
             patch[:3] = (cut.transpose(2, 0, 1) - np.float32(mean.item())) / (spread.item() + 12)
-            patch[3] = min(np.hypot(*lean), 1) * 2
-        return Patches(spots, turns, patches)
+            patch[3] = min(np.hypot(*lean), 1.2) * 2
+        outputs = infer("dice", patches).astype(float)
+        answers = outputs[:, :ANSWERS]
+        top, foot, error = (
+            np.einsum("nij,nj->ni", turns, answers[:, s]) for s in (TOP, FOOT, LEAN)
+        )
+        answers[:, TOP] = spots + top * _UNIT * scale
+        answers[:, FOOT], answers[:, LEAN] = answers[:, TOP] + foot * _UNIT * scale, leans + error
+        tops = [np.empty((0, 2))]
+        for spot, turn, logits in zip(spots, turns * scale, outputs[:, ANSWERS:], strict=True):
+            cells = np.pad(logits.reshape(_SIDE // 4, -1), 1, constant_values=-9)
+            pixels = (peaks(cells, _FAINTEST_TOP, reach=1)[:, :2] - 0.5) * 2 - 2 - _SIDE / 2
+            tops.append(spot + pixels @ turn.T)
+        return CloseUps(answers, np.concatenate(tops))
 
 
 @dataclass(frozen=True, eq=False)
-class Patches:
-    """`turns` make offsets in a patch's pixels into offsets on the plane."""
+class CloseUps:
+    """A row of answers for each patch, and the middle of every top that shows in any of them."""
 
-    spots: Array
-    turns: Array
-    pixels: Array
-
-    def mirrored(self) -> Patches:
-        return Patches(self.spots, self.turns * (1, -1), self.pixels[:, :, ::-1])
-
-    def answers(self, outputs: Array) -> Array:
-        offsets = np.einsum("nij,nj->ni", self.turns, outputs[:, TOP] * 2)
-        return np.asarray(np.c_[outputs[:, : TOP.start], self.spots + offsets])
-
-    def tops(self, outputs: Array) -> Array:
-        """The middle of each top face that shows in any of them, with its strength."""
-        cells = _SIDE // 8  # each has four values, two by two
-        maps = outputs[:, ANSWERS:].reshape(-1, 2, 2, cells, cells).transpose(0, 3, 1, 4, 2)
-        maps = maps.reshape(-1, 2 * cells, 2 * cells)
-        found = [np.empty((0, 3))]
-        for index in np.flatnonzero(sigmoid(maps.max(axis=(1, 2))) > _FAINTEST_TOP):
-            tops = peaks(np.pad(maps[index], 1, constant_values=-9), _FAINTEST_TOP, reach=1)
-            pixels = (tops[:, :2] - 0.5) * 2 - 2 - _SIDE / 2
-            found.append(np.c_[self.spots[index] + pixels @ self.turns[index].T, tops[:, 2]])
-        return np.concatenate(found)
-
-
-def run(*batches: Patches) -> Array:
-    """The network's outputs for each of several batches of one size."""
-    pixels, outputs = np.concatenate([batch.pixels for batch in batches]), []
-    for start in range(0, len(pixels), _AT_ONCE):
-        _network().setInput(pixels[start : start + _AT_ONCE])
-        outputs.append(_network().forward().copy())
-    return np.concatenate(outputs).reshape(len(batches), len(batches[0].spots), -1)
+    answers: Array
+    tops: Array

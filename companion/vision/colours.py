@@ -8,8 +8,10 @@ import cv2
 import numpy as np
 
 from calibration.geometry import Array
+from calibration.profile import Profile
 from companion.rules.position import CHECKERS
 from companion.vision.network import COLOUR, LIGHTER, Maps, sigmoid
+from companion.vision.shades import shifts_at
 from companion.vision.sides import Sides
 
 _LUMINANCE = np.array([0.114, 0.587, 0.299])
@@ -20,6 +22,8 @@ _ACROSS, _DOWN = (np.indices((_PATCH, _PATCH)) - _PATCH // 2).reshape(2, -1)
 _RADIUS = np.hypot(_ACROSS, _DOWN)
 _SQUARE = np.maximum(abs(_ACROSS), abs(_DOWN)) <= 5
 _MIDDLE, _RIM = _RADIUS <= 5.5, (_RADIUS > 5.5) & (_RADIUS <= 8.5)
+_MEANS = np.array([mask / mask.sum() / 255 for mask in (_SQUARE, _MIDDLE, _RIM)], np.float32)
+_OPPONENT = np.array([[1 / 3, 0, -1], [1 / 3, -1, 1], [1 / 3, 1, 0]])
 # The usual noise in each column of `Appearance.looks`.
 _NOISE = np.array([0.05, 0.012, 0.012, 0.025, 0.012, 0.012, 0.02, 0.01, 0.01, 0.4, 0.02])
 
@@ -36,24 +40,22 @@ class Appearance:
     @classmethod
     def at(cls, view: Array, maps: Maps, spots: Array) -> Appearance:
         patches = [cv2.getRectSubPix(view, (_PATCH, _PATCH), (x, y)) for x, y in spots.tolist()]
-        pixels = np.reshape(np.array(patches, np.float32), (-1, _PATCH**2, 3)) / 255
-        square, middle, rim = (mask / mask.sum() @ pixels for mask in (_SQUARE, _MIDDLE, _RIM))
+        pixels = np.array(patches, np.uint8).reshape(-1, _PATCH**2, 3).astype(np.float32)
+        square, middle, rim = (_MEANS @ pixels).transpose(1, 0, 2)
         colours, lighter = square + maps.at(COLOUR, spots), maps.at(LIGHTER, spots)
-        even, middle, rim = (
-            _opponent(np.sqrt(_lifted(c, 0.02) * 2)) for c in (colours, middle, rim)
-        )
-        grain = pixels[:, _MIDDLE, 1].std(axis=1)
+        even, middle, rim = _opponent(np.sqrt(_lifted(np.array([colours, middle, rim]), 0.02) * 2))
+        grain = pixels[:, _MIDDLE, 1].std(axis=1) / 255
         looks = np.c_[even, rim - middle, middle - even, np.tanh(lighter / 4), grain]
         return cls(spots, colours, lighter, looks / _NOISE)
 
 
 def _lifted(colours: Array, floor: float) -> Array:
-    return np.asarray(np.clip(colours, 0, 1.2) + floor)
+    return np.asarray(np.minimum(np.maximum(colours, 0), 1.2) + floor)
 
 
 def _opponent(colours: Array) -> Array:
     """Brightness and two opposed hues."""
-    return np.asarray(colours @ np.array([[1 / 3, 0, -1], [1 / 3, -1, 1], [1 / 3, 1, 0]]))
+    return np.asarray(colours @ _OPPONENT)
 
 
 def _shade_free(colours: Array) -> Array:
@@ -67,11 +69,12 @@ def contrast(palette: Array) -> float:
 
 
 def _leanings(colours: Array, palette: Array) -> Array:
-    """The log odds of being light, by colour alone."""
-    light, dark = _shade_free(palette)
+    """The log odds of being light, by colour alone. Each may have a palette of its own."""
+    light, dark = np.moveaxis(_shade_free(palette), -2, 0)
     axis = light - dark
-    towards = (_shade_free(colours) - (light + dark) / 2) @ axis / (axis @ axis + 1e-9) * 2
-    return np.asarray(np.clip(towards, -1.2, 1.2) * 5 * min(contrast(palette) / _PLAIN_CONTRAST, 1))
+    apart = np.linalg.norm(axis, axis=-1) + 1e-6
+    towards = ((_shade_free(colours) - (light + dark) / 2) * axis).sum(axis=-1) / apart**2 * 2
+    return np.asarray(np.clip(towards, -1.2, 1.2) * 5 * np.minimum(apart / _PLAIN_CONTRAST, 1))
 
 
 def _means(colours: Array, is_light: Array) -> Array:
@@ -88,17 +91,19 @@ def _in_this_light(colours: Array, palette: Array) -> Array:
     return _means(colours, is_light) if min(is_light.sum(), (~is_light).sum()) >= 3 else palette
 
 
-def light_chances(seen: Appearance, solid: Array, groups: Array, palette: Array | None) -> Array:
+def light_chances(seen: Appearance, solid: Array, groups: Array, profile: Profile | None) -> Array:
     """For each spot, the probability that it is light. Only the `solid` ones have a say.
 
-    Without a palette, the colours are worked out from this picture.
+    Without a profile, the colours are worked out from this picture.
     """
+    palette = np.array([profile.light, profile.dark]) if profile else None
+    shifts = shifts_at(profile.shades if profile else (), seen.spots)
     if not solid.any():
         return sigmoid(seen.lighter if palette is None else _leanings(seen.colours, palette))
     colours, leanings = seen.colours[solid], None
     if palette is not None:
         palette = _in_this_light(colours, palette)
-        leanings = _leanings(colours, palette)
+        leanings = _leanings(colours, palette + shifts[solid])
     split = Sides(seen.looks[solid], seen.spots[solid], groups[solid], leanings).log_odds()
     if palette is None:
         palette = _means(colours, split > 0) if split.min() < 0 < split.max() else None
@@ -106,6 +111,6 @@ def light_chances(seen: Appearance, solid: Array, groups: Array, palette: Array 
             return sigmoid(np.full(len(solid), np.clip(seen.lighter[solid].mean(), -3, 3)))
         if palette[0] @ _LUMINANCE < palette[1] @ _LUMINANCE:
             palette, split = palette[::-1], -split
-    odds = _leanings(seen.colours, palette)
+    odds = _leanings(seen.colours, palette + shifts)
     odds[solid] = split
     return sigmoid(odds)

@@ -15,6 +15,7 @@ _OUTSIDE = 255
 # In cells of the half-size maps, where a checker is about 100.
 _LEAST_AREA, _LEAST_OVERLAP, _HIDES_PLACE, _LARGEST_CUP = 150, 45, 20, 900
 _NARROWEST_ARM = 8
+_PLAIN = 2  # the log odds that some part of a cover must reach
 
 
 @dataclass(frozen=True)
@@ -24,6 +25,8 @@ class Cover:
 
     def hidden_places(self, places: Array, row_lengths: Array) -> frozenset[int]:
         """Those where one more checker would not show. Lengths are shares of the board's height."""
+        if not self.mask.any():
+            return frozenset()
         rows = np.nonzero(self.mask)[0]
         under = places[self.mask].clip(max=BAR_PLACE + 1)
         depths = (rows * 2 - SURFACE[0, 1]) / (SURFACE[2, 1] - SURFACE[0, 1])
@@ -48,11 +51,13 @@ def place_map(half_width: int) -> Array:
 def find_cover(logits: Array, places: Array) -> Cover:
     """A small blob that ends within the view is an object; any other is a hand."""
     mask, hand = np.zeros(logits.shape, bool), False
+    if logits.max() <= _PLAIN:
+        return Cover(mask, hand)
     count, blobs, stats, _ = cv2.connectedComponentsWithStats((logits > 0).astype(np.uint8))
     for index in np.flatnonzero(stats[1:count, cv2.CC_STAT_AREA] >= _LEAST_AREA) + 1:
         blob = blobs == index
         inside = blob & (places != _OUTSIDE)
-        if inside.sum() >= _LEAST_OVERLAP and logits[blob].max() > 2:
+        if inside.sum() >= _LEAST_OVERLAP and logits[blob].max() > _PLAIN:
             mask |= blob
             hand = hand or blob.sum() - blob[1:-1, 1:-1].sum() >= _NARROWEST_ARM
     return Cover(mask, bool(hand or mask.sum() > _LARGEST_CUP))

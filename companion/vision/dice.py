@@ -1,4 +1,4 @@
-"""Real dice: a second, smaller network looks closely wherever the first one suspects a die."""
+"""Real dice and the cube: a network looks closely wherever the board's network suspects one."""
 
 from __future__ import annotations
 
@@ -6,143 +6,156 @@ import numpy as np
 
 from calibration.geometry import Array, transform
 from calibration.lattice import Lattice
-from companion.referee.reading import Die, Lie
-from companion.vision.close_ups import ANSWERS, FACES, NARROW, RAISED, TILTED, TOP, WIDE, Plane, run
+from companion.referee.reading import CubeSeen, Die, Lie
+from companion.vision.close_ups import (
+    ANSWERS,
+    FACE,
+    FOOT,
+    KIND,
+    ON_CHECKER,
+    ON_WALL,
+    TILTED,
+    TOP,
+    VALUE,
+    Plane,
+)
 from companion.vision.lens import Lens
 from companion.vision.network import sigmoid
 
-_DIE = 0.42  # a usual die, in points' widths
-_MOST_SUSPECTS, _NEAREST, _SUSPICIOUS = 8, 0.16, 0.3
-_IS_DIE, _MAY_BE_DIE, _TRACE, _SURE = 0.9, 0.4, 0.02, 0.9
-_RAISED = 0.9
+_NOTHING, _DIE, _CUBE = range(3)
+_MOST_SUSPECTS = 10
+_SAME_DIE, _TOUCHING, _SAME_CUBE, _IN_REACH = 0.17, 0.3, 0.4, 0.6  # in points' widths
+_SUSPICIOUS = 0.5  # a peak of this height in the board's maps speaks neither for nor against
+_IS_THERE, _MAY_BE_THERE, _TRACE = 0.9, 0.4, 0.05
+_SURE, _PLAIN_VALUE = 0.9, 0.97
+_OVERCONFIDENCE = 1.2  # the log odds of faces are divided by this
+_ANY_FACE = 0.0005  # no face is ever ruled out
+_RAISED = 0.8
 # A die needs something to lean on, and the less there is the plainer its tilt must be.
-_TILTED_ON_WALL_OR_CHECKER, _TILTED_ON_DIE, _TILTED_ON_NOTHING = 0.55, 0.85, 0.99
+_TILTED_ON_WALL_OR_CHECKER, _TILTED_ON_DIE, _TILTED_ON_NOTHING = 0.6, 0.8, 0.99
+_FURTHER_LOOKS = (0.9, True), (1.1, False), (1.0, True)  # zoom, and whether mirrored
+_CUBE_ZOOM = 1.25
 
 
-def _chances(answers: Array) -> Array:
-    """Of no die, and of each face."""
-    odds = np.exp(answers[:, FACES] - answers[:, FACES].max(axis=1, keepdims=True))
-    return np.asarray(odds / odds.sum(axis=1, keepdims=True))
+def _chances(logits: Array) -> Array:
+    odds = np.exp(logits - logits.max(axis=-1, keepdims=True))
+    return np.asarray(odds / odds.sum(axis=-1, keepdims=True))
 
 
-def _beyond_doubt(answers: Array) -> bool:
-    return bool((_chances(answers).max(axis=1) > 0.99).all()) and not _may_be_tilted(answers)
-
-
-def _may_be_tilted(answers: Array) -> bool:
-    return bool((sigmoid(answers[:, TILTED]) > 0.1).any())
+def _in_doubt(answers: Array) -> Array:
+    kinds = _chances(answers[:, KIND])
+    plain_face = _chances(answers[:, FACE]).max(axis=1) > 0.998
+    lies_plainly = (np.abs(answers[:, [TILTED, ON_CHECKER, ON_WALL]]) > 3).all(axis=1)
+    plain_value = _chances(answers[:, VALUE]).max(axis=1) > 0.998
+    plain = np.c_[np.ones(len(kinds)), plain_face & lies_plainly, plain_value]
+    return np.asarray((kinds * plain).max(axis=1) < 0.99)
 
 
 def _distances(spots: Array, others: Array) -> Array:
     return np.asarray(np.linalg.norm(spots[:, None] - others, axis=-1))
 
 
-def _apart(spots: Array) -> Array:
-    """Which of them are not beside an earlier one."""
-    return np.asarray(~np.triu(_distances(spots, spots) < _NEAREST, 1).any(axis=0))
+def _apart(spots: Array, reach: Array | float = _SAME_DIE) -> Array:
+    """Which of them are not within the reach of an earlier one."""
+    return np.asarray(~np.triu(_distances(spots, spots) < np.c_[reach], 1).any(axis=0))
 
 
-class _Search:
-    """Each top face that is glimpsed is examined once. `suspects` are in pixels, with strengths."""
-
-    def __init__(self, plane: Plane, suspects: Array) -> None:
-        self.plane, self._strengths = plane, suspects[:, 2]
-        self.suspects = plane.spots_of(suspects[:, :2])
-        self._examined, self._answers = np.empty((0, 2)), np.empty((0, ANSWERS))
-
-    def near(self, spots: Array) -> None:
-        patches = self.plane.cut(spots, WIDE)
-        tops = patches.tops(run(patches)[0])
-        for _ in range(2):  # a close look at one die may show its neighbour
-            known, strongest = len(self._examined), tops[np.argsort(-tops[:, 2]), :2]
-            new = strongest[_apart(np.r_[self._examined, strongest])[known:]][:_MOST_SUSPECTS]
-            if not len(new):
-                return
-            tops = self.examine(new)
-
-    def examine(self, spots: Array) -> Array:
-        """A wide look sees what a die lies on, and a narrow one its tilt. Returns the tops seen."""
-        wide, narrow = self.plane.cut(spots, WIDE), self.plane.cut(spots, NARROW)
-        outputs = run(wide, narrow)
-        afar, close_up = wide.answers(outputs[0]), narrow.answers(outputs[1])
-        if not _beyond_doubt(afar) or not _beyond_doubt(close_up):
-            mirrored = narrow.mirrored()
-            close_up = (close_up + mirrored.answers(run(mirrored)[0])) / 2
-        answers = (afar + close_up) / 2
-        answers[:, RAISED], answers[:, TILTED] = afar[:, RAISED], close_up[:, TILTED]
-        # Marquetry can pass for pips close up, so the whole board's suspicion has a say.
-        close = _distances(spots, self.suspects) < _DIE * 1.5
-        suspicion = np.clip((close * self._strengths).max(axis=1), 0.01, 0.5)
-        answers[:, 0] += 2 * np.log(_SUSPICIOUS / suspicion)
-        self._examined, self._answers = np.r_[self._examined, spots], np.r_[self._answers, answers]
-        return wide.tops(outputs[0])
-
-    def found(self, least: float) -> Array:
-        """The likeliest first."""
-        presence = 1 - _chances(self._answers)[:, 0]
-        answers = self._answers[np.argsort(-presence)[: (presence > least).sum()]]
-        return np.asarray(answers[_apart(answers[:, TOP])])
+def _examine(plane: Plane, suspects: Array, thorough: bool) -> Array:
+    """The answers for everything at or beside the suspects, the likeliest first."""
+    spots, strengths = plane.spots_of(suspects[:, :2]), suspects[:, 2]
+    first = plane.look(spots[_apart(spots)])
+    answers = first.answers
+    # A close look at one die may show a neighbour that the whole board's view ran together with it.
+    # An answer that falls between two tops is about neither.
+    to_tops = _distances(answers[:, TOP], first.tops)
+    between = ((to_tops < _TOUCHING).sum(axis=1) > 1) & (to_tops > _SAME_DIE / 2).all(axis=1)
+    answers = answers[~between]
+    claimed = answers[_chances(answers[:, KIND])[:, _NOTHING] < 0.5, TOP]
+    neighbours = first.tops[_apart(np.r_[claimed, first.tops])[len(claimed) :]][:4]
+    if len(neighbours):
+        answers = np.r_[answers, plane.look(neighbours).answers]
+    answers = answers[_chances(answers[:, KIND])[:, _NOTHING] < 0.995]
+    for kind, zoom in (_DIE, 1), (_CUBE, _CUBE_ZOOM):
+        likelier = 1 + answers[:, KIND][:, 1:].argmax(axis=1)
+        again = (likelier == kind) & (_in_doubt(answers) | thorough)
+        if again.any():
+            looks = _FURTHER_LOOKS[: 3 if thorough else 1]
+            more = [plane.look(answers[again, TOP], zoom * z, flip).answers for z, flip in looks]
+            answers[again] = np.mean([answers[again], *more], axis=0)
+    # Marquetry can pass for pips close up, so the whole board's suspicion has a say.
+    close = _distances(answers[:, TOP], spots) < _IN_REACH
+    suspicion = np.clip((close * strengths).max(axis=1), 0.01, 0.7)
+    answers[:, _NOTHING] += 4 * np.log(_SUSPICIOUS / suspicion)
+    kinds = _chances(answers[:, KIND])
+    order = np.argsort(kinds[:, _NOTHING])
+    reach = np.where(kinds[order, _CUBE] > 0.5, _SAME_CUBE, _SAME_DIE)
+    return np.asarray(answers[order][_apart(answers[order, TOP], reach)]).reshape(-1, ANSWERS)
 
 
-def _find(picture: Array, lattice: Lattice, suspects: Array, lens: Lens) -> tuple[Plane, Array]:
-    search = _Search(Plane(picture, lattice, lens.focal), suspects)
-    search.near(search.suspects)
-    found, to_picture = search.found(_MAY_BE_DIE), search.plane.to_picture
-    if len(found):
-        tops = transform(to_picture, found[:, TOP])
-        flattest = np.argsort(found[:, TILTED])
-        dice = tops[flattest[_chances(found)[flattest, 0] < 1 - _IS_DIE]]
-        if lens.learn(search.plane, dice) and _may_be_tilted(found):
-            search = _Search(search.plane.refocused(lens.focal), suspects)
-            search.examine(search.plane.spots_of(tops))
-            found = search.found(_MAY_BE_DIE)
-    if len(found) == 1:
-        # Even a trace of the second die is a reason to ask, and not to call it off the board.
-        search.near(search.plane.everywhere())
-        found = search.found(_TRACE)[:2]
-    elif len(found) == 3:  # from far to one side, a die's flank can pass for a third top
-        surest = _chances(found)[:, 1:].max(axis=1)
-        if np.sort(_distances(found[:, TOP], found[:, TOP])[surest.argmin()])[1] < _DIE:
-            found = np.delete(found, surest.argmin(), axis=0)
-    return search.plane, found
+def _on_board(plane: Plane, lattice: Lattice, feet: Array) -> Array:
+    """As `Die` has it: the halves are 0 to 6 and 7 to 13 whatever the bar's width."""
+    left, right = lattice.locate(transform(plane.to_picture, feet))
+    past_left, short_of_right = left[:, 0] - 6, -right[:, 0]
+    on_bar = 6 + past_left / np.maximum(past_left + short_of_right, 1e-3)
+    x = np.where(past_left < 0, left[:, 0], np.where(short_of_right < 0, right[:, 0] + 7, on_bar))
+    return np.asarray(np.c_[x, np.where(x < 6.5, left[:, 1], right[:, 1]) * 12])
+
+
+def _lie(answer: Array, x: float, y: float, to_checkers: Array, by_a_die: bool) -> Lie:
+    # Near a wall, its height tells more than its place does.
+    margin = np.interp(answer[ON_WALL], (-3, 0, 3), (-0.35, 0, 0.35))
+    if not (margin < x < 13 - margin and margin < y < 12 - margin):
+        return Lie.ON_RIM
+    if 6 - margin < x < 7 + margin:
+        return Lie.ON_BAR
+    plain = _TILTED_ON_DIE if by_a_die else _TILTED_ON_NOTHING
+    if not (0.75 < x % 7 < 5.25 and 0.75 < y < 11.25) or (to_checkers < 1.2).any():
+        plain = _TILTED_ON_WALL_OR_CHECKER
+    if sigmoid(answer[TILTED]) > plain:
+        return Lie.TILTED
+    # With all thirty checkers elsewhere, what is under it is only the board's pattern.
+    all_elsewhere = (to_checkers > 0.7).sum() >= 30
+    raised = sigmoid(answer[ON_CHECKER]) > (_RAISED if (to_checkers < 0.7).any() else 0.99)
+    return Lie.ON_CHECKER if raised and not all_elsewhere else Lie.FLAT
+
+
+def _cube(answer: Array, x: float, y: float) -> CubeSeen:
+    values, chance = _chances(answer[VALUE] / _OVERCONFIDENCE), _chances(answer[KIND])[_CUBE]
+    value = 2 << int(values.argmax()) if values.max() > _PLAIN_VALUE else None
+    return CubeSeen(x, y, value, round(float(chance), 3))
+
+
+def _die(answer: Array, x: float, y: float, lie: Lie) -> Die:
+    faces = _chances(answer[FACE] / _OVERCONFIDENCE) * (1 - 6 * _ANY_FACE) + _ANY_FACE
+    presence = _chances(answer[KIND])[_DIE]
+    sure, certain = bool(faces.max() > _SURE and presence > _MAY_BE_THERE), presence > _IS_THERE
+    chances = tuple(faces.round(4).tolist())
+    return Die(int(faces.argmax()) + 1, sure, lie, x, y, bool(certain), chances)
 
 
 def read_dice(
-    picture: Array, lattice: Lattice, suspects: Array, checkers: Array, lens: Lens | None = None
-) -> tuple[Die, ...]:
-    """`checkers` are spots in the picture; so are `suspects`, strongest first, with strengths."""
+    picture: Array, lattice: Lattice, suspects: Array, checkers: Array, lens: Lens, thorough: bool
+) -> tuple[tuple[Die, ...], tuple[CubeSeen, ...]]:
+    """`checkers` are their feet in the picture; `suspects` are tops there, with strengths."""
     if not len(suspects):
-        return ()
-    plane, found = _find(picture, lattice, suspects[:_MOST_SUSPECTS], lens or Lens())
-    # Lower than a die's foot, and so nearer the truth for one that lies on top of a wall.
-    feet = found[:, TOP] - plane.lean(found[:, TOP]) * _DIE * 1.35
-    located = lattice.locate(transform(plane.to_picture, feet))
-    to_checkers = _distances(found[:, TOP] * 0.3 + feet * 0.7, plane.spots_of(checkers))
-    together = (_distances(feet, feet) < 0.7).sum(axis=1) > 1
-    dice = []
-    for index, (answer, chances, left, right) in enumerate(
-        zip(found, _chances(found), *located, strict=True)
-    ):
-        x, y = (
-            left if left[0] < 6 + (left[0] - 6 - right[0]) / 2 else right + np.array([7, 0])
-        ).tolist()
-        by_a_wall = not (0.75 < x % 7 < 5.25 and 0.06 < y < 0.94)
-        plain = _TILTED_ON_DIE if together[index] else _TILTED_ON_NOTHING
-        if by_a_wall or (to_checkers[index] < 1.2).any():
-            plain = _TILTED_ON_WALL_OR_CHECKER
-        # With all thirty checkers elsewhere, what is under it is only the board's pattern.
-        all_elsewhere = (to_checkers[index] > 0.6).sum() >= 30
-        lies = {
-            Lie.ON_RIM: not (0.03 < x < 12.97 and 0.003 < y < 0.997),
-            Lie.ON_BAR: left[0] > 5.97 and right[0] < 0.03,
-            Lie.TILTED: sigmoid(answer[TILTED]) > plain,
-            Lie.ON_CHECKER: sigmoid(answer[RAISED]) > _RAISED and not all_elsewhere,
-        }
-        face, presence = int(chances[1:].argmax()) + 1, 1 - chances[0]
-        lie = next((lie for lie, holds in lies.items() if holds), Lie.FLAT)
-        if presence > _IS_DIE or lie is Lie.FLAT:
-            sure = bool(chances[face] > _SURE)
-            dice.append(
-                Die(face, sure, lie, round(x, 2), round(y * 12, 2), bool(presence > _IS_DIE))
-            )
-    return tuple(dice)
+        return (), ()
+    suspects = suspects[np.argsort(-suspects[:, 2])[:_MOST_SUSPECTS]]
+    plane = Plane(picture, lattice, lens.focal)
+    found = _examine(plane, suspects, thorough)
+    kinds = _chances(found[:, KIND])
+    lens.learn(plane, found[(kinds[:, _NOTHING] < 0.01) & (found[:, TILTED] < -2)])
+    is_cube = kinds[:, _CUBE] > np.maximum(kinds[:, _DIE], _MAY_BE_THERE)
+    is_die = ~is_cube & (kinds[:, _DIE] > _MAY_BE_THERE)
+    if is_die.sum() == 1:  # even a trace of the second is a reason not to call it off the board
+        is_die[np.flatnonzero(~is_cube & ~is_die & (kinds[:, _DIE] > _TRACE))[:1]] = True
+    places = _on_board(plane, lattice, found[:, FOOT]).round(2).tolist()
+    to_checkers = _distances(found[:, FOOT], plane.spots_of(checkers))
+    together = (_distances(found[:, FOOT], found[:, FOOT]) < 0.8).sum(axis=1) > 1
+    dice, cubes = [], []
+    for index, (answer, (x, y)) in enumerate(zip(found, places, strict=True)):
+        if is_cube[index]:
+            cubes.append(_cube(answer, x, y))
+        elif is_die[index]:
+            die = _die(answer, x, y, _lie(answer, x, y, to_checkers[index], together[index]))
+            dice += [die] if die.certain or die.lie is Lie.FLAT else []
+    return tuple(dice), tuple(cubes)

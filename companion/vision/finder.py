@@ -3,19 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import replace
+from itertools import chain
 
 import cv2
 import numpy as np
 
-from calibration.geometry import (
-    SURFACE,
-    VIEW_SIZE,
-    Array,
-    homography,
-    side_lengths,
-    transform,
-    warp,
-)
+from calibration.barrel import NO_BARREL, Barrel
+from calibration.geometry import SURFACE, Array, homography, rectify, transform, warp
 from calibration.lattice import Landmarks, Lattice
 from calibration.search import (
     BAR_WIDTHS,
@@ -25,68 +20,77 @@ from calibration.search import (
     merit,
     search_in,
 )
+from calibration.straightening import straightened
 from companion.errors import BoardError
 from companion.vision.network import detect_landmarks
 
 NO_BOARD = "no backgammon board found: get all of it in view"
 _SOMETHING_THERE = 0.3
 _SHORT_SIDES = (400, 290, 560, 780)
-_ANGLES = (0, 90, 30, 120, 60, 150)
+_WIDE_LENS = 0.25  # the barrel of an action camera
+# The picture's shorter side, its angle and its barrel: the likeliest first.
+_VIEWS = [(side, angle, 0.0) for side in _SHORT_SIDES for angle in (0, 90)]
+_VIEWS += [(side, angle, _WIDE_LENS) for side in _SHORT_SIDES[:2] for angle in (0, 90)]
+_VIEWS += [(side, angle, 0.08) for side in _SHORT_SIDES for angle in (30, 120, 60, 150)]
+_MARGIN = 56, 32  # view pixels
 _MOST_PIXELS = 2_500_000
 
 
-def _look_around(picture: Array, corners: Array) -> tuple[Landmarks, Array]:
+def _look_around(picture: Array, corners: Array, barrel: Barrel) -> tuple[Landmarks, Array]:
     """Landmarks in the rectified board and a wide margin, and the way to that view."""
-    margin = np.array([56, 32])
-    to_view = homography(corners, SURFACE + margin)
-    size = VIEW_SIZE[0] + 2 * int(margin[0]), VIEW_SIZE[1] + 2 * int(margin[1])
-    shrink = float(side_lengths(corners).sum() / side_lengths(SURFACE).sum())
-    return detect_landmarks(warp(picture, to_view, size, shrink)), to_view
+    view = rectify(picture, corners, barrel, _MARGIN)
+    return detect_landmarks(view), homography(corners, SURFACE + _MARGIN)
 
 
-def settle(picture: Array, lattice: Lattice) -> Lattice:
-    """Rectify by a rough lattice and fit again, until it stays where it is."""
-    for _ in range(4):
-        landmarks, to_view = _look_around(picture, lattice.corners)
-        near, anew = lattice.fitted(in_picture(landmarks, to_view)), search_in(landmarks, to_view)
-        better = anew if anew and merit(anew) > merit(near) + 0.01 else near
-        moved, lattice = better.distance(lattice.corners), better
-        if moved < 0.3 or lattice.fit < _SOMETHING_THERE:
-            break
-    return lattice
+def _settling(picture: Array, lattice: Lattice) -> Iterator[Lattice]:
+    """Rectify by a rough lattice and fit again, until it and its barrel stay as they are."""
+    for _ in range(5):
+        landmarks, to_view = _look_around(picture, lattice.corners, lattice.barrel)
+        seen, anew = in_picture(landmarks, to_view), search_in(landmarks, to_view)
+        better = lattice.fitted(seen)
+        if anew and merit(anew) > merit(better) + 0.01:
+            better = replace(anew, barrel=lattice.barrel)
+        moved = better.distance(lattice.corners)
+        lattice = straightened(better, seen, (picture.shape[1], picture.shape[0]))
+        yield better
+        if (moved < 0.3 and lattice is better) or better.fit < _SOMETHING_THERE:
+            return
 
 
-def _views(picture: Array) -> Iterator[tuple[Array, Array]]:
-    height, width = picture.shape[:2]
-    for angles in _ANGLES[:2], _ANGLES[2:]:
-        for short_side in _SHORT_SIDES:
-            scale = short_side / min(height, width)
-            if scale**2 * height * width > _MOST_PIXELS:
-                continue
-            small = cv2.resize(picture, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
-            outline = np.array([[0, 0], [1, 0], [1, 1], [0, 1]]) * small.shape[1::-1]
-            for angle in angles:
-                turn = np.r_[cv2.getRotationMatrix2D((0, 0), angle, 1), [[0, 0, 1]]]
-                turned = transform(turn, outline)
-                turn[:2, 2] = 16 - turned.min(axis=0)
-                columns, rows = (int(side + 47) // 16 * 16 for side in np.ptp(turned, axis=0))
-                yield (
-                    cv2.warpAffine(small, turn[:2], (columns, rows)),
-                    turn @ np.diag([scale, scale, 1]),
-                )
+def _rough_lattice(picture: Array, short_side: int, angle: int, strength: float) -> Lattice | None:
+    """From one view of the whole picture: scaled, turned and straightened so."""
+    size = picture.shape[1], picture.shape[0]
+    scale, barrel = short_side / min(size), Barrel(strength, size)
+    if scale**2 * size[0] * size[1] > _MOST_PIXELS:
+        return None
+    to_view = np.r_[cv2.getRotationMatrix2D((0, 0), angle, scale), [[0, 0, 1]]]
+    outline = np.array([[0, 0], [1, 0], [1, 1], [0, 1]]) - 0.5
+    turned = transform(to_view, (outline * (1 + strength / 2) + 0.5) * size)
+    to_view[:2, 2] = 16 - turned.min(axis=0)
+    columns, rows = (int(side + 47) // 16 * 16 for side in np.ptp(turned, axis=0))
+    view = warp(picture, to_view, (columns, rows), 1 / scale, barrel)
+    found = search_in(detect_landmarks(view), to_view)
+    return replace(found, barrel=barrel) if found and found.fit >= _SOMETHING_THERE else None
 
 
-def search_steps(picture: Array) -> Iterator[Lattice | None]:
-    """None after each view that settles nothing; last of all the board, if there is one."""
+def search_steps(
+    picture: Array, near: Lattice | None = None, first: int = 0
+) -> Iterator[Lattice | None]:
+    """None after each run of the network; last of all the board, if there is one.
+
+    It looks `near` where the board was, and then through all the views from the `first`.
+    """
     best: Lattice | None = None
-    for view, to_view in _views(picture):
-        rough = search_in(detect_landmarks(view), to_view)
-        if rough is not None and rough.fit >= _SOMETHING_THERE:
-            lattice = settle(picture, rough)
-            best = lattice if best is None or merit(lattice) > merit(best) else best
-            if merit(best) >= CERTAIN:
-                break
-        yield None
+    first %= len(_VIEWS)
+    views = (_rough_lattice(picture, *view) for view in _VIEWS[first:] + _VIEWS[:first])
+    for rough in chain([near] if near else [], views):
+        if rough is not near or not near:
+            yield None
+        for lattice in _settling(picture, rough) if rough else ():
+            best = lattice if best is None or merit(lattice) > merit(best) - 0.01 else best
+            yield None
+        if best and merit(best) >= CERTAIN:
+            break
     if best is not None and best.fit >= FOUND:
         yield best if best.corners[0].sum() <= best.corners[2].sum() else best.turned()
 
@@ -99,18 +103,25 @@ def find_board(picture: Array) -> Lattice:
     return found
 
 
+def _between(picture: Array, corners: Array, barrel: Barrel) -> tuple[Lattice, Landmarks]:
+    corners = barrel.straightened(corners)
+    landmarks, to_view = _look_around(picture, corners, barrel)
+    seen, anew = in_picture(landmarks, to_view), search_in(landmarks, to_view)
+    guesses = [Lattice.within(corners, bar).fitted(seen) for bar in BAR_WIDTHS[1::2]]
+    guesses += [anew] if anew and anew.distance(corners) < 1.5 else []
+    # Among equals, as when an arm hides the end of a row, believe the corners.
+    best = max(guesses, key=lambda guess: merit(guess) - 0.04 * guess.distance(corners))
+    return replace(best, barrel=barrel), seen
+
+
 def board_at(picture: Array, corners: Array) -> Lattice:
     """The board whose corners are roughly these. Corner 0 stays where a row of points begins."""
+    size = picture.shape[1], picture.shape[0]
     for start in corners, np.roll(corners, -1, axis=0):
-        landmarks, to_view = _look_around(picture, start)
-        seen = in_picture(landmarks, to_view)
-        guesses = [Lattice.within(start, bar).fitted(seen) for bar in BAR_WIDTHS[1::2]]
-        anew = search_in(landmarks, to_view)
-        guesses += [anew] if anew and anew.distance(start) < 1.5 else []
-        # Among equals, as when an arm hides the end of a row, believe the corners.
-        best = guesses[
-            np.argmax([merit(guess) - 0.02 * guess.distance(start) for guess in guesses])
-        ]
+        best, seen = _between(picture, start, NO_BARREL)
+        if merit(best) < CERTAIN:
+            wide = _between(picture, start, Barrel(_WIDE_LENS, size))
+            best, seen = wide if merit(wide[0]) > merit(best) + 0.05 else (best, seen)
         if best.fit >= _SOMETHING_THERE:
-            return best
+            return straightened(best, seen, size)
     raise BoardError("no backgammon board between those corners")

@@ -1,4 +1,4 @@
-"""The trained network, run by OpenCV, and the peaks of its maps."""
+"""The networks that map a board, run by ONNX Runtime, and the peaks of their maps."""
 
 from __future__ import annotations
 
@@ -8,26 +8,35 @@ from importlib.resources import files
 
 import cv2
 import numpy as np
+import onnxruntime
 
 from calibration.geometry import Array
 from calibration.lattice import Landmarks
 
-# The maps, at half the view's size. LANDMARKS: top tips, top bases, bottom tips, bottom bases.
-# LIGHTER says whether a checker is of the lighter side. COLOUR, added to the mean of the
-# 11 x 11 pixels at its middle, gives its colour in even light.
-CHECKER, COVER, LANDMARKS, LIGHTER, DIE, COLOUR = 0, 1, slice(2, 6), 6, 7, slice(8, 11)
+# The maps, at half the view's size. These have a peak at the middle of each thing's top, even a
+# hidden checker's. LANDMARKS are top tips, top bases, bottom tips and bottom bases.
+LAYERS, DIE, CUBE, LANDMARKS = (0, 1, 2), 3, 4, slice(5, 9)
+# At a checker, LIGHTER says whether it is of the lighter side, and FOOT leads to the spot of the
+# surface that it is over. COLOUR, added to the mean of the pixels there, undoes sheen and shade.
+COVER, LIGHTER, FOOT, COLOUR = 9, 10, slice(11, 13), slice(13, 16)
+FOOT_UNIT = 8  # view pixels
+_UPSIDE_DOWN = [*range(5), 7, 8, 5, 6, *range(9, 16)]
 
 
 def sigmoid(logits: Array) -> Array:
-    return np.asarray(1 / (1 + np.exp(-np.clip(logits, -30, 30))))
+    return np.asarray(1 / (1 + np.exp(-np.maximum(logits, -30))))
 
 
 def peaks(logits: Array, least: float, reach: int = 2) -> Array:
     """Rows of x, y and height for each local maximum, in the view's pixels."""
-    tallest = cv2.dilate(logits, np.ones((2 * reach + 1,) * 2, np.uint8))
-    found = (logits >= tallest) & (logits > np.log(least / (1 - least)))
-    found[[0, -1]] = found[:, [0, -1]] = False
-    rows, columns = np.divmod(np.flatnonzero(found), logits.shape[1])
+    inner = logits[1:-1, 1:-1]
+    cells = np.flatnonzero(inner > np.log(least / (1 - least)))
+    if not len(cells):
+        return np.empty((0, 3))
+    rows, columns = np.divmod(cells, inner.shape[1])
+    tallest = cv2.dilate(logits, np.ones((2 * reach + 1,) * 2, np.uint8))[1:-1, 1:-1]
+    found = inner[rows, columns] >= tallest[rows, columns]
+    rows, columns = rows[found] + 1, columns[found] + 1
     centre = logits[rows, columns]
 
     def vertex(before: Array, after: Array) -> Array:
@@ -45,43 +54,42 @@ class Maps:
     def landmarks(self) -> Landmarks:
         return [peaks(logits, 0.1, reach=3) for logits in self.values[LANDMARKS]]
 
-    def tallest_near(self, channel: int, spots: Array) -> Array:
-        tallest = cv2.dilate(self.values[channel], np.ones((5, 5), np.uint8))
-        return Maps(tallest[None]).at(0, spots)
-
     def at(self, channels: int | slice, spots: Array) -> Array:
         columns, rows = np.rint((spots[:, :2] - 0.5) / 2).astype(int).T
         return np.asarray(self.values[channels, rows, columns].T)
 
 
-def load_network(name: str) -> cv2.dnn.Net:
-    model = files("companion.vision").joinpath(name).read_bytes()
-    return cv2.dnn.readNetFromONNX(np.frombuffer(model, np.uint8))
-
-
 @cache
-def _network(for_tiles: bool) -> cv2.dnn.Net:
-    """One for small inputs and one for large, since changing size costs OpenCV time."""
-    return load_network("board.onnx")
+def _session(name: str) -> onnxruntime.InferenceSession:
+    options = onnxruntime.SessionOptions()
+    # As many as OpenCV is allowed, and asleep between runs.
+    options.intra_op_num_threads = min(max(cv2.getNumThreads(), 1), 4)
+    options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+    # Views come in many sizes, and memory kept for the largest would never be given back.
+    options.enable_cpu_mem_arena = options.enable_mem_pattern = False
+    options.log_severity_level = 3
+    model = files("companion.vision").joinpath(f"{name}.onnx").read_bytes()
+    return onnxruntime.InferenceSession(model, options, ["CPUExecutionProvider"])
 
 
-def _forward(view: Array) -> Array:
-    network = _network(len(view) < 200)
-    network.setInput(cv2.dnn.blobFromImage(view, 1 / 127.5, mean=(127.5, 127.5, 127.5)))
-    return np.asarray(network.forward()[0])
+def infer(name: str, pictures: Array) -> Array:
+    return np.asarray(_session(name).run(None, {"pictures": pictures})[0])
+
+
+def _forward(name: str, view: Array) -> Array:
+    return np.asarray(infer(name, cv2.dnn.blobFromImage(view, 1 / 127.5, mean=(127.5,) * 3))[0])
 
 
 def run_network(view: Array) -> Maps:
-    """The view is 8-bit BGR, with sides that are multiples of 16."""
-    return Maps(_forward(view))
+    """The small network. The view is 8-bit BGR, with sides that are multiples of 16."""
+    return Maps(_forward("board", view))
 
 
-def with_mirror_images(view: Array, maps: Maps) -> Maps:
-    """The mean of `maps` and those of the view's three mirror images: slower and steadier."""
-    total = maps.values + _forward(cv2.flip(view, 1))[:, :, ::-1]
-    upside_down = _forward(cv2.flip(view, 0))[:, ::-1] + _forward(cv2.flip(view, -1))[:, ::-1, ::-1]
-    upside_down[LANDMARKS] = upside_down[LANDMARKS][[2, 3, 0, 1]]
-    return Maps((total + upside_down) / 4)
+def second_look(view: Array) -> Maps:
+    """The large network's mean over the view and the view turned round: slower and steadier."""
+    turned = _forward("board-large", cv2.flip(view, -1))[_UPSIDE_DOWN, ::-1, ::-1]
+    turned[FOOT] *= -1
+    return Maps((_forward("board-large", view) + turned) / 2)
 
 
 def detect_landmarks(view: Array) -> Landmarks:

@@ -2,35 +2,41 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
 
-from calibration.geometry import SURFACE, Array, homography, transform
+from calibration.geometry import SURFACE, Array, transform
 from calibration.lattice import Lattice
-from companion.referee.reading import BAR_PLACE, Colour, Die, Place, Reading
+from calibration.profile import Ornament, Profile
+from companion.referee.reading import BAR_PLACE, Colour, CubeSeen, Die, Place, Reading
 from companion.rules.position import CHECKERS
-from companion.vision import colours
+from companion.vision import colours, ornament
 from companion.vision.change import Snapshot, unchanged_places
+from companion.vision.checkers import Peaks
 from companion.vision.cover import Cover, find_cover, place_map
-from companion.vision.network import CHECKER, COVER, DIE, Maps, peaks, sigmoid
+from companion.vision.network import COVER, Maps
 from companion.vision.places import USUAL_CHECKER_SIZE, place_shares
 
-_FAINTEST, _TRACE, _STEEPNESS = 0.04, 0.2, 5.5
-_EVEN_ODDS = 0.36  # the peak height at which a checker is as likely as not
-_NEAREST = 9  # view pixels: two peaks closer than this are one checker
 _NEGLIGIBLE = 0.004
+# The chance that a place holds nothing that left no peak: an empty point, and each checker more.
+_NONE_MISSED, _NONE_MISSED_UNDER = 0.999, 0.998
+_GOOD_FIT = 0.7  # under this the lattice may be misplaced, and every count with it
+_ONE_IS_WRONG = 0.7  # the most confidence in a colour of which there are too many
 
 
 @dataclass(frozen=True, eq=False)
 class Observation:
-    """`spots` are in the picture's pixels; `shares` is each one's probability of each place."""
+    """`light`, `colours` and `shares` (the probability of each place) are those of the `peaks`.
+
+    `suspects` are where the view may show a die or the cube, with strengths.
+    """
 
     lattice: Lattice
     snapshot: Snapshot
-    spots: Array
-    presence: Array
+    peaks: Peaks
     light: Array
     colours: Array
     shares: Array
@@ -38,6 +44,8 @@ class Observation:
     cover: Cover
     places: Array
     dice: tuple[Die, ...] = ()
+    cubes: tuple[CubeSeen, ...] = ()
+    suspects: Array = field(default_factory=lambda: np.empty((0, 3)))
 
     @property
     def clear(self) -> bool:
@@ -46,7 +54,7 @@ class Observation:
     @cached_property
     def solid(self) -> Array:
         """Which spots are, more likely than not, checkers in play. A sixteenth must be plain."""
-        chances = self.presence * self.shares.sum(axis=1)
+        chances = self.peaks.presence * self.shares.sum(axis=1)
         for side in self.light > 0.5, self.light <= 0.5:
             surplus = np.argsort(-chances * side)[CHECKERS:]
             chances[surplus[side[surplus] & (chances[surplus] < 0.97)]] = 0
@@ -54,15 +62,22 @@ class Observation:
 
     @cached_property
     def reading(self) -> Reading:
-        sides = np.array([self.light, 1 - self.light]) * self.presence
-        rows = (self.counts().sum(axis=1) + 1.5) * (self.checker_size or USUAL_CHECKER_SIZE)
+        sides = np.array([self.light, 1 - self.light]) * self.peaks.presence
+        lowest = self.shares[self.solid & (self.peaks.layers == 0)].sum(axis=0)
+        rows = (lowest + 1.5) * (self.checker_size or USUAL_CHECKER_SIZE)
         hidden = self.cover.hidden_places(self.places, rows)
-        chances = (self.shares.T[:, None] * sides).tolist()
+        chances = self.shares.T[:, None] * sides
+        # Slivers of doubt would add up along a row; the referee allows for phantoms itself.
+        chances[chances > 1 - _NEGLIGIBLE / 2] = 1
+        notable = np.nonzero(chances > _NEGLIGIBLE)
+        listed: list[tuple[list[float], list[float]]] = [([], []) for _ in chances]
+        for place, side, chance in zip(*notable[:2], chances[notable].tolist(), strict=True):
+            listed[place][side].append(chance)
         places = tuple(
-            Place((_notable(light), _notable(dark)), covered=index in hidden)
-            for index, (light, dark) in enumerate(chances)
+            Place((tuple(light), tuple(dark)), covered=index in hidden)
+            for index, (light, dark) in enumerate(listed)
         )
-        return Reading(places, self.cover.hand, self.dice)
+        return Reading(places, self.cover.hand, self.dice, self.cubes)
 
     def counts(self) -> Array:
         """For each place, the light and dark checkers, each taken at its likeliest."""
@@ -72,23 +87,25 @@ class Observation:
         return counts
 
     def confidences(self) -> list[float]:
-        """For each place, the probability that nothing seen or glimpsed there was misjudged."""
-        return [
-            0.0
-            if place.covered
-            else float(np.prod([max(p, 1 - p) for p in sum(place.chances, ())]))
-            for place in self.reading.places
-        ]
+        """For each place, the probability that its count is right."""
+        counts = self.counts()
+        seen = [np.prod([max(p, 1 - p) for p in sum(at.chances, ())]) for at in self.reading.places]
+        sure = np.array(seen) * _NONE_MISSED * _NONE_MISSED_UNDER ** counts.sum(axis=1)
+        sure[counts[:, counts.sum(axis=0) > CHECKERS].any(axis=1)] *= _ONE_IS_WRONG
+        sure[:BAR_PLACE][counts[:BAR_PLACE].all(axis=1)] *= _ONE_IS_WRONG  # no point holds both
+        sure[[place.covered for place in self.reading.places]] = 0
+        return [float(chance) for chance in sure * min(self.lattice.fit / _GOOD_FIT, 1)]
 
     def compared_with(self, earlier: Observation | None) -> Reading:
         """The reading, with what each place showed in the last turn's picture."""
         if earlier is None:
             return self.reading
-        checkers = np.concatenate([o.snapshot.spots[o.presence > 0.99] for o in (self, earlier)])
+        checkers = np.concatenate([o.peaks.tops[o.peaks.presence > 0.99] for o in (self, earlier)])
         unchanged = unchanged_places(self.snapshot, earlier.snapshot, self.places, checkers)
         places = tuple(
-            replace(
-                now,
+            Place(
+                now.chances,
+                now.covered,
                 earlier=(was.count(Colour.LIGHT), was.count(Colour.DARK)),
                 unchanged=same and not (now.covered or was.covered),
                 rest_unchanged=rest and not (now.covered or was.covered),
@@ -100,60 +117,29 @@ class Observation:
         return replace(self.reading, places=places)
 
 
-def _notable(chances: list[float]) -> tuple[float, ...]:
-    """Slivers of doubt would add up along a row; the referee allows for phantoms itself."""
-    return tuple(1 if c > 1 - _NEGLIGIBLE / 2 else c for c in chances if c > _NEGLIGIBLE)
-
-
-def _checker_peaks(maps: Maps) -> Array:
-    found = peaks(maps.values[CHECKER], _FAINTEST)
-    found[:, 2] *= 1 - sigmoid(maps.tallest_near(DIE, found))  # a die on a round base fools it
-    found = found[np.argsort(-found[:, 2])[:150]]
-    apart = np.linalg.norm(found[:, None, :2] - found[:, :2], axis=-1)
-    # A faint peak beside a tall one is its shoulder.
-    reach = np.where(found[:, 2] > 0.5, _NEAREST, _NEAREST * 1.4)
-    return np.asarray(found[~np.triu(apart < reach, 1).any(axis=0)])
-
-
-def _presence(heights: Array) -> Array:
-    """The probability that a peak is a checker. Even a trace is a reason not to accuse."""
-    heights = np.clip(heights, 0.01, 0.99)
-    odds = heights / (1 - heights) * (1 - _EVEN_ODDS) / _EVEN_ODDS
-    return np.asarray(np.maximum(sigmoid(_STEEPNESS * np.log(odds)), heights * _TRACE))
-
-
 def observe(
     view: Array,
     to_view: Array,
     maps: Maps,
     lattice: Lattice,
-    palette: Array | None = None,
-    checker_size: float | None = None,
+    profile: Profile | None,
+    ornaments: Sequence[Ornament],
 ) -> Observation:
-    """Decode the maps of a view. Without a palette the colours are worked out from this view."""
-    found = _checker_peaks(maps)
-    spots = transform(np.linalg.inv(to_view), found[:, :2])
-    presence = _presence(found[:, 2])
-    seen = colours.Appearance.at(view, maps, found[:, :2])
-    shares, measured = place_shares(lattice, spots, presence, seen.lighter > 0, checker_size)
-    solid = presence * shares.sum(axis=1) > 0.5
+    """Decode the maps of a view. Without a profile the colours are worked out from this view."""
+    found, size = Peaks.of(maps), profile.checker_size if profile else None
+    found = found.without(ornament.which_are(view, found.tops, ornaments, "checker"))
+    seen = colours.Appearance.at(view, maps, found.tops)
+    located = lattice.locate(transform(np.linalg.inv(to_view), found.feet))
+    shares, measured = place_shares(located, found, seen.lighter > 0, size, lattice.length)
+    solid = found.presence * shares.sum(axis=1) > 0.5
     # Both sides can be on the bar, so there each checker is a group of its own.
-    groups = np.where(shares[:, BAR_PLACE] < 0.5, shares.argmax(axis=1), -1 - np.arange(len(spots)))
-    light = colours.light_chances(seen, solid, groups, palette)
+    groups = np.where(shares[:, BAR_PLACE] < 0.5, shares.argmax(axis=1), -1 - np.arange(len(solid)))
+    light = colours.light_chances(seen, solid, groups, profile)
     if ((light > 0.5) != (seen.lighter > 0))[solid].any():  # rows that meet part by colour
-        shares, _ = place_shares(lattice, spots, presence, light > 0.5, checker_size)
-    left_half = transform(homography(lattice.corners, SURFACE), lattice.halves[0])
-    places = place_map(round(float(left_half[[1, 2], 0].mean() - SURFACE[0, 0]) / 2))
+        shares, _ = place_shares(located, found, light > 0.5, size, lattice.length)
+    places = place_map(round((SURFACE[1, 0] - SURFACE[0, 0]) * 3 / (12 + lattice.bar)))
     cover = find_cover(maps.values[COVER], places)
+    snapshot = Snapshot(view, transform(to_view, lattice.halves))
     return Observation(
-        lattice,
-        Snapshot(view, transform(to_view, lattice.halves), found[:, :2]),
-        spots,
-        presence,
-        light,
-        seen.colours,
-        shares,
-        measured,
-        cover,
-        places,
+        lattice, snapshot, found, light, seen.colours, shares, measured, cover, places
     )

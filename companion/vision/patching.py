@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from itertools import combinations
+from typing import TypeAlias
 
 import cv2
 import numpy as np
@@ -10,67 +12,76 @@ import numpy as np
 from calibration.geometry import Array
 from companion.vision.network import Maps, run_network
 
-_TILE, _CONTEXT, _STEP = 112, 24, 16  # view pixels; the network's grid repeats every _STEP
-_MOST_TILES = 7  # more would take as long as the whole view
+_CONTEXT, _STEP = 18, 16  # view pixels; the network's grid repeats every _STEP
+_MOST_TILES, _MOST_AREA = 16, 0.75  # more would take as long as the whole view
 _LEAST_CHANGE = 7  # grey levels
 _REACH = np.ones((7, 7), np.uint8)  # a change moves the peaks this near it
+
+_Tile: TypeAlias = tuple[int, int, int, int]  # left, top, right and bottom
 
 
 @dataclass(frozen=True, eq=False)
 class Mapped:
-    """The maps of a view, each part as it was when that part was last run."""
+    """The maps of a view, each part as it was when that part was last run.
 
-    view: Array
+    `redone` is the share of the maps that differs from the earlier ones.
+    """
+
+    small: Array
     maps: Maps
+    redone: float = 1
 
     @classmethod
-    def whole(cls, view: Array) -> Mapped:
-        return cls(view, run_network(view))
+    def of(cls, view: Array, maps: Maps) -> Mapped:
+        return cls(_small(view), maps)
 
     def brought_up_to(self, view: Array) -> Mapped:
-        tiles = _tiles(_changes(self.view, view))
+        small = _small(view)
+        blue, green, red = cv2.split(cv2.absdiff(small, self.small))
+        differs = cv2.max(cv2.max(blue, green), red) > _LEAST_CHANGE
+        changed = cv2.dilate(differs.view(np.uint8), _REACH)
+        tiles = _tiles(changed)
         if tiles is None:
-            return Mapped.whole(view)
-        shown, values = self.view.copy(), self.maps.values.copy()
-        for top, left, fresh in tiles:
-            tile = view[top : top + _TILE, left : left + _TILE]
-            cells = values[:, top // 2 : (top + _TILE) // 2, left // 2 : (left + _TILE) // 2]
-            np.copyto(cells, run_network(tile).values, where=fresh)
-            pixels = cv2.resize(fresh.view(np.uint8), None, fx=2, fy=2, interpolation=0)
-            np.copyto(
-                shown[top : top + _TILE, left : left + _TILE], tile, where=pixels[..., None] > 0
-            )
-        return Mapped(shown, Maps(values))
+            return Mapped(small, run_network(view))
+        values = self.maps.values.copy()
+        for (left, top, right, bottom), fresh in tiles:
+            cells = np.s_[..., top // 2 : bottom // 2, left // 2 : right // 2]
+            tile = run_network(view[top:bottom, left:right]).values
+            np.copyto(values[cells], tile, where=fresh[cells])
+        shown = cv2.copyTo(small, changed, self.small.copy())
+        return Mapped(shown, Maps(values), cv2.countNonZero(changed) / changed.size)
 
 
-def _changes(one: Array, other: Array) -> Array:
-    """In cells of the maps."""
-    small = (
-        cv2.resize(v, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA) for v in (one, other)
+def _small(view: Array) -> Array:
+    return cv2.blur(cv2.resize(view, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA), (3, 3))
+
+
+def _area(tile: _Tile) -> int:
+    return (tile[2] - tile[0]) * (tile[3] - tile[1])
+
+
+def _round(one: _Tile, other: _Tile) -> _Tile:
+    return (
+        *(min(one[0], other[0]), min(one[1], other[1])),
+        *(max(one[2], other[2]), max(one[3], other[3])),
     )
-    blue, green, red = cv2.split(cv2.absdiff(*(cv2.blur(view, (3, 3)) for view in small)))
-    changed = cv2.max(cv2.max(blue, green), red) > _LEAST_CHANGE
-    return np.asarray(cv2.dilate(changed.view(np.uint8), _REACH) > 0)
 
 
-def _start(first: int, side: int) -> tuple[int, slice]:
-    """The last tile whose middle takes in that cell; and its middle, out to the view's edge."""
-    start = min(max((first * 2 - _CONTEXT) // _STEP * _STEP, 0), side * 2 - _TILE)
-    inset, at_end = _CONTEXT // 2, start == side * 2 - _TILE
-    return start, slice(inset if start else 0, None if at_end else -inset)
-
-
-def _tiles(changed: Array) -> list[tuple[int, int, Array]] | None:
-    """Each tile's top and left, and the cells that it is for; None if there would be too many."""
-    tiles: list[tuple[int, int, Array]] = []
-    while changed.any():
-        if len(tiles) == _MOST_TILES:
-            return None
-        top, rows = _start(int(changed.any(axis=1).argmax()), changed.shape[0])
-        band = changed[top // 2 : (top + _TILE) // 2]
-        left, columns = _start(int(band[rows].any(axis=0).argmax()), changed.shape[1])
-        cells = band[:, left // 2 : (left + _TILE) // 2]
-        fresh = np.zeros_like(cells)
-        fresh[rows, columns], cells[rows, columns] = cells[rows, columns], False
-        tiles.append((top, left, fresh))
-    return tiles
+def _tiles(changed: Array) -> list[tuple[_Tile, Array]] | None:
+    """Each tile and the cells that it is for; None if the whole view would be as quick."""
+    count, blobs, stats, _ = cv2.connectedComponentsWithStats(changed, ltype=cv2.CV_16U)
+    if count - 1 > _MOST_TILES:
+        return None
+    starts = (stats[1:, :2] * 2 - _CONTEXT) // _STEP * _STEP
+    ends = -(-((stats[1:, :2] + stats[1:, 2:4]) * 2 + _CONTEXT) // _STEP) * _STEP
+    boxes = np.c_[starts.clip(0), np.minimum(ends, np.array(changed.shape[::-1]) * 2)]
+    tiles = [(tuple(box), blobs == index) for index, box in enumerate(boxes.tolist(), 1)]
+    while True:
+        for (first, one), (second, other) in combinations(enumerate(tiles), 2):
+            if _area(both := _round(one[0], other[0])) <= _area(one[0]) + _area(other[0]):
+                tiles[first] = both, one[1] | other[1]
+                del tiles[second]
+                break
+        else:
+            area = sum(_area(tile) for tile, _ in tiles)
+            return tiles if area < changed.size * 4 * _MOST_AREA else None

@@ -5,13 +5,13 @@ from __future__ import annotations
 import numpy as np
 
 from calibration.geometry import Array
-from calibration.lattice import Lattice
 from companion.referee.reading import BAR_PLACE
+from companion.vision.checkers import Peaks
 from companion.vision.network import sigmoid
 
 USUAL_CHECKER_SIZE = 0.077
 _EDGE = 0.14  # a checker this near a border, in points' widths, may be meant for either side
-_OVERHANG = 0.18  # seen from the middle, the top of a checker by the outer wall lies beyond it
+_OVERHANG = 0.18  # a checker by the outer wall can only be on its point, and not in the wall
 
 
 def _beyond(distance: Array) -> Array:
@@ -71,27 +71,28 @@ def _rows(depths: Array, is_light: Array, size: float, length: float) -> Array:
 
 
 def place_shares(
-    lattice: Lattice, spots: Array, presence: Array, is_light: Array, size: float | None
+    located: Array, found: Peaks, is_light: Array, size: float | None, length: float
 ) -> tuple[Array, float | None]:
-    """For checkers at these spots of the picture, the probability of each of the 25 places.
+    """For checkers whose feet are `located` there, the probability of each of the 25 places.
 
     Also returns the checker size measured here, if enough of them touch.
     """
-    located = lattice.locate(spots)
     columns = _columns(located[..., 0])
     column = columns.argmax(axis=1)
     depths = np.where(column < 6, located[0, :, 1], located[1, :, 1])
     columns *= ((depths > -0.015) & (depths < 1.015))[:, None]
     on_board = (columns.sum(axis=1) > 0.5) & (column < 12)
-    solid = on_board & (presence > 0.5)
-    measured = checker_size(depths[solid], column[solid])
+    solid = on_board & (found.presence > 0.5)
+    lowest = solid & (found.layers == 0)
+    measured = checker_size(depths[lowest], column[lowest])
     rows = np.c_[depths < 0.5, depths >= 0.5].astype(float)
-    for index in np.unique(column[solid]):
+    # Only a column with a checker far from both walls leaves any doubt about its rows.
+    for index in np.unique(column[solid & (np.abs(depths - 0.5) < max(0.5 - length, 0.1))]):
         members = np.flatnonzero(solid & (column == index))
         members = members[depths[members].argsort()]
         spacing = size or measured or USUAL_CHECKER_SIZE
-        rows[members] = _rows(depths[members], is_light[members], spacing, lattice.length)
-    shares = np.empty((len(spots), BAR_PLACE + 1))
+        rows[members] = _rows(depths[members], is_light[members], spacing, length)
+    shares = np.empty((len(depths), BAR_PLACE + 1))
     shares[:, :12], shares[:, 12:24] = columns[:, :12] * rows[:, :1], columns[:, :12] * rows[:, 1:]
     shares[:, BAR_PLACE] = columns[:, 12]
     return shares, measured

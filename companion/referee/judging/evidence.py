@@ -31,6 +31,7 @@ _OFF_EARLY = 0.3
 _MOVED = 0.37  # for each checker more or fewer: of two readings, believe the smaller change
 _MOVED_UNNOTICED = 0.0025  # although the point looks just as it did
 _COUNTS = np.arange(CHECKERS + 1)
+_FEWER = _COUNTS[:, None] - _COUNTS
 _FLOOR = 1e-12
 
 
@@ -199,10 +200,9 @@ class Evidence:
     @cached_property
     def likeliest(self) -> Side:
         """The best reading of fifteen checkers, whatever the rules say."""
-        earlier = _COUNTS[:, None] - _COUNTS
         best, choices = np.where(_COUNTS == 0, 0, -np.inf), []
         for row in np.log(self.odds):
-            options = np.where(earlier >= 0, best[earlier] + row, -np.inf)
+            options = np.where(_FEWER >= 0, best[_FEWER] + row, -np.inf)
             choices.append(options.argmax(axis=1))
             best = options.max(axis=1)
         side: list[int] = []
@@ -213,12 +213,9 @@ class Evidence:
 
 def _running_totals(odds: Odds) -> list[Odds]:
     """Before each row and after the last: the odds of each number of checkers so far."""
+    steps = np.where(_FEWER >= 0, odds[:, _FEWER], 0)
     none: Odds = (_COUNTS == 0).astype(np.float64)
-    return list(
-        accumulate(
-            odds, lambda a, b: np.convolve(a, b)[: CHECKERS + 1].astype(np.float64), initial=none
-        )
-    )
+    return list(accumulate(steps, lambda so_far, step: step @ so_far, initial=none))
 
 
 def movement_odds(before: Side, sides: NDArray[np.intp]) -> Odds:

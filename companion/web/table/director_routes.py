@@ -118,7 +118,7 @@ def routes(bridge: Bridge, folder: Path, buttons: RemoteButtons) -> APIRouter:
         found = seen.observation
         return {
             "size": seen.picture.shape[1::-1],
-            "corners": found.lattice.corners.round().tolist() if found else None,
+            "corners": found.lattice.picture_corners.round().tolist() if found else None,
             "checkers": found.counts().sum(axis=0).tolist() if found else None,
             "advice": seen.advice,
         }

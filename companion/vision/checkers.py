@@ -1,0 +1,67 @@
+"""The checkers in a view's maps: where each may be, in which layer, and how likely it is."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from calibration.geometry import Array
+from companion.vision.network import FOOT, FOOT_UNIT, LAYERS, Maps, peaks, sigmoid
+
+_FAINTEST, _TRACE = (0.08, 0.2, 0.2), (0.12, 0, 0)
+# For each layer: the peak height at which a checker is as likely as not, and how fast that changes.
+_EVEN_ODDS, _STEEPNESS = (0.5, 0.5, 0.5), (5.5, 4.5, 4.5)
+_NEAREST = 9  # view pixels: two peaks of one layer closer than this are one checker
+_RESTS_WITHIN = 17  # view pixels from a checker to the one that it lies on
+_MOST_PEAKS = 100
+
+
+@dataclass(frozen=True, eq=False)
+class Peaks:
+    """In the view's pixels: `tops` are where they appear, and `feet` the spots under them."""
+
+    tops: Array
+    feet: Array
+    layers: Array
+    presence: Array
+
+    @classmethod
+    def of(cls, maps: Maps) -> Peaks:
+        found: list[Array] = []
+        for layer in LAYERS:
+            these = peaks(maps.values[layer], _FAINTEST[layer])
+            if layer and not len(these):
+                break
+            these = _distinct(these)
+            these[:, 2] = _presence(these[:, 2], layer)
+            if layer:  # it is no likelier than what it lies on
+                near = (
+                    np.linalg.norm(these[:, None, :2] - found[-1][:, :2], axis=-1) < _RESTS_WITHIN
+                )
+                these[:, 2] *= (near * found[-1][:, 2]).max(axis=1, initial=0)
+            found.append(these)
+        rows = np.concatenate(found)
+        layers, tops = np.repeat(LAYERS[: len(found)], [len(these) for these in found]), rows[:, :2]
+        return cls(tops, tops + maps.at(FOOT, tops) * FOOT_UNIT, layers, rows[:, 2])
+
+    def without(self, unwanted: Array) -> Peaks:
+        kept = ~unwanted
+        return Peaks(self.tops[kept], self.feet[kept], self.layers[kept], self.presence[kept])
+
+
+def _distinct(found: Array) -> Array:
+    found = found[np.argsort(-found[:, 2])[:_MOST_PEAKS]]
+    apart = np.hypot(found[:, :1] - found[:, 0], found[:, 1:2] - found[:, 1])
+    # A faint peak beside a tall one is its shoulder.
+    reach = np.where(found[:, 2] > 0.5, _NEAREST, _NEAREST * 1.4)
+    return np.asarray(found[~np.triu(apart < reach, 1).any(axis=0)])
+
+
+def _presence(heights: Array, layer: int) -> Array:
+    """The probability that a peak is a checker. Even a trace is a reason not to accuse."""
+    heights, even = np.clip(heights, 0.01, 0.99), _EVEN_ODDS[layer]
+    odds = heights / (1 - heights) * (1 - even) / even
+    return np.asarray(
+        np.maximum(sigmoid(_STEEPNESS[layer] * np.log(odds)), heights * _TRACE[layer])
+    )

@@ -1,0 +1,54 @@
+"""The lattice's shape, and the lens's barrel."""
+
+from dataclasses import replace
+
+import cv2
+import numpy as np
+import pytest
+
+from calibration.barrel import Barrel
+from calibration.lattice import Lattice
+from calibration.search import FOUND
+from companion.rules import START
+from companion.simulation.matches import SIZE
+from companion.vision.calibrate import calibrate
+from companion.vision.reader import BoardReader
+from tests.support.frames import DrawnBoard
+from tests.vision.test_reading import BUSY, position_in
+
+SLANTED = np.array([[130.0, 60], [800, 90], [900, 640], [60, 700]])
+
+
+@pytest.mark.parametrize("half", [0, 1])
+@pytest.mark.parametrize("corners", [[0, 1], [2, 3], [0], [2]])
+@pytest.mark.parametrize("way", [-1, 1])
+def test_a_half_sheared_or_stretched_by_a_point_fits_badly_whatever_is_seen(half, corners, way):
+    true = replace(Lattice.within(SLANTED, bar=0.8), found=np.ones((4, 12)))
+    spots, halves = np.array([[0.0, 0], [6, 0], [6, 1], [0, 1]]), true.halves.copy()
+    spots[corners, 0] += way
+    halves[half] = true.place(half, spots)
+    assert true.fit == 1 and replace(true, halves=halves).fit < FOUND + 0.1
+
+
+def test_bending_undoes_straightening():
+    barrel, pixels = Barrel(0.3, SIZE), np.array([[0.0, 0], [640, 360], [1100, 200]])
+    assert barrel.straightened(pixels)[0, 0] < -200
+    assert barrel.bent(barrel.straightened(pixels)) == pytest.approx(pixels)
+
+
+def through_wide_lens(picture, k1):
+    """By the usual polynomial, with the radius in half widths; not the model that is fitted."""
+    offsets = (np.indices(SIZE).T - np.array(SIZE) / 2) / (SIZE[0] / 2)
+    sources = offsets * (1 + k1 * (offsets**2).sum(axis=2, keepdims=True)) / (1 + k1 / 2)
+    sources = np.ascontiguousarray(sources * SIZE[0] / 2 + np.array(SIZE) / 2, np.float32)
+    return cv2.remap(picture, sources, None, cv2.INTER_LINEAR)
+
+
+@pytest.mark.parametrize("k1", [0, 0.15, 0.3])
+def test_a_wide_lens_is_measured_from_the_board_and_read_through(k1):
+    board = DrawnBoard()
+    profile = calibrate(through_wide_lens(board.picture(START), k1))
+    assert profile.barrel == pytest.approx(k1 * 1.15, abs=0.05)
+    picture = through_wide_lens(board.picture(BUSY), k1)
+    seen = BoardReader.for_picture(picture, profile=profile).glance(picture)
+    assert position_in(seen, profile) == BUSY and seen.lattice.fit > 0.95
