@@ -1,7 +1,9 @@
 """A page for one match file: the table's replay, review and analysis, with its video's frames."""
 
 import threading
-from contextlib import suppress
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, suppress
+from functools import lru_cache
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -12,6 +14,7 @@ from fastapi.staticfiles import StaticFiles
 
 from companion.matchfiles.revisions import Record, Revision
 from companion.offline.footage import load_index
+from companion.rules.match import Turn
 from companion.storage.analyses import Analyses
 from companion.storage.corrected_file import CorrectedFile
 from companion.vision.pictures import to_jpeg
@@ -22,6 +25,8 @@ from companion.web.common.routes import PAGES, Number, new_app, session_routes
 from companion.web.common.server import Announce, Server
 from companion.web.table import match_routes, review_routes
 
+_FRAMES_KEPT = 200
+
 
 class FileMatch:
     """The file's match is number 1."""
@@ -30,6 +35,7 @@ class FileMatch:
         self.file, self._video = CorrectedFile(path), load_index(path)
         self._record = self.file.record
         self._writing, self._decoding = threading.Lock(), threading.Lock()
+        self._jpeg = lru_cache(_FRAMES_KEPT)(self._decode)
 
     def record(self, number: int) -> Record:
         if number != 1:
@@ -65,10 +71,24 @@ class FileMatch:
         return f"frames/{game}/{turn}/before.jpg", f"frames/{game}/{turn}/after.jpg"
 
     def frame(self, game: int, turn: int, when: str) -> bytes:
-        if self._video is None or (time := self._time(game, turn, when)) is None:
+        if (time := self._time(game, turn, when)) is None:
             raise HTTPException(404, "the video has no such turn")
+        return self._jpeg(time)
+
+    def _decode(self, time: float) -> bytes:
+        assert self._video is not None, "only a video gives times"
         with self._decoding:
             return to_jpeg(self._video.picture(time))
+
+    def doubted_frames(self) -> list[tuple[int, int, str]]:
+        """Those that the review is going to ask for, in that order."""
+        found = []
+        for doubt in self._record.doubts:
+            entries = self._record.game(doubt.game).entries[: doubt.step + 1]
+            turns = sum(isinstance(entry, Turn) for entry in entries)
+            if turns and (turn := self._record.origins(doubt.game)[turns - 1]) is not None:
+                found += [(doubt.game, turn, when) for when in ("before", "after")]
+        return found[:_FRAMES_KEPT]
 
 
 def _frame_routes(match: FileMatch) -> APIRouter:
@@ -108,7 +128,13 @@ def serve_file(path: Path, data: Path, address: str, announce: Announce) -> None
     match, pin = FileMatch(path), new_pin()
     # Browsers share cookies between ports, and a table may be served from this machine too.
     app = make_app(match, Access(pin, cookie="reviewer"), data)
-    with suppress(KeyboardInterrupt), Server(app, _NoStreams(), address) as server:
+    with suppress(KeyboardInterrupt), ExitStack() as stack:
+        server = stack.enter_context(Server(app, _NoStreams(), address))
+        # Finding a frame takes a second or so. Any failure shows when the page asks for it.
+        ahead = ThreadPoolExecutor(1)
+        stack.callback(ahead.shutdown, cancel_futures=True)
+        for frame in match.doubted_frames():
+            ahead.submit(match.frame, *frame)
         doubts, export = len(match.record(1).doubts), match.file.export
         announce(
             {"event": "page", "url": server.url, "pin": pin, "doubts": doubts, "out": str(export)},

@@ -4,7 +4,7 @@
 /** @import { Cursor } from "./cursor.js" */
 import { api, element, toast } from "../common.js";
 import { closeEditor, openEditor } from "./editor.js";
-import { button, find, part, path } from "./page.js";
+import { button, find, part, parts, path } from "./page.js";
 
 // Holding an arrow key passes over steps whose alternatives nobody wants worked out.
 const SETTLE = 120;
@@ -88,7 +88,7 @@ export class Reviewer {
     part("doubt").textContent = doubts.map(({ text }) => text).join(". ");
     part("confirm").hidden = !doubts.length;
     part("alternatives").replaceChildren();
-    part("pictures").hidden = true;
+    for (const picture of parts("#pictures img")) picture.removeAttribute("src");
     clearTimeout(this.#timer);
     const mine = ++this.#asked;
     this.#timer = setTimeout(() => this.#showEvidence(mine), SETTLE);
@@ -103,7 +103,7 @@ export class Reviewer {
     part("pictures").hidden = !(found.before || found.after);
     for (const when of /** @type {const} */ (["before", "after"])) {
       const link = find(when, HTMLAnchorElement);
-      link.hidden = !found[when];
+      link.removeAttribute("href");
       if (!found[when]) continue;
       link.href = `api/${found[when]}`;
       link.children[0].setAttribute("src", link.href);
