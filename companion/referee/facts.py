@@ -221,6 +221,7 @@ class Action(StrEnum):
     LAST_ROLL = "last-roll"
     SWAP_COLOURS = "swap-colours"
     CALL_DIRECTOR = "call-director"
+    FOR_CLUB = "for-club"
 
 
 @dataclass(frozen=True)
@@ -359,6 +360,13 @@ class DirectorCalled:
     pass
 
 
+@dataclass(frozen=True)
+class ChosenForClub:
+    """The answer to a question that the link to the club has asked."""
+
+    number: int
+
+
 Fact: TypeAlias = (
     MatchRequested
     | MatchStarted
@@ -406,4 +414,5 @@ Fact: TypeAlias = (
     | Booked
     | SeatsTaken
     | DirectorCalled
+    | ChosenForClub
 )

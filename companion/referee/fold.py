@@ -174,6 +174,8 @@ def apply(table: Table, fact: facts.Fact, at: float) -> Table:
             booking = _required(table.booking)
             names = booking.names[first], booking.names[first.other]
             return replace(_enter(table, Phase.STARTING), booking=replace(booking, names=names))
+        case facts.ChosenForClub():
+            return replace(_without_dialogue(table), chosen_for_club=fact)
         case facts.DirectorCalled():
             return replace(_without_dialogue(table), called_at=table.time)
         case facts.ClockTicked() | facts.Directed():

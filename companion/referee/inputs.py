@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import TypeAlias
 
-from companion.referee.facts import Booked, MatchStarted, Noticed, SeedRevealed
+from companion.referee.facts import Asked, Booked, MatchStarted, Noticed, SeedRevealed
 from companion.referee.reading import Reading, Seating
 from companion.rules.match import Call, Player
 from companion.rules.position import Position
@@ -171,4 +171,5 @@ Input: TypeAlias = (
     | Booked
     | CalledOff
     | Noticed
+    | Asked
 )

@@ -51,6 +51,8 @@ def step(
             real_dice.on_recording_end(ruling)
         case inputs.CalledOff():
             ruling.decide(menu.CALLED_OFF)
+        case facts.Asked():
+            ruling.decide(event)
         case facts.MatchStarted() | facts.SeedRevealed() | facts.Booked() | facts.Noticed():
             ruling.decide(event)
         case _:

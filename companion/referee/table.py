@@ -76,6 +76,7 @@ class Table:
     requested_length: int = 0
     booking: facts.MatchStarted | None = None
     called_at: float | None = None
+    chosen_for_club: facts.ChosenForClub | None = None
     seed: str | None = None
     dice_drawn: int = 0
     dice_seen: int = 0  # ahead of those drawn, after a rewind

@@ -79,6 +79,9 @@ def describe(table: Table, link: str = "") -> Screen:
 def _name(table: Table, player: Player) -> str:
     """The first word of a long name, where that tells the players apart."""
     name, other = table.name(player), table.name(player.other)
+    if name != other and name[:9] == other[:9]:  # namesakes differ only at the end
+        at = next(n for n in range(9, len(name) + 2) if name[:n] != other[:n]) - 1
+        return f"{name[:3]} {name[at - 1 :].strip(' ()')}"[:9].rstrip()
     first = name.partition(" ")[0]
     shorter = len(name) > 9 and len(first) > 2 and not other.startswith(first)
     return (first if shorter else name)[:9].rstrip()

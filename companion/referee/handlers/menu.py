@@ -182,6 +182,8 @@ def choose(ruling: Ruling, player: Player) -> None:
             ruling.decide(match_length(ruling.table))
         case Action.CALL_DIRECTOR:
             ruling.decide(facts.DirectorCalled(), facts.Noticed("Calling the director"))
+        case Action.FOR_CLUB:
+            ruling.decide(facts.ChosenForClub(choice.number))
         case Action.SHUT_DOWN:
             ruling.decide(facts.ShutDown())
         case Action.START:
