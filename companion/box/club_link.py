@@ -6,9 +6,10 @@ import logging
 from dataclasses import replace
 
 from companion.box.club_connection import ClubConnection, Exchange
+from companion.box.club_friendly import FriendlyMenu
 from companion.box.match_terms import match_start
 from companion.box.service import Service
-from companion.club.messages import Booking, CubeShown, Live, Report
+from companion.club.messages import Booking, CubeShown, FriendlyRequest, Live, Report
 from companion.errors import SettingsError
 from companion.referee import facts, inputs
 from companion.referee.table import BETWEEN_MATCHES, Phase, Table
@@ -42,7 +43,7 @@ def _call(table: Table) -> str:
     return f"{table.called_at:.3f}" if table.ticket and table.called_at is not None else ""
 
 
-def _report(table: Table) -> Report:
+def _report(table: Table, friendly: FriendlyRequest | None) -> Report:
     ticket = table.ticket
     playing = bool(ticket) and table.phase is not Phase.SEATING
     return Report(
@@ -51,6 +52,7 @@ def _report(table: Table) -> Report:
         begun=playing,
         live=_live(table) if playing else None,
         call=_call(table),
+        friendly=friendly,
     )
 
 
@@ -59,7 +61,8 @@ class ClubLink:
         self._service, self._connection = service, connection
         self._journal, self._stage = journal, (-1, False)
         self._finished: dict[str, int] = {}
-        self._reported: Table | None = None
+        self._reported: tuple[Table, FriendlyRequest | None] | None = None
+        self._friendly = FriendlyMenu(service)
         self._applied: Exchange | None = None
         self._warned_of = ""
         self._call_delivered = self._call_undelivered = _call(service.table)
@@ -70,6 +73,7 @@ class ClubLink:
         service, exchange = self._service, self._connection.exchange
         if not service.table.idle:
             self._free_from = now + _CHANGE_OVER
+        self._friendly.poll(exchange, now)
         self._send()
         if exchange and exchange is not self._applied:
             self._applied = exchange
@@ -83,20 +87,23 @@ class ClubLink:
 
     def _send(self) -> None:
         service, table = self._service, self._service.table
-        if table is self._reported:
+        request = self._friendly.request
+        if self._reported and self._reported[0] is table and self._reported[1] is request:
             return
         stage = service.match, table.phase in BETWEEN_MATCHES
         if stage != self._stage:
             if table.phase is Phase.MATCH_OVER and table.seed is None:
                 return  # the record is not whole until its seed is revealed
             self._stage, self._finished = stage, self._journal.finished_tickets()
-        self._reported = table
-        self._connection.tell(_report(table), self._finished)
+        self._reported = table, request
+        self._connection.tell(_report(table, request), self._finished)
 
     def _apply_answer(self, exchange: Exchange, now: float) -> None:
         service, (report, answer) = self._service, exchange
         if answer.code:
             self._asked_to_join = True
+            if service.table.ticket and service.table.idle:  # it has been removed, or replaced
+                service.clear_table(now)
             return
         if self._asked_to_join:
             self._asked_to_join = False

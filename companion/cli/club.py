@@ -2,16 +2,20 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import asdict
 from enum import StrEnum
 from functools import partial
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from companion.cli.common import AsJson, Data, say
 from companion.errors import UseError
+
+if TYPE_CHECKING:
+    from companion.club.lists.layout import Column
 
 app = typer.Typer(add_completion=False)
 
@@ -21,6 +25,8 @@ class FormatChoice(StrEnum):
     double = "double"
     swiss = "swiss"
     round_robin = "round-robin"
+    league = "league"
+    groups = "groups"
 
 
 FormatOption = Annotated[FormatChoice, typer.Option("--format", case_sensitive=False)]
@@ -102,32 +108,63 @@ def simulate(
     say(as_json, {"winner": names[draw.winner or 0], "matches": matches}, "\n".join(lines))
 
 
+def _chosen_columns(choices: list[str]) -> dict[Column, int | None]:
+    from companion.club.lists.layout import Column
+
+    chosen: dict[Column, int | None] = {}
+    for choice in choices:
+        if not (found := re.fullmatch(rf"({'|'.join(Column)})=(none|[1-9]\d{{0,3}})", choice)):
+            raise UseError(f"--column takes KIND=NUMBER or KIND=none, for {', '.join(Column)}")
+        chosen[Column(found[1])] = None if found[2] == "none" else int(found[2]) - 1
+    return chosen
+
+
 @app.command("import")
 def import_members(
     context: typer.Context,
     file: Path,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Only show what it holds.")] = False,
+    column: Annotated[list[str] | None, typer.Option(help="As rating=3, counting from 1.")] = None,
+    update: Annotated[bool, typer.Option("--update", help="Correct existing members.")] = False,
+    remove: Annotated[
+        bool, typer.Option("--remove", help="Remove the last import's people who are not in it.")
+    ] = False,
     data: Data = None,
     as_json: AsJson = False,
 ) -> None:
-    """Add the players in a CSV file to the members."""
-    from companion.club.server import members
-    from companion.club.server.member_list import MOST_BYTES, read_members
-    from companion.club.server.running_club import RunningClub
-    from companion.text import read_text
+    """Add the players in a CSV file or an .xlsx workbook to the members."""
+    from companion.club.lists.cells import MOST_BYTES
+    from companion.club.lists.layout import find_layout
+    from companion.club.lists.member_list import read_members
 
-    listed = read_members(read_text(file, MOST_BYTES))
-    remarks = {"Columns not used": listed.unused, "Listed more than once": listed.repeated}
+    with file.open("rb") as opened:
+        layout = find_layout(opened.read(MOST_BYTES + 1), _chosen_columns(column or []))
+    listed = read_members(layout)
+    remarks = {
+        "Columns not used": listed.unused,
+        "Rows not used": listed.skipped,
+        "Listed more than once": listed.repeated,
+        "Several people are called": listed.namesakes,
+    }
     notes = [f"{remark}: {'; '.join(found)}" for remark, found in remarks.items() if found]
     if dry_run:
-        rows = [(m.name, m.rating.points, m.rating.experience) for m in listed.members]
-        found = [dict(zip(("name", "rating", "experience"), row, strict=True)) for row in rows]
+        rows = [(m.name, *m.rating, m.federation) for m in listed.members]
+        keys = "name", "rating", "experience", "federation"
+        found = [dict(zip(keys, row, strict=True)) for row in rows]
         lines = ["{}: rating {:g}, experience {}".format(*row) for row in rows]
-        say(as_json, {"members": found, "unused_columns": listed.unused}, "\n".join(lines + notes))
+        answer = {"members": found, "unused_columns": listed.unused, "skipped": listed.skipped}
+        say(as_json, answer, "\n".join(lines + notes))
         return
+    from companion.club.server import member_import
+    from companion.club.server.running_club import RunningClub
+
     with RunningClub(_folder(context, data)) as club, club.changing() as store:
-        done = members.import_members(store, listed)
+        ratings = club.snapshot.ratings
+        done = member_import.import_members(store, ratings, listed, False, update, remove)
     counts = f"{len(done.added)} added; {len(done.known)} were members already"
+    counts += (
+        f"; {len(done.updated)} corrected" * update + f"; {len(done.removed)} removed" * remove
+    )
     say(as_json, asdict(done), "\n".join([counts, *notes]))
 
 

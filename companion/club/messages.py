@@ -44,6 +44,14 @@ class Live(_Message, frozen=True):
     flagged: bool
 
 
+class FriendlyRequest(_Message, frozen=True):
+    """Two members want a rated match at this box. With no `players` it cancels the one booked."""
+
+    id: Annotated[str, Field(pattern=r"^\w{1,32}$")]
+    players: tuple[int, int] | None = None
+    length: Annotated[int, Field(ge=1, le=99)] = 1
+
+
 class Report(_Message, frozen=True):
     """The table's whole state, so that any report may be lost or repeated.
 
@@ -57,6 +65,7 @@ class Report(_Message, frozen=True):
     live: Live | None = None
     call: Annotated[str, Field(max_length=32)] = ""
     finished: Annotated[tuple[TicketId, ...], Field(max_length=MOST_UNCONFIRMED)] = ()
+    friendly: FriendlyRequest | None = None
 
 
 class Booking(_Message, frozen=True):
@@ -66,16 +75,22 @@ class Booking(_Message, frozen=True):
     names: tuple[str, str]
     match: dict[str, str | int | bool]
     clock: dict[str, float | bool]
+    friendly: bool = False
 
 
 class Answer(_Message, frozen=True):
-    """A box that has not been approved gets a `code`. `run` is new after a restart or restore."""
+    """A box that has not been approved gets a `code`. `run` is new after a restart or restore.
+
+    `members` are those who are here and free. `refusal` answers a request for a friendly match.
+    """
 
     run: str
     code: str = ""
     table: str = ""
     booking: Booking | None = None
     wanted: tuple[str, ...] = ()
+    members: tuple[tuple[int, str], ...] | None = None
+    refusal: str = ""
 
 
 class Delivery(_Message, frozen=True):

@@ -11,6 +11,7 @@ from random import Random
 from urllib.parse import urlsplit
 
 from companion.club.server.event_editor import EventEditor
+from companion.club.server.rows import Member
 from companion.club.server.running_club import RunningClub
 from companion.club.tournament.event import Event
 from companion.club.tournament.plan import Plan
@@ -30,12 +31,13 @@ _DEMO_NAMES = (
 def _start_demo_event(club: RunningClub, plan: Plan, players: int, rng: Random) -> int:
     with club.changing() as store:
         members = [
-            store.put_member(None, name, Rating(round(rng.gauss(1500, 90)), 400))
+            store.put_member(Member(None, name, Rating(round(rng.gauss(1500, 90)), 400)))
             for name in _DEMO_NAMES.split()[:players]
         ]
         number = store.put_event(None, Event(plan))
         EventEditor(store, number).check_in(members, present=True)
-        EventEditor(store, number).draw()
+    with club.changing() as store:
+        EventEditor(store, number).draw(club.snapshot.ratings)
     return number
 
 
@@ -68,8 +70,7 @@ def serve_demo(
             for box in boxes.values():
                 box.act() if stepping else box.listen()
             server.refresh()
-            with club.reading() as store:
-                draw, names = store.draw(number), store.names()
+            draw, names = club.snapshot.draw(number), club.snapshot.names
             if draw.finished and not over:
                 honours = {title: names[player] for title, player in draw.honours.items()}
                 text = "\n".join(f"{title}: {name}" for title, name in honours.items())

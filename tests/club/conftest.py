@@ -1,4 +1,5 @@
 import threading
+import time
 from contextlib import ExitStack
 from random import Random
 
@@ -16,7 +17,10 @@ class Club(Director):
 
     def __init__(self, folder, stack):
         self._folder, self._stack = folder, stack
-        self.club = stack.enter_context(RunningClub(folder / "club"))
+        self.hours_on = 0
+        self.club = stack.enter_context(
+            RunningClub(folder / "club", lambda: time.time() + 3600 * self.hours_on)
+        )
         self.server = stack.enter_context(ClubServer(self.club, "123456", "127.0.0.1:0"))
         stopped = threading.Event()
 
@@ -32,7 +36,7 @@ class Club(Director):
     def overview(self):
         def current():
             seen = self.get("state")["club"]
-            return seen["revision"] == f"{self.club.run}-{self.club.assignments.revision}" and seen
+            return seen["revision"] == f"{self.club.run}-{self.club.snapshot.revision}" and seen
 
         return until(current)
 
@@ -45,6 +49,12 @@ class Club(Director):
         body = {"key": key, "winner": players[side], "loser": players[1 - side]}
         return self.confirm(f"events/{event}/result", **body, **more)
 
+    def phone(self, member):
+        """A client that has opened that member's link."""
+        client, link = self.visitor(), self.post(f"members/{member}/link")["url"].split("=")[1]
+        client.post("me/login", json={"link": link}).raise_for_status()
+        return client
+
     def box(self, name="Table 1", approve=True):
         """Its `wire` can be cut."""
         wire = BadLink(self.url.removeprefix("http://"), None)
@@ -55,6 +65,13 @@ class Club(Director):
         if approve:
             self.post("tables/approve", code=until(lambda: box.code), name=name)
         return box
+
+
+@pytest.fixture
+def problems():
+    """Of the pages in the browser."""
+    yield (found := [])
+    assert not found
 
 
 @pytest.fixture

@@ -3,6 +3,7 @@ import io
 import re
 import sqlite3
 from contextlib import closing
+from datetime import date
 from pathlib import Path
 from random import Random
 
@@ -11,14 +12,15 @@ import pytest
 from companion.club.messages import Delivery, Report
 from companion.club.server.box_registry import BoxRegistry
 from companion.rules.match import Ending, Game, Match, Player, Result, Rules
-from companion.web.club import box_routes, director_routes, public_routes
+from companion.web.club import box_routes, director_routes, phone_routes, public_routes
 
 FOUR = ["Ann", "Bob", "Cy", "Di"]
 
 
 def routes(club):
-    guarded = director_routes.routes(club.club, club.server.registry).routes
+    guarded = [r for router in director_routes.routes(None, None, None) for r in router.routes]
     others = public_routes.routes(club.club, None).routes + box_routes.routes(None).routes
+    others += phone_routes.routes(None).routes
     return ([(min(route.methods), route.path) for route in found] for found in (guarded, others))
 
 
@@ -54,13 +56,12 @@ class Box:
 
 def test_only_the_director_changes_anything(club):
     guarded, others = routes(club)
-    assert {path for method, path in others if method != "GET"} == {
-        "/table/report",
-        "/table/record",
-    }
-    for stranger in club.visitor(), Box(club, "T1").client:
+    assert {path.split("/")[1] for method, path in others if method != "GET"} == {"table", "me"}
+    phone = club.phone(club.post("members", name="Ann")["id"])
+    for stranger in club.visitor(), Box(club, "T1").client, phone:
         for method, path in guarded:
-            kind = "octet-stream" if path in ("/restore", "/members/import") else "json"
+            files = "/restore", "/members/import", "/members/columns"
+            kind = "octet-stream" if path in files else "json"
             headers = {"Content-Type": f"application/{kind}"}
             url = path.replace("{number}", "1")[1:]
             assert stranger.request(method, url, content="{}", headers=headers).status_code == 401
@@ -201,6 +202,7 @@ def test_a_correction_is_shown_before_it_is_made(club):
     shown = club.post("events/1/result", **body)
     assert shown == {
         "done": False,
+        "more": [],
         "changes": [
             f"Main semi-final: {b} beat {a}, in place of {a} beat {b} 7-3.",
             f"Main final: {b} v {c}, in place of {a} beat {c} 7-3. That result is set aside.",
@@ -215,7 +217,7 @@ def test_a_correction_is_shown_before_it_is_made(club):
     assert club.post("events/1/result", **body, confirmed=shown["changes"])["done"]
     assert len(club.get("events/1")["set_aside"]) == 1
     club.enter("main.1.1", score=[7, 3])
-    assert club.get("events/1") == before
+    assert club.get("events/1") | {"undo": ""} == before | {"undo": ""}
 
 
 @pytest.mark.parametrize("kind", ["knockout", "double", "swiss", "round-robin"])
@@ -259,19 +261,37 @@ def test_closing_a_table_moves_its_match(club):
 
 
 def test_ratings_the_season_and_the_sheets(club):
+    today = str(date.today())
     club.upload("members/import", b"Name;Rating;Exp\n=cmd|x;1500;400\nBob;1500;400")
     club.start_event(["=cmd|x", "Bob"], season="Winter")
     club.confirm("events/1/result", key="main.1.1", winner=2, loser=1)
     club.confirm("events/1/result", key="main.1.1", winner=1, loser=2, score=[7, 4])
     assert sheet(club, "members.csv")[1:] == [
-        ["'=cmd|x", "1505.29", "407"],
-        ["Bob", "1494.71", "407"],
+        ["'=cmd|x", "1505.29", "407", "", today],
+        ["Bob", "1494.71", "407", "", today],
     ]
-    assert sheet(club, "season.csv?name=Winter")[1:] == [["'=cmd|x", *"41110"], ["Bob", *"21001"]]
+    assert sheet(club, "season.csv?name=Winter")[1:] == [
+        ["'=cmd|x", *"41110", "", today],
+        ["Bob", *"21001", "", today],
+    ]
     assert sheet(club, "events/1/results.csv")[1:] == [
-        ["main", "1", "7", "'=cmd|x", "Bob", "7", "4", "played"]
+        [
+            "main",
+            "1",
+            "7",
+            "'=cmd|x",
+            "Bob",
+            "7",
+            "4",
+            "played",
+            today,
+            "Club night",
+            "Main final",
+            "",
+            "",
+        ]
     ]
-    again = club.upload("members/import", club.client.get("members.csv").content).json()
+    again = club.upload("members/import?update=true", club.client.get("members.csv").content).json()
     assert (again["added"], club.get("members/1")["rating"]) == ([], 1505.29)
 
 
@@ -314,7 +334,7 @@ def test_a_backup_restores_and_what_it_replaces_is_kept(club, tmp_path):
     now = club.get("events/1")
     with closing(sqlite3.connect(tmp_path / "other")) as other:
         other.execute("CREATE TABLE other (a)")
-    newer = backup[:63] + b"\2" + backup[64:]
+    newer = backup[:63] + b"\x7f" + backup[64:]
     for bad, cause in [
         (b"", "empty"),
         (b"Name,Rating\n" * 99, "damaged"),

@@ -24,6 +24,7 @@ COMPANION = [sys.executable, "-m", "companion"]
         ("knockout", {"main": 10, "consolation": 8}),
         ("swiss", {"main": 20}),
         ("round-robin", {"main": 55}),
+        ("groups", {"group": 15, "main": 5}),
     ],
 )
 def test_simulate_plays_a_whole_event_again_from_its_seed(companion, kind, flights):
@@ -40,11 +41,12 @@ def test_simulate_plays_a_whole_event_again_from_its_seed(companion, kind, fligh
     ("arguments", "cause"),
     [
         ("simulate --players 1", "--players"),
-        ("simulate --format league", "league"),
+        ("simulate --format ladder", "ladder"),
         ("simulate --format round-robin --players 129", "at most 128"),
         ("simulate --rounds 3", "Swiss"),
         ("--listen nowhere", "--listen"),
         ("import missing.csv", "missing.csv"),
+        ("import README.md --column age=2", "KIND=NUMBER"),
         ("backup copy", "no club"),
         ("restore README.md", "the backup is damaged"),
     ],

@@ -24,12 +24,6 @@ def enter(page, match, winner, points=""):
     tap(page, "Save the result")
 
 
-@pytest.fixture
-def problems():
-    yield (found := [])
-    assert not found
-
-
 def test_from_the_players_list_to_the_winner(browser, club, problems):
     tv, phone = (
         visit(browser, f"{club.url}/tv", 1920, 1080, problems),
@@ -56,7 +50,7 @@ def test_from_the_players_list_to_the_winner(browser, club, problems):
     phone.get_by_label("Import a list").set_input_files(
         {"name": "members.csv", "mimeType": "text/csv", "buffer": LIST}
     )
-    expect(phone.get_by_role("dialog")).to_contain_text(f"Columns not used: Phone.{ZOE}Bob=CyDi")
+    expect(phone.get_by_role("dialog")).to_contain_text(f"Phone.PlayerRatingExp.{ZOE}1700.50Bob")
     tap(phone, "Import")
     phone.get_by_label("Find a name").fill("zoe")
     expect(phone.get_by_role("checkbox")).to_have_count(1)

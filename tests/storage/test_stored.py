@@ -63,3 +63,16 @@ def test_corrections_in_a_journal_and_beside_a_file(tmp_path):
         assert journal.as_played(1) == check_file(tmp_path / "match.mat").match != expected
         records = journal.record(1), CorrectedFile(tmp_path / "match.mat").record
     assert [(r.match, r.version, len(r.standing)) for r in records] == [(expected, 3, 1)] * 2
+
+
+def test_the_club_of_version_2(tmp_path):
+    shutil.copy(STORED.with_name("2") / DATABASE, tmp_path)
+    stored = json.loads((STORED.with_name("2") / "club.json").read_text(encoding="utf-8"))
+    with (
+        RunningClub(tmp_path, lambda: stored["time"]) as club,
+        ClubServer(club, "123456", "127.0.0.1:0") as server,
+    ):
+        director, expected = Director(server.web.url, "123456"), stored["answers"]
+        director.post("me/login", link=stored["link"])
+        assert holds({path: director.get(path) for path in expected}, expected)
+        assert director.confirm("events/1/undo") and not director.get("events/1")["finished"]

@@ -6,13 +6,15 @@ import hashlib
 import secrets
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from companion.club.messages import Answer, Delivery, Report
-from companion.club.server import deliveries
-from companion.club.server.member_list import same_name
+from companion.club.names import same_name
+from companion.club.server import deliveries, friendlies, seating
+from companion.club.server.proposal import Proposal, propose
+from companion.club.server.rows import ClubTable
 from companion.club.server.running_club import RunningClub
-from companion.club.server.store import ClubTable, Store
+from companion.club.server.store import Store
 from companion.errors import ClubError, CompanionError, NotFoundError
 
 MOST_TABLES, _MOST_ASKING = 256, 256
@@ -35,6 +37,15 @@ def put_table(store: Store, number: int | None, name: str, is_open: bool) -> int
     return store.put_table(number, name, tables[number].key if number else None, is_open)
 
 
+def _losses(store: Store, table: ClubTable) -> list[str]:
+    """What giving that table a new box would put an end to."""
+    lines = [f"{table.name} has a box already, which will leave the club."] * bool(table.key)
+    for ticket in seating.in_force(store):
+        if ticket.table == table.id:
+            lines.append("The match of {} and {} there starts again.".format(*ticket.booking.names))
+    return lines
+
+
 class BoxRegistry:
     """A box is known by a key of its own, of which the club keeps only the hash."""
 
@@ -44,7 +55,7 @@ class BoxRegistry:
         self._reported_at: dict[int, float] = {}
 
     def table(self, key: str) -> ClubTable | None:
-        return self._club.assignments.boxes.get(_hashed(key))
+        return self._club.snapshot.boxes.get(_hashed(key))
 
     def _code(self, key: str) -> str:
         with self._lock:
@@ -58,53 +69,75 @@ class BoxRegistry:
             self._asking = asking | {key: (code, now)}
             return code
 
-    def approve(self, code: str, name: str) -> None:
-        """A name that is in use gives that table this box."""
+    def approve(self, code: str, name: str, confirmed: Sequence[str] | None = None) -> Proposal:
+        """A name that is in use gives that table this box, once any loss has been confirmed."""
         key = next((k for k, (shown, _) in self._asking.items() if shown == code.strip()), None)
         if key is None:
             raise ClubError("no box is showing that code")
         with self._club.changing() as store:
-            known = (t.id for t in store.tables().values() if same_name(t.name) == same_name(name))
-            number = next(known, None) or put_table(store, None, name, True)
-            store.put_table(number, name, key, True)
+            known = (t for t in store.tables().values() if same_name(t.name) == same_name(name))
+            table = next(known, None)
+            proposal = propose(_losses(store, table) if table else (), confirmed)
+            if not proposal.done:
+                return proposal
+            number = table.id if table else put_table(store, None, name, True)
+            store.put_table(number, table.name if table else name, key, True)
+            self._club.reports.pop(number, None)
+            for ticket in store.held_tickets():
+                if ticket.table == number:
+                    store.release(ticket.id)
         with self._lock:
             self._asking = {k: entry for k, entry in self._asking.items() if k != key}
+        return proposal
 
     def answer_at_once(self, key: str, report: Report) -> Answer | None:
         """None if the report has news that must be stored, which `answer` does."""
         club, table = self._club, self.table(key)
         if table is None:
-            return Answer(run=club.run, code=self._code(_hashed(key)))
+            return self._answer_stranger(key, report)
         self._reported_at[table.id], last = self._clock(), club.reports.get(table.id)
-        if last is None or report.finished or report.model_copy(update={"live": last.live}) != last:
+        news = report.finished or report.friendly
+        if news or last is None or report.model_copy(update={"live": last.live}) != last:
             return None
         club.reports[table.id] = report
-        return self._answer(table, club.run)
+        return self._answer(table, report, club.run)
 
     def answer(self, key: str, report: Report) -> Answer:
         club, run = self._club, self._club.run
         if (table := self.table(key)) is None:
-            return Answer(run=run, code=self._code(_hashed(key)))
+            return self._answer_stranger(key, report)
         self._reported_at[table.id] = self._clock()
         try:
             with club.changing() as store:
-                club.reports[table.id] = report
+                club.reports[table.id], refusal = report, ""
                 ticket = store.ticket(report.ticket)
                 if ticket and ticket.table == table.id and report.begun and not ticket.begun:
                     store.mark_begun(ticket.id)
                 if report.call:
                     cause = f"{table.id}/{report.ticket}/{report.call}"
                     store.add_note(cause, "call", f"{table.name} calls the director.")
+                if report.friendly:
+                    try:
+                        friendlies.from_box(store, table.id, report.friendly, dict(club.reports))
+                    except ClubError as error:
+                        refusal = str(error)
                 wanted = tuple(t for t in report.finished if deliveries.is_wanted(store, table, t))
         except CompanionError:
             club.reports.pop(table.id, None)  # so that it is news again next time
             raise
-        return self._answer(table, run, wanted)
+        answer = self._answer(table, report, run)
+        return answer.model_copy(update={"wanted": wanted, "refusal": refusal})
 
-    def _answer(self, table: ClubTable, run: str, wanted: tuple[str, ...] = ()) -> Answer:
-        ticket = self._club.assignments.seated.get(table.id)
-        booking = ticket.booking if ticket else None
-        return Answer(run=run, table=table.name, booking=booking, wanted=wanted)
+    def _answer(self, table: ClubTable, report: Report, run: str) -> Answer:
+        now = self._club.snapshot
+        booking = now.seated[table.id].booking if table.id in now.seated else None
+        members = now.free_members if report.free and table.open else None
+        return Answer(run=run, table=table.name, booking=booking, members=members)
+
+    def _answer_stranger(self, key: str, report: Report) -> Answer:
+        """A box that was removed while calling players must first hear that it has no match."""
+        calling = report.ticket and not report.begun
+        return Answer(run=self._club.run, code="" if calling else self._code(_hashed(key)))
 
     def deliver(self, table: ClubTable, delivery: Delivery) -> None:
         with self._club.changing() as store:

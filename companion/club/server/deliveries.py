@@ -5,8 +5,11 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from companion.club.messages import Booking, Delivery
-from companion.club.server.event_editor import EventEditor, Proposal
-from companion.club.server.store import ClubTable, Store, Ticket
+from companion.club.server import friendlies
+from companion.club.server.event_editor import EventEditor
+from companion.club.server.proposal import Proposal
+from companion.club.server.rows import ClubTable, Ticket
+from companion.club.server.store import Store
 from companion.club.tournament.consequences import describe_outcome
 from companion.club.tournament.event import Outcome
 from companion.errors import ClubError, NotFoundError, NotYoursError
@@ -33,12 +36,6 @@ def _outcome(ticket: Ticket, match: Match) -> Outcome | None:
     first, second = ticket.pair[:: 1 if match.names[winner] == booking.names[0] else -1]
     score = match.rules.length, match.score[winner.other]
     return Outcome(ticket.key, first, second, match.rules.length, score=score)
-
-
-def _enter(store: Store, event: int, outcome: Outcome, confirmed: Sequence[str] | None) -> Proposal:
-    return EventEditor(store, event, confirmed).result(
-        outcome.key, outcome.winner, outcome.loser, outcome.score, length=outcome.length
-    )
 
 
 def _conflict(store: Store, ticket: Ticket, outcome: Outcome) -> str | None:
@@ -70,8 +67,7 @@ def _take_result(
     try:
         if held := _conflict(store, ticket, outcome):
             return "conflict", f"but the draw has {held}"
-        if not (proposal := _enter(store, ticket.event, outcome, None)).done:
-            _enter(store, ticket.event, outcome, proposal.changes)  # it overturns nothing
+        EventEditor(store, ticket.event).agreed_result(outcome)
     except ClubError as error:
         return "notice", f"but {error}"
     return None
@@ -85,18 +81,22 @@ def deliver(store: Store, table: ClubTable, delivery: Delivery) -> None:
     if store.has_record(number):
         return
     store.add_record(number, match)
-    store.release(number)
-    if match.games and (trouble := _take_result(store, table, number, match)):
+    if match.winner is None and (ticket := store.ticket(number)) and ticket.booking.friendly:
+        friendlies.drop(store, ticket.event, ticket.key)  # nobody needs it played again
+    elif match.games and (trouble := _take_result(store, table, number, match)):
         (one, other), (left, right) = match.names, match.score
         text = f"{table.name} reports {one:.40} {left}-{right} {other:.40}, {trouble[1]}."
-        store.add_note(number, trouble[0], text, number)
+        named = {name: player for player, name in store.names().items()}
+        pair = (named.get(one, 0), named.get(other, 0)) if trouble[0] == "conflict" else (0, 0)
+        store.add_note(number, trouble[0], text, number, pair)
+    store.release(number)
 
 
 def _adopted(store: Store, number: str) -> Ticket:
     """A ticket for a record that has none, since a restore went back to before it was called."""
     match, names = store.record(number), store.names()
     title, terms = dict(match.tags).get("Event"), {"length": match.rules.length}
-    for event, draw in reversed(store.draws().items()):
+    for event, draw in reversed([*store.draws().items()]):
         for fixture in draw.fixtures.values():
             if not (pair := fixture.pair) or draw.full_title(fixture) != title:
                 continue
@@ -105,6 +105,7 @@ def _adopted(store: Store, number: str) -> Ticket:
                 ticket = Ticket(number, 0, event, fixture.key, pair, True, booking)
                 store.add_ticket(ticket)
                 store.release(number)
+                store.reread_recorded(event)
                 return ticket
     raise ClubError("the draw has no such match: enter the results before it first")
 
@@ -119,7 +120,9 @@ def settle(store: Store, number: int, use_table: bool, confirmed: Sequence[str] 
             ticket = store.ticket(note.ticket) or _adopted(store, note.ticket)
         if not ticket or not (outcome := _outcome(ticket, store.record(ticket.id))):
             raise ClubError("that note has no result to use")
-        proposal = _enter(store, ticket.event, outcome, confirmed)
+        proposal = EventEditor(store, ticket.event, confirmed).result(
+            outcome.key, outcome.winner, outcome.loser, outcome.score, length=outcome.length
+        )
     if proposal.done:
         store.close_note(number)
     return proposal

@@ -1,59 +1,62 @@
-"""Looking back: an event's results, a player's matches, and a season's table."""
+"""Looking back: the seasons, and their tables."""
 
 from __future__ import annotations
 
+import datetime
 from collections import defaultdict
-from collections.abc import Iterator
 from dataclasses import dataclass
 
-from companion.club.server.store import Store
+from companion.club.names import alphabetical
+from companion.club.server.snapshot import Snapshot
 from companion.club.tournament.draw import Draw
-from companion.club.tournament.event import Outcome
 
-_FOR_A_TITLE = {"Winner": 3, "Runner-up": 2, "Consolation": 1}
-
-
-@dataclass(frozen=True)
-class PlayedMatch:
-    """A result that a correction has set aside has no `title`. It still counts for the rating."""
-
-    outcome: Outcome
-    title: str | None
-    record: str | None
+_FOR_A_TITLE = {"Winner": 3, "Runner-up": 2, "Last chance": 0}  # and 1 for any other
 
 
 @dataclass
 class SeasonRow:
-    player: int
+    player: int = 0
+    name: str = ""
     events: int = 0
     titles: int = 0
     wins: int = 0
     losses: int = 0
     points: int = 0
+    last_played: datetime.date | None = None
 
 
-def results(store: Store, number: int, draw: Draw) -> Iterator[PlayedMatch]:
-    records = store.recorded(number)
-    for outcome in sorted(draw.event.outcomes, key=lambda outcome: outcome.order):
-        fixture = draw.fixtures.get(outcome.key)
-        title = draw.title(fixture) if fixture and fixture.outcome == outcome else None
-        yield PlayedMatch(
-            outcome, title, records.get((outcome.key, frozenset((outcome.winner, outcome.loser))))
-        )
+def season_names(club: Snapshot) -> list[str]:
+    """The one in which an event was last played first, and those still to come last."""
+    draws = [draw for draw in club.draws.values() if not draw.is_friendly]
+    draws.sort(
+        key=lambda d: (bool(d.last_played), d.plan.date <= club.today, d.last_played or d.plan.date)
+    )
+    return list(dict.fromkeys(draw.plan.season_name for draw in reversed(draws)))
 
 
-def season_table(draws: list[Draw]) -> list[SeasonRow]:
+def season_draws(club: Snapshot, name: str) -> dict[int, Draw]:
+    """Its events that have been drawn, by date."""
+    found = ((n, d) for n, d in club.draws.items() if d.plan.season_name == name and d.fixtures)
+    return dict(sorted(found, key=lambda item: item[1].plan.date))
+
+
+def season_table(club: Snapshot, name: str) -> list[SeasonRow]:
     """A point for each match won by play or forfeit, and more for the honours."""
-    rows: defaultdict[int, SeasonRow] = defaultdict(lambda: SeasonRow(0))
-    for draw in (draw for draw in draws if draw.fixtures):
+    rows: defaultdict[int, SeasonRow] = defaultdict(SeasonRow)
+    for draw in (draw for draw in season_draws(club, name).values() if not draw.is_friendly):
         for player in draw.event.entrants:
-            rows[player].player = player
             rows[player].events += 1
         for outcome in filter(None, (fixture.outcome for fixture in draw.fixtures.values())):
-            rows[outcome.winner].wins += 1
-            rows[outcome.winner].points += 1
-            rows[outcome.loser].losses += 1
+            winner, loser, date = rows[outcome.winner], rows[outcome.loser], draw.date_of(outcome)
+            winner.wins += 1
+            winner.points += 1
+            loser.losses += 1
+            for row in winner, loser:
+                row.last_played = max(row.last_played or date, date)
         for title, player in draw.honours.items():
             rows[player].titles += title == "Winner"
-            rows[player].points += _FOR_A_TITLE.get(title, 0)
-    return sorted(rows.values(), key=lambda row: (-row.points, -row.titles, row.losses))
+            rows[player].points += _FOR_A_TITLE.get(title, 1)
+    for player, row in rows.items():
+        row.player, row.name = player, club.names[player]
+    by_name = sorted(rows.values(), key=lambda row: alphabetical(row.name))
+    return sorted(by_name, key=lambda row: (-row.points, -row.titles, row.losses))

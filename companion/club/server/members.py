@@ -1,21 +1,16 @@
-"""The member list, and the ratings that go with it."""
+"""The member list, and the links for the members' phones."""
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+import secrets
+from collections.abc import Mapping
+from dataclasses import replace
 
-from companion.club.server.member_list import MOST_MEMBERS, MemberList, same_name
-from companion.club.server.store import Member, Store
-from companion.club.tournament.ratings import Rating, histories
+from companion.club.lists.member_list import MOST_MEMBERS
+from companion.club.names import same_name
+from companion.club.server.rows import Member
+from companion.club.server.store import Store
 from companion.errors import ClubError, NotFoundError
-
-
-@dataclass(frozen=True)
-class ImportSummary:
-    added: list[str]
-    known: list[str]
-    unused_columns: list[str]
-    repeated: list[str]
 
 
 def member(store: Store, number: int) -> Member:
@@ -24,44 +19,58 @@ def member(store: Store, number: int) -> Member:
     return found
 
 
-def rating_histories(store: Store) -> dict[int, dict[int, Rating]]:
-    outcomes = (outcome for draw in store.draws().values() for outcome in draw.event.outcomes)
-    return histories({number: m.first for number, m in store.members().items()}, outcomes)
-
-
-def ratings(store: Store) -> dict[int, Rating]:
-    return {number: found[max(found)] for number, found in rating_histories(store).items()}
-
-
-def _require_room(count: int) -> None:
+def require_room(count: int) -> None:
     if count > MOST_MEMBERS:
         raise ClubError(f"a club has at most {MOST_MEMBERS} members")
 
 
-def put(store: Store, number: int | None, name: str, first: Rating) -> int:
-    """Adds a member, or changes one."""
-    others = {n: known for n, known in store.names().items() if n != number}
-    if number is not None:
-        member(store, number)
-    _require_room(len(others) + 1)
-    if same_name(name) in map(same_name, others.values()):
-        raise ClubError(f"there is a member called {name} already")
-    return store.put_member(number, name, first)
+def put(store: Store, new: Member, namesake: bool = False) -> int:
+    """Adds a member, or changes one. A name in use needs `namesake`, a tag or a number."""
+    others = {n: other for n, other in store.members().items() if n != new.id}
+    require_room(len(others) + 1)
+    name, old = same_name(new.name), member(store, new.id) if new.id else None
+    meant = namesake or new.tag or new.federation or (old and same_name(old.name) == name)
+    for number, other in others.items():
+        if new.federation and same_name(other.federation) == same_name(new.federation):
+            raise ClubError(f"{store.names()[number]} has that federation number")
+        if same_name(other.name) == name and not meant:
+            hidden = ", who is hidden" * other.hidden
+            raise ClubError(
+                f"there is a member called {new.name} already{hidden}: "
+                "if this is someone else, add a word to tell them apart"
+            )
+    if new.hidden and new.id:
+        store.set_presence([new.id], False)
+    return store.put_member(new)
+
+
+def entered_events(store: Store) -> dict[int, str]:
+    """For each member who has been in any event, the name of one."""
+    draws = store.draws().values()
+    return {player: draw.plan.name for draw in draws for player in draw.event.entrants}
 
 
 def remove(store: Store, number: int) -> None:
-    name = member(store, number).name
-    if entered := [d.plan.name for d in store.draws().values() if number in d.event.entrants]:
-        raise ClubError(f"{name} is in {entered[0]}, and so stays on the list")
+    member(store, number)
+    if event := entered_events(store).get(number):
+        name = store.names()[number]
+        raise ClubError(f"{name} is in {event}, and so stays on the list: hide them instead")
     store.remove_member(number)
 
 
-def import_members(store: Store, listed: MemberList, dry_run: bool = False) -> ImportSummary:
-    """Those who are members already keep the ratings that they have."""
-    known = set(map(same_name, store.names().values()))
-    new = [entry for entry in listed.members if same_name(entry.name) not in known]
-    _require_room(len(known) + len(new))
-    for entry in () if dry_run else new:
-        store.put_member(None, entry.name, entry.rating)
-    already = [entry.name for entry in listed.members if same_name(entry.name) in known]
-    return ImportSummary([entry.name for entry in new], already, listed.unused, listed.repeated)
+def with_link(store: Store, found: Member) -> Member:
+    if not found.link:
+        store.put_member(found := replace(found, link=secrets.token_urlsafe(16)))
+    return found
+
+
+def revoke_link(store: Store, number: int) -> None:
+    store.put_member(replace(member(store, number), link=""))
+
+
+def keep_links(store: Store, newer: Mapping[int, Member]) -> None:
+    """After a restore, so that a link which was revoked since the backup stays revoked."""
+    for number, old in store.members().items():
+        same = number in newer and newer[number].name == old.name
+        if (link := newer[number].link if same else "") != old.link:
+            store.put_member(replace(old, link=link))

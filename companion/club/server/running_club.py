@@ -4,27 +4,20 @@ from __future__ import annotations
 
 import secrets
 import threading
-from collections.abc import Iterator
+import time
+from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager
-from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Self
 
 from companion.club.messages import Report
-from companion.club.server import seating
-from companion.club.server.store import ClubTable, Store, Ticket
+from companion.club.server import claims, friendlies, members, seating
+from companion.club.server.presence import tonight
+from companion.club.server.snapshot import RatingCache, Snapshot
+from companion.club.server.store import Store
 from companion.storage.files import locked
 
 DATABASE = "club.sqlite3"
-
-
-@dataclass(frozen=True)
-class Assignments:
-    """As the last change left it. It is read without waiting for the next."""
-
-    revision: int = 0
-    boxes: dict[str, ClubTable] = field(default_factory=dict)
-    seated: dict[int, Ticket] = field(default_factory=dict)
 
 
 def sole_use(folder: Path) -> AbstractContextManager[None]:
@@ -35,13 +28,15 @@ def sole_use(folder: Path) -> AbstractContextManager[None]:
 class RunningClub:
     """`reports` are from the boxes that can be reached, and are not stored."""
 
-    def __init__(self, folder: Path) -> None:
+    snapshot: Snapshot
+
+    def __init__(self, folder: Path, clock: Callable[[], float] = time.time) -> None:
         self.folder, self._lock = folder, threading.Lock()
-        self.run, self.assignments = secrets.token_hex(4), Assignments()
+        self.run, self._revision, self._ratings = secrets.token_hex(4), 0, RatingCache()
         self.reports: dict[int, Report] = {}
         with ExitStack() as stack:
             stack.enter_context(sole_use(folder))
-            self._store = stack.enter_context(Store(folder / DATABASE))
+            self._store = stack.enter_context(Store(folder / DATABASE, clock))
             self._store.check()
             self.refresh()
             self._stack = stack.pop_all()
@@ -53,33 +48,54 @@ class RunningClub:
         with self._lock:
             self._stack.close()
 
-    @property
-    def busy(self) -> bool:
-        return self._lock.locked()
-
     @contextmanager
     def reading(self) -> Iterator[Store]:
+        """For what the snapshot does not hold. No change is made meanwhile."""
         with self._lock, self._store.transaction():
             yield self._store
 
     @contextmanager
     def changing(self) -> Iterator[Store]:
         """One transaction, with the seating that follows. Nobody hears of it until it is stored."""
-        with self._lock:
-            with self._store.transaction():
-                yield self._store
-                seated = seating.seat(self._store, dict(self.reports))
-                boxes = {table.key: table for table in self._store.tables().values() if table.key}
-            self.assignments = Assignments(self.assignments.revision + 1, boxes, seated)
+        with self._lock, self._transaction() as store:
+            yield store
+
+    @contextmanager
+    def _transaction(self) -> Iterator[Store]:
+        with (store := self._store).transaction():
+            yield store
+            claims.drop_settled(store)
+            friendlies.drop_lapsed(store)
+            seating.seat(store, reports := dict(self.reports))
+            self._revision += 1
+            snapshot = Snapshot(store, reports, self._revision, self._ratings)
+        self.snapshot = snapshot
 
     def refresh(self) -> None:
         with self.changing():
             pass
 
+    def follow_the_clock(self) -> None:
+        """Check-ins lapse, and the evening ends, with no change being made."""
+        if self._lock.locked():
+            return
+        with self.reading() as store:
+            stale = (store.here(), tonight(store)) != (self.snapshot.here, self.snapshot.tonight)
+        if stale:
+            self.refresh()
+
     def replace_with(self, other: Store, keep_in: Path) -> None:
         """The new `run` makes the tables offer their results again."""
-        with self.changing() as store:
+        with self._lock:
+            store = self._store
+            club, tables, people = store.club_id, store.tables(), store.members()
             store.copy_to(keep_in)
             store.take_over(other)
+            # What the boxes last said still shows who is playing, so that nobody is called twice.
+            said = {tables[n].key: report for n, report in self.reports.items() if n in tables}
             self.reports.clear()
-        self.run = secrets.token_hex(4)
+            self.reports |= {n: said[t.key] for n, t in store.tables().items() if t.key in said}
+            self.run = secrets.token_hex(4)
+            with self._transaction():
+                if store.club_id == club:
+                    members.keep_links(store, people)

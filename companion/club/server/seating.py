@@ -1,15 +1,18 @@
-"""Giving the next matches to free tables. Nobody has two matches at once, in any events."""
+"""Calling matches. Only those who are here are called, and nobody to two at once, in any events."""
 
 from __future__ import annotations
 
 import secrets
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from typing import NamedTuple
 
 from companion.club.messages import Booking, Report
-from companion.club.server.store import Store, Ticket
+from companion.club.server.presence import is_tonights, tonight
+from companion.club.server.rows import NO_TABLE, ClubTable, Ticket
+from companion.club.server.store import Store
 from companion.club.tournament.draw import Draw
 from companion.club.tournament.event import Fixture, Pair
+from companion.club.tournament.plan import EventFormat
 
 
 class Waiting(NamedTuple):
@@ -19,31 +22,71 @@ class Waiting(NamedTuple):
     pair: Pair
 
 
-def _is_due(ticket: Ticket, draws: Mapping[int, Draw]) -> bool:
-    draw = draws.get(ticket.event)
-    fixture = draw.fixtures.get(ticket.key) if draw else None
-    return bool(draw and fixture and draw.is_wanted(fixture) and fixture.is_between(ticket.pair))
+def _match_of(store: Store, ticket: Ticket) -> Waiting | None:
+    """None once its two players no longer meet there."""
+    draw = store.draws().get(ticket.event)
+    if draw and (fixture := draw.fixtures.get(ticket.key)) and fixture.is_between(ticket.pair):
+        return Waiting(ticket.event, draw, fixture, ticket.pair)
+    return None
 
 
-def in_force(store: Store) -> dict[int, Ticket]:
-    """Each table's match.
+def _is_due(store: Store, ticket: Ticket) -> bool:
+    return (match := _match_of(store, ticket)) is not None and match.draw.is_wanted(match.fixture)
+
+
+def in_force(store: Store) -> list[Ticket]:
+    """The matches that are called.
 
     A ticket that is held comes back into force with its fixture, so that clearing a result
     entered by mistake leaves the players where they are.
     """
-    draws = store.draws(finished_too=False)
-    return {ticket.table: ticket for ticket in store.held_tickets() if _is_due(ticket, draws)}
+    return [ticket for ticket in store.held_tickets() if _is_due(store, ticket)]
 
 
-def queue(store: Store, seated: Mapping[int, Ticket]) -> Iterator[Waiting]:
-    """The matches that want only a table, in turn. Tonight's come before any left over."""
-    busy = {player for ticket in seated.values() for player in ticket.pair}
-    draws = store.draws(finished_too=False).items()
-    for number, draw in sorted(draws, key=lambda item: item[1].plan.date, reverse=True):
+def _playing_unknown(store: Store, reports: Mapping[int, Report]) -> set[int]:
+    """Those at a box in a match that was called after the backup which has been restored."""
+    lives = [r.live for r in reports.values() if r.live and not store.ticket(r.ticket)]
+    names = {name for live in lives for name in live.names}
+    return {number for number, name in store.names().items() if name in names} if names else set()
+
+
+def busy_players(store: Store, reports: Mapping[int, Report]) -> frozenset[int]:
+    called = (player for ticket in in_force(store) for player in ticket.pair)
+    return frozenset((*called, *_playing_unknown(store, reports)))
+
+
+def _in_turn(store: Store) -> list[tuple[int, Draw]]:
+    """Tonight's events, then any others by date, then friendly matches, and leagues last."""
+    dates = tonight(store)
+
+    def turn(item: tuple[int, Draw]) -> tuple[object, ...]:
+        draw, plan = item[1], item[1].plan
+        kind = plan.format is EventFormat.LEAGUE, draw.is_friendly, not is_tonights(draw, dates)
+        return *kind, -plan.date.toordinal()
+
+    return sorted(store.open_draws().items(), key=turn)
+
+
+def queue(store: Store, busy: Collection[int]) -> Iterator[Waiting]:
+    """The matches that want only a table, in turn."""
+    free, dates = {*store.here()}.difference(busy), tonight(store)
+    in_doubt = {frozenset(note.players) for note in store.notes()}
+    # A league can wait for another week, and tonight's event should not wait for a league.
+    wanted_tonight: set[int] = set()
+    for number, draw in _in_turn(store):
+        if is_tonights(draw, dates):
+            wanted_tonight |= draw.still_in
+        elif draw.plan.format is EventFormat.LEAGUE:
+            free -= wanted_tonight
+            if draw.plan.date > store.today:
+                continue
         for fixture in draw.due:
-            if fixture.pair and busy.isdisjoint(fixture.pair):
-                busy.update(fixture.pair)
-                yield Waiting(number, draw, fixture, fixture.pair)
+            pair = fixture.pair
+            if not pair or not free.issuperset(pair) or frozenset(pair) in in_doubt:
+                continue
+            if (number, fixture.key) not in store.claims():
+                free.difference_update(pair)
+                yield Waiting(number, draw, fixture, pair)
 
 
 def _booking(ticket: str, waiting: Waiting, names: Mapping[int, str]) -> Booking:
@@ -52,23 +95,31 @@ def _booking(ticket: str, waiting: Waiting, names: Mapping[int, str]) -> Booking
     clock = {key: match.pop(key) for key in ("delay", "reserve_per_point")}
     clock["enabled"] = match.pop("clock")
     match["event"] = draw.full_title(fixture)
-    one, other = waiting.pair
-    return Booking(ticket=ticket, names=(names[one], names[other]), match=match, clock=clock)
+    both = names[waiting.pair[0]], names[waiting.pair[1]]
+    return Booking(ticket=ticket, names=both, match=match, clock=clock, friendly=draw.is_friendly)
 
 
 def _make_way(store: Store, table: int, pair: Pair) -> None:
     for old in store.held_tickets():
-        if old.table == table or {*old.pair} & {*pair}:
+        if (old.table == table != NO_TABLE) or {*old.pair} & {*pair}:
             store.release(old.id)
 
 
-def _issue(store: Store, table: int, waiting: Waiting) -> Ticket:
+def call(store: Store, table: int, waiting: Waiting) -> None:
+    """Whatever the table or the two players were called to before is called off."""
     _make_way(store, table, waiting.pair)
     number = f"{store.club_id}-{secrets.token_hex(8)}"
     booking = _booking(number, waiting, store.names())
-    ticket = Ticket(number, table, waiting.event, waiting.fixture.key, waiting.pair, False, booking)
-    store.add_ticket(ticket)
-    return ticket
+    store.add_ticket(
+        Ticket(number, table, waiting.event, waiting.fixture.key, waiting.pair, False, booking)
+    )
+
+
+def renew(store: Store, ticket: Ticket) -> None:
+    """Call it again, if its terms or its players' names have been changed."""
+    match = _match_of(store, ticket)
+    if match and ticket.booking != _booking(ticket.id, match, store.names()):
+        call(store, ticket.table, match)
 
 
 def _is_taken(report: Report, ticket: Ticket) -> bool:
@@ -77,43 +128,60 @@ def _is_taken(report: Report, ticket: Ticket) -> bool:
     return playing and ticket.id not in (report.ticket, *report.finished)
 
 
+def can_take_a_match(table: ClubTable, report: Report | None) -> bool:
+    """A box that is still calling players will drop them for the next match."""
+    ready = report is not None and (report.free or bool(report.ticket and not report.begun))
+    return table.open and (table.key is None or ready)
+
+
 def _take_up_again(store: Store, reports: Mapping[int, Report]) -> None:
     """A match that is being played, and is wanted after all, comes before one only called."""
-    seated, draws = in_force(store), store.draws(finished_too=False)
+    held = {ticket.id for ticket in store.held_tickets()}
     for table, report in reports.items():
-        if not report.begun or (table in seated and seated[table].id == report.ticket):
-            continue
-        ticket = store.ticket(report.ticket)
-        if ticket and ticket.table == table and _is_due(ticket, draws):
-            elsewhere = {player for t in seated.values() if t.begun for player in t.pair}
+        ticket = store.ticket(report.ticket) if report.begun and report.ticket not in held else None
+        if ticket and ticket.table == table and _is_due(store, ticket):
+            elsewhere = {player for t in in_force(store) if t.begun for player in t.pair}
             if elsewhere.isdisjoint(ticket.pair) and not store.has_record(ticket.id):
                 _make_way(store, table, ticket.pair)
-                store.release(ticket.id, False)
-                seated = in_force(store)
+                store.hold_again(ticket.id)
 
 
-def seat(store: Store, reports: Mapping[int, Report]) -> dict[int, Ticket]:
-    """`reports` are the last words of the boxes that can be reached. Returns each table's match."""
-    tables = store.tables()
+def _is_spent(store: Store, ticket: Ticket, available: frozenset[int]) -> bool:
+    if (match := _match_of(store, ticket)) is None:
+        return True
+    if not match.draw.is_wanted(match.fixture):
+        # It is held only for a result that may be cleared, and never to bring old terms back.
+        same_length = match.draw.terms(match.fixture).length == ticket.length
+        return not (match.fixture.outcome and ticket.table != NO_TABLE and same_length)
+    claim = store.claims().get((ticket.event, ticket.key))
+    in_doubt = (claim and claim.note) or any({*n.players} == {*ticket.pair} for n in store.notes())
+    return not ticket.begun and (bool(in_doubt) or not available >= {*ticket.pair})
+
+
+def seat(store: Store, reports: Mapping[int, Report]) -> None:
+    """`reports` are the last words of the boxes that can be reached."""
+    tables, available = store.tables(), store.here() - _playing_unknown(store, reports)
     _take_up_again(store, {n: r for n, r in reports.items() if n in tables and tables[n].open})
     for ticket in store.held_tickets():
         table, report = tables.get(ticket.table), reports.get(ticket.table)
-        if not table or not table.open or (report and _is_taken(report, ticket)):
+        lost = not table or not table.open or (report and _is_taken(report, ticket))
+        if (lost and ticket.table != NO_TABLE) or _is_spent(store, ticket, available):
             store.release(ticket.id)
-    seated, draws, names = in_force(store), store.draws(finished_too=False), store.names()
-    for number, ticket in seated.items():
-        draw = draws[ticket.event]
-        waiting = Waiting(ticket.event, draw, draw.fixtures[ticket.key], ticket.pair)
-        unbegun = number in reports and not ticket.begun  # only a box that is heard can say so
-        if unbegun and ticket.booking != _booking(ticket.id, waiting, names):
-            seated[number] = _issue(store, number, waiting)  # its terms have been changed
+    for ticket in in_force(store):
+        if ticket.table in reports and not ticket.begun:  # only a box that is heard can say so
+            renew(store, ticket)
+    calls, waiting = in_force(store), list(queue(store, busy_players(store, reports)))
+    if not tables:
+        for match in waiting:
+            call(store, NO_TABLE, match)
+        return
+    taken = {ticket.table for ticket in calls}
     free = [
-        table
-        for table in tables.values()
-        if table.open and table.id not in seated
-        if table.key is None or (table.id in reports and reports[table.id].free)
+        t for t in tables.values() if t.id not in taken and can_take_a_match(t, reports.get(t.id))
     ]
     free.sort(key=lambda table: table.key is None)  # a box keeps a record
-    for table, waiting in zip(free, queue(store, seated), strict=False):
-        seated[table.id] = _issue(store, table.id, waiting)
-    return seated
+    # Those called before the club had any table are the first to get one.
+    early = (t for t in calls if t.table == NO_TABLE and (t.event, t.key) not in store.claims())
+    first = filter(None, (_match_of(store, ticket) for ticket in early))
+    for table, match in zip(free, [*first, *waiting], strict=False):
+        call(store, table.id, match)

@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Mapping
 from dataclasses import replace
 
 from companion.club.tournament.draw import Draw
-from companion.club.tournament.event import BYE, Event, Outcome, Pair
-from companion.club.tournament.formats import brackets, round_robin, swiss
+from companion.club.tournament.event import Event, Outcome, Pair
+from companion.club.tournament.formats import brackets, groups, round_robin, swiss
 from companion.club.tournament.plan import EventFormat, Plan
 from companion.errors import ClubError
 
-_FIXED_BY_THE_DRAW = "format", "seeded", "seed"
+_FIXED_BY_THE_DRAW = "format", "seeded", "seed", "groups", "qualifiers"
 
 
 def advanced(event: Event) -> Event:
@@ -29,11 +29,14 @@ def advanced(event: Event) -> Event:
 def drawn(event: Event, names: Mapping[int, str], ratings: Mapping[int, float]) -> Event:
     """The same seed, names and ratings give the same draw, in whatever order people came."""
     plan = event.plan
-    if event.places:
+    if event.places or plan.format is EventFormat.FRIENDLY:
         raise ClubError("the draw has been made already")
     if len(event.entrants) < 2:
         raise ClubError("a draw needs two players: check them in first")
-    ranked = sorted(event.entrants, key=lambda p: (-ratings[p] * plan.seeded, event.lot(names[p])))
+    seeded = plan.seeded or plan.format is EventFormat.LEAGUE  # divisions go by strength
+    ranked = sorted(event.entrants, key=lambda p: (-ratings[p] * seeded, event.lot(names[p])))
+    if plan.format.has_groups:
+        return replace(event, places=tuple(ranked), groups=groups.dealt(plan, ranked))
     if plan.format is EventFormat.SWISS:
         return advanced(replace(event, places=tuple(ranked)))
     places = brackets.places if plan.format.has_bracket else round_robin.places
@@ -51,19 +54,26 @@ def replanned(event: Event, plan: Plan) -> Event:
     for field in _FIXED_BY_THE_DRAW if event.places else ():
         if getattr(plan, field) != getattr(event.plan, field):
             raise ClubError(f"take the draw back before changing its {field.removesuffix('ed')}")
-    event = _within_limit(replace(event, plan=plan))
+    event = within_limit(replace(event, plan=plan))
     if event.swiss_rounds < len(event.pairings):
-        event = _without_unplayed_round(event)
+        event = without_unplayed_round(event)
     if event.swiss_rounds < len(event.pairings):
         raise ClubError(f"round {len(event.pairings)} has results already")
     return advanced(event)
 
 
-def _without_unplayed_round(event: Event) -> Event:
+def without_unplayed_round(event: Event, begun: Collection[str] = ()) -> Event:
     latest = (f for f in Draw(event).fixtures.values() if f.round == len(event.pairings))
-    if len(event.pairings) < 2 or any(fixture.outcome for fixture in latest):
+    if len(event.pairings) < 2 or any(f.outcome or f.key in begun for f in latest):
         return event
-    return replace(event, pairings=event.pairings[:-1])
+    # Its keys will be used again, for other players.
+    gone = f"main.{len(event.pairings)}."
+    return replace(
+        event,
+        pairings=event.pairings[:-1],
+        put_off=tuple(key for key in event.put_off if not key.startswith(gone)),
+        conceded=tuple(given for given in event.conceded if not given[0].startswith(gone)),
+    )
 
 
 def ended(event: Event, over: bool) -> Event:
@@ -71,7 +81,7 @@ def ended(event: Event, over: bool) -> Event:
     if not event.places:
         raise ClubError("the draw has not been made")
     event = replace(event, ended=over)
-    return _without_unplayed_round(event) if over else advanced(event)
+    return without_unplayed_round(event) if over else advanced(event)
 
 
 def put_off(event: Event, key: str, off: bool) -> Event:
@@ -80,61 +90,10 @@ def put_off(event: Event, key: str, off: bool) -> Event:
     return replace(event, put_off=(*(k for k in event.put_off if k != key), *[key] * off))
 
 
-def _within_limit(event: Event) -> Event:
+def within_limit(event: Event) -> Event:
     if len(event.entrants) > (most := event.plan.format.most_entrants):
         raise ClubError(f"this format takes at most {most} players")
     return event
-
-
-def entered(
-    event: Event, player: int, begun: Collection[str] = (), seated: Collection[str] = ()
-) -> Event:
-    """A late entry upsets no result and no fixture `begun`; nor, if it can, one `seated`."""
-    if player in event.withdrawn:
-        return advanced(replace(event, withdrawn=tuple(p for p in event.withdrawn if p != player)))
-    if player in event.entrants:
-        return event
-    joined = _within_limit(replace(event, entrants=(*event.entrants, player)))
-    if not event.places:
-        return joined
-    if (before := Draw(event)).finished:
-        raise ClubError("the event is over")
-    if event.plan.format is EventFormat.SWISS:
-        return _joined_swiss(joined, player)
-    byes = [place for place, p in enumerate(event.places) if p == BYE]
-    # They go in the order in which a larger field would have filled them.
-    byes.sort(key=brackets.places(range(1, len(event.places) + 1)).__getitem__)
-    played = {key for key, fixture in before.fixtures.items() if fixture.outcome} | {*begun}
-    for spared in played | {*seated}, played:
-        for place in byes:
-            after = replace(joined, places=_put(event.places, place, player))
-            now = Draw(after).fixtures
-            if all(key in now and now[key].pair == before.fixtures[key].pair for key in spared):
-                return after
-    raise ClubError("no bye is left for a late entry")
-
-
-def _put(places: Sequence[int], place: int, player: int) -> tuple[int, ...]:
-    return (*places[:place], player, *places[place + 1 :])
-
-
-def _joined_swiss(event: Event, player: int) -> Event:
-    """Against whoever has the bye, or else from the next round."""
-    *earlier, (*pairs, (one, other)) = event.pairings
-    if other == BYE and one not in event.withdrawn:
-        event = replace(event, pairings=(*earlier, (*pairs, (one, player))))
-    elif len(event.pairings) == event.swiss_rounds:
-        raise ClubError("the last round has no bye for a late entry")
-    return replace(event, places=(*event.places, player))
-
-
-def withdrawn(event: Event, player: int) -> Event:
-    """After the draw their results stand, and their other matches are walkovers."""
-    if not event.places:
-        return replace(event, entrants=tuple(p for p in event.entrants if p != player))
-    if player not in event.entrants or player in event.withdrawn:
-        return event
-    return advanced(replace(event, withdrawn=(*event.withdrawn, player)))
 
 
 def with_result(
@@ -147,14 +106,16 @@ def with_result(
     if not (meet or earlier):
         raise ClubError("those two no longer meet there: the draw has changed")
     if outcome and earlier:
-        outcome = replace(outcome, order=earlier.order)
+        outcome = replace(outcome, order=earlier.order, date=earlier.date)
     if outcome and (score := outcome.score) and not 0 <= score[1] < outcome.length <= score[0]:
         raise ClubError(f"{score[0]}-{score[1]} is no final score of a match to {outcome.length}")
     kept = tuple(other for other in event.outcomes if other is not earlier)
     event = put_off(replace(event, outcomes=(*kept, outcome) if outcome else kept), key, False)
-    latest = [f for f in draw.fixtures.values() if f.round == len(event.pairings)]
-    if fixture and meet and fixture.round < len(event.pairings):
-        overturned = fixture.winner != (outcome.winner if outcome else None)
-        if overturned and not any(f.outcome or f.key in begun for f in latest):
-            event = replace(event, pairings=event.pairings[:-1])
+    if not (outcome or earlier):  # it is a walkover that is cleared
+        event = replace(event, conceded=tuple(c for c in event.conceded if c[0] != key))
+    overturned = (
+        fixture and meet and event.pairings and fixture.winner != Draw(event).fixtures[key].winner
+    )
+    if fixture and overturned and fixture.round < len(event.pairings):
+        event = without_unplayed_round(event, begun)
     return advanced(event)

@@ -7,8 +7,6 @@ from collections.abc import Iterator, Mapping
 from companion.club.tournament.draw import Draw
 from companion.club.tournament.event import Outcome
 
-_MOST_LINES = 25
-
 
 def describe_outcome(outcome: Outcome, names: Mapping[int, str]) -> str:
     how = " {}-{}".format(*outcome.score) if outcome.score else " by forfeit" * outcome.forfeit
@@ -22,36 +20,67 @@ def _state(draw: Draw, key: str, names: Mapping[int, str]) -> str:
     if fixture.outcome:
         return describe_outcome(fixture.outcome, names)
     if fixture.winner:
-        return f"a {fixture.how} for {names[fixture.winner]}"
+        given = f" from {names[fixture.loser]}" if fixture.loser else ""
+        return f"a {fixture.how} for {names[fixture.winner]}{given}"
+    both = " v ".join(names[player] if player else "?" for player in fixture.players)
+    if fixture.how == "void":
+        return f"no winner of {both}, who have both left"
     if fixture.is_due and not draw.is_wanted(fixture):
-        return "not played" if draw.event.ended else "put off"
-    return " v ".join(names[player] if player else "?" for player in fixture.players)
+        return f"{'not played' if draw.event.ended else 'put off'} ({both})"
+    return both
 
 
-def _lines(
-    before: Draw, after: Draw, names: Mapping[int, str], tables: Mapping[str, str]
+def _matches(
+    before: Draw, after: Draw, names: Mapping[int, str], places: Mapping[str, str]
 ) -> Iterator[str]:
     for key in before.fixtures | after.fixtures:
-        old = before.fixtures.get(key)
-        if (was := _state(before, key, names)) == (now := _state(after, key, names)):
-            continue
+        old, new = before.fixtures.get(key), after.fixtures.get(key)
         title = before.title(old) if old else after.title(after.fixtures[key])
+        if (was := _state(before, key, names)) == (now := _state(after, key, names)):
+            if old and old.outcome and new and new.outcome:
+                lengths = new.outcome.length, old.outcome.length
+                if lengths[0] != lengths[1]:
+                    yield "{}: {}, played to {} in place of {}.".format(title, now, *lengths)
+            continue
         line = f"{title}: {now}, in place of {was}." if old else f"{title}: {now}."
         if old and old.outcome and old.pair and after.event.outcome(key, *old.pair) == old.outcome:
             line += " That result is set aside."
-        if key in tables:
-            line += f" The match at {tables[key]} is called off."
+        goes_on = old and old.pair and new and new.is_between(old.pair) and after.is_wanted(new)
+        if key in places and not goes_on:
+            where = f" at {places[key]}" if places[key] else ""
+            line += f" The match{where} is called off."
         yield line
 
 
+def _set_aside(before: Draw, after: Draw, names: Mapping[int, str]) -> Iterator[str]:
+    """Changes to the results that are rated, though they are out of the draw."""
+    counted = {f.outcome for draw in (before, after) for f in draw.fixtures.values()}
+    for old in (outcome for outcome in before.event.outcomes if outcome not in counted):
+        if (new := after.event.outcome(old.key, old.winner, old.loser)) != old:
+            now = f"{describe_outcome(new, names)}, to {new.length}" if new else "no result"
+            yield f"Set aside: {now}, in place of {describe_outcome(old, names)}."
+
+
+def _kept_pairings(before: Draw, after: Draw) -> Iterator[str]:
+    rounds = after.event.pairings
+    if rounds and rounds == before.event.pairings:
+        earlier = (f for f in before.fixtures.values() if f.round < len(rounds))
+        if any(fixture.winner != after.fixtures[fixture.key].winner for fixture in earlier):
+            yield f"The pairings of round {len(rounds)} stay as they are."
+
+
+def _entries(before: Draw, after: Draw, names: Mapping[int, str]) -> Iterator[str]:
+    if before.event.places and after.event.places and not before.is_friendly:
+        for player in sorted({*before.event.entrants} - {*after.event.entrants}):
+            yield f"{names[player]} is taken out of the draw."
+
+
 def consequences(
-    before: Draw, after: Draw, names: Mapping[int, str], tables: Mapping[str, str]
+    before: Draw, after: Draw, names: Mapping[int, str], places: Mapping[str, str]
 ) -> list[str]:
-    """`tables` names the table of each fixture that has one."""
-    lines = list(_lines(before, after, names, tables))
-    if len(lines) > _MOST_LINES:
-        lines.sort(key=lambda line: not line.endswith(("set aside.", "called off.")))
-        lines[_MOST_LINES:] = [f"And {len(lines) - _MOST_LINES} more."]
+    """`places` has each fixture that is called, with the name of its table if it has one."""
+    lines = [*_entries(before, after, names), *_matches(before, after, names, places)]
+    lines += [*_set_aside(before, after, names), *_kept_pairings(before, after)]
     for title in before.honours | after.honours:
         if (was := before.honours.get(title)) != (now := after.honours.get(title)):
             instead = f", in place of {names[was]}" if was else ""

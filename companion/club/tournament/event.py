@@ -2,22 +2,25 @@
 
 from __future__ import annotations
 
+import datetime
 import hashlib
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple, TypeAlias
 
-from companion.club.tournament.plan import Flight, Plan
+from companion.club.tournament.plan import EventFormat, Flight, Plan
 
 BYE = 0
 Pair: TypeAlias = tuple[int, int]
+_STAGES = {flight.value: stage for stage, flight in enumerate(Flight)}
 
 
 @dataclass(frozen=True)
 class Outcome:
     """It counts in the draw only while these two meet in that fixture.
 
-    `order` is its place among all the club's results, and `score` has the winner's first.
+    `order` is its place among all the club's results, and `score` has the winner's first. One with
+    no `date` is from before results had them, and takes its event's.
     """
 
     key: str
@@ -27,6 +30,20 @@ class Outcome:
     order: int = 0
     score: tuple[int, int] | None = None
     forfeit: bool = False
+    date: datetime.date | None = None
+
+
+@dataclass(frozen=True)
+class Friendly:
+    """`request` names what asked for it, so that a box which asks twice gets one match."""
+
+    request: str
+    pair: Pair
+    length: int
+
+    @property
+    def key(self) -> str:
+        return f"main.1.{self.request}"
 
 
 @dataclass(frozen=True)
@@ -35,6 +52,9 @@ class Event:
 
     `places` is the draw, with its byes; `pairings` are a Swiss event's rounds so far. The
     fixtures that are `put_off` get no table, and none does once the event has been `ended`.
+    `late` has each late entrant, with the number of Swiss rounds that were paired by then.
+    `conceded` has the key and the giver of each walkover that stands whoever comes or goes;
+    a void match has two givers.
     """
 
     plan: Plan
@@ -45,6 +65,10 @@ class Event:
     outcomes: tuple[Outcome, ...] = ()
     put_off: tuple[str, ...] = ()
     ended: bool = False
+    groups: tuple[tuple[int, ...], ...] = ()
+    late: tuple[tuple[int, int], ...] = ()
+    conceded: tuple[tuple[str, int], ...] = ()
+    friendlies: tuple[Friendly, ...] = ()
 
     @property
     def swiss_rounds(self) -> int:
@@ -59,6 +83,18 @@ class Event:
     def outcome(self, key: str, one: int, other: int) -> Outcome | None:
         return self._outcomes.get((key, one, other)) or self._outcomes.get((key, other, one))
 
+    def has_result(self, player: int) -> bool:
+        return any(player in (outcome.winner, outcome.loser) for outcome in self.outcomes)
+
+    def went_on(self, player: int, flight: Flight, number: int) -> bool:
+        """Whether the player was still there after that round, as a later match shows."""
+        if self.plan.format is EventFormat.SWISS:
+            return any(player in pair for pairs in self.pairings[number:] for pair in pairs)
+        if not self.plan.format.has_bracket or flight is Flight.GROUP:
+            return False  # its matches have no order
+        own = (o.key.split(".") for o in self.outcomes if player in (o.winner, o.loser))
+        return any((_STAGES[name], int(n)) > (_STAGES[flight], number) for name, n, _ in own)
+
     def lot(self, text: object) -> bytes:
         """Things are put in a chance order by sorting on this."""
         return hashlib.sha256(f"{self.plan.seed}/{text}".encode()).digest()
@@ -70,16 +106,20 @@ class Origin(NamedTuple):
     player: int | None
     key: str = ""
     lost: bool = False
+    place: str = ""  # in a group, as "1st in group A"
 
 
 @dataclass(frozen=True)
 class Fixture:
+    """The `winner` is BYE where nobody goes on. Groups count from 1."""
+
     key: str
     flight: Flight
     round: int
     sources: tuple[Origin, Origin]
     winner: int | None = None
     outcome: Outcome | None = None
+    group: int = 0
 
     @property
     def players(self) -> tuple[int | None, int | None]:
@@ -107,28 +147,43 @@ class Fixture:
         """How it was decided."""
         if self.outcome:
             return "forfeit" if self.outcome.forfeit else "played"
-        return None if self.winner is None else "bye" if self.is_bye else "walkover"
+        if self.winner is None:
+            return None
+        return "bye" if self.is_bye else "walkover" if self.winner else "void"
+
+    @property
+    def was_played(self) -> bool:
+        return self.outcome is not None and not self.outcome.forfeit
 
     @property
     def loser(self) -> int | None:
-        if self.is_bye:
+        if self.is_bye or self.winner == BYE:
             return BYE
         return sum(self.pair) - self.winner if self.pair and self.winner else None
 
 
+def _without_play(event: Event, key: str, flight: Flight, number: int, pair: Pair) -> int | None:
+    """The winner of a walkover, or BYE where both players have gone."""
+    if conceded := [p for p in pair if (key, p) in event.conceded]:
+        return sum(pair) - sum(conceded)
+    gone = [p for p in event.withdrawn if p in pair]
+    if len(gone) < 2:
+        return sum(pair) - gone[0] if gone else None
+    return gone[1] if event.went_on(gone[1], flight, number) else BYE
+
+
 def meeting(
-    event: Event, flight: Flight, number: int, index: int, sources: tuple[Origin, Origin]
+    event: Event, flight: Flight, number: int, name: object, sources: tuple[Origin, Origin]
 ) -> Fixture:
-    key, one, other = f"{flight}.{number}.{index + 1}", sources[0].player, sources[1].player
+    key, one, other = f"{flight}.{number}.{name}", sources[0].player, sources[1].player
     winner = outcome = None
     if BYE in (one, other):
         winner = other if one == BYE else one
     elif one and other:
         if outcome := event.outcome(key, one, other):
             winner = outcome.winner
-        elif first_gone := next((p for p in event.withdrawn if p in (one, other)), None):
-            # So a walkover stands even when its winner goes home later.
-            winner = other if first_gone == one else one
+        elif event.withdrawn or event.conceded:
+            winner = _without_play(event, key, flight, number, (one, other))
     return Fixture(key, flight, number, sources, winner, outcome)
 
 
@@ -137,5 +192,5 @@ def paired(event: Event, rounds: tuple[tuple[Pair, ...], ...]) -> list[Fixture]:
     return [
         meeting(event, Flight.MAIN, number, index, (Origin(one), Origin(other)))
         for number, pairs in enumerate(rounds, 1)
-        for index, (one, other) in enumerate(pairs)
+        for index, (one, other) in enumerate(pairs, 1)
     ]

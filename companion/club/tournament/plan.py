@@ -12,7 +12,7 @@ from companion.referee.facts import Policy
 from companion.settings import Name
 from companion.text import one_line
 
-MOST_ROUNDS = 30
+MOST_ROUNDS, MOST_GROUPS = 30, 26
 
 
 class EventFormat(StrEnum):
@@ -20,17 +20,33 @@ class EventFormat(StrEnum):
     DOUBLE = "double"
     SWISS = "swiss"
     ROUND_ROBIN = "round-robin"
+    LEAGUE = "league"
+    GROUPS = "groups"
+    FRIENDLY = "friendly"  # one day's friendly matches, which the club gathers by itself
 
     @property
     def has_bracket(self) -> bool:
-        return self in (EventFormat.KNOCKOUT, EventFormat.DOUBLE)
+        return self in (EventFormat.KNOCKOUT, EventFormat.DOUBLE, EventFormat.GROUPS)
+
+    @property
+    def has_groups(self) -> bool:
+        """A league's divisions are groups too."""
+        return self in (EventFormat.LEAGUE, EventFormat.GROUPS)
+
+    @property
+    def is_one_sitting(self) -> bool:
+        """Whether its players are expected to be there from its draw to its end."""
+        return self not in (EventFormat.LEAGUE, EventFormat.FRIENDLY)
 
     @property
     def most_entrants(self) -> int:
-        return 128 if self is EventFormat.ROUND_ROBIN else 512
+        return 128 if self is EventFormat.ROUND_ROBIN or self.has_groups else 512
 
 
 class Flight(StrEnum):
+    """In the order in which a player can come to them."""
+
+    GROUP = "group"
     MAIN = "main"
     CONSOLATION = "consolation"
     LAST_CHANCE = "last-chance"
@@ -86,7 +102,10 @@ class Variation(Choices, frozen=True):
 
 
 class Plan(Choices, frozen=True):
-    """An empty `seed` is chosen at the draw."""
+    """An empty `seed` is chosen at the draw.
+
+    `groups` counts the groups, or a league's divisions; `qualifiers` go on from each group.
+    """
 
     name: Name
     format: EventFormat = EventFormat.KNOCKOUT
@@ -95,6 +114,8 @@ class Plan(Choices, frozen=True):
     consolation: bool = True
     last_chance: bool = False
     rounds: int | None = Field(default=None, ge=1, le=MOST_ROUNDS)
+    groups: int | None = Field(default=None, ge=1, le=MOST_GROUPS)
+    qualifiers: int = Field(default=2, ge=1, le=8)
     seeded: bool = False
     seed: Annotated[str, Field(max_length=40), AfterValidator(one_line)] = ""
     terms: Terms = Terms()
@@ -119,6 +140,8 @@ class Plan(Choices, frozen=True):
             in_round = not variation.round or variation.round in (number, number - rounds - 1)
             # A double elimination's final is a flight of its own, but is nobody's round 1.
             early = flight is Flight.FINAL and (variation.round or 0) > 0
-            if in_round and variation.flight in ((flight,) if early else (None, flight)):
+            # And a longer last round means the knock-out's final, not the groups' last matches.
+            named_only = early or (flight is Flight.GROUP and bool(variation.round))
+            if in_round and variation.flight in ((flight,) if named_only else (None, flight)):
                 changes |= variation.terms
         return self.terms.but(changes)

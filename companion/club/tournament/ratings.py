@@ -1,43 +1,85 @@
-"""The FIBS rating, worked out afresh from every result, so that a correction reaches it."""
+"""The FIBS rating, which follows from the results alone, so that a correction reaches it."""
 
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from bisect import bisect_left
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from operator import itemgetter
+from typing import NamedTuple
 
 from companion.club.tournament.event import Outcome
 
 FIRST_RATING = 1500.0
 
 
-@dataclass(frozen=True)
-class Rating:
+class Rating(NamedTuple):
     """`experience` is the sum of the lengths of the matches played."""
 
     points: float = FIRST_RATING
     experience: int = 0
 
 
+def _ramp(experience: int) -> float:
+    return 1 if experience >= 400 else 5 - experience / 100
+
+
 def after_match(winner: Rating, loser: Rating, length: int) -> tuple[Rating, Rating]:
     root = math.sqrt(length)
-    surprise = 1 / (10 ** ((winner.points - loser.points) * root / 2000) + 1)
-
-    def moved(rating: Rating, sign: int) -> Rating:
-        ramp = max(1, 5 - rating.experience / 100)
-        return Rating(rating.points + sign * 4 * ramp * root * surprise, rating.experience + length)
-
-    return moved(winner, 1), moved(loser, -1)
+    stake = 4 * root / (10 ** ((winner.points - loser.points) * root / 2000) + 1)
+    return (
+        Rating(winner.points + stake * _ramp(winner.experience), winner.experience + length),
+        Rating(loser.points - stake * _ramp(loser.experience), loser.experience + length),
+    )
 
 
-def histories(
-    first: Mapping[int, Rating], outcomes: Iterable[Outcome]
-) -> dict[int, dict[int, Rating]]:
-    """Each player's rating after each result, by its order; at 0, before any."""
-    found, now = {player: {0: rating} for player, rating in first.items()}, dict(first)
-    for outcome in sorted((o for o in outcomes if not o.forfeit), key=lambda o: o.order):
-        winner, loser = outcome.winner, outcome.loser
-        now[winner], now[loser] = after_match(now[winner], now[loser], outcome.length)
-        for player in winner, loser:
-            found[player][outcome.order] = now[player]
-    return found
+class Step(NamedTuple):
+    """One of a player's results, and their rating after it."""
+
+    event: int
+    outcome: Outcome
+    rating: Rating
+
+
+@dataclass(frozen=True)
+class Ratings:
+    """Each player's `steps` are in the order in which the results were entered."""
+
+    first: Mapping[int, Rating] = field(default_factory=dict)
+    outcomes: Mapping[int, Sequence[Outcome]] = field(default_factory=dict)
+    steps: Mapping[int, Sequence[Step]] = field(default_factory=dict)
+
+    def of(self, player: int) -> Rating:
+        return steps[-1].rating if (steps := self.steps[player]) else self.first[player]
+
+    def _earliest_change(
+        self, first: Mapping[int, Rating], outcomes: Mapping[int, Sequence[Outcome]]
+    ) -> float:
+        restarted = (
+            p for p, steps in self.steps.items() if steps and first.get(p) != self.first[p]
+        )
+        orders = [self.steps[player][0].outcome.order for player in restarted]
+        for event in {*outcomes, *self.outcomes}:
+            if (new := outcomes.get(event, ())) is not (old := self.outcomes.get(event, ())):
+                orders += (outcome.order for outcome in {*new} ^ {*old})
+        return min(orders, default=math.inf)
+
+    def updated(
+        self, first: Mapping[int, Rating], outcomes: Mapping[int, Sequence[Outcome]]
+    ) -> Ratings:
+        """For these starting ratings, and these results by event. Only what follows the earliest
+        change is worked out again."""
+        since, steps, now = self._earliest_change(first, outcomes), {}, {}
+        for player, rating in first.items():
+            old = self.steps.get(player, ())
+            steps[player] = kept = [*old[: bisect_left(old, since, key=lambda s: s.outcome.order)]]
+            now[player] = kept[-1].rating if kept else rating
+        due = [(o.order, e, o) for e, found in outcomes.items() for o in found if o.order >= since]
+        for _, event, outcome in sorted(due, key=itemgetter(0)):
+            winner, loser = outcome.winner, outcome.loser
+            if not outcome.forfeit:
+                now[winner], now[loser] = after_match(now[winner], now[loser], outcome.length)
+            steps[winner].append(Step(event, outcome, now[winner]))
+            steps[loser].append(Step(event, outcome, now[loser]))
+        return Ratings(first, outcomes, steps)

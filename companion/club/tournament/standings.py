@@ -1,9 +1,9 @@
-"""The order of a Swiss or round-robin event."""
+"""The order of a Swiss event, a round robin, a division or a group."""
 
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
@@ -13,52 +13,62 @@ from companion.club.tournament.plan import EventFormat
 
 @dataclass(frozen=True)
 class StandingsRow:
-    """`opponents` is the sum of their wins; `margin` is points won less points lost."""
+    """`opponents` is the sum of their wins; `margin` is points won less points lost.
+
+    `tie_break` is what settled the place of someone who is level on wins with another.
+    """
 
     player: int
     wins: int
     losses: int
     opponents: int
     margin: int
+    tie_break: str | None
+    group: int
 
 
-def standings(event: Event, fixtures: Sequence[Fixture]) -> list[StandingsRow]:
-    """By wins; then in a Swiss by opponents' wins; then matches among the tied, margin and lot."""
+def _counted(event: Event, fixtures: Sequence[Fixture]) -> list[Fixture]:
+    """Only a Swiss bye is a win, and not in a round that was cut short."""
+    swiss = event.plan.format is EventFormat.SWISS
+    cut_short = {f.round for f in fixtures if event.ended and f.winner is None}
+    return [f for f in fixtures if f.winner and (f.pair or (swiss and f.round not in cut_short))]
+
+
+def standings(
+    event: Event, players: Sequence[int], fixtures: Sequence[Fixture]
+) -> list[StandingsRow]:
     swiss = event.plan.format is EventFormat.SWISS
     beaten: defaultdict[int, list[int]] = defaultdict(list)
     beaten_by: defaultdict[int, list[int]] = defaultdict(list)
     margins: Counter[int] = Counter()
-    for fixture in fixtures:
-        winner, loser = fixture.winner, fixture.loser
-        if winner and loser is not None and (loser or swiss):
-            beaten[winner].append(loser)
-            beaten_by[loser].append(winner)
-            if fixture.outcome and (score := fixture.outcome.score):
-                margins.update({winner: score[0] - score[1], loser: score[1] - score[0]})
-    rows = [
-        StandingsRow(
-            player,
-            len(beaten[player]),
-            len(beaten_by[player]),
-            sum(len(beaten[other]) for other in beaten[player] + beaten_by[player]),
-            margins[player],
-        )
-        for player in event.entrants
-    ]
+    for fixture in _counted(event, fixtures):
+        winner, loser = fixture.winner or 0, fixture.loser or 0
+        beaten[winner].append(loser)
+        beaten_by[loser].append(winner)
+        if fixture.outcome and (score := fixture.outcome.score):
+            margins.update({winner: score[0] - score[1], loser: score[1] - score[0]})
+    by_play = Counter(fixture.winner for fixture in fixtures if fixture.was_played)
+    opponents = {p: sum(len(beaten[o]) for o in beaten[p] + beaten_by[p]) for p in players}
 
-    def split(tied: list[StandingsRow], level: int = 0) -> list[StandingsRow]:
-        among = {row.player for row in tied}
-        measures = (
-            lambda row: (row.wins, row.opponents * swiss),
-            lambda row: sum(other in among for other in beaten[row.player]),
-            lambda row: row.margin,
-            lambda row: event.lot(f"tie {event.places.index(row.player)}"),
-        )
+    def split(tied: list[int], by: str | None = None) -> list[tuple[int, str | None]]:
+        """Those still level after a split start again from the top, among themselves."""
         if len(tied) < 2:
-            return tied
-        groups = groupby(sorted(tied, key=measures[level], reverse=True), measures[level])
-        parts = [list(group) for _, group in groups]
-        # Those still level after a split start again from their own matches.
-        return [row for part in parts for row in split(part, 1 if len(parts) > 1 else level + 1)]
+            return [(player, by) for player in tied]
+        among = set(tied)
+        measures: dict[str | None, Callable[[int], int]] = {
+            None: lambda p: len(beaten[p]),
+            "opponents' wins": lambda p: opponents[p] * swiss,
+            "head to head": lambda p: sum(other in among for other in beaten[p]),
+            "points difference": margins.__getitem__,
+            "matches won by play": by_play.__getitem__,
+            "lot": lambda p: int.from_bytes(event.lot(f"tie {event.places.index(p)}")),
+        }
+        name, measure = next(item for item in measures.items() if len({*map(item[1], tied)}) > 1)
+        parts = groupby(sorted(tied, key=measure, reverse=True), measure)
+        return [placed for _, part in parts for placed in split(list(part), name)]
 
-    return split(rows) if event.places else []
+    group = fixtures[0].group if fixtures else 0
+    return [
+        StandingsRow(p, len(beaten[p]), len(beaten_by[p]), opponents[p], margins[p], by, group)
+        for p, by in split(list(players))
+    ]

@@ -2,21 +2,19 @@
 
 import logging
 from collections.abc import Callable
-from io import BytesIO
 from typing import Self
 
-import segno
 from fastapi import Depends, FastAPI, Response
 from fastapi.responses import FileResponse
 from fastapi.staticfiles import StaticFiles
 
+from companion.club.lists.cells import MOST_BYTES
 from companion.club.messages import LARGEST_RECORD
 from companion.club.server.backups import LARGEST_BACKUP
 from companion.club.server.box_registry import BoxRegistry
-from companion.club.server.member_list import MOST_BYTES
 from companion.club.server.running_club import RunningClub
 from companion.errors import NotFoundError, NotYoursError, StorageError
-from companion.web.club import box_routes, director_routes, public_routes
+from companion.web.club import box_routes, director_routes, phone_routes, public_routes
 from companion.web.club.stream import ClubStream
 from companion.web.common.access import Access, Body
 from companion.web.common.routes import PAGES, new_app, session_routes
@@ -26,6 +24,7 @@ REFRESH_EVERY = 0.2  # seconds
 _PAGES = PAGES / "club"
 _BODIES = {
     "/api/members/import": Body("application/octet-stream", MOST_BYTES),
+    "/api/members/columns": Body("application/octet-stream", MOST_BYTES),
     "/api/restore": Body("application/octet-stream", LARGEST_BACKUP),
     "/api/table/record": Body(most=LARGEST_RECORD),
 }
@@ -43,16 +42,16 @@ def make_app(
 ) -> FastAPI:
     # Cookies ignore ports, and a table's page may be on the same machine.
     app, access = new_app(_STATUSES, _BODIES), Access(pin, cookie="club-director")
-    for router in box_routes.routes(registry), public_routes.routes(club, updates):
+    own_keys = box_routes.routes(registry), phone_routes.routes(club)
+    for router in *own_keys, public_routes.routes(club, updates):
         app.include_router(router, prefix="/api")
     app.include_router(session_routes(access, virtual=False), prefix="/api")
-    guarded = [Depends(access.require_director)]
-    app.include_router(director_routes.routes(club, registry), prefix="/api", dependencies=guarded)
+    for router in director_routes.routes(club, registry, url):
+        app.include_router(router, prefix="/api", dependencies=[Depends(access.require_director)])
 
     @app.get("/api/link.svg")
     def link() -> Response:
-        segno.make_qr(url()).save(picture := BytesIO(), "svg", light="white", omitsize=True)
-        return Response(picture.getvalue(), media_type="image/svg+xml")
+        return public_routes.qr_code(url())
 
     @app.get("/tv")
     async def television() -> Response:
@@ -66,10 +65,12 @@ def make_app(
 
 
 class ClubServer:
-    """Call `do_chores` every CHORES_EVERY seconds."""
+    """Call `refresh` every REFRESH_EVERY seconds."""
 
     def __init__(self, club: RunningClub, pin: str, address: str) -> None:
         self.registry, self._updates = BoxRegistry(club), ClubStream(club)
+        self._club = club
+        club.snapshot.work_ahead()
         self._updates.gather()
         app = make_app(club, self.registry, self._updates, pin, lambda: self.web.url)
         self.web: Server = Server(app, self._updates, address)
@@ -77,9 +78,10 @@ class ClubServer:
     def refresh(self) -> None:
         self.registry.forget_silent_boxes()
         try:
-            self._updates.gather()
+            self._club.follow_the_clock()
         except StorageError as error:
             _log.error("%s", error)
+        self._updates.gather()
 
     def __enter__(self) -> Self:
         return self

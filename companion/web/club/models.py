@@ -1,11 +1,14 @@
 """The JSON that the club sends. The pages' scripts are type-checked against these."""
 
+import datetime
 from typing import NotRequired
 
 from typing_extensions import TypedDict
 
+from companion.club.lists.layout import Column
 from companion.club.messages import Live
-from companion.club.tournament.plan import Flight, Plan
+from companion.club.server.history import SeasonRow
+from companion.club.tournament.plan import EventFormat, Flight, Plan
 from companion.club.tournament.standings import StandingsRow
 
 
@@ -21,7 +24,20 @@ class Restored(TypedDict):
     kept: str
 
 
+class ListColumns(TypedDict):
+    """`headings` has one for each column, with a sample. `columns` count from 1."""
+
+    headings: list[str]
+    columns: dict[Column, int]
+
+
+class PhoneLink(Named):
+    url: str
+
+
 class Pairing(TypedDict):
+    """`away` names those of its players who are not checked in."""
+
     event: int
     event_name: str
     key: str
@@ -29,6 +45,10 @@ class Pairing(TypedDict):
     players: tuple[int | None, int | None]
     names: list[str]
     length: int
+    friendly: bool
+    called: bool
+    away: list[str]
+    reported: str | None
     put_off: NotRequired[bool]
 
 
@@ -41,13 +61,19 @@ class TableView(Named):
 class ListedEvent(Named):
     date: str
     finished: bool
+    format: EventFormat
+    tonight: bool
 
 
 class Overview(TypedDict):
+    """`held` are the matches that wait for someone who is away, or for a result to be agreed."""
+
     events: list[ListedEvent]
     tables: list[TableView]
     next: list[Pairing]
     put_off: list[Pairing]
+    held: list[Pairing]
+    here: list[int]
     notes: int
     revision: str
 
@@ -60,6 +86,7 @@ class ClubUpdate(TypedDict):
 class Source(TypedDict):
     key: str
     lost: bool
+    place: str
 
 
 class Recorded(TypedDict):
@@ -69,6 +96,8 @@ class Recorded(TypedDict):
 
 
 class FixtureView(Recorded):
+    """`given_by` is the player who gave a forfeit or a walkover."""
+
     key: str
     flight: Flight
     round: int
@@ -79,6 +108,11 @@ class FixtureView(Recorded):
     winner: int | None
     how: str | None
     put_off: bool
+    group: int
+    given_by: int | None
+    unplayed: bool
+    date: datetime.date | None
+    told: str
 
 
 class SetAside(Recorded):
@@ -87,6 +121,7 @@ class SetAside(Recorded):
     loser: int
     order: int
     forfeit: bool
+    date: datetime.date | None
 
 
 class EventView(Created):
@@ -102,6 +137,10 @@ class EventView(Created):
     standings: list[StandingsRow]
     fixtures: list[FixtureView]
     set_aside: list[SetAside]
+    short_names: dict[int, str]
+    groups: list[str]
+    summary: str
+    undo: str | None
 
 
 class Rated(TypedDict):
@@ -110,7 +149,14 @@ class Rated(TypedDict):
 
 
 class MemberView(Named, Rated):
-    pass
+    """`name` is as it is shown: `plain_name`, with whatever tells namesakes apart."""
+
+    plain_name: str
+    tag: str
+    federation: str
+    hidden: bool
+    here: bool
+    last_played: datetime.date | None
 
 
 class PlayerMatch(Recorded):
@@ -130,17 +176,52 @@ class PlayerView(MemberView):
     matches: list[PlayerMatch]
 
 
-class SeasonPlace(TypedDict):
-    player: int
-    name: str
-    events: int
-    titles: int
-    wins: int
-    losses: int
-    points: int
-
-
 class Season(TypedDict):
     season: str
     seasons: list[str]
-    table: list[SeasonPlace]
+    table: list[SeasonRow]
+
+
+class NoteView(Created):
+    """A dispute has its `match`."""
+
+    kind: str
+    text: str
+    ticket: str
+    match: Pairing | None
+
+
+class OwnClaim(TypedDict):
+    mine: bool
+    won: bool
+    points: int | None
+    disputed: bool
+
+
+class OwnMatch(Pairing):
+    opponent: str
+    at_box: bool
+    claim: OwnClaim | None
+
+
+class OwnEntry(Named):
+    entered: bool
+
+
+class OwnInvitation(Named):
+    """With the other player's number and name."""
+
+    length: int
+    mine: bool
+
+
+class OwnPage(Named):
+    """`matches` are all that they have to play, with the one that is called first."""
+
+    here: bool
+    headline: str
+    detail: str
+    matches: list[OwnMatch]
+    entries: list[OwnEntry]
+    invitations: list[OwnInvitation]
+    opponents: list[Named]

@@ -1,16 +1,21 @@
 """The club's routes that anyone on the network may use."""
 
 import re
+from collections.abc import Callable
 from functools import lru_cache
-from typing import Literal
+from io import BytesIO
+from typing import Any, Literal
 
+import segno
 from fastapi import APIRouter, HTTPException, Response
 from fastapi.responses import StreamingResponse
 from pydantic_core import to_json
 
+from companion.club.server import history
 from companion.club.server.running_club import RunningClub
+from companion.club.server.snapshot import Snapshot
 from companion.matchfiles.export import FORMATS
-from companion.web.club import models, sheets, views
+from companion.web.club import event_views, member_views, models, results_page, sheets
 from companion.web.club.stream import ClubStream
 from companion.web.common.match_views import replayable
 from companion.web.common.models import Replay
@@ -19,13 +24,23 @@ from companion.web.common.routes import Number, attachment
 MOST_SPECTATORS = 500
 
 
+def qr_code(text: str) -> Response:
+    segno.make_qr(text).save(picture := BytesIO(), "svg", light="white", omitsize=True)
+    return Response(picture.getvalue(), media_type="image/svg+xml")
+
+
 def routes(club: RunningClub, updates: ClubStream) -> APIRouter:
     router = APIRouter()
 
-    @lru_cache(maxsize=8)  # after a result, everyone asks at once
-    def event_at(number: int, revision: int) -> bytes:
-        with club.reading() as store:
-            return to_json(views.event(store, number))
+    @lru_cache(maxsize=32)  # after a result, everyone asks at once
+    def encoded(view: Callable[[Snapshot, Any], object], now: Snapshot, which: object) -> bytes:
+        return to_json(view(now, which))
+
+    def page(view: Callable[[Snapshot, Any], object], which: object) -> Response:
+        return Response(encoded(view, club.snapshot, which), media_type="application/json")
+
+    def season_name(name: str | None) -> str:
+        return name or next(iter(history.season_names(club.snapshot)), "")
 
     @router.get("/state", response_model=models.ClubUpdate)
     async def state() -> Response:
@@ -38,38 +53,49 @@ def routes(club: RunningClub, updates: ClubStream) -> APIRouter:
         return StreamingResponse(updates.stream(), media_type="text/event-stream")
 
     @router.get("/events/{number}", response_model=models.EventView)
-    def event(number: Number) -> Response:
-        return Response(event_at(number, club.assignments.revision), media_type="application/json")
+    async def event(number: Number) -> Response:
+        return page(event_views.event, number)
 
     @router.get("/events/{number}/results.csv")
     def results(number: Number) -> Response:
-        with club.reading() as store:
-            return attachment(f"results-{number}.csv", sheets.results(store, number), "text/csv")
+        sheet = sheets.results(club.snapshot, [number])
+        return attachment(f"results-{number}.csv", sheet, "text/csv")
 
-    @router.get("/members")
-    def member_list() -> list[models.MemberView]:
-        with club.reading() as store:
-            return views.member_list(store)
+    @router.get("/events/{number}/results.html")
+    def event_page(number: Number) -> Response:
+        text = results_page.event(club.snapshot, number)
+        return attachment(f"results-{number}.html", text, "text/html")
+
+    @router.get("/members", response_model=list[models.MemberView])
+    async def member_list(hidden: bool = False) -> Response:
+        return page(member_views.member_list, hidden)
 
     @router.get("/members.csv")
     def member_sheet() -> Response:
-        with club.reading() as store:
-            return attachment("members.csv", sheets.members(store), "text/csv")
+        return attachment("members.csv", sheets.members(club.snapshot), "text/csv")
 
-    @router.get("/members/{number}")
-    def player(number: Number) -> models.PlayerView:
-        with club.reading() as store:
-            return views.player(store, number)
+    @router.get("/members/{number}", response_model=models.PlayerView)
+    async def player(number: Number) -> Response:
+        return page(member_views.player, number)
 
-    @router.get("/season")
-    def season(name: str | None = None) -> models.Season:
-        with club.reading() as store:
-            return views.season(store, name)
+    @router.get("/season", response_model=models.Season)
+    async def season(name: str | None = None) -> Response:
+        return page(member_views.season, name)
 
     @router.get("/season.csv")
     def season_sheet(name: str | None = None) -> Response:
-        with club.reading() as store:
-            return attachment("season.csv", sheets.season(store, name), "text/csv")
+        return attachment("season.csv", sheets.season(club.snapshot, name), "text/csv")
+
+    @router.get("/season/results.csv")
+    def season_results(name: str | None = None) -> Response:
+        now = club.snapshot
+        sheet = sheets.results(now, history.season_draws(now, season_name(name)))
+        return attachment("season-results.csv", sheet, "text/csv")
+
+    @router.get("/season.html")
+    def season_page(name: str | None = None) -> Response:
+        text = results_page.season(club.snapshot, season_name(name))
+        return attachment("season.html", text, "text/html")
 
     @router.get("/records/{ticket}")
     def record(ticket: str) -> Replay:

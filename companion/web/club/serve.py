@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import gc
 import os
 import signal
+import sys
 import time
 from contextlib import ExitStack, closing, suppress
 from pathlib import Path
@@ -36,6 +38,9 @@ def serve(folder: Path, listen: str, announce: Announce) -> None:
         club = stack.enter_context(RunningClub(folder))
         pin, made = stored_pin(path := folder / "club-pin")
         server = stack.enter_context(ClubServer(club, pin, address))
+        gc.freeze()  # or each full collection would stop everything to walk the club's history
+        # A change gives up the interpreter at each query, and busy pages would keep it for 5 ms.
+        sys.setswitchinterval(0.0005)
         announcer = stack.enter_context(closing(Announcer(club.run, server.web.port)))
         # Never into the system's log, which others may read.
         secret = pin if made and "NOTIFY_SOCKET" not in os.environ else f"in {path}"

@@ -2,18 +2,19 @@
 
 from __future__ import annotations
 
-import json
 from collections.abc import AsyncIterator
 from dataclasses import dataclass, field
 
+from pydantic_core import to_json
+
 from companion.club.messages import Live
 from companion.club.server.running_club import RunningClub
-from companion.web.club import views
+from companion.web.club import floor_views
 from companion.web.common.subscribers import HEARTBEAT, Subscribers
 
 
 @dataclass(frozen=True)
-class _Snapshot:
+class _Edition:
     """Each part has the number of the edition in which it last changed."""
 
     number: int = 0
@@ -33,29 +34,27 @@ class _Snapshot:
 
 class ClubStream:
     def __init__(self, club: RunningClub) -> None:
-        self._club, self._snapshot = club, _Snapshot()
+        self._club, self._edition = club, _Edition()
         self._gathered: object = None
         self._subscribers = Subscribers()
 
     def gather(self) -> None:
-        """From one thread. The boards never wait for a long change, such as a pairing."""
-        club, last = self._club, self._snapshot
+        """From one thread."""
+        club, last = self._club, self._edition
         number, overview, reports = last.number + 1, last.overview, dict(club.reports)
-        if (club.assignments.revision, {*reports}) != self._gathered and not club.busy:
-            with club.reading() as store:
-                assignments, reports = club.assignments, dict(club.reports)
-                revision = f"{club.run}-{assignments.revision}"
-                shown = views.overview(store, assignments.seated, reports, revision)
-            self._gathered = assignments.revision, {*reports}
-            overview = number, json.dumps(shown)
-        boards, seated = dict(last.boards), club.assignments.seated
+        now = club.snapshot
+        if (now.revision, {*reports}) != self._gathered:
+            self._gathered = now.revision, {*reports}
+            shown = floor_views.overview(now, reports, f"{club.run}-{now.revision}")
+            overview = number, to_json(shown).decode()
+        boards, seated = dict(last.boards), now.seated
         for table in {*boards, *reports}:
             report, ticket = reports.get(table), seated.get(table)
             live = report.live if report and ticket and report.ticket == ticket.id else None
             if live != (boards[table][1] if table in boards else None):
                 boards[table] = number, live, live.model_dump_json() if live else "null"
         if overview is not last.overview or any(n == number for n, _, _ in boards.values()):
-            self._snapshot = _Snapshot(number, overview, boards)
+            self._edition = _Edition(number, overview, boards)
             self._subscribers.notify()
 
     @property
@@ -67,7 +66,7 @@ class ClubStream:
 
     @property
     def state(self) -> bytes:
-        return self._snapshot.since(-1)
+        return self._edition.since(-1)
 
     def stream(self) -> AsyncIterator[bytes]:
         """Server-sent events: all of it, and then what has changed."""
@@ -75,8 +74,8 @@ class ClubStream:
 
         def news() -> tuple[bytes, float]:
             nonlocal seen
-            snapshot = self._snapshot
-            message, seen = snapshot.since(seen), snapshot.number
+            edition = self._edition
+            message, seen = edition.since(seen), edition.number
             return b"data: " + message + b"\n\n", HEARTBEAT
 
         return self._subscribers.stream(news)

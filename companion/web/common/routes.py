@@ -1,6 +1,6 @@
 """The routes, and the answers to errors, that a table and the club share."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Annotated
 from urllib.parse import quote
@@ -48,6 +48,17 @@ def session_routes(access: Access, virtual: bool) -> APIRouter:
     return router
 
 
+def _in_words(place: Sequence[str | int], fault: str) -> str:
+    field = next(part for part in reversed(place) if isinstance(part, str))
+    own_words = fault.removeprefix("Value error, ")
+    if own_words != fault:
+        return own_words
+    subject, should, rest = fault.partition(" should ")
+    return (
+        f"the {field}{should}{rest}" if should else f"the {field} is not usable: {subject.lower()}"
+    )
+
+
 def new_app(statuses: Mapping[type[Exception], int], bodies: Mapping[str, Body]) -> FastAPI:
     """`statuses` gives the errors that are no plain refusal (409). A bug is logged, as a 500."""
     statuses = {**statuses, CompanionError: 409}
@@ -57,7 +68,7 @@ def new_app(statuses: Mapping[type[Exception], int], bodies: Mapping[str, Body])
         cause = BUG if status == 500 else getattr(error, "strerror", None) or str(error)
         if isinstance(error, RequestValidationError):
             first, status = error.errors()[0], 422
-            cause = f"{first['loc'][-1]}: {first['msg'].removeprefix('Value error, ')}"
+            cause = _in_words(first["loc"], first["msg"])
         elif isinstance(error, TimeoutError):
             cause, status = "the table is busy: try again", 503
         return JSONResponse({"detail": one_line(cause)}, status)

@@ -211,3 +211,60 @@ def test_after_a_restore_the_tables_send_their_results_again(club):
     club.confirm(f"notes/{note['id']}", use_table=True)
     assert [club.fixture(key)["winner"] for key in ("main.1.1", "main.1.2")] == before
     assert club.fixture("main.1.2")["record"] and not club.get("notes")
+
+
+def open_entry(box, label):
+    """The link adds its entry to the pause menu once that is open."""
+    box.tell(Press(Key.PAUSE))
+    listen_until(box, lambda: label in [choice.label for choice in box.table.question.choices])
+    pick(box, label)
+
+
+def pick(box, label):
+    while box.table.question.choices[box.table.choice].label != label:
+        box.tell(Press(Key.CUBE, Player.A))
+    box.tell(Press(Key.PLAY, Player.A))
+    box.listen()
+
+
+def test_two_members_start_a_rated_match_at_a_box(club):
+    box = club.box()
+    club.upload("members/import", b"Ann\nBob\nCy\nDi")
+    club.post("members/presence", players=[1, 2, 4])
+
+    def start(*answers):
+        listen_until(
+            box, lambda: box.link.exchange and len(box.link.exchange.answer.members or ()) == 3
+        )
+        open_entry(box, "Rated match")
+        assert [choice.label for choice in box.table.question.choices] == ["Ann", "Bob", "Di"]
+        for answer in answers:
+            pick(box, answer)
+        booked(box)
+
+    start("Ann", "Bob", "To 7")
+    open_entry(box, "Cancel the match")
+    listen_until(box, lambda: not box.table.ticket)
+    start("Di", "Ann", "To 1")
+    winner = play_out(box)
+    (match,) = until(lambda: club.get("members/4")["matches"])
+    assert (match["won"], match["length"], match["opponent"]) == (winner == "Di", 1, 1)
+    assert match["record"] and match["rating"] != 1500
+    assert len(club.get("events/1")["fixtures"]) == 1
+
+
+@pytest.mark.parametrize("how", ["removed", "replaced"])
+def test_a_box_that_is_dropped_while_calling_players_shows_its_code_again(club, how):
+    box, _ = club.box(), club.start_event(TWO)
+    booked(box)
+    if how == "removed":
+        club.post("tables/1/remove")
+    else:
+        spare = club.box("Spare", approve=False)
+        body = {"code": until(lambda: spare.code), "name": "TABLE 1"}
+        asked = club.post("tables/approve", **body)
+        assert not asked["done"] and "has a box already" in asked["changes"][0]
+        assert club.overview["tables"][0]["state"] == "called"
+        club.confirm("tables/approve", **body)
+        booked(spare)
+    listen_until(box, lambda: box.service.screen.title.startswith("Code "))

@@ -1,7 +1,10 @@
+from dataclasses import replace
+from random import Random
+
 import pytest
 
 from companion.club.tournament.event import Outcome
-from companion.club.tournament.ratings import Rating, after_match, histories
+from companion.club.tournament.ratings import Rating, Ratings, after_match
 
 
 def test_equal_experienced_players_exchange_5_29_over_7_points():
@@ -23,6 +26,24 @@ def test_results_are_rated_in_their_order_and_forfeits_not_at_all():
         Outcome("c", 1, 2, 9, 2, forfeit=True),
         Outcome("a", 1, 2, 1, 1),
     ]
-    found = histories({1: Rating(), 2: Rating()}, outcomes)[1]
-    assert list(found) == [0, 1, 3]
-    assert (found[1], found[3].experience) == (Rating(1510, 1), 2)
+    steps = Ratings().updated({1: Rating(), 2: Rating()}, {1: outcomes}).steps[1]
+    assert [step.outcome.order for step in steps] == [1, 2, 3]
+    assert [steps[0].rating, steps[1].rating] == [Rating(1510, 1)] * 2
+    assert steps[2].rating.experience == 2
+
+
+def test_ratings_kept_up_through_any_changes_equal_those_worked_out_afresh():
+    rng, first, outcomes, kept = Random(1), {1: Rating(), 2: Rating()}, {}, Ratings()
+    for order in range(1, 300):
+        event, chance = rng.randrange(5), rng.random()
+        held = [*outcomes.get(event, ())]
+        if chance < 0.1:
+            first = {**first, rng.randint(1, len(first) + 1): Rating(rng.randint(1300, 1700), 9)}
+        elif chance < 0.3 and held:
+            old = held.pop(rng.randrange(len(held)))
+            held += [replace(old, winner=old.loser, loser=old.winner)] * rng.randrange(2)
+        else:
+            held.append(Outcome("", *rng.sample([*first], 2), 5, order, forfeit=chance > 0.9))
+        outcomes = {**outcomes, event: tuple(held)}
+        kept = kept.updated(first, outcomes)
+        assert kept.steps == Ratings().updated(first, outcomes).steps

@@ -31,7 +31,7 @@ class _Flight:
     def play(self, ones: Sequence[Origin], others: Sequence[Origin]) -> None:
         played = [
             meeting(self._event, self._flight, len(self.losers) + 1, index, sources)
-            for index, sources in enumerate(zip(ones, others, strict=True))
+            for index, sources in enumerate(zip(ones, others, strict=True), 1)
         ]
         self.fixtures += played
         self.standing = [Origin(fixture.winner, fixture.key) for fixture in played]
@@ -61,6 +61,10 @@ def _last_chance(event: Event, waves: list[list[Origin]]) -> _Flight:
     playing = 2 * len(arrivals) - _size(len(arrivals))
     late = [source for arrival in arrivals[playing:] for source in (arrival, Origin(BYE))]
     return _Flight(event, Flight.LAST_CHANCE, arrivals[:playing] + late).play_down_to(1)
+
+
+def knock_out(event: Event, entrants: Sequence[Origin]) -> list[Fixture]:
+    return _Flight(event, Flight.MAIN, entrants).play_down_to(1).fixtures
 
 
 def fixtures(event: Event) -> list[Fixture]:

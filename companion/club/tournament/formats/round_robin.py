@@ -4,19 +4,23 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from companion.club.tournament.event import BYE, Event, Fixture, paired
+from companion.club.tournament.event import BYE, Event, Fixture, Pair, paired
 
 
 def places(ranked: Sequence[int]) -> tuple[int, ...]:
     return (*ranked, *[BYE] * (len(ranked) % 2))
 
 
-def fixtures(event: Event) -> list[Fixture]:
-    """The first two in the draw meet in the last round."""
-    first, *circle = event.places
-    rounds = []
+def rounds(field: Sequence[int]) -> tuple[tuple[Pair, ...], ...]:
+    """Of an even field. The first two in it meet in the last round."""
+    first, *circle = field
+    found = []
     for _ in range(len(circle)):
         seats = [first, *circle]
-        rounds.append(tuple((seats[i], seats[-1 - i]) for i in range(len(seats) // 2)))
+        found.append(tuple((seats[i], seats[-1 - i]) for i in range(len(seats) // 2)))
         circle = [circle[-1], *circle[:-1]]
-    return paired(event, tuple(rounds))
+    return tuple(found)
+
+
+def fixtures(event: Event) -> list[Fixture]:
+    return paired(event, rounds(event.places))

@@ -1,7 +1,7 @@
 """Swiss pairing by maximum-weight matching.
 
-In order of importance: no second bye before everyone has had one, no repeated meeting, equal
-scores, and the bye to a low score.
+The bye goes to the lowest score among those who have had fewest. After that, in order of
+importance: no repeated meeting, and equal scores.
 """
 
 from __future__ import annotations
@@ -58,7 +58,7 @@ class _Round:
         wins = self._wins
         if other == BYE:
             had_rest = self._unearned[one] + self._number - 1 - self._appearances[one]
-            return (wins[one] ** 2 + 4 * had_rest) * _SCORE + self._rng.randrange(1000)
+            return 4 * had_rest * _SCORE + self._rng.randrange(1000)
         gap = (wins[one] - wins[other]) ** 2
         return self._times_met(one, other) * _REPEAT + gap * _SCORE + self._rng.randrange(1000)
 
@@ -66,8 +66,9 @@ class _Round:
         ranked = self._ranked
         edges = [(p, q) for at, p in enumerate(ranked, 1) for q in ranked[at : at + reach]]
         if len(ranked) % 2:
-            fewest = min(self._times_met(player, BYE) for player in ranked)
-            edges += [(p, BYE) for p in ranked if self._times_met(p, BYE) == fewest]
+            claims = {p: (self._times_met(p, BYE), self._wins[p]) for p in ranked}
+            best = min(claims.values())
+            edges += [(player, BYE) for player in ranked if claims[player] == best]
         return edges
 
     def _repeats(self, pairs: list[Pair]) -> bool:

@@ -1,24 +1,34 @@
-import { $, api, element } from "./common.js";
+import { api, say } from "./client.js";
+import { $, element } from "./common.js";
 import { directorPage, notes } from "./director.js";
 import { eventPage, eventsPage } from "./event.js";
 import { boardsPage, nowPage, showLive } from "./floor.js";
+import { linksPage } from "./links.js";
+import { fetchMe, headline, mePage, signIn } from "./me.js";
 import { playerPage, playersPage, recordPage, seasonPage } from "./players.js";
+import { herePage } from "./presence.js";
 import { follow, inTurn, state } from "./state.js";
 
 const PAGES = {
   now: nowPage, events: eventsPage, event: eventPage, boards: boardsPage, players: playersPage,
   player: playerPage, record: recordPage, season: seasonPage, director: directorPage,
+  me: () => mePage(state.me), here: herePage, links: linksPage,
 };
-const TABS = { event: "events", player: "players", record: "players" };
-const STILL = ["record", "director"]; // results coming in do not disturb these
+const TABS = { event: "events", player: "players", record: "players", here: "director", links: "director" };
+const STILL = ["record", "director", "links"]; // results coming in do not disturb these
 let shown = null;
 
 const redraw = inTurn(async () => {
   if (!state.club) return;
-  const { hash } = location, [name, ...rest] = hash.slice(1).split("/"), page = Object.hasOwn(PAGES, name) ? name : "now";
-  state.director = (await api("session")).director;
+  const { hash } = location, [name, ...rest] = hash.slice(1).split("/");
+  [{ director: state.director }, state.me] = await Promise.all([api("session"), fetchMe()]);
+  let page = Object.hasOwn(PAGES, name) ? name : state.me ? "me" : "now";
+  if (TABS[page] === "director" && !state.director) page = "director";
+  $("my-tab").hidden = !state.me;
+  $("director-tab").hidden = Boolean(state.me) && !state.director && page !== "director";
+  $("mine").replaceChildren(state.me && (page === "me" || state.me.here) ? headline(state.me) : "");
   $("notes").replaceChildren(...await notes());
-  const key = JSON.stringify([hash, state.director, page === "director" && state.club.tables.map((t) => [t.name, t.box, t.state])]);
+  const key = JSON.stringify([hash, state.director, page === "director" && state.club.tables.map((t) => [t.name, t.box, t.state, t.match?.names])]);
   if (STILL.includes(page) && key === shown?.key) return;
   for (const tab of document.querySelectorAll("nav a")) tab.classList.toggle("current", tab.hash === `#${TABS[page] ?? page}`);
   const children = await PAGES[page](decodeURIComponent(rest.join("/")));
@@ -32,10 +42,16 @@ const redraw = inTurn(async () => {
   showLive();
 });
 
-const pin = new URLSearchParams(location.hash.slice(1)).get("pin");
-if (pin) {
-  history.replaceState(null, "", location.pathname);
-  await api("login", { pin }).catch(() => {});
+// A secret in the address is used, and then taken out, so that passing the address on gives nothing away.
+async function arrive() {
+  const { pin, link } = Object.fromEntries(new URLSearchParams(location.hash.slice(1)));
+  if (pin || link) history.replaceState(null, "", location.pathname);
+  if (pin) await api("login", { pin }).catch(() => {});
+  if (link) await signIn(link).catch((error) => say(error.message));
+  redraw();
 }
-for (const name of ["hashchange", "locked", "redraw"]) addEventListener(name, redraw);
+
+await arrive();
+addEventListener("hashchange", arrive);
+addEventListener("redraw", redraw);
 follow(redraw, showLive);

@@ -1,12 +1,13 @@
 // The director's own page, and the notes that wait on every page.
 
-import { api, element, onSubmit, toast } from "./common.js";
+import { Refusal, api, redraw, say } from "./client.js";
+import { element, onSubmit } from "./common.js";
 import { ask, button, card, field, filePicker, hint, link, propose, row, sheet, tick } from "./parts.js";
 import { editPlan } from "./plan.js";
+import { enterResult } from "./result.js";
 import { state } from "./state.js";
 
 const LARGEST_BACKUP = 500e6;
-const redraw = () => dispatchEvent(new Event("redraw"));
 
 export async function notes() {
   if (state.director) localStorage.directs = "yes";
@@ -15,9 +16,12 @@ export async function notes() {
     return [element("div", "message alarm screen", element("p", "", text), link("Give the PIN again", "#director", "button"))];
   }
   if (!state.director || !state.club.notes) return [];
-  return (await api("notes")).map(({ id, kind, text, ticket }) => {
+  return (await api("notes")).map(({ id, kind, text, ticket, match }) => {
     const close = (useTable) => () => propose(`notes/${id}`, { use_table: useTable });
-    const acts = kind === "conflict" ? [button("Use the table's result", close(true)), button("Keep the draw as it is", close(false))] : [button("Done", close(false))];
+    const acts = {
+      conflict: [button("Use the table's result", close(true)), button("Keep the draw as it is", close(false))],
+      dispute: [button("Enter the result", () => enterResult(match.event, match)), button("It is still to be played", close(false))],
+    }[kind] ?? [button("Done", close(false))];
     return element("div", "message alarm screen", element("p", "", text), row(...acts, ticket && link("Record", `#record/${ticket}`, "button")));
   });
 }
@@ -28,7 +32,7 @@ function loginForm() {
   form.id = "login";
   onSubmit(form, async ({ pin }) => {
     await api("login", { pin: pin.value }).finally(() => (pin.value = ""));
-    toast("");
+    say("");
     redraw();
   });
   return form;
@@ -44,22 +48,25 @@ function approveBox() {
   sheet("Add a box", [
     field("The code on its display", "code", "", { inputMode: "numeric", autocomplete: "off", required: true }), nameField(),
     hint("The name of a table that you have already gives that table this box."),
-  ], "Approve", (form) => api("tables/approve", { code: form.code.value, name: form.title.value }));
+  ], "Approve", (form) => propose("tables/approve", { code: form.code.value, name: form.title.value }));
 }
 
-function editTable({ id, name, state: condition }) {
+function editTable({ id, name, state: condition, match }) {
   const remove = async () => await ask("Remove the table", [`${name} leaves the club, and any match there goes to another table.`], "Remove")
     && api(`tables/${id}/remove`, {}).then(() => dialog.close());
   const dialog = sheet("Change the table", [
     field("The table's name", "title", name, { required: true, maxLength: 40 }), tick("Open", "open", condition !== "closed"),
     hint("Closing a table sends its match to the next one that is free."),
-  ], "Save", (form) => api(`tables/${id}`, { name: form.title.value, open: form.open.checked }), button("Remove", remove));
+  ], "Save", async (form) => {
+    if (match && !form.open.checked && !await ask("Close the table", [`${match.names.join(" v ")} is called off there.`], "Close it")) return false;
+    return api(`tables/${id}`, { name: form.title.value, open: form.open.checked });
+  }, button("Remove", remove));
 }
 
 async function restore(file) {
-  if (file.size > LARGEST_BACKUP) return toast("The backup is over the limit of 500 MB");
+  if (file.size > LARGEST_BACKUP) throw new Refusal("the backup is over the limit of 500 MB");
   if (!await ask("Restore the club", [`Every member, event and table is replaced by those in ${file.name}.`], "Restore")) return;
-  toast(`Restored. The club as it was is kept on the server, as ${(await api("restore", file)).kept}.`, 10);
+  say(`Restored. The club as it was is kept on the server, as ${(await api("restore", file)).kept}.`);
 }
 
 export function directorPage() {
@@ -67,6 +74,7 @@ export function directorPage() {
   const addTable = () => sheet("Add a table with no box", [nameField()], "Add", (form) => api("tables", { name: form.title.value }));
   return [
     element("div", "row spaced", button("New event", () => editPlan(), "primary"), button("Lock", () => api("logout", {}).then(() => localStorage.removeItem("directs")).then(redraw))),
+    card("Members", row(link("Who is here", "#here", "button"), link("Everyone's QR codes", "#links", "button"))),
     card("Tables", element("ul", "moves choices spaced", ...state.club.tables.map((table) => {
       const entry = button(element("span", "play", table.name), () => editTable(table));
       entry.append(element("span", "date", `${table.box ? "" : "no box · "}${table.state}`));

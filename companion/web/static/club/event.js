@@ -1,51 +1,54 @@
 // An event: check-in before the draw, and the bracket or standings after it.
 
 import { drawBracket, trees } from "./bracket.js";
-import { api, element } from "./common.js";
-import { ask, button, card, hint, link, plural, propose, row, tick } from "./parts.js";
-import { FORMATS, editPlan } from "./plan.js";
-import { addMember, importButton } from "./players.js";
+import { api } from "./client.js";
+import { element } from "./common.js";
+import { importButton } from "./import.js";
+import { ask, button, card, choice, hint, link, propose, row, sheet } from "./parts.js";
+import { editPlan } from "./plan.js";
+import { addMember } from "./players.js";
+import { ticks } from "./presence.js";
 import { enterResult } from "./result.js";
-import { honours, standings } from "./standings.js";
+import { nameSearch } from "./search.js";
+import { honours, standings, tables } from "./standings.js";
 import { state } from "./state.js";
 
-// It outlives each redraw, so that typing is not lost.
-const search = Object.assign(element("input", "search"), { type: "search", placeholder: "Find a name", ariaLabel: "Find a name" });
-const plain = (text) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
+const search = nameSearch();
 let listOpen = false;
 
 export function eventsPage() {
-  const { events } = state.club;
+  const events = state.club.events.toSorted((a, b) => b.date.localeCompare(a.date)), today = new Date().toLocaleDateString("sv");
+  const list = (title, listed) => listed.length > 0 && card(title, element("ul", "moves", ...listed.map((event) =>
+    element("li", "", link(event.name, `#event/${event.id}`, "play"), !event.finished && event.date <= today && element("span", "mark called", "on"), element("span", "date", event.date)))));
+  const friendly = events.filter(({ format }) => format === "friendly"), others = events.filter(({ format }) => format !== "friendly");
+  const current = ({ tonight, finished, date }) => tonight || (!finished && date <= today);
   return [
     state.director && element("div", "row spaced", button("New event", () => editPlan(), "primary")),
-    card("Events", !events.length && hint("There are none yet."), element("ul", "moves", ...events.map((event) =>
-      element("li", "", link(event.name, `#event/${event.id}`, "play"), !event.finished && element("span", "mark called", "on"), element("span", "date", event.date))))),
+    !events.length && card("Events", hint("There are none yet.")),
+    list("Now", others.filter(current)),
+    list("To come", others.filter((event) => !current(event) && event.date > today).reverse()),
+    list("Earlier", others.filter((event) => !current(event) && event.date <= today)),
+    list("Friendly matches", friendly),
   ];
 }
 
 async function checkIn(event) {
-  const members = await api("members");
-  const present = ({ id }) => id in event.names && !event.withdrawn.includes(id);
+  const members = (await api("members?hidden=true")).filter(({ id, hidden }) => !hidden || id in event.names);
+  const present = ({ id }) => id in event.names && !event.withdrawn.includes(id), others = members.filter((member) => !present(member));
   const set = (players, here) => propose(`events/${event.id}/entrants`, { players, present: here });
-  const ticks = members.map((member) => {
-    const label = tick(member.name, "", present(member)), box = label.firstChild;
-    box.onchange = async () => {
-      const wanted = box.checked;
-      let done = false;
-      try { done = await set([member.id], wanted); } finally { box.checked = done ? wanted : !wanted; }
-    };
-    return label;
-  });
-  (search.oninput = () => ticks.forEach((label) => (label.hidden = !plain(label.textContent).includes(plain(search.value)))))();
+  const labels = ticks(members, present, (id, wanted) => set([id], wanted));
+  const enterAll = (label, some) => !event.drawn && some.length > 0 && button(label, () => set(some.map(({ id }) => id), true));
   return [
-    row(button("New player", () => addMember(search.value, (id) => set([id], true))), !event.drawn && importButton(),
-      !event.drawn && members.length > 0 && button("Check everyone in", () => set(members.map(({ id }) => id), true))),
-    search, element("div", "ticks", ...ticks),
+    row(button("New player", () => addMember(search.input.value, (id) => set([id], true))), !event.drawn && importButton(),
+      enterAll("Add those who are here", others.filter(({ here }) => here)), enterAll(event.plan.format === "league" ? "Enter everyone" : "Check everyone in", others)),
+    ...search.over(labels), element("div", "ticks", ...labels),
   ];
 }
 
+const undoButton = (event) => event.undo && button("Undo", () => propose(`events/${event.id}/undo`, {}));
+
 async function beforeDraw(event) {
-  const names = Object.values(event.names).sort((a, b) => a.localeCompare(b)), title = `${names.length} checked in`;
+  const names = Object.values(event.names).sort((a, b) => a.localeCompare(b)), title = `${names.length} ${event.plan.format === "league" ? "entered" : "checked in"}`;
   if (!state.director) return [card(title, element("div", "ticks", ...names.map((name) => element("div", "", name))))];
   const remove = async () => {
     if (!await ask("Delete the event", [`${event.plan.name} will be deleted.`], "Delete")) return;
@@ -54,29 +57,26 @@ async function beforeDraw(event) {
   };
   return [
     element("div", "row spaced", button("Make the draw", () => api(`events/${event.id}/draw`, {}), "primary"),
-      button("Change", () => editPlan(event)), button("Delete", remove)),
+      button("Change", () => editPlan(event)), undoButton(event), button("Delete", remove)),
     card(title, ...await checkIn(event)),
   ];
 }
 
 function pick(event, fixture) {
-  if (state.director) return () => enterResult(event.id, { ...fixture, names: fixture.players.map((player) => event.names[player]) });
-  return fixture.record && (() => (location.hash = `record/${fixture.record}`));
-}
-
-function told({ names }, { players, winner, score, how }) {
-  const other = names[players.find((player) => player !== winner)];
-  if (!winner) return players.map((player) => names[player]).join(" v ");
-  if (how === "bye") return `${names[winner]} has a bye`;
-  return `${names[winner]} beat ${other}${score ? ` ${score.join("–")}` : how === "played" ? "" : ` (${how})`}`;
+  if (!state.director) return fixture.record && (() => (location.hash = `record/${fixture.record}`));
+  const names = fixture.players.map((player) => event.names[player]), friendly = event.plan.format === "friendly";
+  return () => enterResult(event.id, { ...fixture, names, friendly, gone: fixture.how === "walkover" && event.withdrawn.includes(fixture.given_by) });
 }
 
 function matchList(event, fixtures) {
   const titles = [...new Set(fixtures.map(({ title }) => title))];
   return element("div", "rounds", ...titles.map((title) => element("div", "", element("h3", "", title),
     element("ul", "moves choices", ...fixtures.filter((fixture) => fixture.title === title).map((fixture) => {
-      const action = fixture.players.every(Boolean) && pick(event, fixture), text = told(event, fixture);
-      return action ? element("li", "", button(text, action)) : element("li", "note plain", text);
+      const action = fixture.players.every(Boolean) && pick(event, fixture), real = fixture.how === "played" || !(fixture.how || fixture.unplayed);
+      const facts = [fixture.put_off && !fixture.unplayed && "put off", real && `to ${fixture.length}`, fixture.date !== event.plan.date && fixture.date];
+      const entry = action ? button("", action) : element("li", "note plain");
+      entry.append(element("span", "play", fixture.told), " ", element("span", "date", facts.filter(Boolean).join(" · ")));
+      return action ? element("li", "", entry) : entry;
     })))));
 }
 
@@ -84,39 +84,47 @@ function setAside(event) {
   return event.set_aside.length > 0 && card("Set aside by a correction", hint("They are out of the draw, but were played, and so are rated."),
     element("ul", "moves choices", ...event.set_aside.map((outcome) => {
       const fixture = { ...outcome, title: "Set aside", players: [outcome.winner, outcome.loser], how: outcome.forfeit ? "forfeit" : "played" };
-      return element("li", "", button(told(event, fixture), pick(event, fixture)));
+      const told = `${event.names[outcome.winner]} beat ${event.names[outcome.loser]} ${outcome.forfeit ? "by forfeit" : outcome.score?.join("–") ?? ""}`;
+      return element("li", "", button(told, pick(event, fixture)));
     })));
 }
 
+function movePlayer({ id, names, groups, standings: rows }) {
+  const players = rows.map(({ player, group }) => [player, `${names[player]} (${groups[group - 1]})`]);
+  sheet("Move a player", [choice("Player", "player", players[0][0], players), choice("To", "group", 1, groups.map((name, index) => [index + 1, name]))],
+    "Move", (form) => propose(`events/${id}/move`, { player: Number(form.player.value), group: Number(form.group.value) }));
+}
+
 async function directorsPart(event) {
+  if (event.plan.format === "friendly") return [element("div", "row spaced screen", undoButton(event))];
   const list = Object.assign(element("details", "card screen", element("summary", "", "Late entries and withdrawals"),
-    hint("Tick a late entry; untick someone who leaves."), ...await checkIn(event)), { open: listOpen });
+    hint("Tick a late entry; untick someone who gives up the rest of their matches."), ...await checkIn(event)), { open: listOpen });
   list.ontoggle = () => (listOpen = list.open);
   const unplayed = !event.fixtures.some(({ how }) => how === "played" || how === "forfeit");
-  return [list, element("div", "row spaced screen", button("Change", () => editPlan(event)),
+  return [list, element("div", "row spaced screen", button("Change", () => editPlan(event)), undoButton(event),
+    event.groups.length > 1 && !event.finished && button("Move a player", () => movePlayer(event)),
     unplayed && button("Take the draw back", () => propose(`events/${event.id}/undraw`, {})),
     (event.ended || !event.finished) && button(event.ended ? "Take it up again" : "End it here", () => propose(`events/${event.id}/end`, { over: !event.ended })))];
 }
 
 async function afterDraw(event) {
-  const flights = event.standings.length ? [] : trees(event);
+  const flights = trees(event), inBracket = ({ group }) => flights.length > 0 && !group;
   const matches = event.fixtures.filter(({ players, how }) => players.every(Boolean) || (how === "bye" && event.plan.format === "swiss"));
-  const results = card("Matches", matchList(event, matches));
-  results.classList.toggle("paper", flights.length > 0);
+  const results = (title, listed, className) => listed.length > 0 && element("div", className, card(title, matchList(event, listed)));
+  const exports = [["Web page", "html"], ["CSV", "csv"]].map(([label, suffix]) => link(label, `api/events/${event.id}/results.${suffix}`, "button"));
   return [
     honours(event),
+    event.withdrawn.length > 0 && hint(`Left early: ${event.withdrawn.map((player) => event.names[player]).join("; ")}`),
     ...(state.director ? await directorsPart(event) : []),
     state.director && element("p", "hint screen", "Tap a match to enter or correct its result."),
     ...flights.map(({ title, root }) => card(title, element("div", "scroller", drawBracket(event, root, { onPick: (fixture) => pick(event, fixture) })))),
-    event.standings.length > 0 && card("Standings", standings(event)),
-    results, setAside(event),
-    element("div", "row spaced screen", button("Print", () => print()), link("CSV", `api/events/${event.id}/results.csv`, "button"), link("On a TV", `tv?event=${event.id}`, "button")),
+    ...tables(event).map(({ title, rows }) => card(title, standings(event, rows))),
+    results("Matches", matches.filter((fixture) => !inBracket(fixture)), ""), results("Results", matches.filter(inBracket), "paper"), setAside(event),
+    element("div", "row spaced screen", button("Print", () => print()), ...exports, link("On a TV", `tv?event=${event.id}`, "button")),
   ];
 }
 
 export async function eventPage(id) {
-  const event = await api(`events/${id}`), { plan } = event;
-  const facts = [FORMATS[plan.format], event.rounds && plural(event.rounds, "round"), `to ${plan.terms.length}`, plan.date,
-    event.drawn && `${plan.seeded ? "seeded " : ""}draw ${plan.seed}`];
-  return [element("h1", "", plan.name), hint(facts.filter(Boolean).join(" · ")), ...await (event.drawn ? afterDraw : beforeDraw)(event)];
+  const event = await api(`events/${id}`);
+  return [element("h1", "", event.plan.name), hint(event.summary), ...await (event.drawn ? afterDraw : beforeDraw)(event)];
 }

@@ -4,15 +4,18 @@ import { drawBoard } from "./board.js";
 import { element } from "./common.js";
 import { button, card, hint, link } from "./parts.js";
 import { enterResult } from "./result.js";
+import { nameSearch } from "./search.js";
 import { liveScore, state } from "./state.js";
 
+const search = nameSearch();
 const STATES = { closed: "Closed", offline: "No connection", called: "Please sit down", "in use": "In use", free: "Free" };
 
 function pairing(match) {
-  const several = state.club.events.filter((event) => !event.finished).length > 1;
+  const several = state.club.events.filter((event) => event.tonight).length > 1;
   return [
     ...match.names.map((name) => element("div", "side", element("span", "name", name), element("strong", "score"))),
-    hint([several && match.event_name, match.title, `to\u00a0${match.length}`].filter(Boolean).join(" · ")),
+    hint([several && !match.friendly && match.event_name, match.title, `to\u00a0${match.length}`].filter(Boolean).join(" · ")),
+    match.reported ? hint(`Reported, not yet agreed: ${match.reported}`) : match.away.length > 0 && hint(`Not here: ${match.away.join(", ")}`),
   ];
 }
 
@@ -42,24 +45,40 @@ export function showLive(changed) {
   }
 }
 
-const waiting = (title, matches) => (matches.length ? [element("h2", "", title),
-  element("div", "seats", ...matches.map((match) => element("article", "seat", ...pairing(match), resultButton(match))))] : []);
+const matchCard = (match) => element("article", "seat", ...pairing(match), resultButton(match));
+
+// Tonight's events; or failing that, those under way; or else the last one. Leagues come after.
+export function currentEvents() {
+  const today = new Date().toLocaleDateString("sv"), all = state.club.events.filter(({ format }) => format !== "friendly");
+  const begun = all.filter(({ date }) => date <= today).sort((a, b) => b.date.localeCompare(a.date));
+  const leagues = (events) => events.filter(({ format, finished }) => format === "league" && !finished);
+  const tonight = all.filter((event) => event.tonight), soonest = all.toSorted((a, b) => a.date.localeCompare(b.date));
+  const first = tonight.length ? tonight.filter(({ format }) => format !== "league") : begun.filter((event, index) => !event.finished || !index);
+  const found = [...new Set([...first, ...tonight, ...leagues(begun)])];
+  return found.length ? found : soonest.slice(0, 1);
+}
 
 export function nowPage() {
-  const { tables, next, put_off: putOff, events } = state.club, running = events.filter((event) => !event.finished);
-  const shown = running.length ? running : events.slice(0, 1);
+  const { tables, next, held, put_off: putOff, events, here } = state.club;
+  const sections = [
+    ["", tables.map((table) => tableCard(table, table.match && resultButton(table.match)))],
+    [tables.length ? "Next, as tables come free" : "To play now", next.map(matchCard)],
+    ["Waiting for a player, or for a result to be agreed", held.map(matchCard)],
+    ["Put off", putOff.map(matchCard)],
+  ].filter(([, cards]) => cards.length);
   return [
-    element("div", "row spaced", ...shown.map((event) => link(event.name, `#event/${event.id}`, "button primary"))),
+    element("div", "row spaced", ...currentEvents().map((event) => link(event.name, `#event/${event.id}`, "button primary")),
+      state.director && link(`${here.length} here`, "#here", "button")),
     !events.length && card("Welcome", hint("There is no event yet. ", link("The director", "#director"), " starts one.")),
-    element("div", "seats", ...tables.map((table) => tableCard(table, table.match && resultButton(table.match)))),
-    ...waiting(tables.length ? "Next, as tables come free" : "To play now", next),
-    ...waiting("Put off", putOff),
+    ...(sections.length ? search.over(sections.flatMap(([, cards]) => cards)) : []),
+    ...sections.map(([title, cards]) => element("section", "listed", title && element("h2", "", title), element("div", "seats", ...cards))),
     hint(link("View for a TV", "tv")),
   ];
 }
 
+export const liveTables = () => state.club.tables.filter((table) => table.box && table.match);
+export const boards = (tables) => element("div", "seats boards", ...tables.map((table) => tableCard(table, element("div", "live"))));
+
 export function boardsPage() {
-  const playing = state.club.tables.filter((table) => table.box && table.match);
-  if (!playing.length) return [card("Live boards", hint("No table with a box has a match now."))];
-  return [element("div", "seats boards", ...playing.map((table) => tableCard(table, element("div", "live"))))];
+  return [liveTables().length ? boards(liveTables()) : card("Live boards", hint("No table with a box has a match now."))];
 }

@@ -1,6 +1,7 @@
 // Small things that the club's pages are made of.
 
-import { $, api, element, toast } from "./common.js";
+import { api } from "./client.js";
+import { element } from "./common.js";
 
 export const card = (title, ...children) => element("section", "card", title && element("h2", "", title), ...children);
 export const hint = (...children) => element("p", "hint", ...children);
@@ -51,16 +52,13 @@ export function sheet(title, children, label, action, ...extras) {
   const dialog = document.body.appendChild(element("dialog", "", form));
   const submit = element("button", "primary", label);
   form.append(row(submit, ...extras, button("Cancel", () => dialog.close())));
-  const refusal = form.insertBefore(element("p", "reason"), form.lastChild);
+  const refusal = form.insertBefore(Object.assign(element("p", "reason"), { role: "alert" }), form.lastChild);
   form.onsubmit = async (event) => {
     event.preventDefault();
     submit.disabled = true;
+    refusal.textContent = "";
     try {
       if (await action(form.elements) !== false) dialog.close();
-    } catch (error) {
-      refusal.textContent = $("toast").textContent; // which the dialog would cover
-      toast("");
-      throw error;
     } finally {
       submit.disabled = false;
     }
@@ -81,7 +79,8 @@ export function ask(title, lines, label = "Confirm") {
 export async function propose(path, body) {
   let answer = await api(path, body);
   while (!answer.done) {
-    if (!await ask("This will change", answer.changes)) return false;
+    const lines = answer.more.length ? [...answer.changes.slice(0, -1), ...answer.more] : answer.changes;
+    if (!await ask("This will change", lines)) return false;
     answer = await api(path, { ...body, confirmed: answer.changes });
   }
   return true;

@@ -1,12 +1,14 @@
 // The form for an event's format, draw and terms.
 
 import { FLIGHTS } from "./bracket.js";
-import { api, element } from "./common.js";
+import { api } from "./client.js";
+import { element } from "./common.js";
 import { button, choice, field, hint, propose, sheet, tick } from "./parts.js";
+import { state } from "./state.js";
 
-export const FORMATS = { knockout: "Knock-out", double: "Double elimination", swiss: "Swiss", "round-robin": "Round robin" };
+const FORMATS = { knockout: "Knock-out", double: "Double elimination", swiss: "Swiss", "round-robin": "Round robin", groups: "Groups and a knock-out", league: "League, over weeks" };
 const USUAL = {
-  name: "", format: "knockout", season: "", consolation: true, last_chance: false, rounds: null, seeded: false, seed: "", variations: [],
+  name: "", format: "knockout", season: "", consolation: true, last_chance: false, rounds: null, groups: null, qualifiers: 2, seeded: false, seed: "", variations: [],
   terms: { length: 7, illegal_moves: "correct", crawford: true, holland: false, opening_reroll: false, dice: null, either_half: false, dice_on_checkers: false, clock: false, delay: 12, reserve_per_point: 120 },
 };
 const YES_NO = [[true, "Yes"], [false, "No"]];
@@ -56,12 +58,20 @@ export function editPlan(event) {
   const flights = pair(tick("Consolation", "consolation", plan.consolation), tick("Last chance", "last_chance", plan.last_chance));
   const shorter = hint("The consolation is 2 points shorter and the last chance 4, unless other terms are set.");
   const rounds = field("Rounds", "rounds", plan.rounds, { type: "number", min: 1, max: 30, placeholder: "enough to find a winner" });
+  const count = (label, name, value, max, placeholder) => field(label, name, value, { type: "number", min: 1, max, placeholder });
+  const groups = pair(count("Groups", "groups", plan.groups, 26, "of about four"), count("Go on from each", "qualifiers", plan.qualifiers, 8, "2"));
+  const divisions = count("Divisions, by rating", "divisions", plan.groups, 26, "1");
+  const { tables, next } = state.club, unwatched = [...tables.filter(({ box }) => !box).map(({ match }) => match), ...next];
+  const called = unwatched.some((match) => match?.called && match.event === event?.id)
+    && tick("The matches that are called have not begun: change them too", "called_too", false);
   (format.onchange = () => {
     flights.hidden = shorter.hidden = format.lastChild.value !== "knockout";
     rounds.hidden = format.lastChild.value !== "swiss";
+    groups.hidden = format.lastChild.value !== "groups";
+    divisions.hidden = format.lastChild.value !== "league";
   })();
   sheet(event ? "Change the event" : "New event", [
-    field("Name", "title", plan.name, { required: true, maxLength: 40 }), format, flights, rounds, ...terms.parts, shorter, variations,
+    field("Name", "title", plan.name, { required: true, maxLength: 40 }), format, flights, rounds, groups, divisions, ...terms.parts, called, shorter, variations,
     hint(button("Other terms for a flight or round", () => variations.append(variationFields({ terms: {} })), "link")),
     more("Draw, date and season", tick("Seeded by rating", "seeded", plan.seeded),
       field("Draw number: the same one repeats a draw", "seed", plan.seed, { maxLength: 40, placeholder: "chosen at random" }),
@@ -70,9 +80,10 @@ export function editPlan(event) {
     const chosen = {
       name: form.title.value, format: form.format.value, date: form.date.value, season: form.season.value,
       consolation: form.consolation.checked, last_chance: form.last_chance.checked, seeded: form.seeded.checked, seed: form.seed.value,
+      groups: Number(groups.hidden ? !divisions.hidden && form.divisions.value : form.groups.value) || null, qualifiers: Number(form.qualifiers.value) || 2,
       rounds: (!rounds.hidden && Number(form.rounds.value)) || null, terms: terms.read(), variations: [...variations.children].map((node) => node.read()),
     };
-    if (event) return propose(`events/${event.id}/plan`, { plan: chosen });
+    if (event) return propose(`events/${event.id}/plan`, { plan: chosen, called_too: form.called_too?.checked ?? false });
     location.hash = `event/${(await api("events", chosen)).id}`;
   });
 }

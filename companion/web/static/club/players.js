@@ -1,42 +1,47 @@
 // The members, one player's matches and rating, a match's record, and the season.
 
 import { drawBoard, shape } from "./board.js";
-import { api, element, toast } from "./common.js";
-import { ask, button, card, choice, field, filePicker, grid, hint, link, plural, row, sheet } from "./parts.js";
+import { api } from "./client.js";
+import { element } from "./common.js";
+import { importButton } from "./import.js";
+import { showLink } from "./links.js";
+import { ask, button, card, choice, field, grid, hint, link, plural, row, sheet, tick } from "./parts.js";
+import { nameSearch } from "./search.js";
 import { state } from "./state.js";
 import { stepsOf } from "./steps.js";
 
-const LARGEST_LIST = 1e6;
+const search = nameSearch();
 const downloads = (record, className) => ["mat", "sgf", "json"].map((suffix) => link(`.${suffix}`, `api/records/${record}/download.${suffix}`, className));
 
-function memberSheet(title, name, first, save, ...extras) {
+function memberSheet(title, { id, plain_name: name, first, tag, federation, hidden }, save, ...extras) {
   return sheet(title, [
     field("Name", "title", name, { required: true, maxLength: 40 }),
-    element("div", "pair", field("Starting rating", "rating", first.rating, { type: "number", step: "any", required: true }),
+    element("div", "pair", field("Told apart by", "tag", tag, { maxLength: 20, placeholder: "as junior" }),
+      field("Federation number", "federation", federation, { maxLength: 20, placeholder: "if any" }),
+      field("Starting rating", "rating", first.rating, { type: "number", step: "any", required: true }),
       field("Starting experience", "experience", first.experience, { type: "number", min: 0, required: true })),
-  ], "Save", (form) => save({ name: form.title.value, rating: form.rating.valueAsNumber, experience: form.experience.valueAsNumber }), ...extras);
+    id && tick("Has left the club: hide them from the lists", "gone", hidden),
+  ], "Save", (form) => save({
+    name: form.title.value, tag: form.tag.value, federation: form.federation.value, hidden: form.gone?.checked ?? false,
+    rating: form.rating.valueAsNumber, experience: form.experience.valueAsNumber,
+  }), ...extras);
 }
 
 export function addMember(name = "", then = () => {}) {
-  memberSheet("New player", name, { rating: 1500, experience: 0 }, async (body) => void then((await api("members", body)).id));
-}
-
-export function importButton() {
-  return filePicker("Import a list", ".csv,.tsv,.txt,text/*", async (file) => {
-    if (file.size > LARGEST_LIST) return toast("The list is over the limit of 1 MB");
-    const { added, known, unused_columns: unused, repeated } = await api("members/import?dry_run=true", file);
-    const notes = [known.length && `${known.length} are members already, and keep their ratings.`, unused.length && `Columns not used: ${unused.join(", ")}.`,
-      repeated.length && `Listed more than once, and taken for one person: ${repeated.join("; ")}.`];
-    if (await ask(plural(added.length, "new player"), [...notes.filter(Boolean), ...added], "Import")) await api("members/import", file);
-  });
+  memberSheet("New player", { plain_name: name, first: { rating: 1500, experience: 0 } }, async (body) => void then((await api("members", body)).id));
 }
 
 export async function playersPage() {
-  const members = (await api("members")).sort((a, b) => b.rating - a.rating);
+  const all = await api(`members?hidden=${state.director}`), hidden = all.filter((member) => member.hidden);
+  const members = all.filter((member) => !member.hidden).sort((a, b) => b.rating - a.rating);
+  const list = (people, ranked) => grid(["", "Player", "Rating", "Exp."], people.map((member, index) =>
+    [ranked && index + 1, link(member.name, `#player/${member.id}`, member.here ? "here" : ""), member.rating.toFixed(0), member.experience]));
+  const lists = [list(members, true), list(hidden, false)];
   return [
-    element("div", "row spaced screen", state.director && button("New player", () => addMember()), state.director && importButton(), link("CSV", "api/members.csv", "button")),
-    card(plural(members.length, "player"), grid(["", "Player", "Rating", "Exp."],
-      members.map((member, index) => [index + 1, link(member.name, `#player/${member.id}`), member.rating.toFixed(0), member.experience]))),
+    element("div", "row screen", state.director && button("New player", () => addMember()), state.director && importButton(), link("CSV", "api/members.csv", "button")),
+    ...search.over(lists.flatMap((table) => [...table.tBodies[0].rows])),
+    card(plural(members.length, "player"), lists[0]),
+    hidden.length > 0 && card("Hidden", lists[1]),
   ];
 }
 
@@ -56,20 +61,23 @@ function chart({ first, matches }) {
   return svg;
 }
 
-function editMember({ id, name, first }) {
+function editMember(player) {
   const remove = async () => {
-    await api(`members/${id}/remove`, {}).finally(() => dialog.close());
+    if (!await ask("Remove the player", [`${player.name} will be deleted, with their rating and link.`], "Yes, remove")) return;
+    await api(`members/${player.id}/remove`, {});
+    dialog.close();
     location.hash = "players";
   };
-  const dialog = memberSheet("Change the player", name, first, (body) => api(`members/${id}`, body), button("Remove", remove));
+  const dialog = memberSheet("Change the player", player, (body) => api(`members/${player.id}`, body), button("Remove", remove));
 }
 
 export async function playerPage(id) {
   const player = await api(`members/${id}`), won = player.matches.filter((match) => match.won).length;
   return [
     element("h1", "", player.name),
-    hint(`Rating ${player.rating.toFixed(2)} · experience ${player.experience} · won ${won} of ${player.matches.length} `,
-      state.director && button("Change", () => editMember(player), "link")),
+    hint(`Rating ${player.rating.toFixed(2)} · experience ${player.experience} · won ${won} of ${player.matches.length}`,
+      player.federation && ` · federation number ${player.federation}`, player.hidden && " · has left"),
+    state.director && element("div", "row spaced screen", button("Change", () => editMember(player)), !player.hidden && button("Phone link", () => showLink(player.id))),
     chart(player) && card("FIBS rating", chart(player)),
     card("Matches", !player.matches.length && hint("None yet."), element("ul", "moves", ...player.matches.toReversed().map((match) => element("li", "",
       element("div", "play", match.won ? "Beat " : "Lost to ", link(match.opponent_name, `#player/${match.opponent}`),
@@ -102,7 +110,8 @@ export async function seasonPage(name) {
     card(`Season ${season}`, seasons.length > 1 && picker,
       grid(["", "Player", "Points", "Events", "W–L"], table.map((entry, index) =>
         [index + 1, link(entry.name, `#player/${entry.player}`), entry.points, entry.events, `${entry.wins}–${entry.losses}`])),
-      hint("A point for each match won; 3 more for an event's winner, 2 for its runner-up and 1 for its consolation.")),
-    element("div", "row spaced screen", button("Print", () => print()), link("CSV", `api/season.csv${query}`, "button")),
+      hint("A point for each match won; 3 more for an event's winner, 2 for its runner-up and 1 for its consolation or a lower division.")),
+    element("div", "row spaced screen", button("Print", () => print()), link("Web page", `api/season.html${query}`, "button"),
+      link("CSV", `api/season.csv${query}`, "button"), link("All results as CSV", `api/season/results.csv${query}`, "button")),
   ];
 }

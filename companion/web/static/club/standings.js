@@ -9,11 +9,19 @@ export function honours(event) {
     element("div", title === "Winner" ? "first" : "", element("small", "", title), element("strong", "", event.names[player]))));
 }
 
-export function standings(event, from = 0, to = undefined) {
+// Each group's rows under its name; or all the rows, where there are no groups.
+export function tables(event) {
+  const numbered = (rows) => rows.map((row, index) => ({ ...row, place: index + 1 }));
+  if (!event.groups.length) return event.standings.length ? [{ title: "Standings", rows: numbered(event.standings) }] : [];
+  return event.groups.map((title, index) => ({ title, rows: numbered(event.standings.filter(({ group }) => group === index + 1)) }));
+}
+
+export function standings(event, rows) {
   const swiss = event.plan.format === "swiss";
-  return grid(["", "Player", "Won", "Lost", swiss ? "Opp." : "+/−"], event.standings.slice(from, to).map((row, index) => [
-    from + index + 1,
-    link(event.names[row.player], `./#player/${row.player}`, event.withdrawn.includes(row.player) ? "withdrawn" : ""),
-    row.wins, row.losses, swiss ? row.opponents : row.margin,
-  ]));
+  return grid(["", "Player", "Won", "Lost", swiss ? "Opp." : "+/−"], rows.map((row) => {
+    const left = event.withdrawn.includes(row.player), name = link(element("span", left ? "withdrawn" : "", event.names[row.player]), `./#player/${row.player}`);
+    const notes = [left && "left", row.tie_break && row.wins + row.losses > 0 && `by ${row.tie_break}`].filter(Boolean);
+    if (notes.length) name.append(element("small", "", notes.join(" · ")));
+    return [row.place, name, row.wins, row.losses, swiss ? row.opponents : row.margin];
+  }));
 }

@@ -1,8 +1,8 @@
 // What the club has last said, and who is looking.
 
-import { toast } from "./common.js";
+import { $ } from "./common.js";
 
-export const state = { club: null, boards: {}, director: false };
+export const state = { club: null, boards: {}, director: false, me: null };
 const SILENCE = 40_000; // the club says something every 15 seconds
 
 export function follow(onClub, onBoards) {
@@ -12,7 +12,7 @@ export function follow(onClub, onBoards) {
     const { club, boards } = JSON.parse(message.data);
     clearTimeout(watchdog);
     watchdog = setTimeout(source.onerror, SILENCE);
-    if (first && state.club) toast("");
+    $("offline").hidden = true;
     state.boards = { ...(first ? {} : state.boards), ...boards };
     first = false;
     if (club) onClub((state.club = club));
@@ -21,7 +21,7 @@ export function follow(onClub, onBoards) {
   source.onerror = () => {
     clearTimeout(watchdog);
     source.close();
-    toast("No connection to the club. Trying again.", 0);
+    $("offline").hidden = false;
     setTimeout(() => follow(onClub, onBoards), 2000);
   };
 }

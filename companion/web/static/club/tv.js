@@ -1,12 +1,12 @@
 // The pub's TV: the event's parts in turn, each small enough to read, beside the tables.
 
 import { drawBracket, nodes, rows, trees } from "./bracket.js";
-import { $, api, element } from "./common.js";
-import { showLive, tableCard } from "./floor.js";
-import { honours, standings } from "./standings.js";
+import { $, element } from "./common.js";
+import { boards, currentEvents, liveTables, showLive, tableCard } from "./floor.js";
+import { honours, standings, tables } from "./standings.js";
 import { follow, inTurn, state } from "./state.js";
 
-const SECONDS = 12, MOST_ROWS = 8, MOST_COLUMNS = 6, STANDINGS = 12, MATCHES = 20, SEATS = 5, PAIRINGS = 12;
+const SECONDS = 12, MOST_ROWS = 8, MOST_COLUMNS = 6, STANDINGS = 12, MATCHES = 20, SEATS = 5, PAIRINGS = 12, BOARDS = 4, EVENTS = 8;
 const only = new URLSearchParams(location.search).get("event");
 let turn = 0, events = [];
 
@@ -48,38 +48,50 @@ function slides(event) {
     const names = Object.values(event.names).sort((a, b) => a.localeCompare(b));
     return [{ part: `${names.length} checked in`, draw: () => element("div", "ticks", ...names.map((name) => element("div", "", name))) }];
   }
-  if (event.standings.length) {
-    const round = event.fixtures.at(-1).round, swiss = event.plan.format === "swiss" && !event.finished;
-    const now = swiss ? event.fixtures.filter((fixture) => fixture.round === round) : [];
-    return [
-      ...pages(event.standings.length, 2 * STANDINGS).map((from) => ({ part: "Standings", draw: () => element("div", "halves",
-        ...[from, from + STANDINGS].filter((at) => at < event.standings.length).map((at) => standings(event, at, at + STANDINGS))) })),
-      ...pages(now.length, MATCHES).map((from) => ({ part: `Round ${round} of ${event.rounds}`, draw: () => pairings(event, now.slice(from, from + MATCHES)) })),
-    ];
-  }
+  const round = event.fixtures.at(-1)?.round, swiss = event.plan.format === "swiss" && !event.finished;
+  const now = swiss ? event.fixtures.filter((fixture) => fixture.round === round) : [];
+  const rounds = pages(now.length, MATCHES).map((from) => ({ part: `Round ${round} of ${event.rounds}`, draw: () => pairings(event, now.slice(from, from + MATCHES)) }));
+  return [...tableSlides(event), ...rounds, ...bracketSlides(event)];
+}
+
+// Two columns, each of one long table or two short ones.
+function tableSlides(event) {
+  const parts = tables(event).flatMap(({ title, rows }) => pages(rows.length, STANDINGS).map((from) => ({ title, rows: rows.slice(from, from + STANDINGS) })));
+  const most = parts.every(({ rows }) => rows.length < STANDINGS / 2) ? 4 : 2;
+  const part = ({ title, rows }) => element("div", "", event.groups.length > 1 && element("h3", "", title), standings(event, rows));
+  return pages(parts.length, most).map((from) => ({ part: "Standings", draw: () => element("div", "halves", ...parts.slice(from, from + most).map(part)) }));
+}
+
+function boardSlides() {
+  const live = liveTables().filter(({ id, match }) => state.boards[id] && (!only || `${match.event}` === only));
+  return pages(live.length, BOARDS).map((from) => ({ part: "Live boards", draw: () => boards(live.slice(from, from + BOARDS)) }));
+}
+
+function bracketSlides(event) {
   return trees(event).filter(({ root }, index) => !index || nodes(root).some(({ fixture }) => fixture.players.some(Boolean)))
     .flatMap(({ title, root }) => sections(root).map((section, index, all) =>
       ({ part: all.length > 1 ? `${title}, part ${index + 1} of ${all.length}` : title, draw: () => drawBracket(event, section, { aspect: 1.7 }) })));
 }
 
 function show() {
-  const all = events.flatMap((event) => slides(event).map((slide) => ({ ...slide, event }))), slide = all[turn % all.length];
-  $("title").textContent = slide?.event.plan.name ?? "Backgammon club";
+  const all = events.flatMap((event) => slides(event).map((slide) => ({ ...slide, event }))).concat(boardSlides()), slide = all[turn % all.length];
+  $("title").textContent = slide?.event?.plan.name ?? "Backgammon club";
   $("part").textContent = slide?.part ?? "";
-  $("honours").replaceChildren((slide && honours(slide.event)) || "");
+  $("honours").replaceChildren((slide?.event && honours(slide.event)) || "");
   $("slide").replaceChildren(slide?.draw() ?? "");
   const busy = inRotation(state.club.tables.filter(({ match }) => match), SEATS);
   // With no tables, the matches that are next are all being played.
   const waiting = busy.length ? state.club.next.slice(0, PAIRINGS - 2 * busy.length) : inRotation(state.club.next, PAIRINGS);
   const next = waiting.map(({ names }) => element("p", "next", element("span", "", names[0]), " v ", element("span", "", names[1])));
-  $("floor").replaceChildren(...busy.map((table) => tableCard(table)), next.length ? element("h3", "", "Next") : "", ...next);
+  $("floor").replaceChildren(...busy.map((table) => tableCard(table)), next.length ? element("h3", "", state.club.tables.length ? "Next" : "To play now") : "", ...next);
   showLive();
 }
 
 follow(inTurn(async () => {
-  const listed = state.club.events.filter(({ id }) => !only || `${id}` === only), running = listed.filter((event) => !event.finished);
-  const tonight = listed.filter(({ date, finished }) => !finished || date === (running[0] ?? listed[0]).date);
-  events = await Promise.all(tonight.slice(0, 4).map(({ id }) => api(`events/${id}`)));
+  const wanted = only ? state.club.events.filter(({ id }) => `${id}` === only) : currentEvents().slice(0, EVENTS);
+  // Nobody is at the TV to read an error: it keeps what it has, and asks again at the next change.
+  const fetched = await Promise.all(wanted.map(({ id }) => fetch(`api/events/${id}`).then((answer) => answer.ok && answer.json()))).catch(() => events);
+  events = fetched.filter(Boolean);
   show();
 }), showLive);
 setInterval(() => state.club && show(turn++), SECONDS * 1000);

@@ -1,22 +1,40 @@
 import csv
 import io
+import itertools
 
+import openpyxl
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from companion.club.server.member_list import read_members, same_name, write_csv
-from companion.errors import ClubError
-from companion.text import as_text, one_line
+from companion.club.lists.cells import write_csv
+from companion.club.lists.layout import Column, find_layout
+from companion.club.lists.member_list import read_members
+from companion.club.names import same_name
+from companion.errors import ClubError, FileError
+from companion.text import one_line
 
 CLEAN = 'Name,Rating,Experience\nZoë Müller,1612.5,1200\n"Smith, Bob",1488,40\nRenée O\'Neil,,\n'
 SEMICOLONS = "Name;Rating;Experience\nZoë Müller;1612,5;1.200\nSmith, Bob;1488;40\nRenée O'Neil;;\n"
 MEMBERS = [("Zoë Müller", 1612.5, 1200), ("Smith, Bob", 1488, 40), ("Renée O'Neil", 1500, 0)]
 
 
-def read(data):
-    text = as_text(data if isinstance(data, bytes) else data.encode(), 10**6, "the list")
-    return [(m.name, m.rating.points, m.rating.experience) for m in read_members(text).members]
+def listed(data, chosen=None):
+    return read_members(find_layout(data if isinstance(data, bytes) else data.encode(), chosen))
+
+
+def read(data, chosen=None):
+    return [(member.name, *member.rating) for member in listed(data, chosen).members]
+
+
+def workbook(*sheets):
+    book = openpyxl.Workbook()
+    for rows in sheets:
+        sheet = book.create_sheet()
+        for row in rows:
+            sheet.append(row)
+    book.save(file := io.BytesIO())
+    return file.getvalue()
 
 
 @pytest.mark.parametrize(
@@ -38,7 +56,17 @@ def read(data):
         CLEAN.replace("Name,Rating,Experience", " PLAYER NAME , FIBS rating , Exp. "),
         CLEAN.replace("1612.5,1200", '"1,612.50","1,200"').replace("Neil,,", "Neil,n/a,-"),
         CLEAN.partition("\n")[2],
+        CLEAN.replace("Rating", "Rating 2026").replace("1488", "1488*"),
+        CLEAN.replace("Name,Rating,Experience", "Фамилия и имя,Рейтинг,Опыт"),
+        CLEAN + ",,\n3 members,,\nUpdated 12/10/2026,,\n",
+        CLEAN + "Average,1550,620\n\n* has not paid,,\nSecretary: Ann,,\n",
+        CLEAN.replace("Renée", "Juniors:\nRenée"),
+        workbook(
+            [["Notes"]],
+            [["Our club"], [], [None, "Name", "Elo", "Exp"], *([None, *m] for m in MEMBERS)],
+        ),
     ],
+    ids=itertools.count(),
 )
 def test_a_list_reads_the_same_however_it_is_saved(data):
     assert read(data) == MEMBERS
@@ -53,6 +81,14 @@ def test_a_list_reads_the_same_however_it_is_saved(data):
         "No.,Surname,First name,Phone\n1,Lee,Ann,555\n2,Ray,Bob,556",
         "Name;Vorname\nLee;Ann\nRay;Bob",
         "Member,Name\n17,Ann Lee\n18,Bob Ray",
+        "Member,First,Surname\n17,Ann,Lee\n18,Bob,Ray",
+        "Player;Nachname;Vorname\nA17;Lee;Ann\nA18;Ray;Bob",
+        "Surname, First name;Rating\nLee, Ann;1500\nRay, Bob;1600",
+        '"Name (Last, First)",Rating\n"Lee, Ann",1500\n"Ray, Bob",1600',
+        "Imię;Nazwisko\nAnn;Lee\nBob;Ray",
+        "1,Ann Lee,1500,ann@a.example\n2,Bob Ray,1600,bob@a.example",
+        "Pelaaja;Luku\nAnn Lee;1500\nBob Ray;1600",
+        "Season 2026\n\nAnn Lee\nBob Ray\n2 players",
         "Member #,Player\n17,Ann Lee\n18,Bob Ray",
     ],
 )
@@ -65,11 +101,43 @@ def test_a_single_column_keeps_its_commas():
 
 
 def test_a_name_that_is_there_twice_is_pointed_out():
-    assert read_members("Name,Rating\nJo Lee,0\nAl,\nJO LEE,").repeated == ["Jo Lee"]
+    assert listed("Name,Rating\nJo Lee,0\nAl,\nJO LEE,").repeated == ["Jo Lee"]
+
+
+def test_two_rows_of_one_name_that_differ_are_two_people():
+    found = listed("Name,Email\nJo Lee,jo@a.example\nJo Lee,lee@a.example")
+    assert (len(found.members), found.namesakes, found.repeated) == (2, ["Jo Lee"], [])
+
+
+def test_of_several_ratings_the_current_one_is_taken():
+    assert read("Name,Rating 2025,Rating 2026,Rating change\nAnn,1400,1450,50") == [
+        ("Ann", 1450, 0)
+    ]
+    assert read("Name,Peak rating,BMAB rating\nAnn,1700,1450") == [("Ann", 1450, 0)]
+
+
+def test_rows_that_are_passed_over_are_named():
+    assert listed("Name;Rating\nAnn;\n\nBob 2;\n2 members;").skipped == ["line 5: 2 members"]
+
+
+def test_the_columns_can_be_chosen():
+    text = "Name,Old,New,Known as\nAnn,1400,1450,Annie"
+    assert read(text, {Column.RATING: 2, Column.NAME: 3}) == [("Annie", 1450, 0)]
+    assert read("Name,Rating\nAnn,strong", {Column.RATING: None}) == [("Ann", 1500, 0)]
+    with pytest.raises(ClubError, match="no column 9"):
+        read(text, {Column.RATING: 8})
+
+
+@pytest.mark.parametrize(
+    "data", [workbook([["Ann"]])[:900], b"\xd0\xcf\x11\xe0 old"], ids=["cut", "xls"]
+)
+def test_a_workbook_that_cannot_be_read_is_refused(data):
+    with pytest.raises(FileError, match=r"save it as \.xlsx or CSV"):
+        read(data)
 
 
 def test_columns_that_are_passed_over_are_named():
-    assert read_members("Name,Email,Paid\nAnn,a@b.example,yes").unused == ["Email", "Paid"]
+    assert listed("Name,Email,Paid\nAnn,a@b.example,yes").unused == ["Email", "Paid"]
 
 
 @pytest.mark.parametrize(
@@ -79,7 +147,6 @@ def test_columns_that_are_passed_over_are_named():
         ("Name,Rating\nAnn,strong", "line 2: the rating 'strong'"),
         ("Name,Rating\nAnn,15000", "line 2: the rating"),
         ("Name,Rating\n,1500", "line 2 has a rating but no name"),
-        ("Name,Rating\nAnn,1500\n\nANN,1600", "lines 2 and 4 are both ANN"),
         ("Name,Rating\nAnn,1512,5", "line 2 has more columns"),
         ("Name\n" + "x" * 41, "line 2: a name has at most 40"),
         ("Who,Where\nAnn,Leeds", "head the one with names Name"),

@@ -1,0 +1,35 @@
+"""Who is at the club, and which events are tonight's."""
+
+from __future__ import annotations
+
+import datetime
+from collections.abc import Collection, Sequence
+
+from companion.club.server import members
+from companion.club.server.store import Store
+from companion.club.tournament.draw import Draw
+
+_NIGHT_ENDS = 6 * 3600  # seconds after midnight
+
+
+def tonight(store: Store) -> frozenset[datetime.date]:
+    """Today; and in the small hours, yesterday too."""
+    return frozenset((store.today, datetime.date.fromtimestamp(store.clock() - _NIGHT_ENDS)))
+
+
+def is_tonights(draw: Draw, dates: Collection[datetime.date]) -> bool:
+    """An event in one sitting that is set for tonight, or has been taken up again tonight."""
+    return draw.plan.format.is_one_sitting and (
+        draw.plan.date in dates or draw.last_played in dates
+    )
+
+
+def takes_entries(draw: Draw, dates: Collection[datetime.date]) -> bool:
+    """Whether members may put themselves in it."""
+    return is_tonights(draw, dates) and not draw.event.places
+
+
+def mark(store: Store, players: Sequence[int], here: bool) -> None:
+    for player in players:
+        members.member(store, player)
+    store.set_presence(players, here)

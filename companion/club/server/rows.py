@@ -1,0 +1,103 @@
+"""What the club's file holds, apart from its events."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import TypeAlias
+
+from companion.club.messages import Booking
+from companion.club.tournament.event import Outcome, Pair
+from companion.club.tournament.ratings import Rating
+
+NO_TABLE = 0
+# For each fixture and its players, the ticket of the record that came last.
+Recorded: TypeAlias = dict[tuple[str, frozenset[int]], str]
+
+
+@dataclass(frozen=True)
+class Member:
+    """`first` is the rating before any of the club's results, and `tag` tells namesakes apart.
+
+    `batch` numbers the import that added them. `link` is the secret of their phone, if any.
+    """
+
+    id: int | None
+    name: str
+    first: Rating = Rating()  # noqa: RUF009 - a tuple
+    tag: str = ""
+    federation: str = ""
+    hidden: bool = False
+    batch: int = 0
+    link: str = ""
+
+
+@dataclass(frozen=True)
+class ClubTable:
+    """`key` is the hash of its box's key; None where it has no box."""
+
+    id: int
+    name: str
+    key: str | None
+    open: bool
+
+
+@dataclass(frozen=True)
+class Ticket:
+    """A fixture that has been called: to a table, or to NO_TABLE in a club that has none."""
+
+    id: str
+    table: int
+    event: int
+    key: str
+    pair: Pair
+    begun: bool
+    booking: Booking
+
+    @property
+    def length(self) -> int:
+        return int(self.booking.match["length"])
+
+
+@dataclass(frozen=True)
+class Note:
+    """Something for the director: a `call`, a `conflict`, a `dispute` or a `notice`.
+
+    Its `players` are not called to play each other until it is closed.
+    """
+
+    id: int
+    kind: str
+    text: str
+    ticket: str
+    players: Pair
+
+
+@dataclass(frozen=True)
+class Claim:
+    """A result that one `member` has reported. `points` are the loser's.
+
+    It has a `note` once the opponent has disputed it.
+    """
+
+    event: int
+    key: str
+    member: int
+    winner: int
+    loser: int
+    length: int
+    points: int | None = None
+    note: int = 0
+
+    @property
+    def outcome(self) -> Outcome:
+        score = None if self.points is None else (self.length, self.points)
+        return Outcome(self.key, self.winner, self.loser, self.length, score=score)
+
+
+@dataclass(frozen=True)
+class Invitation:
+    """To a friendly match."""
+
+    member: int
+    opponent: int
+    length: int

@@ -1,0 +1,132 @@
+"""What one member's phone shows: above all, where to go or whom they are waiting for."""
+
+from __future__ import annotations
+
+from companion.club.names import alphabetical
+from companion.club.server.presence import is_tonights, takes_entries
+from companion.club.server.snapshot import Snapshot
+from companion.club.tournament.draw import Draw
+from companion.club.tournament.event import Fixture
+from companion.web.club import models
+from companion.web.club.floor_views import pairing
+
+
+def _match(club: Snapshot, member: int, number: int, fixture: Fixture) -> models.OwnMatch:
+    claim, ticket = club.claims.get((number, fixture.key)), club.called.get((number, fixture.key))
+    table = club.tables.get(ticket.table) if ticket else None
+    return {
+        **pairing(club, number, fixture.key),
+        "put_off": fixture.key in club.draws[number].event.put_off,
+        "opponent": club.names[sum(fixture.pair or ()) - member],
+        "at_box": bool(table and table.key),
+        "claim": {
+            "mine": claim.member == member,
+            "won": claim.winner == member,
+            "points": claim.points,
+            "disputed": bool(claim.note),
+        }
+        if claim
+        else None,
+    }
+
+
+def _matches(club: Snapshot, member: int) -> list[models.OwnMatch]:
+    queued = {(match.event, match.fixture.key) for match in club.queue}
+
+    def urgency(match: models.OwnMatch) -> tuple[bool, ...]:
+        draw, waits = club.draws[match["event"]], (match["event"], match["key"]) in queued
+        tonight = is_tonights(draw, club.tonight) or draw.is_friendly
+        return match["called"], waits, bool(match["claim"]), tonight, not match["away"]
+
+    found = (
+        _match(club, member, number, fixture)
+        for number, draw in club.open_draws.items()
+        if member in draw.event.entrants
+        for fixture in draw.fixtures.values()
+        if fixture.is_due and member in fixture.players
+    )
+    return sorted(found, key=urgency, reverse=True)
+
+
+def _awaited(club: Snapshot, draw: Draw, member: int) -> str:
+    """For someone who is still in an event, and has no opponent yet."""
+
+    def both(fixture: Fixture) -> str:
+        return " v ".join(club.names[player] for player in fixture.pair or ())
+
+    if not draw.event.places:
+        return "Waiting for the draw"
+    own = (f for f in draw.fixtures.values() if f.winner is None and member in f.players)
+    for source in (s for fixture in own for s in fixture.sources if s.player is None and s.key):
+        while (earlier := draw.fixtures[source.key]).is_bye:
+            source = next(s for s in earlier.sources if s.player is None)
+            if not source.key:
+                return f"Waiting for the {source.place}"
+        who = both(earlier) or f"the {draw.title(earlier).lower()}"
+        return f"Waiting for the {'loser' if source.lost else 'winner'} of {who}"
+    due = [fixture for fixture in draw.fixtures.values() if fixture.is_due]
+    return (
+        f"Waiting for {both(due[0])}" if len(due) == 1 else f"Waiting for {len(due)} matches to end"
+    )
+
+
+def _state_of(club: Snapshot, match: models.OwnMatch) -> str | None:
+    """None for a match that nobody is waiting for, as most of a league's."""
+    draw, opponent, claim = club.draws[match["event"]], match["opponent"], match["claim"]
+    against = f"against {opponent}, to {match['length']}"
+    if claim and claim["disputed"]:
+        return "Waiting for the director"
+    if claim:
+        return f"Waiting for {opponent} to confirm" if claim["mine"] else "Is this result right?"
+    ticket = club.called.get((match["event"], match["key"]))
+    if ticket and (ticket.table in club.tables or not club.tables):
+        return f"{club.tables[ticket.table].name if club.tables else 'Any board'}, {against}"
+    if ticket or any(
+        (w.event, w.fixture.key) == (match["event"], match["key"]) for w in club.queue
+    ):
+        return f"Waiting for a table, {against}"
+    if not (is_tonights(draw, club.tonight) or draw.is_friendly):
+        return None
+    if match.get("put_off"):
+        return f"Your match with {opponent} is put off"
+    return f"Waiting for {opponent}, who {'is not here' if match['away'] else 'has another match'}"
+
+
+def _headline(club: Snapshot, member: int, matches: list[models.OwnMatch]) -> tuple[str, str]:
+    if member not in club.here and not (matches and matches[0]["called"]):
+        return "You are not checked in", "Only those who are here are called to play."
+    if matches and (state := _state_of(club, matches[0])):
+        return state, f"{matches[0]['event_name']} · {matches[0]['title']}"
+    tonights = [draw for draw in club.draws.values() if is_tonights(draw, club.tonight)]
+    for draw in (draw for draw in tonights if member in draw.still_in):
+        return _awaited(club, draw, member), draw.plan.name
+    won = (f"{t} of {d.plan.name}" for d in tonights for t, p in d.honours.items() if p == member)
+    return "No match for you now", " · ".join(won).replace(
+        "Consolation of", "Consolation winner of"
+    )
+
+
+def own_page(club: Snapshot, member: int) -> models.OwnPage:
+    matches = _matches(club, member)
+    headline, detail = _headline(club, member, matches)
+    others = sorted(club.here - {member}, key=lambda player: alphabetical(club.names[player]))
+    return {
+        "id": member,
+        "name": club.names[member],
+        "here": member in club.here,
+        "headline": headline,
+        "detail": detail,
+        "matches": matches,
+        "entries": [
+            {"id": number, "name": draw.plan.name, "entered": member in draw.event.entrants}
+            for number, draw in club.open_draws.items()
+            if takes_entries(draw, club.tonight)
+        ],
+        "invitations": [
+            {"id": other, "name": club.names[other], "length": i.length, "mine": i.member == member}
+            for i in club.invitations
+            for other in {i.member, i.opponent} - {member}
+            if member in (i.member, i.opponent)
+        ],
+        "opponents": [{"id": player, "name": club.names[player]} for player in others],
+    }

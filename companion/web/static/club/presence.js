@@ -1,0 +1,51 @@
+// Lists of names for the director to tick: who is here, and who is in an event.
+
+/** @import { MemberView } from "api/club" */
+
+import { api } from "./client.js";
+import { element } from "./common.js";
+import { card, hint, tick } from "./parts.js";
+import { nameSearch } from "./search.js";
+
+/**
+ * @param {MemberView[]} members
+ * @param {(member: MemberView) => boolean} isTicked
+ * @param {(id: number, wanted: boolean) => Promise<unknown>} set gives false if it was not done
+ * @returns {HTMLElement[]}
+ */
+export function ticks(members, isTicked, set) {
+  return members.map((member) => {
+    const label = tick(member.name, "", isTicked(member));
+    const box = label.firstChild;
+    box.onchange = async () => {
+      const wanted = box.checked;
+      let done = false;
+      try {
+        done = (await set(member.id, wanted)) !== false;
+      } finally {
+        box.checked = done ? wanted : !wanted;
+      }
+    };
+    return label;
+  });
+}
+
+const search = nameSearch();
+
+export async function herePage() {
+  /** @type {MemberView[]} */
+  const members = await api("members");
+  const labels = ticks(
+    members,
+    ({ here }) => here,
+    (id, here) => api("members/presence", { players: [id], here }),
+  );
+  return [
+    card(
+      `${members.filter(({ here }) => here).length} here`,
+      hint("Only those who are here are called. Someone who is away keeps their place in a draw."),
+      ...search.over(labels),
+      element("div", "ticks", ...labels),
+    ),
+  ];
+}

@@ -1,0 +1,244 @@
+"""Rules that hold at every step of random events with late entries, leavers and corrections."""
+
+from collections import Counter
+from functools import cache
+from itertools import combinations, pairwise
+from random import Random
+from typing import NamedTuple
+
+import pytest
+
+from companion.club.tournament import acts, entries
+from companion.club.tournament.consequences import consequences
+from companion.club.tournament.draw import Draw
+from companion.club.tournament.event import BYE, Outcome
+from companion.club.tournament.plan import Flight
+from companion.errors import ClubError
+from tests.club.tournament.test_formats import drawn, won
+
+KINDS = "knockout", "double", "swiss", "round-robin", "league", "groups"
+NAMES = {player: f"<{player}>" for player in range(1, 200)}
+WEIGHTS = {"play": 14, "leave": 2, "return": 1, "enter": 2, "correct": 2, "clear": 1, "end": 0.4}
+every_kind = pytest.mark.parametrize("kind", KINDS)
+
+
+class Step(NamedTuple):
+    act: str
+    player: int
+    before: Draw
+    after: Draw
+
+
+def attempt(act, draw, rng, order):
+    """The player whom the act is about, and the event after it."""
+    event, decided = draw.event, [f for f in draw.fixtures.values() if f.outcome]
+    if act == "play" or (act in ("correct", "clear") and decided):
+        fixture = rng.choice(draw.due if act == "play" else decided)
+        score, forfeit = rng.choice([((7, rng.randrange(7)), False)] * 5 + [(None, True)])
+        outcome = Outcome(fixture.key, *rng.sample(fixture.pair, 2), 7, order, score, forfeit)
+        return 0, acts.with_result(
+            event, fixture.key, fixture.pair, None if act == "clear" else outcome
+        )
+    if act == "leave":
+        return (player := rng.choice(event.entrants)), entries.withdrawn(event, player)
+    if (act == "enter" and len(event.entrants) < 10) or (act == "return" and event.withdrawn):
+        player = rng.choice(event.withdrawn) if act == "return" else 20 + order
+        return player, entries.entered(event, player)
+    return 0, acts.ended(event, True) if act == "end" else event
+
+
+@cache
+def steps(kind):
+    found = []
+    for seed in range({"swiss": 200, "league": 20, "groups": 30}.get(kind, 50)):
+        rng = Random(seed)
+        groups = {"groups": rng.randint(1, 2)} if kind in ("league", "groups") else {}
+        draw = Draw(drawn(rng.randint(4, 8), kind, seed=str(seed), last_chance=True, **groups))
+        for order in range(1, 170):
+            if draw.finished:
+                break
+            (act,) = rng.choices([*WEIGHTS], WEIGHTS.values())
+            try:
+                player, event = attempt(act, draw, rng, order)
+            except ClubError:
+                continue
+            if event != draw.event:
+                found.append(Step(act, player, draw, draw := Draw(event)))
+        assert draw.finished
+    assert {step.act for step in found} == {*WEIGHTS}
+    return found
+
+
+def shown(draw):
+    return {key: (f.players, f.winner, f.outcome) for key, f in draw.fixtures.items()}
+
+
+def counted(draw):
+    return {fixture.outcome for fixture in draw.fixtures.values() if fixture.outcome}
+
+
+def test_a_swiss_bye_goes_to_the_lowest_score_that_has_not_had_one():
+    checked = 0
+    for _, _, before, after in steps("swiss"):
+        number, fixtures = len(after.event.pairings), after.fixtures.values()
+        *_, (holder, other) = pairs = after.event.pairings[-1]
+        old = before.event.pairings[number - 1 :][:1]
+        if other == BYE and not (old and old[0][:-1] == pairs[:-1]):  # it has just been paired
+            wins = Counter(f.winner for f in fixtures if f.round < number)
+            byes = Counter(f.winner for f in fixtures if f.round < number and f.is_bye)
+            field = {player for pair in pairs for player in pair} - {BYE}
+            assert (byes[holder], wins[holder]) == min((byes[p], wins[p]) for p in field)
+            checked += 1
+    assert checked > 100
+
+
+@every_kind
+def test_no_title_is_won_without_play_wherever_the_event_is_ended(kind):
+    for step in steps(kind):
+        for draw in step.after, Draw(acts.ended(step.after.event, True)):
+            played = [outcome for outcome in counted(draw) if not outcome.forfeit]
+            winners = {outcome.winner for outcome in played}
+            for title, player in draw.honours.items():
+                losers = {outcome.loser for outcome in played if title == "Runner-up"}
+                assert player in winners | losers
+
+
+@every_kind
+def test_two_players_who_leave_before_their_match_win_nothing_by_it(kind):
+    for step in steps(kind)[::5]:
+        for fixture in step.after.due[:1]:
+            event, (one, other) = step.after.event, fixture.pair
+            set_aside = {*event.outcomes} - counted(step.after)
+            if set_aside or event.went_on(other, fixture.flight, fixture.round):
+                continue  # a correction has opened an old match again
+            after = Draw(entries.withdrawn(entries.withdrawn(event, one), other))
+            left = after.fixtures.get(fixture.key)
+            # In a Swiss, the first to go may end the round, with the other still there.
+            if left and left.pair == fixture.pair and after.event.pairings == event.pairings:
+                assert (left.how, left.winner, left.loser) == ("void", BYE, BYE)
+            assert not after.plan.format.has_bracket or after.winner not in fixture.pair
+
+
+@every_kind
+def test_coming_and_going_never_sets_a_result_aside(kind):
+    for act, _, before, after in steps(kind):
+        assert act in ("correct", "clear") or counted(before) <= counted(after)
+
+
+@every_kind
+def test_a_withdrawal_a_late_entry_and_an_ending_are_undone_by_their_opposites(kind):
+    for act, player, before, after in steps(kind):
+        if act == "enter":
+            undone = entries.withdrawn(after.event, player)
+            assert undone == before.event
+        elif act == "leave" and player in after.event.withdrawn:
+            if counted(after) != counted(before):
+                continue  # the walkover brought back a result that had been set aside, which stays
+            undone = entries.entered(after.event, player)
+            assert (shown(Draw(undone)), undone.withdrawn) == (
+                shown(before),
+                before.event.withdrawn,
+            )
+        elif act == "end":
+            undone = Draw(acts.ended(after.event, False))
+            assert counted(undone) == counted(before) and not undone.finished
+
+
+@every_kind
+def test_a_preview_has_one_line_for_each_match_that_changes_and_names_who_is_in_it(kind):
+    for act, _, before, after in steps(kind):
+        if act not in ("correct", "clear"):
+            continue
+        lines, old, new = consequences(before, after, NAMES, {}), shown(before), shown(after)
+
+        def seen(state):
+            players, winner, outcome = state or ((), None, None)
+            told = outcome and (outcome.score, outcome.forfeit)
+            return ({*players} - {None, BYE}, winner or None, told) if any(players) else None
+
+        changed = [key for key in old | new if seen(old.get(key)) != seen(new.get(key))]
+        for key in changed:
+            draw = after if key in new else before
+            title, now = draw.title(draw.fixtures[key]), seen(new.get(key))
+            halves = [line.partition(", in place of")[0] for line in lines]
+            wanted = [NAMES[player] for player in now[0]] if now else ["no match"]
+            assert any(h.startswith(title) and all(w in h for w in wanted) for h in halves)
+        aside = (counted(before) - counted(after)) & {*after.event.outcomes}
+        assert sum("set aside" in line for line in lines) == len(aside)
+        for title in before.honours | after.honours:
+            differs = before.honours.get(title) != after.honours.get(title)
+            assert any(line.startswith(f"{title}:") for line in lines) == differs
+
+
+@pytest.mark.parametrize("kind", KINDS[2:])
+def test_the_tie_break_that_is_shown_does_separate_the_players(kind):
+    seen = set()
+    for step in steps(kind)[::3]:
+        rows = step.after.standings
+        for row in rows:
+            level = [r for r in rows if (r.group, r.wins) == (row.group, row.wins) and r is not row]
+            assert bool(row.tie_break) == bool(level)
+            seen.add(row.tie_break)
+            if row.tie_break == "opponents' wins":
+                assert all(other.opponents != row.opponents for other in level)
+            if row.tie_break == "points difference":
+                assert any(other.margin != row.margin for other in level)
+        assert all(a.wins >= b.wins for a, b in pairwise(rows) if a.group == b.group)
+    assert {"head to head", "points difference", "lot"} < seen
+
+
+@pytest.mark.parametrize("kind", ["league", "groups"])
+def test_everyone_in_a_group_meets_everyone_else_in_it_once(kind):
+    for _, _, _, draw in steps(kind)[::3]:
+        meetings = sorted(f.pair for f in draw.fixtures.values() if f.group)
+        groups = draw.event.groups
+        assert meetings == sorted(p for group in groups for p in combinations(sorted(group), 2))
+        assert sorted(player for group in groups for player in group) == sorted(draw.event.entrants)
+
+
+def play_out_groups(event):
+    while due := [fixture for fixture in Draw(event).due if fixture.group]:
+        event = won(event, *due[0].pair)  # the lower number wins
+    return Draw(event)
+
+
+@pytest.mark.parametrize(("groups", "qualifiers"), [(2, 2), (3, 2), (4, 2), (5, 1), (4, 3), (8, 2)])
+def test_the_best_of_each_group_go_on_and_do_not_meet_again_at_once(groups, qualifiers):
+    event = drawn(4 * groups, "groups", seeded=True, groups=groups, qualifiers=qualifiers)
+    first = [f for f in play_out_groups(event).fixtures.values() if f.key.startswith("main.1.")]
+    through = sorted(player for fixture in first for player in fixture.players if player)
+    assert through == sorted(p for group in event.groups for p in sorted(group)[:qualifiers])
+    assert not any({*fixture.players} <= {*group} for fixture in first for group in event.groups)
+
+
+def test_a_longer_last_round_is_the_knock_outs_final_only():
+    draw = Draw(drawn(8, "groups", variations=[{"round": -1, "terms": {"length": 11}}]))
+    longer = [f for f in draw.fixtures.values() if draw.terms(f).length == 11]
+    assert [(fixture.flight, draw.title(fixture)) for fixture in longer] == [(Flight.MAIN, "Final")]
+
+
+def test_divisions_go_by_rating_and_each_has_its_winner():
+    event = drawn(7, "league", groups=2)
+    assert event.groups == ((1, 2, 3, 4), (5, 6, 7))
+    event = entries.moved(event, 4, 2)
+    assert play_out_groups(event).honours == {"Winner": 1, "Runner-up": 2, "Division 2": 4}
+    with pytest.raises(ClubError, match="has been played"):
+        entries.moved(won(event, 4, 5), 4, 1)
+    with pytest.raises(ClubError, match="each division needs at least 2"):
+        drawn(3, "league", groups=2)
+
+
+def test_ending_a_swiss_in_its_first_round_does_not_crown_the_bye():
+    event = drawn(5, "swiss", seeded=True)
+    assert Draw(acts.ended(event, True)).honours == {}
+    ended = Draw(acts.ended(won(event, 2, 4), True))
+    assert (ended.standings[0].player, ended.winner, ended.standings[1].wins) == (2, 2, 0)
+
+
+def test_someone_who_comes_back_to_a_swiss_leaves_earlier_walkovers_standing():
+    event = won(entries.withdrawn(drawn(6, "swiss", seeded=True), 6), 1, 4)
+    event = won(event, 2, 5)
+    event = won(event, *Draw(event).due[0].pair)
+    back = Draw(entries.entered(event, 6))
+    assert back.fixtures["main.1.3"].how == "walkover"
+    assert {fixture.round for fixture in back.due} == {2} and 6 in back.due[-1].pair
