@@ -3,7 +3,6 @@
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, suppress
-from functools import lru_cache
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -35,7 +34,7 @@ class FileMatch:
         self.file, self._video = CorrectedFile(path), load_index(path)
         self._record = self.file.record
         self._writing, self._decoding = threading.Lock(), threading.Lock()
-        self._jpeg = lru_cache(_FRAMES_KEPT)(self._decode)
+        self._frames: dict[float, bytes] = {}
 
     def record(self, number: int) -> Record:
         if number != 1:
@@ -73,12 +72,13 @@ class FileMatch:
     def frame(self, game: int, turn: int, when: str) -> bytes:
         if (time := self._time(game, turn, when)) is None:
             raise HTTPException(404, "the video has no such turn")
-        return self._jpeg(time)
-
-    def _decode(self, time: float) -> bytes:
-        assert self._video is not None, "only a video gives times"
-        with self._decoding:
-            return to_jpeg(self._video.picture(time))
+        if (jpeg := self._frames.get(time)) is None:
+            with self._decoding:
+                assert self._video is not None, "only a video gives times"
+                jpeg = self._frames.get(time) or to_jpeg(self._video.picture(time))
+                if len(self._frames) < _FRAMES_KEPT:
+                    self._frames[time] = jpeg
+        return jpeg
 
     def doubted_frames(self) -> list[tuple[int, int, str]]:
         """Those that the review is going to ask for, in that order."""
