@@ -132,9 +132,10 @@ def evaluate(match: Match, plies: int, progress: Callable[[float], None]) -> lis
 def _run(program: str, folder: Path, games_done: Callable[[int], None]) -> None:
     # At the lowest priority, so that a table on the same machine never waits for it.
     command = ["nice", "-n", "19", program, "-t", "-q", "-r", "-p", "script.py"]
+    home = os.environ | {"HOME": str(folder)}  # it writes there, and a service has no home
     nowhere, done = subprocess.DEVNULL, 0
     with subprocess.Popen(
-        command, cwd=folder, stdin=nowhere, stdout=subprocess.PIPE, stderr=nowhere
+        command, cwd=folder, env=home, stdin=nowhere, stdout=subprocess.PIPE, stderr=nowhere
     ) as running:
         try:
             for line in running.stdout or ():

@@ -127,8 +127,9 @@ def test_a_box_joins_plays_and_calls_and_anyone_can_watch(browser, club, problem
         guest.get_by_role("link", name=".mat").click()
     assert "1 point match" in download.value.path().read_text()
     guest.get_by_role("link", name="Replay").click()
-    tap(guest, "→")
-    expect(guest.get_by_text("Game 1, ")).not_to_contain_text("at 0-0")
+    guest.get_by_label("Forward").click()
+    expect(guest.locator("#players")).to_contain_text("game 1 · turn 2")
+    guest.get_by_role("link", name="Back").click()
     guest.get_by_role("link", name="Season").click()
     expect(guest.locator("tbody tr").first).to_contain_text(winner)
 

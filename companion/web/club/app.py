@@ -14,7 +14,13 @@ from companion.club.server.backups import LARGEST_BACKUP
 from companion.club.server.box_registry import BoxRegistry
 from companion.club.server.running_club import RunningClub
 from companion.errors import NotFoundError, NotYoursError, StorageError
-from companion.web.club import box_routes, director_routes, phone_routes, public_routes
+from companion.web.club import (
+    box_routes,
+    director_routes,
+    phone_routes,
+    public_routes,
+    study_routes,
+)
 from companion.web.club.stream import ClubStream
 from companion.web.common.access import Access, Body
 from companion.web.common.routes import PAGES, new_app, session_routes
@@ -43,7 +49,7 @@ def make_app(
     # Cookies ignore ports, and a table's page may be on the same machine.
     app, access = new_app(_STATUSES, _BODIES), Access(pin, cookie="club-director")
     own_keys = box_routes.routes(registry), phone_routes.routes(club)
-    for router in *own_keys, public_routes.routes(club, updates):
+    for router in *own_keys, public_routes.routes(club, updates), study_routes.routes(club):
         app.include_router(router, prefix="/api")
     app.include_router(session_routes(access, virtual=False), prefix="/api")
     for router in director_routes.routes(club, registry, url):

@@ -1,14 +1,14 @@
 // The members, one player's matches and rating, a match's record, and the season.
 
-import { drawBoard, shape } from "./board.js";
+import { shape } from "./board.js";
 import { api } from "./client.js";
 import { element } from "./common.js";
 import { importButton } from "./import.js";
 import { showLink } from "./links.js";
 import { ask, button, card, choice, field, grid, hint, link, plural, row, sheet, tick } from "./parts.js";
+import { performanceCard } from "./performance.js";
 import { nameSearch } from "./search.js";
 import { state } from "./state.js";
-import { stepsOf } from "./steps.js";
 
 const search = nameSearch();
 const downloads = (record, className) => ["mat", "sgf", "json"].map((suffix) => link(`.${suffix}`, `api/records/${record}/download.${suffix}`, className));
@@ -79,6 +79,7 @@ export async function playerPage(id) {
       player.federation && ` · federation number ${player.federation}`, player.hidden && " · has left"),
     state.director && element("div", "row spaced screen", button("Change", () => editMember(player)), !player.hidden && button("Phone link", () => showLink(player.id))),
     chart(player) && card("FIBS rating", chart(player)),
+    await performanceCard(id),
     card("Matches", !player.matches.length && hint("None yet."), element("ul", "moves", ...player.matches.toReversed().map((match) => element("li", "",
       element("div", "play", match.won ? "Beat " : "Lost to ", link(match.opponent_name, `#player/${match.opponent}`),
         match.score ? ` ${(match.won ? match.score : match.score.toReversed()).join("–")}` : match.forfeit && " by forfeit",
@@ -88,18 +89,9 @@ export async function playerPage(id) {
   ];
 }
 
-export async function recordPage(record) {
-  const match = await api(`records/${record}`), steps = stepsOf(match), board = element("div", ""), caption = element("p", "");
-  const slider = Object.assign(element("input", ""), { type: "range", min: 0, max: steps.length - 1, value: 0, ariaLabel: "Turn" });
-  const move = (by) => {
-    slider.valueAsNumber += by;
-    const step = steps[slider.value];
-    drawBoard(board, step.board, step);
-    caption.textContent = step.caption;
-  };
-  (slider.oninput = () => move(0))();
-  return [element("div", "narrow", card(`${match.names[0]} ${match.score.join(" – ")} ${match.names[1]}`, board, caption,
-    element("div", "stepper", button("←", () => move(-1)), slider, button("→", () => move(1))), row(...downloads(record, "button"))))];
+export function recordPage(record) {
+  location.replace(`match.html?record=${encodeURIComponent(record)}`);
+  return [];
 }
 
 export async function seasonPage(name) {

@@ -86,6 +86,12 @@ document.body.dataset.server = source === "file" ? "review" : source;
 const back = find("back-link", HTMLAnchorElement);
 back.hidden = source === "file";
 back.href = source === "club" ? "./#players" : "./#tab=matches";
+if (source === "club" && document.referrer.startsWith(location.origin)) {
+  back.addEventListener("click", (event) => {
+    event.preventDefault();
+    history.back(); // many of the club's pages lead to a record
+  });
+}
 const pictures = find("verdict-pictures", HTMLAnchorElement);
 pictures.hidden = source !== "table";
 pictures.href = `./#tab=disputes&match=${number}`;

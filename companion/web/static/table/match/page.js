@@ -12,6 +12,7 @@ export const path = ticket ? `records/${encodeURIComponent(ticket)}` : `matches/
  * @template {Element} Kind
  * @param {string} id
  * @param {new () => Kind} kind
+ * @returns {Kind}
  */
 export function find(id, kind) {
   const found = document.getElementById(id);
