@@ -52,7 +52,6 @@ def files(tmp_path, monkeypatch, profile):
         ("check huge.mat", "10 MB"),
         ("export", "no matches yet"),
         ("audit match.mat", "not rolled by the box"),
-        ("analyse match.mat", "not finished"),
         ("replay .", "not a recording"),
         ("frobnicate", "No such command"),
     ],
@@ -124,6 +123,12 @@ def test_the_seed_is_secret_until_the_end_and_then_bears_out_every_roll(
     forged = companion("export").out.replace(f" {first}:", " 66:", 1)
     (tmp_path / "forged.mat").write_text(forged, encoding="utf-8")
     assert (companion("audit").status, companion("audit", tmp_path / "forged.mat").status) == (0, 1)
+
+
+def test_a_match_in_play_is_not_analysed_but_an_abandoned_file_is(archive, files, companion, gnubg):
+    play(archive, 6)
+    assert "not finished" in companion("analyse", 1).err
+    assert "Zoë: PR" in companion("analyse", "match.mat").out
 
 
 def test_without_gnubg_analyse_says_how_to_get_it(archive, companion, monkeypatch):
