@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass, replace
 from random import Random
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 from companion.referee.reading import Seating
 from companion.rules.cube import cube_of, points_for, refuse_double
@@ -39,6 +39,18 @@ class Onlooker(Protocol):
         """What the dice just seen amount to."""
 
 
+class TurnName(NamedTuple):
+    game: int
+    turns_before: int
+    player: Player
+    roll: Roll
+
+    def may_be(self, other: TurnName) -> bool:
+        """A record may have lost or gained a pair of hidden turns before it."""
+        near = abs(self.turns_before - other.turns_before) <= 2
+        return near and self._replace(turns_before=other.turns_before) == other
+
+
 @dataclass(frozen=True)
 class Customs:
     """How a pair of players handle the dice and the cube; the numbers are shares of turns."""
@@ -61,7 +73,7 @@ class Customs:
 class FreePlay:
     """`truth` is the match as played. A turn that nobody could see has the standing INFERRED.
 
-    `slips` has the position before each illegal move, and whether that hinges on a second layer.
+    `slips` are the illegal moves made in view, each with whether it hinges on a second layer.
     """
 
     def __init__(
@@ -73,13 +85,13 @@ class FreePlay:
         self._thrower = ThrownDice(kit, self._checkers, rng)
         self._dice: list[Thing] = []
         self._hidden, self._turns_hidden = 0.0, 0
-        self.slips: list[tuple[Position, bool]] = []
+        self.slips: list[tuple[TurnName, bool]] = []
         self.stacked: set[Position] = set()
 
     def play_match(self, rules: Rules) -> Match:
         match = Match(("North", "South"), rules)
         while match.winner is None:
-            self._game, self._rules = match.next_game(), rules
+            self._game, self._rules, self._number = match.next_game(), rules, len(match.games) + 1
             result = self._play_game()
             match = replace(match, games=(*match.games, replace(self._game, result=result)))
         self._checkers.sweep()
@@ -229,7 +241,8 @@ class FreePlay:
             self._dice = []
             self._show()
         if slip:
-            self.slips.append((before, hinges))
+            name = TurnName(self._number, len(self._game.turns), player, roll)
+            self.slips.append((name, hinges))
         if put_right:
             self._arrange(player, after, True)
         elif slip:

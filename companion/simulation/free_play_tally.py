@@ -11,9 +11,9 @@ from companion.offline.scripted_box import FRAME, ScriptedBox
 from companion.referee import facts
 from companion.referee.table import Table
 from companion.rules.match import CubeAction, Match, Standing
-from companion.rules.position import Position, Roll
+from companion.rules.position import Roll
 from companion.simulation.checkers import Checkers, Habits
-from companion.simulation.free_play import FreePlay
+from companion.simulation.free_play import FreePlay, TurnName
 from companion.simulation.scene import Arm, Scene, Thing
 
 
@@ -24,12 +24,13 @@ class Tally(Listener):
         self.counts: Counter[str] = Counter()
         self.mishaps: list[str] = []
         self.table = Table()
-        self._accused: set[Position] = set()
+        self._accused: list[TurnName] = []
 
     def fact(self, fact: facts.Fact, before: Table) -> None:
         stood = isinstance(fact, facts.Played) and fact.standing is Standing.ILLEGAL
-        if before.position and (stood or isinstance(fact, facts.Flagged)):
-            self._accused.add(before.position)
+        if before.roll and (stood or isinstance(fact, facts.Flagged)):
+            numbers = len(before.match.games), len(before.game.turns)
+            self._accused.append(TurnName(*numbers, before.player, before.roll))
 
     def _mishap(self, kind: str, detail: object) -> None:
         self.counts[kind] += 1
@@ -52,16 +53,21 @@ class Tally(Listener):
 
     def mark(self, play: FreePlay, truth: Match, record: Match) -> None:
         true, kept = ([turn for game in m.games for turn in game.turns] for m in (truth, record))
-        accused = self._accused | {
-            t.before for t in kept if t.standing is Standing.ILLEGAL and t.before
+        accused = {*self._accused} | {
+            TurnName(number, index, turn.player, turn.roll)
+            for number, game in enumerate(record.games, 1)
+            for index, turn in enumerate(game.turns)
+            if turn.standing is Standing.ILLEGAL
         }
-        for before in accused - {before for before, _ in play.slips}:
-            self._mishap("false_alarms", before.id)
-        for before, hinges in play.slips:
+        for name in sorted(accused, key=str):
+            if not any(name.may_be(slip) for slip, _ in play.slips):
+                self._mishap("false_alarms", name)
+        for slip, hinges in play.slips:
             self.counts["stacked_" * hinges + "illegal_turns"] += 1
-            self.counts["stacked_" * hinges + "caught"] += before in accused
-            if before not in accused:
-                self._mishap("stacked_" * hinges + "missed", before.id)
+            if any(slip.may_be(name) for name in accused):
+                self.counts["stacked_" * hinges + "caught"] += 1
+            else:
+                self._mishap("stacked_" * hinges + "missed", slip)
         wanted, found = ([(turn.player, turn.after) for turn in turns] for turns in (true, kept))
         blocks = SequenceMatcher(None, wanted, found, autojunk=False).get_matching_blocks()
         paired = {a + n: kept[b + n] for a, b, size in blocks for n in range(size)}

@@ -32,7 +32,7 @@ def why_cocked(history: History, throw: SeenThrow, terms: GameTerms) -> str | No
 
 def _is_nudge(throw: SeenThrow, last: SeenThrow) -> bool:
     same_faces = not throw.rolls().keys().isdisjoint(list(last.rolls())[:1])
-    return not throw.early and (throw.one_moved or same_faces)
+    return not throw.early and (throw.one_moved or (same_faces and len(throw.dice) == 2))
 
 
 @dataclass
