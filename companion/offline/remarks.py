@@ -89,7 +89,7 @@ class Remarks(Listener):
                 said = _on_entry(match, CubeAction(caller, call, value))
             case facts.GameEnded(result):
                 said = _on_result(match, result)
-            case facts.Revised():
+            case facts.GameRewritten():
                 said = "doubtful", "Later pictures have changed the record"
             case facts.Cocked(reason):
                 said = "cocked", reason

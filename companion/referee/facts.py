@@ -141,7 +141,7 @@ class Corrected:
 
 
 @dataclass(frozen=True)
-class Revised:
+class GameRewritten:
     """Later pictures tell another story: the game keeps so many entries, and then has these."""
 
     keep: int
@@ -385,7 +385,7 @@ Fact: TypeAlias = (
     | Played
     | Flagged
     | Corrected
-    | Revised
+    | GameRewritten
     | FacesRead
     | ColoursSwapped
     | BoardWanted

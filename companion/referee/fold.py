@@ -97,8 +97,8 @@ def apply(table: Table, fact: facts.Fact, at: float) -> Table:
             return _played(table, fact)
         case facts.Corrected(results):
             return _corrected(table, results)
-        case facts.Revised(keep, entries):
-            return _revised(table, (*table.game.entries[:keep], *entries))
+        case facts.GameRewritten(keep, entries):
+            return _rewritten(table, (*table.game.entries[:keep], *entries))
         case facts.FacesRead(faces):
             return replace(table, faces_read=faces)
         case facts.ColoursSwapped():
@@ -358,7 +358,7 @@ def _corrected(table: Table, results: tuple[Position, ...]) -> Table:
     return replace(_with_game(table, replace(table.game, entries=tuple(entries))), position=before)
 
 
-def _revised(table: Table, entries: tuple[Entry, ...]) -> Table:
+def _rewritten(table: Table, entries: tuple[Entry, ...]) -> Table:
     entries = tuple(
         e for e in entries if not isinstance(e, Turn) or e.standing is not Standing.UNPLAYED
     )

@@ -94,7 +94,7 @@ def _record(ruling: Ruling, shown: History, best: History) -> None:
         ruling.decide(facts.Seated(shown.seating))
     if same < len(have) or undone:
         same = min(same, len(have))
-        ruling.decide(facts.Revised(same, wanted[same : len(have)]))
+        ruling.decide(facts.GameRewritten(same, wanted[same : len(have)]))
     for entry in wanted[len(ruling.table.game.entries) :]:
         _add(ruling, entry, shown if entry is wanted[-1] else None)
     if shown.throw:

@@ -170,7 +170,7 @@ def choose(ruling: Ruling, player: Player) -> None:
         case Action.LAST_ROLL:
             roll, turn = Roll(*divmod(choice.number, 10)), table.game.turns[-1]
             named = replace(turn, roll=roll, standing=Standing.UNVERIFIED)
-            ruling.decide(facts.Revised(len(table.game.entries) - 1, (named,)))
+            ruling.decide(facts.GameRewritten(len(table.game.entries) - 1, (named,)))
         case Action.SWAP_COLOURS:
             ruling.decide(facts.ColoursSwapped())
         case Action.BOARD_BEFORE:

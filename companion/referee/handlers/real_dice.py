@@ -151,7 +151,7 @@ def _begin_game(ruling: Ruling, decoder: Decoder, corner: int, still: Still) -> 
         if len(decoder.best.game.entries) < 2 and table.game.result is None:
             if corner == table.light_home_corner and not (table.game.entries and still.thrown):
                 return decoder  # an opening move is being tried, or has been taken back
-            ruling.decide(facts.Revised(0))
+            ruling.decide(facts.GameRewritten(0))
         else:
             decoder = _end_game(ruling, decoder)
             result = ruling.table.game.result
