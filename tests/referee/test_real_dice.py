@@ -73,6 +73,7 @@ def test_the_opening_move_shows_who_starts():
     ("dice", "reason"),
     [
         (thrown(6, 5, lie=Lie.TILTED), "tilted"),
+        ((*thrown(6, 5, lie=Lie.TILTED), thrown(6, 4, lie=Lie.TILTED)[1]), "tilted"),
         (thrown(6, 5, lie=Lie.ON_CHECKER), "on a checker"),
         (thrown(6, 5, lie=Lie.ON_BAR), "on the bar"),
         (thrown(6, 5, lie=Lie.ON_RIM), "on the rim"),

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 
 from companion.referee.judging.decoder.costs import TIME_FOR_A_TURN
 from companion.referee.judging.throws import distance, newly_thrown, on_surface, throw_of
-from companion.referee.reading import BAR_PLACE, Colour, CubeSeen, Die, Reading
+from companion.referee.reading import BAR_PLACE, Colour, CubeSeen, Die, Lie, Reading
 from companion.rules.position import Roll
 
 # In points' widths: a die or the cube that is within this of where it was has not been moved.
@@ -100,7 +100,8 @@ class SeenThrow:
 
 
 def _too_many(dice: Sequence[Die]) -> bool:
-    return sum(die.certain for die in on_surface(dice)) > 2
+    """A die that stands on its edge shows two faces, and may be taken for two."""
+    return sum(die.certain and die.lie is Lie.FLAT for die in dice) > 2
 
 
 def is_offered(cube: CubeSeen) -> bool:
@@ -194,7 +195,7 @@ class Still:
             one_moved = len(last.dice) == 2 and distance(new[1], last.dice) < _DIE_UNTOUCHED
         if _too_many(new) or (found := throw_of(new)) is None:
             return last.seen_again(dice) if last and stayed and self.lying else last, False
-        pair = tuple(sorted(found.dice, key=lambda die: (not die.certain, not die.sure))[:2])
+        pair = tuple(sorted(found.dice, key=lambda die: (not die.certain, die.lie is Lie.FLAT))[:2])
         first, second, *_ = *map(Face.of, pair), Face()
         number, early = last.number + 1 if last else 1, stayed == 2 and len(dice) > 2
         return SeenThrow(number, time, pair, (first, second), one_moved, early), True
