@@ -49,6 +49,7 @@ def transcribe(
     ] = 1,
 ) -> None:
     """Write the match file of a recorded match with real dice. Exits 1 if a move is illegal."""
+    import cv2
     from rich.console import Console
     from rich.progress import Progress
 
@@ -72,6 +73,7 @@ def transcribe(
         raise UseError(f"a match to {to} is over at {score}: give its --length")
     listed, footage = read_calls(calls) if calls else [], Footage(video, speed)
     console = Console(stderr=True)
+    cv2.setNumThreads(1)  # the other core decodes
     out.parent.mkdir(parents=True, exist_ok=True)
     with Progress(console=console, disable=not console.is_terminal) as bar:
         task = bar.add_task("Transcribing", total=footage.length or None)

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator, Sequence
-from contextlib import suppress
+from collections import deque
+from collections.abc import Generator, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing, suppress
 from datetime import datetime
 from pathlib import Path
 from typing import Literal
@@ -12,6 +14,7 @@ from typing import Literal
 import av
 import numpy as np
 from av.container import InputContainer
+from av.video.reformatter import VideoReformatter
 from PIL import ExifTags, Image
 from pydantic import BaseModel, ValidationError
 
@@ -24,6 +27,7 @@ from hardware.cameras import pictures_in
 LOOKS_A_SECOND = 5
 _SMOOTH = 20  # frames a second from which those that no other depends on need not be decoded
 _LONGEST_SIDE = 2304  # pixels; more adds time and memory, and nothing to the reading
+_AHEAD = 8  # pictures
 _CUT_OFF_BY = 2.0  # seconds short of the stated length
 _LARGEST_INDEX = 10_000_000
 
@@ -45,10 +49,10 @@ def _open_video(path: Path) -> InputContainer:
     return video
 
 
-def _picture_of(frame: av.VideoFrame) -> Array:
+def _picture_of(frame: av.VideoFrame, converter: VideoReformatter) -> Array:
     scale = min(_LONGEST_SIDE / max(frame.width, frame.height), 1)
-    size = {"width": round(frame.width * scale), "height": round(frame.height * scale)}
-    picture = frame.reformat(size["width"], size["height"], "bgr24").to_ndarray()
+    width, height = round(frame.width * scale), round(frame.height * scale)
+    picture = converter.reformat(frame, width, height, "bgr24").to_ndarray()
     return np.ascontiguousarray(np.rot90(picture, round(frame.rotation / 90)))
 
 
@@ -112,6 +116,14 @@ class Footage:
         return length
 
     def frames(self) -> Iterator[tuple[float, Array]]:
+        """They are decoded a little ahead, in another thread."""
+        with closing(self._in_order()) as source, ThreadPoolExecutor(1) as decoder:
+            ahead = deque(decoder.submit(next, source, None) for _ in range(_AHEAD))
+            while frame := ahead.popleft().result():
+                ahead.append(decoder.submit(next, source, None))
+                yield frame
+
+    def _in_order(self) -> Generator[tuple[float, Array], None, None]:
         start = 0.0
         for path in self._paths:
             self.parts.append(Part(path=path.resolve(), start=start, folder=not self.is_video))
@@ -127,10 +139,10 @@ class Footage:
     def _video(self, path: Path, start: float) -> Iterator[tuple[float, Array]]:
         with _open_video(path) as video:
             stream, first, stated = video.streams.video[0], _first_time(video), _seconds(video)
-            stream.thread_type = "AUTO"
+            stream.thread_type, stream.thread_count = "AUTO", 2  # more would only take memory
             if (stream.average_rate or 0) / self.speed >= _SMOOTH:
                 stream.codec_context.skip_frame = "NONREF"
-            time, slot, damaged_at = 0.0, -1, -math.inf
+            time, slot, damaged_at, converter = 0.0, -1, -math.inf, VideoReformatter()
             with suppress(av.FFmpegError):  # the file ends in the middle of something
                 for packet in video.demux(stream):
                     try:
@@ -151,7 +163,7 @@ class Footage:
                         )
                         if (due := int(time * self.speed * LOOKS_A_SECOND + 0.01)) > slot:
                             slot = due
-                            yield time, _picture_of(frame)
+                            yield time, _picture_of(frame, converter)
             if time < stated - _CUT_OFF_BY:
                 raise FileError(
                     f"{path.name} is cut off here, {stated - time:.0f} s before its end"
@@ -186,6 +198,7 @@ class VideoIndex(BaseModel):
             return load_picture(pictures[min(max(int(time), 1), len(pictures)) - 1])
         found = None
         with _open_video(part.path) as video, suppress(av.FFmpegError):
+            video.streams.video[0].thread_type = "AUTO"
             time += _first_time(video)
             video.seek(int(time * av.time_base))
             for found in video.decode(video=0):
@@ -193,7 +206,7 @@ class VideoIndex(BaseModel):
                     break
         if found is None:
             raise FileError(f"{part.path} has no picture at {time:.0f} s")
-        return _picture_of(found)
+        return _picture_of(found, VideoReformatter())
 
 
 def index_path(match_file: Path) -> Path:
