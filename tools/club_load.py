@@ -35,17 +35,17 @@ _TURN = re.compile(rb'"turn":(\d+)')
 class Connection:
     """Bare HTTP, since a client library would cost more than the server that is measured."""
 
-    async def open(self, address: str, key: str = "") -> Connection:
+    async def open(self, address: str, key: str = "", member: str = "") -> Connection:
         host, port = address.split(":")
         self.reader, self._writer = await asyncio.open_connection(host, port, limit=2**24)
-        self._key = key
+        self._key, self._member = key, member
         return self
 
     def send(self, path: str, body: bytes = b"") -> None:
         head = (
             f"{'POST' if body else 'GET'} /api/{path} HTTP/1.1\r\nHost: club\r\n"
             f"Authorization: Bearer {self._key}\r\nContent-Type: application/json\r\n"
-            f"Content-Length: {len(body)}\r\n\r\n"
+            f"Cookie: club-member={self._member}\r\nContent-Length: {len(body)}\r\n\r\n"
         )
         self._writer.write(head.encode() + body)
 

@@ -6,6 +6,7 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterator, Mapping
+from functools import lru_cache
 
 from companion.settings import LONGEST_NAME
 
@@ -24,6 +25,7 @@ def plain(text: str) -> str:
     return "".join(c for c in letters if not unicodedata.combining(c)).translate(_PLAIN)
 
 
+@lru_cache(maxsize=8192)
 def alphabetical(name: str) -> tuple[str, str]:
     """A sort key that puts Émile among the Es, and Table 2 before Table 10."""
     return re.sub(r"\d+", lambda digits: digits[0].zfill(12), plain(name)), name

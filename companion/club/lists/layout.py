@@ -51,7 +51,7 @@ _NOT_NOW = (
 _AND = "(,|and|und|et|en|y|e|i|a|ve|и)?"
 # Each column's headings, the surest first, as they are with no accents, spaces or brackets.
 _HEADINGS = {
-    Column.REVERSED: (f"({_LAST}|{_NAME}),({_FIRST}|{_NAME})",),
+    Column.REVERSED: (f"({_LAST}|{_NAME}),({_FIRST}|{_NAME})|({_LAST}){_AND}({_FIRST})",),
     Column.NAME: (
         f"(full|display|vollstandiger|{_PLAYER}|{_MEMBER})?s?({_NAME})(complet[oa]?)?",
         f"({_FIRST}|{_LAST}|{_NAME}){_AND}({_FIRST}|{_LAST})|({_NAME})(of|du|des|del)({_PLAYER})s?",
@@ -70,6 +70,9 @@ _HEADINGS = {
         f"({_BODY})(member(ship)?)?{_NUMBER}|(licen[cs]e|lizenz|licencia){_NUMBER}?",
     ),
 }
+_PERHAPS_RATING = re.compile(
+    "classement|classifica|ranking|grade|strength|points|punkte|puntos|score"
+)
 _HEADING_WITHIN = 30  # rows
 _BLANK = re.compile(
     r"[-\u2013\u2014?]*|0([.,]0+)?|#?n/?a|null|none|nan|new|unrated|nr|tb[acd]", re.I
@@ -122,7 +125,7 @@ def _headed(cells: Sequence[str]) -> dict[Column, int]:
                 found[column] = max(fits, key=lambda at: _year(cells[at]) * dated)
                 break
     if (at := found.get(Column.NAME)) is not None:
-        if re.search(f"({_LAST}),({_FIRST})", _word(cells[at])):  # as "Name (Last, First)"
+        if re.search(f"({_LAST}),?({_FIRST})", _word(cells[at])):  # as "Name (Last, First)"
             found[Column.REVERSED] = found.pop(Column.NAME)
         elif (
             re.fullmatch(_NAME, words[at]) and len(found.keys() & {Column.FIRST, Column.LAST}) == 1
@@ -141,6 +144,15 @@ def _without_member_numbers(layout: Layout) -> Layout:
         if len(parts) == 2 or (values and all(re.fullmatch(r"\D{0,3}\d+", v) for v in values)):
             del columns[Column.NAME]
     return replace(layout, columns=columns)
+
+
+def _with_likely_rating(layout: Layout) -> Layout:
+    """Some headings mean a rating in one list, and a place or a tally in another."""
+    for at, heading in enumerate(() if Column.RATING in layout.columns else layout.headings):
+        values = layout.values(at) if _PERHAPS_RATING.fullmatch(_word(heading)) else ()
+        if values and all(re.fullmatch(r"[12]\d{3}([.,]\d+)?", value) for value in values):
+            return replace(layout, columns={**layout.columns, Column.RATING: at})
+    return layout
 
 
 def _by_content(rows: list[Row]) -> Layout:
@@ -174,7 +186,8 @@ def find_layout(data: bytes, chosen: Mapping[Column, int | None] | None = None) 
                 fits = layout.width == len(layout.headings)
                 headed.append(((len(columns), len(layout.headings), fits, -order, -at), layout))
     if headed:
-        layout = _without_member_numbers(max(headed, key=lambda found: found[0])[1])
+        best = max(headed, key=lambda found: found[0])[1]
+        layout = _with_likely_rating(_without_member_numbers(best))
     else:
         layout = _by_content(every[0])
     if not chosen:

@@ -19,10 +19,11 @@ MOST_MEMBERS, LONGEST_FEDERATION_NUMBER = 5000, 20
 LOWEST_RATING, HIGHEST_RATING, MOST_EXPERIENCE = 100, 4000, 10**6
 _SUM = (
     "(grand |sub|club )?(totals?|totaal|totale|sum|summe|gesamt|count|anzahl|averages?|avg|mean"
-    "|median|mittelwert|durchschnitt|moyenne|gemiddelde|итого|всего|toplam|razem|celkem)"
+    "|median|highest|lowest|mittelwert|durchschnitt|moyenne|gemiddelde|итого|всего|toplam|razem|celkem)"
     "( (of )?(members|players|ratings?))?"
 )
 _TOTAL = re.compile(rf"({_SUM}|(number|no\.) of \w+)\W*[\d.,]*")
+_SECTION = re.compile(r".*:|juniors|seniors|guests|visitors|(new|former|past|honorary) members")
 _COUNT = re.compile(r"\d+ (members|players|mitglieder|spieler|membres|joueurs|leden)\b.*")
 _DATE = r"\d{1,4}[-/.]\d{1,2}[-/.]\d{1,4}|\b(19|20)\d\d\b"
 _REMARK = re.compile(
@@ -100,14 +101,22 @@ def _is_note(layout: Layout, row: Row, set_apart: bool) -> bool:
     at = layout.columns.get(Column.RATING, layout.width)
     rated = any(re.fullmatch(r"[\d.,' ]+", cell) for cell in row.cells[at : at + 1])
     alone = set_apart or (layout.width > 1 and not others)
-    return bool(_COUNT.fullmatch(first) or (alone and not rated and _REMARK.fullmatch(first)))
+    words = next(filter(None, row.cells)).split()
+    sentence = set_apart and not others and words[0].istitle() and words[-1].islower()
+    return bool(
+        _COUNT.fullmatch(first) or (alone and not rated and (sentence or _REMARK.fullmatch(first)))
+    )
 
 
 def _remarks(layout: Layout) -> set[int]:
     """The lines of totals, of titles among the names, and of notes above and below them."""
     rows = layout.rows
     firsts = {row.line: plain(next(filter(None, row.cells))) for row in rows}
-    found = {line for line, first in firsts.items() if _TOTAL.fullmatch(first) or first[-1] == ":"}
+    found = {
+        line
+        for line, first in firsts.items()
+        if _TOTAL.fullmatch(first) or _SECTION.fullmatch(first)
+    }
     gap = next((row.line for above, row in pairwise(rows) if row.line > above.line + 1), None)
     for from_below in (True,) if layout.headings else (True, False):
         for row in (row for row in rows[:: -1 if from_below else 1] if row.line not in found):

@@ -10,7 +10,7 @@ from functools import cached_property
 from companion.club.messages import Report
 from companion.club.names import alphabetical
 from companion.club.server import seating
-from companion.club.server.presence import tonight
+from companion.club.server.presence import is_tonights, tonight
 from companion.club.server.rows import NO_TABLE, Member, Ticket
 from companion.club.server.store import Store
 from companion.club.tournament.draw import Draw
@@ -66,15 +66,24 @@ class Snapshot:
 
     def record(self, event: int, key: str, pair: Pair | None) -> str | None:
         """The ticket of the record of that match, if a box has sent one."""
-        return self.records.get(event, {}).get((key, frozenset(pair or ())))
+        recorded = self.records.get(event)
+        return recorded.get((key, frozenset(pair))) if recorded and pair else None
 
     def work_ahead(self) -> None:
         """Works out what the first reader of each past event would otherwise wait for."""
-        _ = self.ratings, [draw.honours for draw in self.draws.values()]
+        _ = self.ratings, [(draw.honours, draw.titles) for draw in self.draws.values()]
 
     @cached_property
     def ratings(self) -> Ratings:
         return self._ratings.of(self.members, self.draws)
+
+    @cached_property
+    def tonights_draws(self) -> list[Draw]:
+        return [draw for draw in self.draws.values() if is_tonights(draw, self.tonight)]
+
+    @cached_property
+    def here_by_name(self) -> list[int]:
+        return sorted(self.here, key=lambda player: alphabetical(self.names[player]))
 
     @cached_property
     def links(self) -> dict[str, int]:
@@ -82,5 +91,5 @@ class Snapshot:
 
     @cached_property
     def free_members(self) -> tuple[tuple[int, str], ...]:
-        free = ((number, self.names[number]) for number in self.here - self.busy)
-        return tuple(sorted(free, key=lambda entry: alphabetical(entry[1]))[:_MOST_OFFERED])
+        free = [player for player in self.here_by_name if player not in self.busy]
+        return tuple((player, self.names[player]) for player in free[:_MOST_OFFERED])

@@ -38,6 +38,7 @@ class Draw:
         self.event, self.plan = event, event.plan
         self.is_friendly = event.plan.format is EventFormat.FRIENDLY
         self._terms: dict[tuple[Flight, int], Terms] = {}
+        self._titles: dict[tuple[Flight, int, int], str] = {}
 
     @cached_property
     def fixtures(self) -> dict[str, Fixture]:
@@ -155,7 +156,17 @@ class Draw:
             return _LAST_ROUNDS[to_go]
         return f"round {fixture.round}"
 
+    @cached_property
+    def titles(self) -> dict[int, str]:
+        """That of each result which counts in the draw, by its order."""
+        return {f.outcome.order: self.title(f) for f in self.fixtures.values() if f.outcome}
+
     def title(self, fixture: Fixture) -> str:
+        if (where := (fixture.flight, fixture.round, fixture.group)) not in self._titles:
+            self._titles[where] = self._title(fixture)
+        return self._titles[where]
+
+    def _title(self, fixture: Fixture) -> str:
         kind = self.plan.format
         flighted = kind.has_bracket and not kind.has_groups and fixture.flight is not Flight.FINAL
         words = f"{fixture.flight.label * flighted} {self.round_name(fixture)}".strip()

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from bisect import bisect_left
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from operator import itemgetter
@@ -70,16 +71,23 @@ class Ratings:
     ) -> Ratings:
         """For these starting ratings, and these results by event. Only what follows the earliest
         change is worked out again."""
-        since, steps, now = self._earliest_change(first, outcomes), {}, {}
+        since, now = self._earliest_change(first, outcomes), {}
+        steps: dict[int, Sequence[Step]] = {}
         for player, rating in first.items():
             old = self.steps.get(player, ())
-            steps[player] = kept = [*old[: bisect_left(old, since, key=lambda s: s.outcome.order)]]
+            cut = bisect_left(old, since, key=lambda step: step.outcome.order)
+            steps[player] = kept = old[:cut] if cut < len(old) else old
             now[player] = kept[-1].rating if kept else rating
-        due = [(o.order, e, o) for e, found in outcomes.items() for o in found if o.order >= since]
+        # A new result comes after all the others, and then only its own event need be read.
+        only_new = all(steps.get(player) is old for player, old in self.steps.items())
+        read = (e for e in outcomes if not only_new or outcomes[e] is not self.outcomes.get(e))
+        due = [(o.order, e, o) for e in read for o in outcomes[e] if o.order >= since]
+        added: defaultdict[int, list[Step]] = defaultdict(list)
         for _, event, outcome in sorted(due, key=itemgetter(0)):
             winner, loser = outcome.winner, outcome.loser
             if not outcome.forfeit:
                 now[winner], now[loser] = after_match(now[winner], now[loser], outcome.length)
-            steps[winner].append(Step(event, outcome, now[winner]))
-            steps[loser].append(Step(event, outcome, now[loser]))
+            added[winner].append(Step(event, outcome, now[winner]))
+            added[loser].append(Step(event, outcome, now[loser]))
+        steps |= {player: (*steps[player], *more) for player, more in added.items()}
         return Ratings(first, outcomes, steps)

@@ -6,7 +6,6 @@ from collections.abc import Iterator, Mapping
 from itertools import islice
 
 from companion.club.messages import Report
-from companion.club.names import alphabetical
 from companion.club.server.presence import is_tonights
 from companion.club.server.rows import NO_TABLE, ClubTable, Ticket
 from companion.club.server.snapshot import Snapshot
@@ -96,7 +95,7 @@ def overview(club: Snapshot, reports: Mapping[int, Report], revision: str) -> mo
             if key in draw.fixtures and draw.fixtures[key].is_due
         ],
         "held": [pairing(club, *match) for match in islice(_held(club), _MOST_WAITING)],
-        "here": sorted(club.here, key=lambda player: alphabetical(club.names[player])),
+        "here": club.here_by_name,
         "notes": len(club.notes),
         "revision": revision,
     }

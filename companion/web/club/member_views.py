@@ -33,12 +33,12 @@ def member_list(club: Snapshot, hidden_too: bool = False) -> list[models.MemberV
 def _match(club: Snapshot, player: int, step: Step) -> models.PlayerMatch:
     """A result that a correction has set aside has no `title`. It still counts for the rating."""
     draw, outcome = club.draws[step.event], step.outcome
-    fixture, opponent = draw.fixtures.get(outcome.key), outcome.winner + outcome.loser - player
+    opponent = outcome.winner + outcome.loser - player
     return {
         "event": step.event,
         "event_name": draw.plan.name,
-        "date": str(draw.date_of(outcome)),
-        "title": draw.title(fixture) if fixture and fixture.outcome == outcome else None,
+        "date": draw.date_of(outcome),
+        "title": draw.titles.get(outcome.order),
         "opponent": opponent,
         "opponent_name": club.names[opponent],
         "won": outcome.winner == player,

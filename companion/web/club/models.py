@@ -162,7 +162,7 @@ class MemberView(Named, Rated):
 class PlayerMatch(Recorded):
     event: int
     event_name: str
-    date: str
+    date: datetime.date
     title: str | None
     opponent: int
     opponent_name: str

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from companion.club.names import alphabetical
 from companion.club.server.presence import is_tonights, takes_entries
 from companion.club.server.snapshot import Snapshot
 from companion.club.tournament.draw import Draw
@@ -97,7 +96,7 @@ def _headline(club: Snapshot, member: int, matches: list[models.OwnMatch]) -> tu
         return "You are not checked in", "Only those who are here are called to play."
     if matches and (state := _state_of(club, matches[0])):
         return state, f"{matches[0]['event_name']} · {matches[0]['title']}"
-    tonights = [draw for draw in club.draws.values() if is_tonights(draw, club.tonight)]
+    tonights = club.tonights_draws
     for draw in (draw for draw in tonights if member in draw.still_in):
         return _awaited(club, draw, member), draw.plan.name
     won = (f"{t} of {d.plan.name}" for d in tonights for t, p in d.honours.items() if p == member)
@@ -109,7 +108,7 @@ def _headline(club: Snapshot, member: int, matches: list[models.OwnMatch]) -> tu
 def own_page(club: Snapshot, member: int) -> models.OwnPage:
     matches = _matches(club, member)
     headline, detail = _headline(club, member, matches)
-    others = sorted(club.here - {member}, key=lambda player: alphabetical(club.names[player]))
+    others = [player for player in club.here_by_name if player != member]
     return {
         "id": member,
         "name": club.names[member],

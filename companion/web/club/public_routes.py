@@ -67,7 +67,7 @@ def routes(club: RunningClub, updates: ClubStream) -> APIRouter:
         return attachment(f"results-{number}.html", text, "text/html")
 
     @router.get("/members", response_model=list[models.MemberView])
-    async def member_list(hidden: bool = False) -> Response:
+    def member_list(hidden: bool = False) -> Response:
         return page(member_views.member_list, hidden)
 
     @router.get("/members.csv")
@@ -75,7 +75,7 @@ def routes(club: RunningClub, updates: ClubStream) -> APIRouter:
         return attachment("members.csv", sheets.members(club.snapshot), "text/csv")
 
     @router.get("/members/{number}", response_model=models.PlayerView)
-    async def player(number: Number) -> Response:
+    def player(number: Number) -> Response:
         return page(member_views.player, number)
 
     @router.get("/season", response_model=models.Season)

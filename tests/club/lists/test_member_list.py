@@ -89,6 +89,8 @@ def test_a_list_reads_the_same_however_it_is_saved(data):
         "1,Ann Lee,1500,ann@a.example\n2,Bob Ray,1600,bob@a.example",
         "Pelaaja;Luku\nAnn Lee;1500\nBob Ray;1600",
         "Season 2026\n\nAnn Lee\nBob Ray\n2 players",
+        "Surname / First name;Rating\nLee, Ann;1500\nRay, Bob;1600",
+        "Name;Rating\nAnn Lee;1510\n\nJuniors\nBob Ray;\n\nHighest;1510\nKeep confidential",
         "Member #,Player\n17,Ann Lee\n18,Bob Ray",
     ],
 )
@@ -114,6 +116,11 @@ def test_of_several_ratings_the_current_one_is_taken():
         ("Ann", 1450, 0)
     ]
     assert read("Name,Peak rating,BMAB rating\nAnn,1700,1450") == [("Ann", 1450, 0)]
+
+
+def test_a_heading_that_may_mean_a_place_is_a_rating_only_if_its_numbers_are():
+    assert read("Nom;Classement\nAnn;1510") == [("Ann", 1510, 0)]
+    assert read("Nom;Classement\nAnn;151") == [("Ann", 1500, 0)]
 
 
 def test_rows_that_are_passed_over_are_named():

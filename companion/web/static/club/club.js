@@ -21,7 +21,9 @@ let shown = null;
 const redraw = inTurn(async () => {
   if (!state.club) return;
   const { hash } = location, [name, ...rest] = hash.slice(1).split("/");
-  [{ director: state.director }, state.me] = await Promise.all([api("session"), fetchMe()]);
+  // Every phone comes here at every change, so only one that may be the director's asks whether it is.
+  const mayDirect = !shown || localStorage.directs || name === "director";
+  [{ director: state.director }, state.me] = await Promise.all([mayDirect ? api("session") : { director: false }, fetchMe()]);
   let page = Object.hasOwn(PAGES, name) ? name : state.me ? "me" : "now";
   if (TABS[page] === "director" && !state.director) page = "director";
   $("my-tab").hidden = !state.me;
@@ -46,7 +48,7 @@ const redraw = inTurn(async () => {
 async function arrive() {
   const { pin, link } = Object.fromEntries(new URLSearchParams(location.hash.slice(1)));
   if (pin || link) history.replaceState(null, "", location.pathname);
-  if (pin) await api("login", { pin }).catch(() => {});
+  if (pin) await api("login", { pin }).then(() => (shown = null), () => {});
   if (link) await signIn(link).catch((error) => say(error.message));
   redraw();
 }
