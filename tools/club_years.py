@@ -11,6 +11,7 @@ from __future__ import annotations
 
 import asyncio
 import datetime
+import os
 import statistics
 import sys
 import tempfile
@@ -125,6 +126,11 @@ async def read_and_write(
         )
 
 
+def cpu_seconds(process: int) -> float:
+    ticks = Path(f"/proc/{process}/stat").read_text().rpartition(")")[2].split()[11:13]
+    return sum(map(int, ticks)) / os.sysconf("SC_CLK_TCK")
+
+
 def main(seconds: float) -> None:
     with tempfile.TemporaryDirectory() as scratch:
         fill(Path(scratch))
@@ -138,7 +144,11 @@ def main(seconds: float) -> None:
             links = [link["url"].split("=")[1] for link in director.post("members/links")[:PHONES]]
             director.post("me/login", link=links[0])
             time_the_pages(director)
+            used = cpu_seconds(club.process.pid)
             asyncio.run(read_and_write(club.address, director, links, seconds))
+            print(
+                f"the server used {(cpu_seconds(club.process.pid) - used) / seconds:.0%} of a core"
+            )
 
 
 if __name__ == "__main__":

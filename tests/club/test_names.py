@@ -2,6 +2,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from companion.club.names import alphabetical, distinct, same_name, shortened
+from companion.referee.table import Table
+from companion.rules.match import Match, Player, Rules
+from companion.screens.screen import _name
 from companion.text import one_line
 
 _WORDS = st.sampled_from(["A.", "An", "Anna", "ANNA", "Andreas", "Schneider", "(no. 1)", "x" * 12])
@@ -20,6 +23,11 @@ def test_short_names_keep_as_much_as_tells_them_apart():
     names = ["Andreas Schneider", "Annabel Schneider", "Alexandra Schneider", "Christopher Lee-Ray"]
     short = shortened(dict(enumerate(names)), 15)
     assert [*short.values()] == ["And. Schneider", "Ann. Schneider", "Al. Schneider", "C. Lee-Ray"]
+
+
+def test_a_boxs_display_keeps_namesakes_apart():
+    table = Table(match=Match(("Jon Dunnowick", "Jon Dunnowick (junior)"), Rules()))
+    assert len({_name(table, player) for player in Player}) == 2
 
 
 def test_names_sort_as_a_person_would_have_them():

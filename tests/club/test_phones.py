@@ -121,6 +121,14 @@ def test_a_box_is_used_before_a_plain_board(club):
     assert [bool(table["match"]) for table in club.overview["tables"]] == [False, True]
 
 
+def test_an_event_that_is_drawn_ahead_is_not_called_before_its_day(club):
+    club.start_event(FOUR[:2], date=str(date.today() + timedelta(2)))
+    for hours, calls in (0, 0), (48, 1):
+        club.hours_on = hours
+        everyone_is(club, True)
+        assert len(called(club)) == calls
+
+
 def test_with_no_tables_a_call_stays_until_its_match_is_over(club):
     club.start_event(FOUR, format="round-robin", date=str(date.today() - timedelta(7)))
     first = called(club)

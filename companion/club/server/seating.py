@@ -56,12 +56,12 @@ def busy_players(store: Store, reports: Mapping[int, Report]) -> frozenset[int]:
 
 
 def _in_turn(store: Store) -> list[tuple[int, Draw]]:
-    """Tonight's events, then any others by date, then friendly matches, and leagues last."""
+    """Tonight's events, then friendly matches, then any other events by date, and leagues last."""
     dates = tonight(store)
 
     def turn(item: tuple[int, Draw]) -> tuple[object, ...]:
         draw, plan = item[1], item[1].plan
-        kind = plan.format is EventFormat.LEAGUE, draw.is_friendly, not is_tonights(draw, dates)
+        kind = not is_tonights(draw, dates), not draw.is_friendly, plan.format is EventFormat.LEAGUE
         return *kind, -plan.date.toordinal()
 
     return sorted(store.open_draws().items(), key=turn)
@@ -71,15 +71,15 @@ def queue(store: Store, busy: Collection[int]) -> Iterator[Waiting]:
     """The matches that want only a table, in turn."""
     free, dates = {*store.here()}.difference(busy), tonight(store)
     in_doubt = {frozenset(note.players) for note in store.notes()}
-    # A league can wait for another week, and tonight's event should not wait for a league.
+    # Other events can wait for another week, and tonight's should not wait for them.
     wanted_tonight: set[int] = set()
     for number, draw in _in_turn(store):
         if is_tonights(draw, dates):
             wanted_tonight |= draw.still_in
-        elif draw.plan.format is EventFormat.LEAGUE:
+        elif draw.plan.date > store.today:
+            continue
+        elif not draw.is_friendly:
             free -= wanted_tonight
-            if draw.plan.date > store.today:
-                continue
         for fixture in draw.due:
             pair = fixture.pair
             if not pair or not free.issuperset(pair) or frozenset(pair) in in_doubt:

@@ -96,6 +96,7 @@ def overview(club: Snapshot, reports: Mapping[int, Report], revision: str) -> mo
         ],
         "held": [pairing(club, *match) for match in islice(_held(club), _MOST_WAITING)],
         "here": club.here_by_name,
+        "today": club.today,
         "notes": len(club.notes),
         "revision": revision,
     }

@@ -74,6 +74,7 @@ class Overview(TypedDict):
     put_off: list[Pairing]
     held: list[Pairing]
     here: list[int]
+    today: datetime.date
     notes: int
     revision: str
 

@@ -57,7 +57,7 @@ def workbook(*sheets):
         CLEAN.replace("1612.5,1200", '"1,612.50","1,200"').replace("Neil,,", "Neil,n/a,-"),
         CLEAN.partition("\n")[2],
         CLEAN.replace("Rating", "Rating 2026").replace("1488", "1488*"),
-        CLEAN.replace("Name,Rating,Experience", "Фамилия и имя,Рейтинг,Опыт"),
+        CLEAN.replace("Name,Rating,Experience", "Игрок,Рейтинг,Опыт"),
         CLEAN + ",,\n3 members,,\nUpdated 12/10/2026,,\n",
         CLEAN + "Average,1550,620\n\n* has not paid,,\nSecretary: Ann,,\n",
         CLEAN.replace("Renée", "Juniors:\nRenée"),

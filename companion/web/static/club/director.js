@@ -74,6 +74,8 @@ export function directorPage() {
   const addTable = () => sheet("Add a table with no box", [nameField()], "Add", (form) => api("tables", { name: form.title.value }));
   return [
     element("div", "row spaced", button("New event", () => editPlan(), "primary"), button("Lock", () => api("logout", {}).then(() => localStorage.removeItem("directs")).then(redraw))),
+    Math.abs(Date.now() - new Date(`${state.club.today}T12:00`)) > 36 * 3600e3
+      && element("p", "problem", `The server takes today for ${state.club.today}. Set its clock, or results will have that date.`),
     card("Members", row(link("Who is here", "#here", "button"), link("Everyone's QR codes", "#links", "button"))),
     card("Tables", element("ul", "moves choices spaced", ...state.club.tables.map((table) => {
       const entry = button(element("span", "play", table.name), () => editTable(table));

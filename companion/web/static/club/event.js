@@ -17,7 +17,7 @@ const search = nameSearch();
 let listOpen = false;
 
 export function eventsPage() {
-  const events = state.club.events.toSorted((a, b) => b.date.localeCompare(a.date)), today = new Date().toLocaleDateString("sv");
+  const events = state.club.events.toSorted((a, b) => b.date.localeCompare(a.date)), today = state.club.today;
   const list = (title, listed) => listed.length > 0 && card(title, element("ul", "moves", ...listed.map((event) =>
     element("li", "", link(event.name, `#event/${event.id}`, "play"), !event.finished && event.date <= today && element("span", "mark called", "on"), element("span", "date", event.date)))));
   const friendly = events.filter(({ format }) => format === "friendly"), others = events.filter(({ format }) => format !== "friendly");
@@ -126,5 +126,6 @@ async function afterDraw(event) {
 
 export async function eventPage(id) {
   const event = await api(`events/${id}`);
-  return [element("h1", "", event.plan.name), hint(event.summary), ...await (event.drawn ? afterDraw : beforeDraw)(event)];
+  return [element("h1", "", event.plan.name), hint(event.summary),
+    event.plan.date > state.club.today && !event.finished && hint("No match is called before that day."), ...await (event.drawn ? afterDraw : beforeDraw)(event)];
 }

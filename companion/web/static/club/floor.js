@@ -49,7 +49,7 @@ const matchCard = (match) => element("article", "seat", ...pairing(match), resul
 
 // Tonight's events; or failing that, those under way; or else the last one. Leagues come after.
 export function currentEvents() {
-  const today = new Date().toLocaleDateString("sv"), all = state.club.events.filter(({ format }) => format !== "friendly");
+  const today = state.club.today, all = state.club.events.filter(({ format }) => format !== "friendly");
   const begun = all.filter(({ date }) => date <= today).sort((a, b) => b.date.localeCompare(a.date));
   const leagues = (events) => events.filter(({ format, finished }) => format === "league" && !finished);
   const tonight = all.filter((event) => event.tonight), soonest = all.toSorted((a, b) => a.date.localeCompare(b.date));

@@ -52,7 +52,7 @@ function variationFields({ flight, round, terms }) {
 }
 
 export function editPlan(event) {
-  const plan = event?.plan ?? { ...USUAL, date: new Date().toLocaleDateString("sv") }, terms = termsFields(plan.terms, false);
+  const plan = event?.plan ?? { ...USUAL, date: state.club.today }, terms = termsFields(plan.terms, false);
   const variations = element("div", "", ...plan.variations.map(variationFields));
   const format = choice("Format", "format", plan.format, Object.entries(FORMATS));
   const flights = pair(tick("Consolation", "consolation", plan.consolation), tick("Last chance", "last_chance", plan.last_chance));
