@@ -77,7 +77,11 @@ def routes(club: RunningClub) -> APIRouter:
             key, side = recorded(ticket).key, recorded(ticket).members.index(number)
             queued = analyses.is_waiting(key)  # first, since it leaves the queue once it is kept
             if analysis := analyses.kept_as(key):
-                own, date, opponent = analysis.players[side], match["date"], match["opponent_name"]
+                own, date, opponent = (
+                    analysis.players[side],
+                    str(match["date"]),
+                    match["opponent_name"],
+                )
                 found.append(MatchPerformance(ticket, date, opponent, own.pr, own.decisions))
             else:
                 waiting += queued
