@@ -8,7 +8,7 @@ from statistics import NormalDist
 from companion.rules.position import BAR, HOME, OFF, Position, Side, highest_point, opposite
 
 _PIPS_A_ROLL = 49 / 6
-_SPREAD = 0.45  # of a race of n rolls in all, the standard deviation is this times the root of n
+_SPREAD = 0.45  # a race's standard deviation in rolls, for the root of those still to chance
 _CONTACT_SPREAD = 2.5  # times wider, while a hit may still change everything
 
 
@@ -33,24 +33,39 @@ def _usual_rolls(distances: list[int]) -> float:
     return max(sum(distances) + wastage, 7 * math.ceil(len(distances) / 2) + 1) / _PIPS_A_ROLL
 
 
+def _fewest_rolls(distances: list[int]) -> int:
+    return math.ceil(sum(math.ceil(distance / 6) for distance in distances) / 4)
+
+
+def _most_rolls(distances: list[int]) -> int:
+    """With 2-1 every time, the 2 being played where it is not wasted."""
+    left, rolls = sorted(distances), 0
+    while left:
+        rolls += 1
+        for die, index in (2, -1), (1, 0):
+            if left:
+                left[index] -= die
+                left = sorted(distance for distance in left if distance > 0)
+    return rolls
+
+
+def in_contact(position: Position) -> bool:
+    return highest_point(position.mover) > opposite(highest_point(position.opponent))
+
+
 def chances(position: Position, on_roll: bool) -> tuple[float, float, float]:
     """That the position's mover wins a single game, a gammon and a backgammon."""
-    own = _usual_rolls(_distances(position.mover, OFF))
-    contact = highest_point(position.mover) > opposite(highest_point(position.opponent))
+    own = _distances(position.mover, OFF)
+    contact = in_contact(position)
 
     def finishes_before(task: list[int]) -> float:
-        other = _usual_rolls(task)
-        spread = _SPREAD * math.sqrt(own + other) * (_CONTACT_SPREAD if contact else 1)
-        return NormalDist(0, spread).cdf(other - own + on_roll - 0.5) if task else 0
+        if not task or (not contact and _fewest_rolls(own) - on_roll >= _most_rolls(task)):
+            return 0
+        if not contact and _most_rolls(own) - on_roll < _fewest_rolls(task):
+            return 1
+        rolls, other = _usual_rolls(own), _usual_rolls(task)
+        spread = _SPREAD * math.sqrt(rolls + other - 1.5) * (_CONTACT_SPREAD if contact else 1)
+        return NormalDist(0, spread).cdf(other - rolls + on_roll - 0.5)
 
     win, gammon, backgammon = map(finishes_before, _tasks(position))
     return max(win - gammon, 0), max(gammon - backgammon, 0), backgammon
-
-
-def largest_possible(position: Position, on_roll: bool) -> int:
-    """The mover's largest win in a pure race, with the best rolls against the worst."""
-    moves = sum(math.ceil(distance / 6) for distance in _distances(position.mover, OFF))
-    replies = math.ceil(moves / 4) - on_roll
-    # A roll of 2-1 moves three pips, and no more than two checkers.
-    slowest = [max(math.ceil(sum(task) / 3), math.ceil(len(task) / 2)) for task in _tasks(position)]
-    return 1 + sum(rolls > replies for rolls in slowest[1:])

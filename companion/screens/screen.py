@@ -127,6 +127,8 @@ def _flagged(table: Table) -> Screen:
     footer = "Correct it, then PLAY"
     if table.start.policy is Policy.OPPONENT:
         footer = "Fix, or hold PLAY: allow"
+    if table.real_dice:
+        footer = "Correct it, or it stands"
     if table.notice:
         footer = table.notice.text if table.notice.bad_press is None else "No roll: move is illegal"
     elif table.agreed is not None:
@@ -281,6 +283,8 @@ def _doubled(table: Table) -> Screen:
     again = redouble(table.match.rules, table.cube)
     hint = f"\nHold PLAY: {again}" if again else ""
     title = f"{'Doubled' if offer.call is Call.DOUBLE else offer.call.title()} to {offer.value}"
+    if table.real_dice:
+        return Screen(title, f"{name} to answer", "Take the cube, or set up")
     return Screen(title, f"{name} to answer{hint}", "PLAY: take  CUBE: pass")
 
 
@@ -291,7 +295,7 @@ def _game_over(table: Table) -> Screen:
     how = {Ending.PASSED: "The double was passed", Ending.TIME: "On time"}
     text = how.get(result.ending) or SIZES.get(size, "").capitalize()
     footer = (
-        "Both PLAY: confirm"
+        ("Set up for the next game" if table.real_dice else "Both PLAY: confirm")
         if table.agreed is None
         else f"{_name(table, table.agreed.other)}: PLAY to agree"
     )

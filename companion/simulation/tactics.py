@@ -8,6 +8,7 @@ from random import Random
 from companion.rules.faults import Reason, find_fault
 from companion.rules.plays import Waive, legal_results, moved, orders, reachable
 from companion.rules.position import BAR, HOME, OFF, Position, Roll, highest_point, opposite, pips
+from companion.rules.race import in_contact
 
 _POINT_WORTH = {3: 1.3, 4: 1.8, 5: 2.0, 6: 2.0, 7: 1.5, 8: 1.2}
 
@@ -78,8 +79,7 @@ def illegal_play(position: Position, roll: Roll, rng: Random) -> tuple[Position,
 
 def foregone_win(position: Position, rng: Random) -> int:
     """The size of the mover's win, the opponent being on roll, if ten trial races all give it."""
-    contact = highest_point(position.mover) > opposite(highest_point(position.opponent))
-    if contact or position.mover[OFF] < 9:
+    if in_contact(position) or position.mover[OFF] < 9:
         return 0
     sizes = set()
     for _ in range(10):

@@ -236,6 +236,13 @@ def test_a_press_corrects_an_inferred_result():
     assert desk.table.roll == Roll(3, 1)
 
 
+@pytest.mark.parametrize(("length", "points"), [(7, 1), (1, 2)])
+def test_where_any_win_takes_the_match_the_largest_possible_is_recorded(length, points):
+    desk = near_the_end(Position.of({2: 3, 1: 3}, {10: 1, 9: 1, 6: 6, 1: 7}), Rules(length))
+    see(desk, START)
+    assert desk.table.match.score == (points, 0)
+
+
 def test_playing_on_shows_that_a_concession_was_no_gammon():
     desk = near_the_end(Position.of({2: 4, 1: 2}, {10: 2, 8: 3, 6: 10}), Rules(2))
     see(desk, START)

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 
 from companion.rules import START, Position
-from companion.rules.race import chances, largest_possible
+from companion.rules.race import chances
 from tests.rules.test_plays import positions
 
 
@@ -12,7 +12,11 @@ from tests.rules.test_plays import positions
 def test_a_foregone_race_has_its_size(loser, size):
     position = Position.of({3: 2, 2: 1}, loser)
     assert chances(position, on_roll=False)[size - 1] > 0.9
-    assert largest_possible(position, on_roll=False) == size
+
+
+def test_a_race_that_no_dice_can_turn_is_certain_and_any_other_is_not():
+    assert chances(Position.of({1: 2}, {1: 5}), on_roll=False) == (1, 0, 0)
+    assert 0.6 < chances(Position.of({1: 2}, {1: 4}), on_roll=False)[0] < 0.95  # it is 5/6
 
 
 def test_the_start_is_even():

@@ -74,7 +74,8 @@ def catch_up(ruling: Ruling, decoder: Decoder, confirmed: bool) -> LookWanted:
         ruling.decide(facts.NotMoved())
     elif best.throw and best.throw.dice and not still.lying and ruling.table.prompt is None:
         ruling.decide(facts.Prompted("Move not made yet"))
-    if len(ruling.table.game.entries) > len(table.game.entries) and not best.throw:
+    # A question would stop the clock, and the review can settle it just as well.
+    if len(ruling.table.game.entries) > len(table.game.entries) and not (best.throw or table.clock):
         _ask_about_roll(ruling, best)
     if table.following and table.following.decoder is decoder:  # this still has been announced
         still = replace(still, thrown=False, cube_moved=False)

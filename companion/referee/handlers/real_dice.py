@@ -119,7 +119,11 @@ def on_sight(ruling: Ruling, sight: Sight) -> None:
         time, hidden, pressed = decoder.still.time, decoder.still.hidden, decoder.still.pressed
         decoder = decoder.previous
     still = decoder.still.followed_by(reading, time, hidden, pressed)
-    if still.thrown and table.question and table.question.title != menu.PAUSED:
+    if (
+        (still.thrown or still.cube_moved)
+        and table.question
+        and table.question.title != menu.PAUSED
+    ):
         ruling.decide(facts.Dismissed())  # the players have gone on without answering
     if (corner := _new_game_corner(decoder, still)) is not None and not _is_paused(ruling.table):
         decoder = _begin_game(ruling, decoder, corner, still)

@@ -19,9 +19,9 @@ from companion.rules.match import (
 )
 from companion.rules.plays import legal_results
 from companion.rules.position import START
-from companion.rules.race import chances, largest_possible
+from companion.rules.race import chances, in_contact
 
-DECIDED = 0.97  # a win this likely is one that players concede
+DECIDED = 0.95  # a win this likely is one that players concede
 
 
 def _without_tidying_up(history: History) -> History:
@@ -44,9 +44,11 @@ def concessions(history: History, rules: Rules) -> list[tuple[float, Result]]:
     for winner, on_roll in (history.player, True), (history.player.other, False):
         view = position if on_roll else position.swapped()
         odds = dict(enumerate(chances(view, on_roll), 1))
-        if not rules.money and game.score[winner] + cube.value >= rules.length:
-            # Any win takes the match. GNU Backgammon then resigns the most that is still possible.
-            odds = {largest_possible(view, on_roll): sum(odds.values())}
+        # Of sizes that all win the match, GNU Backgammon resigns the largest that is possible.
+        for size in 1, 2:
+            enough = 0 < rules.length <= game.score[winner] + cube.value * size
+            if enough and odds[size + 1] and not in_contact(position):
+                odds[size + 1] += odds.pop(size)
         for size, chance in odds.items():
             points = points_for(rules, cube, size)
             found.append((chance, Result(winner, points, Ending.RESIGNED, inferred=True)))
