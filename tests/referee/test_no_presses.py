@@ -303,7 +303,7 @@ def test_a_game_is_joined_in_its_middle_once_two_turns_have_shown_which_way_it_r
     desk, seating = Desk(real_dice=RealDice(either_half=True)), Seating(3)
     first = position = Position.of({20: 2, 9: 3, 6: 4, 5: 3, 4: 3}, {22: 2, 8: 4, 6: 3, 2: 3, 1: 3})
     for turn in range(4):
-        see(desk, position, thrown(2, 1, y=2 + turn), BY_A, seating=seating)
+        see(desk, position, thrown(2, 1, y=4.5 + turn), BY_A, seating=seating)
         position = (
             after(position, (9, 7), (5, 4)) if turn % 2 else by_b((8, 6), (8, 7), before=position)
         )

@@ -75,6 +75,7 @@ def test_the_opening_move_shows_who_starts():
         (thrown(6, 5, lie=Lie.TILTED), "tilted"),
         ((*thrown(6, 5, lie=Lie.TILTED), thrown(6, 4, lie=Lie.TILTED)[1]), "tilted"),
         (thrown(6, 5, lie=Lie.ON_CHECKER), "on a checker"),
+        (thrown(6, 5, x=10.5, y=1.5), "on a checker"),  # it looks flat, but a row stands there
         (thrown(6, 5, lie=Lie.ON_BAR), "on the bar"),
         (thrown(6, 5, lie=Lie.ON_RIM), "on the rim"),
         (thrown(6, 5, x=5), "in the wrong half"),
@@ -180,7 +181,7 @@ def test_a_nudged_die_is_no_new_roll_but_the_same_numbers_thrown_again_are():
     show(desk, LEGAL, [replace(OPENING[0], x=4, face=5), OPENING[1]])
     show(desk, LEGAL, OPENING)
     assert (desk.table.roll, standings(desk)) == (Roll(3, 1), [])
-    show(desk, LEGAL, thrown(3, 1, y=2))
+    show(desk, LEGAL, thrown(3, 1, y=4))
     assert (desk.table.player, desk.table.roll, standings(desk)) == (
         B,
         Roll(3, 1),
@@ -190,16 +191,16 @@ def test_a_nudged_die_is_no_new_roll_but_the_same_numbers_thrown_again_are():
 
 def test_a_throw_before_the_dice_are_picked_up_counts_once_the_move_is_made():
     desk = opened()
-    show(desk, LEGAL, [*OPENING, *thrown(6, 5, y=2)])
+    show(desk, LEGAL, [*OPENING, *thrown(6, 5, y=7)])
     assert (standings(desk), desk.table.player, desk.table.roll) == (["legal"], B, Roll(6, 5))
 
 
 def test_a_throw_in_the_middle_of_the_move_is_premature_and_accuses_nobody():
     desk = opened()
-    said = show(desk, after(START, (8, 5)), [*OPENING, *thrown(6, 5, y=2)])
+    said = show(desk, after(START, (8, 5)), [*OPENING, *thrown(6, 5, y=7)])
     assert said[-1].bad_press is BadPress.TOO_EARLY
     assert (desk.table.player, desk.table.roll) == (A, Roll(3, 1))
-    show(desk, LEGAL, thrown(6, 5, y=2))
+    show(desk, LEGAL, thrown(6, 5, y=7))
     show(desk, by_b((24, 13)))  # they play it all the same
     assert [(t.roll, t.standing) for t in desk.table.game.turns] == [
         (Roll(3, 1), "legal"),
@@ -217,8 +218,15 @@ def test_an_illegal_move_is_judged_again_when_it_has_been_put_right():
 
 def test_an_illegal_move_stands_once_the_opponent_has_thrown():
     desk = opened(policy=Policy.CORRECT)
-    show(desk, ILLEGAL, thrown(6, 5, y=2))
+    show(desk, ILLEGAL, thrown(6, 5, y=7))
     assert (standings(desk), desk.table.roll) == ([Standing.ILLEGAL], Roll(6, 5))
+
+
+def test_a_flagged_move_stands_once_even_if_the_opponents_throw_is_cocked():
+    desk = opened()
+    said = show(desk, ILLEGAL) + show(desk, ILLEGAL, thrown(6, 5, lie=Lie.TILTED))
+    assert (standings(desk), desk.table.cocked) == ([Standing.ILLEGAL], "A die is tilted")
+    assert not any(isinstance(fact, facts.Noticed) for fact in said)
 
 
 def test_with_a_clock_the_press_ends_the_turn():

@@ -61,7 +61,7 @@ def catch_up(ruling: Ruling, decoder: Decoder, confirmed: bool) -> LookWanted:
     unrecorded = len(best.game.entries) > len(table.game.entries) and not best.throw
     flagged = (
         accusing
-        and not (best.throw or best.over or on_clock)
+        and not (best.throw or best.over or on_clock or _thrown_since(best))
         and table.start.policy is not facts.Policy.SILENT
     )
     held = best.open or flagged or (on_clock and unrecorded)
@@ -80,6 +80,12 @@ def catch_up(ruling: Ruling, decoder: Decoder, confirmed: bool) -> LookWanted:
     if table.following and table.following.decoder is decoder:  # this still has been announced
         still = replace(still, thrown=False, cube_moved=False)
     return _announce(ruling, best, still)
+
+
+def _thrown_since(history: History) -> bool:
+    """Whether the opponent has thrown after the last move, though the dice were cocked."""
+    at, reason = history.unplayed[-1] if history.unplayed else (0, PREMATURE)
+    return reason != PREMATURE and at >= (history.game.turns[-1].time or 0)
 
 
 def _record(ruling: Ruling, shown: History, best: History) -> None:
@@ -136,10 +142,9 @@ def _add(ruling: Ruling, entry: Entry, history: History | None) -> None:
             return
         told = ruling.table.flag is not None and ruling.table.flag.seen == entry.after
         doubtful = tuple(sorted(history.doubtful)) if history else ()
-        ruling.decide(
-            facts.TurnEnded(),
-            facts.Played(entry.after, entry.standing, (), doubtful, at=entry.time),
-        )
+        if ruling.table.phase is Phase.ROLLED:
+            ruling.decide(facts.TurnEnded())
+        ruling.decide(facts.Played(entry.after, entry.standing, (), doubtful, at=entry.time))
         start, before, after = ruling.table.start, entry.before, entry.after
         silent = told or start is None or start.policy is facts.Policy.SILENT
         if entry.standing is Standing.ILLEGAL and before and after and not silent:

@@ -14,6 +14,7 @@ DISORDER = 8.0  # between turns: a stray checker, or a bad picture
 THROW_IGNORED = 4.0  # it looked good, and was not played
 SECOND_THROW_IGNORED = 6.0  # more than the above, so that of two throws the later one counts
 NUDGE = 0.5  # the dice in play were pushed aside, or the opponent threw too soon
+WRONG_HALF = 1.0  # over CLOSED_OUT, since the half also says who has thrown
 COCKED_PLAYED = 4.0
 THROW_TAKEN_LATE = 2.0  # dice that were lying already turn out to be the roll
 PICKED_UP_UNMOVED, PICKED_UP_MID_MOVE = 1.5, 8.0  # the second is over ILLEGAL, which must win

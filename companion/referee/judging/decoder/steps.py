@@ -16,15 +16,14 @@ from companion.referee.judging.decoder.moves import (
     unseen_turns,
 )
 from companion.referee.judging.decoder.stills import SeenThrow, Still
-from companion.referee.judging.throws import throw_of
+from companion.referee.judging.throws import WRONG_HALF, throw_of
 
 THROWN_AGAIN, PREMATURE = "Thrown again", "Premature roll: throw again"
 _FOLLOWED = 3  # of the ways that a turn may have gone, so many are followed by a further one
 
 
 def why_cocked(history: History, throw: SeenThrow, terms: GameTerms) -> str | None:
-    closed_out = history.position is not None and history.position.closed_out
-    anywhere = terms.dice.either_half or history.opening or closed_out
+    anywhere = terms.dice.either_half or history.opening
     half = None if anywhere else history.side_of_table(history.player)
     found = throw_of(throw.dice, half, terms.dice.dice_on_checkers)
     return found.cocked if found else None
@@ -148,7 +147,8 @@ class Steps:
         if tie or throw.one_moved or history.over or (history.opening and len(throw.dice) < 2):
             return history.paying(costs.THROW_IGNORED if history.over and not cocked else 0)
         unplayed = (*history.unplayed, (throw.at, cocked or THROWN_AGAIN))
-        return history.paying(0 if cocked else costs.THROW_IGNORED, unplayed=unplayed)
+        cost = costs.WRONG_HALF * (cocked == WRONG_HALF) if cocked else costs.THROW_IGNORED
+        return history.paying(cost, unplayed=unplayed)
 
     def _playing(self, history: History, throw: SeenThrow) -> Iterator[History]:
         still = self._still

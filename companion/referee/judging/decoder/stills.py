@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from companion.referee.judging.decoder.costs import TIME_FOR_A_TURN
+from companion.referee.judging.evidence import FULL_ROW
 from companion.referee.judging.throws import distance, newly_thrown, on_surface, throw_of
 from companion.referee.reading import BAR_PLACE, Colour, CubeSeen, Die, Lie, Reading
 from companion.rules.position import Roll
@@ -14,6 +15,8 @@ from companion.rules.position import Roll
 # In points' widths: a die or the cube that is within this of where it was has not been moved.
 _DIE_STAYS, _CUBE_STAYS = 0.5, 0.6
 _DIE_UNTOUCHED = 0.12
+_DIE_REACH = 0.25  # from its middle, with some slack
+_CHECKER_WIDTH = 0.8  # at the least, in twelfths of the board's height
 _CUBE_REMEMBERED = 2  # stills; a cube that goes unseen for longer may come back anywhere
 _LEAST_FACE = 0.02  # an unsure die may show any face
 _EDGE = 0.2  # a cube whose foot is this near a wall may be on it
@@ -146,7 +149,8 @@ class Still:
             (whole if place.unchanged else number, rest if place.rest_unchanged else number)
             for place, (whole, rest) in zip(reading.places, self.changed, strict=True)
         )
-        throw, thrown = self._follow_dice(reading.dice, time)
+        dice = tuple(self._raised(die, reading) for die in reading.dice)
+        throw, thrown = self._follow_dice(dice, time)
         lying = throw is not None and throw.lying_among(reading.dice) > 0
         known = reading.dice
         if not thrown and _too_many(newly_thrown(known, self.dice_known)):
@@ -180,6 +184,17 @@ class Still:
     @property
     def cube_in_view(self) -> CubeSeen | None:
         return self.cube if self.cube_seen_in == self.number else None
+
+    def _raised(self, die: Die, reading: Reading) -> Die:
+        """A die that lies where a row of checkers stood a moment ago must be on top of it."""
+        depth, across = min(die.y, 12 - die.y), die.x % 7
+        for column in {int(min(max(across + side, 0), 5.9)) for side in (-_DIE_REACH, _DIE_REACH)}:
+            index = 12 * (die.y > 6) + 6 * die.half + column
+            was, now = (sum(map(r.places[index].count, Colour)) for r in (self.reading, reading))
+            # The die itself may hide one of them.
+            if depth > min(was, now + 1, FULL_ROW) * _CHECKER_WIDTH - _DIE_REACH:
+                return die
+        return replace(die, lie=Lie.ON_CHECKER) if die.lie is Lie.FLAT and depth > 0 else die
 
     def _follow_dice(self, dice: tuple[Die, ...], time: float) -> tuple[SeenThrow | None, bool]:
         last, new = self.throw, newly_thrown(dice, self.dice_known)
