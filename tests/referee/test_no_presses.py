@@ -120,6 +120,21 @@ def test_nobody_is_accused_after_the_board_was_long_out_of_sight():
     assert desk.table.flag is None and Standing.ILLEGAL not in standings(desk)
 
 
+def test_nobody_is_accused_unless_the_position_was_seen_when_the_dice_came():
+    desk, dice = b_to_roll(), thrown(6, 5)
+    see(desk, by_b((24, 18)), dice, hidden=12)
+    see(desk, by_b((24, 18), (13, 9)), dice)
+    see(desk, by_b((24, 18), (13, 9)))
+    assert desk.table.flag is None and Standing.ILLEGAL not in standings(desk)
+
+
+def test_nobody_is_accused_over_a_throw_that_was_called_cocked():
+    desk, dice = b_to_roll(), thrown(6, 5, x=2)
+    for position, lying in (LEGAL, dice), *[(by_b((24, 18), (13, 9)), d) for d in (dice, ())]:
+        see(desk, position, lying)
+    assert desk.table.flag is None and Standing.ILLEGAL not in standings(desk)
+
+
 def test_an_illegal_trial_that_is_taken_back_before_the_pick_up_is_never_flagged():
     desk, dice = b_to_roll(), thrown(6, 5)
     shown = LEGAL, by_b((24, 20)), by_b((24, 18), (13, 9)), LEGAL, by_b((24, 13))

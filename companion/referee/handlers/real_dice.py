@@ -9,6 +9,7 @@ from companion.referee.handlers import menu
 from companion.referee.handlers.catch_up import catch_up, summary
 from companion.referee.inputs import Sight
 from companion.referee.judging.decoder.beam import Decoder
+from companion.referee.judging.decoder.costs import TIME_FOR_A_TURN
 from companion.referee.judging.decoder.endings import concessions, is_decided
 from companion.referee.judging.decoder.history import GameTerms, History
 from companion.referee.judging.decoder.stills import SeenThrow, Still
@@ -110,7 +111,7 @@ def on_sight(ruling: Ruling, sight: Sight) -> None:
     due = (
         following is not None and following.look_at is not None and ruling.now >= following.look_at
     )
-    again = sight.again or reading == decoder.still.reading
+    again = sight.again or (reading == decoder.still.reading and sight.hidden < TIME_FOR_A_TURN)
     if again and not (pressed or second_look or due or restarted):
         _show(ruling, decoder, following.look_at if following else None, confirmed=True)
         return

@@ -7,7 +7,7 @@ that the camera misses costs about 4, and one that it invents about 8.
 
 # A board that does not show the position.
 MID_MOVE = 2.0  # while the dice lie, the mover may try anything
-MOVING_AT_THROW = 5.0  # the move had begun before the dice were first seen
+MOVING_AT_THROW = 5.0  # the move had begun before the dice were seen, with no gap to blame
 DISORDER = 8.0  # between turns: a stray checker, or a bad picture
 
 # Throws.
@@ -17,13 +17,13 @@ NUDGE = 0.5  # the dice in play were pushed aside, or the opponent threw too soo
 WRONG_HALF = 1.0  # over CLOSED_OUT, since the half also says who has thrown
 COCKED_PLAYED = 4.0
 THROW_TAKEN_LATE = 2.0  # dice that were lying already turn out to be the roll
-PICKED_UP_UNMOVED, PICKED_UP_MID_MOVE = 1.5, 8.0  # the second is over ILLEGAL, which must win
+PICKED_UP_UNMOVED, PICKED_UP_MID_MOVE = 1.5, 9.5  # the second is over ILLEGAL, which must win
 WRONG_STARTER = 0.5  # the higher opening die lay on the other player's right
 
 # Moves.
 ILLEGAL = 6.0  # under THROW_IGNORED + UNSEEN_TURN, so that no illegal move is explained away
 UNEXPLAINED = 9.0  # no legal play fits, and nobody can be accused: any legal story is better
-EACH_STRAY_CHECKER = 1.5  # for either, beyond the first two
+EACH_STRAY_CHECKER = 1.5  # for the latter, beyond the first two
 CORRECTED = 1.5  # a move is made again, while its dice lie or because it was illegal
 MOVE_CHANGED = 7.0  # a legal one, after the pick-up
 UNSEEN_TURN, UNSEEN_TURN_IN_A_BLINK = 3.5, 7.5  # two, or one, must beat DISORDER

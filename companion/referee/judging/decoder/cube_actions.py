@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from companion.referee.judging.decoder import costs
 from companion.referee.judging.decoder.history import History
-from companion.referee.judging.decoder.moves import unseen_dance
+from companion.referee.judging.decoder.moves import unseen_cost, unseen_dance
 from companion.referee.judging.decoder.stills import Still, is_offered, row_beside
 from companion.rules.cube import redouble, refuse_double
 from companion.rules.match import Call, CubeAction, Player, Rules
+from companion.rules.position import pips
 
 
 def with_call(history: History, player: Player, call: Call, time: float, cost: float) -> History:
@@ -49,7 +51,12 @@ def cube_actions(history: History, still: Still, rules: Rules) -> Iterator[Histo
         if not is_offered(cube):
             yield _taken(history, still, rules)
         return
-    for doubler in filter(None, (history, unseen_dance(history, still))):
+    danced, position = unseen_dance(history, still), history.position
+    behind = position is not None and pips(position.mover) > pips(position.opponent)
+    if danced and behind and unseen_cost(history, still) == costs.UNSEEN_TURN:
+        # A turn may have been missed, and a player who is behind and on the bar seldom doubles.
+        danced = replace(danced, cost=history.cost - costs.DOUBLE / 2)
+    for doubler in filter(None, (history, danced)):
         if refuse_double(rules, doubler.game, doubler.player):
             continue
         if is_offered(cube):

@@ -15,7 +15,7 @@ from companion.referee.judging.decoder.history import Fit, History
 from companion.referee.judging.decoder.stills import Still
 from companion.referee.judging.evidence import FULL_ROW, visible
 from companion.referee.judging.verdict import Judgement, Verdict, judge
-from companion.rules.match import Placement, Standing, Turn
+from companion.rules.match import CubeAction, Placement, Standing, Turn
 from companion.rules.plays import legal_results
 from companion.rules.position import BAR, HOME, Position, Roll, Side, pips
 
@@ -85,13 +85,13 @@ def _may_accuse(history: History, judgement: Judgement, still: Still) -> bool:
         return False
     if any(isinstance(entry, Placement) for entry in recent) and throw.dice:
         return False
-    if judgement.verdict is not Verdict.ILLEGAL or not throw.sure:
+    if judgement.verdict is not Verdict.ILLEGAL or not throw.sure or throw.disputed:
+        return False
+    if history.anchor and history.anchor.time < throw.watched_from:
         return False
     moved = _carried(before.mover, seen.mover), _carried(before.opponent, seen.opponent)
-    if not 0 < sum(moved) <= _MOST_MOVED:
-        return False
-    if seen.swapped() in legal_results(before.swapped(), next(iter(throw.rolls()))):
-        return False  # it may have been the other player's turn
+    if not moved[0] or sum(moved) > _MOST_MOVED:
+        return False  # it may have been the other player's turn, or no move at all
     if throw.lying_among(still.reading.dice) == 2 or still.hidden < costs.TIME_FOR_A_TURN:
         return True
     # The opponent may have had a turn meanwhile, even one with no move.
@@ -154,8 +154,9 @@ def moves_shown(history: History, fit: Fit, still: Still, room: float) -> Iterat
     own, other = _carried(before.mover, seen.mover), _carried(before.opponent, seen.opponent)
     cost = costs.UNEXPLAINED + costs.EACH_STRAY_CHECKER * max(own + other - 2, 0)
     # Once the dice are gone, the opponent's checkers may have moved in a turn that was missed.
-    if accused and (throw.lying_among(still.reading.dice) or not other):
-        cost = costs.ILLEGAL
+    if accused:
+        plain = throw.lying_among(still.reading.dice) or not other
+        cost = costs.ILLEGAL if plain else costs.UNEXPLAINED
     standing = Standing.ILLEGAL if accused else Standing.UNSEEN
     for shown in seen, *(judgement.seen_otherwise if judgement else ()):
         if shown not in legal_results(before, roll):
@@ -165,7 +166,9 @@ def moves_shown(history: History, fit: Fit, still: Still, room: float) -> Iterat
 
 
 def unseen_cost(history: History, still: Still) -> float:
-    long_enough = still.last_gap > (history.anchor.number if history.anchor else 0)
+    last = history.game.entries[-1] if history.game.entries else None
+    since = last.time or 0 if isinstance(last, Turn | CubeAction) else 0
+    long_enough = still.last_gap >= since
     return costs.UNSEEN_TURN if long_enough else costs.UNSEEN_TURN_IN_A_BLINK
 
 

@@ -98,7 +98,9 @@ class Steps:
     def _read_again(self, history: History) -> History:
         seen, throw = self._still.throw, history.throw
         same = seen and throw and (seen.number, seen.at) == (throw.number, throw.at)
-        return replace(history, throw=seen) if same and throw and throw.number else history
+        if not (same and seen and throw and throw.number):
+            return history
+        return replace(history, throw=replace(throw, faces=seen.faces))
 
     def _still_moving(self, history: History, throw: SeenThrow) -> History:
         still, new = self._still, self._still.throw
@@ -161,10 +163,12 @@ class Steps:
             cost += costs.WRONG_STARTER * (higher.half != history.side_of_table(history.player))
         unplayed = tuple(entry for entry in history.unplayed if entry[0] != throw.at)
         certain = len(history.game.entries)
+        throw = replace(throw, disputed=bool(cocked) or not still.thrown)
         moving = history.paying(
             cost, throw=throw, used=throw.number, open=False, certain=certain, unplayed=unplayed
         )
-        yield (shown := self._shown(moving, costs.MOVING_AT_THROW))
+        after_gap = still.last_gap == still.time
+        yield (shown := self._shown(moving, costs.DISORDER if after_gap else costs.MOVING_AT_THROW))
         if shown.cost - moving.cost > costs.MID_MOVE:
             for moved in self._moves(moving):
                 # The throw and the move came to light together, so the position before is not sure.

@@ -58,7 +58,9 @@ class Face:
 class SeenThrow:
     """Throws are numbered. One that was entered by a button has no `dice`.
 
-    `one_moved` says that one die of the last throw has stayed, and `early` that both have.
+    `one_moved` says that one die of the last throw has stayed, and `early` that both have. A
+    position seen since `watched_from` is the one that it was thrown on. A `disputed` throw is being
+    played although it looked cocked, or like somebody else's.
     """
 
     number: int
@@ -67,6 +69,8 @@ class SeenThrow:
     faces: tuple[Face, Face]
     one_moved: bool = False
     early: bool = False
+    watched_from: float = -math.inf
+    disputed: bool = False
 
     @classmethod
     def known(cls, roll: Roll, at: float, dice: tuple[Die, ...]) -> SeenThrow:
@@ -124,7 +128,7 @@ class Still:
     `throw` is the newest one, whether or not its dice are `lying` still. `changed` gives, for each
     place, the number of the last still in which its pixels changed, and in which those between its
     checkers did. `pressed` says that the mover has ended the turn by button, and `last_gap`
-    is the last still before which a whole turn may have passed.
+    is the time of the last still before which a whole turn may have passed.
     """
 
     number: int
@@ -139,7 +143,7 @@ class Still:
     cube: CubeSeen | None = None
     cube_seen_in: int = 0
     cube_moved: bool = False
-    last_gap: int = 0
+    last_gap: float = -math.inf
     changed: tuple[tuple[int, int], ...] = ((0, 0),) * (BAR_PLACE + 1)
 
     def followed_by(self, reading: Reading, time: float, hidden: float, pressed: bool) -> Still:
@@ -151,6 +155,9 @@ class Still:
         )
         dice = tuple(self._raised(die, reading) for die in reading.dice)
         throw, thrown = self._follow_dice(dice, time)
+        last_gap = time if hidden >= TIME_FOR_A_TURN else self.last_gap
+        if throw and thrown:
+            throw = replace(throw, watched_from=max(last_gap, self.time))
         lying = throw is not None and throw.lying_among(reading.dice) > 0
         known = reading.dice
         if not thrown and _too_many(newly_thrown(known, self.dice_known)):
@@ -177,7 +184,7 @@ class Still:
             cube or last,
             seen_in,
             moved,
-            number if hidden >= TIME_FOR_A_TURN else self.last_gap,
+            last_gap,
             changed,
         )
 
