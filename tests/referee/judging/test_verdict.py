@@ -194,3 +194,21 @@ def test_a_doubt_is_dropped_once_its_point_is_plainly_seen_and_kept_until_then()
     doubtful = frozenset({SEAT.place(13), SEAT.place(11)})
     judgement = judge(OPEN, Roll(3, 1), altered(PLAYED, p13={"covered": True}), SEAT, doubtful)
     assert (judgement.verdict, judgement.doubtful) == ("legal", {SEAT.place(13)})
+
+
+def test_a_doubt_about_the_sound_half_of_an_illegal_move_also_excuses_it():
+    shown = after(OPEN, (24, 22), (6, 5))
+    judgement = judge(OPEN, Roll(3, 1), altered(shown), SEAT, frozenset({SEAT.place(5)}))
+    assert 5 not in judged(OPEN, Roll(3, 1), shown).fault.points
+    assert judgement.doubt is Doubt.EARLIER
+
+
+def test_a_second_layer_stays_in_doubt_for_the_next_turn():
+    judgement = judged(START, Roll(4, 3), without(after(START, (13, 6)), 6))
+    assert SEAT.place(6) in judgement.doubtful
+
+
+def test_a_covered_point_that_the_play_needs_is_to_be_uncovered():
+    reading = altered(without(PLAYED, 5, 2), p5={"covered": True}, p8={}, p6={})
+    judgement = judge(OPEN, Roll(3, 1), reading, SEAT)
+    assert (judgement.result, judgement.reason) == (PLAYED, "Uncover the 5 point")

@@ -1,0 +1,79 @@
+"""Rival lines: what is kept after a doubt with button dice, and how a later turn settles it."""
+
+from dataclasses import replace
+
+import pytest
+
+from companion.referee.facts import Corrected, Line
+from companion.referee.judging.lines import judge_lines
+from companion.referee.judging.sighting import Sighting, lookalikes
+from companion.referee.table import Table
+from companion.rules import START, Position, Roll
+from companion.rules.match import Game, Match, Player, Rules, Standing, Turn
+from tests.referee.judging.test_verdict import OPEN, SEAT, altered, without
+from tests.rules.test_faults import after
+from tests.support.desk import reading_of
+
+RECORDED, RIVAL = (after(OPEN, (6, 5), step) for step in ((13, 10), (11, 8)))
+
+
+def b_has_rolled(recorded, rivals=()):
+    """A played 3-1, and B now has 6-5."""
+    turn = Turn(Player.A, Roll(3, 1), OPEN, recorded, Standing.UNVERIFIED)
+    match = Match(("A", "B"), Rules(), (Game(entries=(turn,)),))
+    position = recorded.swapped() if recorded else None
+    return Table(match=match, player=Player.B, roll=Roll(6, 5), position=position, rivals=rivals)
+
+
+def b_runs(table, truth, end=13):
+    shown = after(truth.swapped(), (24, end))
+    return shown, judge_lines(table, reading_of(shown, SEAT.swapped()), SEAT.swapped())
+
+
+@pytest.mark.parametrize(
+    ("truth", "corrections"), [(RECORDED, ()), (RIVAL, (Corrected((RIVAL,)),))]
+)
+def test_the_next_turn_settles_a_doubt_and_the_losing_line_is_dropped(truth, corrections):
+    shown, best = b_runs(b_has_rolled(RECORDED, (Line((RIVAL,), 0.3),)), truth)
+    assert (best.corrections, best.played.after) == (corrections, shown)
+    assert (best.played.standing, best.played.rivals) == (Standing.LEGAL, ())
+
+
+def test_a_turn_that_went_unseen_is_found_from_where_its_checkers_stand():
+    shown, best = b_runs(b_has_rolled(None), RIVAL)
+    assert (best.corrections, best.played.after) == ((Corrected((RIVAL,)),), shown)
+
+
+def test_an_illegal_move_is_not_judged_from_a_position_that_was_only_guessed():
+    assert b_runs(b_has_rolled(None), RIVAL, end=15)[1] is None
+
+
+def test_an_illegal_move_is_judged_against_the_record_and_stands_as_seen():
+    shown, best = b_runs(b_has_rolled(RECORDED, (Line((RIVAL,), 0.3),)), RECORDED, end=16)
+    stands = best.as_it_stands()
+    assert (best.corrections, stands.after, stands.standing) == ((), shown, Standing.ILLEGAL)
+
+
+def test_a_tie_leaves_the_other_play_as_a_rival_and_its_points_in_doubt():
+    blurred = {f"p{p}": {"own": (1,) * n + (0.5,)} for p, n in {13: 3, 10: 0, 11: 1, 8: 3}.items()}
+    table = replace(Table(), roll=Roll(3, 1), position=OPEN)
+    played = judge_lines(table, altered(after(OPEN, (6, 5)), **blurred), SEAT).played
+    assert {played.after, played.rivals[0].results[-1]} == {RECORDED, RIVAL}
+    assert (played.standing, played.stacked) == (Standing.UNVERIFIED, False)
+    assert played.rivals[0].penalty < 0.5 and len(played.rivals) <= 4
+    assert set(played.doubtful) == set(map(SEAT.place, (13, 11, 10, 8)))
+
+
+def test_two_colours_on_one_point_never_stand():
+    shown = Position(after(START, (24, 19), (6, 5)).mover, START.opponent)
+    table = replace(Table(), roll=Roll(5, 1), position=START)
+    best = judge_lines(table, reading_of(shown, SEAT, START), SEAT)
+    assert best.judgement.verdict == "illegal"
+    assert best.as_it_stands().standing is Standing.UNVERIFIED
+    assert not best.as_it_stands().after.shared_points()
+
+
+def test_a_checker_that_has_vanished_may_be_on_any_full_row_or_the_bar():
+    seen = without(START, 8)
+    found = lookalikes(Sighting(reading_of(seen, SEAT, START), SEAT, START), START, seen)
+    assert set(found) == {after(START, (8, end)) for end in (6, 13, 25)}
