@@ -73,6 +73,10 @@ class BoardCamera:
                 if self.watcher.learn(seen, verified.after, seating):
                     return
 
+    def note_break(self) -> None:
+        """Any time may have passed since the last frame."""
+        self._in_view_at = -math.inf
+
     def place_board(self, corners: Array) -> None:
         if self._frame is None:
             raise BoardError("the camera has sent no picture")

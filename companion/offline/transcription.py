@@ -130,9 +130,12 @@ def transcribe(
     lasting = 0 if footage.is_video else _SECONDS_A_PICTURE * 0.9
     with scratch_archive() as archive:
         run = _Transcriber(archive, settings, score, live, scale)
-        box, remarks = run.box, run.remarks
+        box, remarks, last = run.box, run.remarks, 0.0
         for time, picture in footage.frames():
             on_progress(time)
+            if footage.is_video and any(last < part.start <= time for part in footage.parts):
+                box.service.camera.note_break()
+            last = time
             while waiting and waiting[0].time <= time:
                 remarks.time = time * scale
                 run.make_call(waiting.popleft())

@@ -135,6 +135,25 @@ def test_nobody_is_accused_over_a_throw_that_was_called_cocked():
     assert desk.table.flag is None and Standing.ILLEGAL not in standings(desk)
 
 
+def test_nobody_is_accused_across_a_pause_in_the_recording():
+    desk = b_to_roll()
+    see(desk, LEGAL, thrown(6, 5))
+    later = by_b((13, 10), (13, 9), before=after(by_b((24, 13)), (13, 9), (13, 11)))
+    see(desk, later, hidden=0.2)
+    see(desk, later, thrown(2, 1, x=2))
+    see(desk, shown := after(later, (9, 7), (8, 7)))
+    assert (Standing.ILLEGAL in standings(desk), desk.table.shown_position) == (False, shown)
+
+
+def test_an_illegal_trial_is_no_accusation_when_the_end_of_the_turn_was_hidden():
+    desk, dice, trial = b_to_roll(), thrown(6, 5), by_b((24, 18), (13, 9))
+    for position in LEGAL, trial:
+        see(desk, position, dice)
+    said = see(desk, after(trial, (13, 7), (8, 7)), thrown(2, 1, y=7), hidden=20)
+    assert not any(isinstance(fact, facts.Flagged) for fact in said)
+    assert Standing.ILLEGAL not in standings(desk)
+
+
 def test_an_illegal_trial_that_is_taken_back_before_the_pick_up_is_never_flagged():
     desk, dice = b_to_roll(), thrown(6, 5)
     shown = LEGAL, by_b((24, 20)), by_b((24, 18), (13, 9)), LEGAL, by_b((24, 13))

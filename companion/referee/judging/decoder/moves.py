@@ -22,6 +22,7 @@ from companion.rules.position import BAR, HOME, Position, Roll, Side, pips
 _ROLLS = [Roll(high, low) for high in range(1, 7) for low in range(1, high + 1)]
 _KEPT, _KEPT_WITHIN = 5, 10.0  # plays for each turn, and how much costlier than the best
 _MOST_MOVED = 6  # checkers; more than that out of place is no move, legal or not
+_LARGEST_MISCOUNT = 2  # pips; more than that may be another roll
 _SHOWN_BY = 2  # turns that must follow a position read from the board before anyone is accused
 
 
@@ -92,10 +93,18 @@ def _may_accuse(history: History, judgement: Judgement, still: Still) -> bool:
     moved = _carried(before.mover, seen.mover), _carried(before.opponent, seen.opponent)
     if not moved[0] or sum(moved) > _MOST_MOVED:
         return False  # it may have been the other player's turn, or no move at all
-    if throw.lying_among(still.reading.dice) == 2 or still.hidden < costs.TIME_FOR_A_TURN:
+    if throw.lying_among(still.reading.dice) == 2:
         return True
-    # The opponent may have had a turn meanwhile, even one with no move.
-    return still.hidden < costs.TOO_LONG_TO_ACCUSE and not (moved[1] or before.opponent[BAR])
+    # The dice are gone, and so more turns may have passed, even ones with no move. A camera that
+    # was paused shows no gap, so a change too large for a slip is doubted in any case.
+    dice = next(iter(throw.rolls())).dice
+    surplus = pips(before.mover) - pips(seen.mover) - sum(dice)
+    if moved[1] > 1 or ((moved[1] or before.opponent[BAR]) and surplus > _LARGEST_MISCOUNT):
+        return False
+    either_may_have_moved = moved[1] or before.opponent[BAR]
+    return still.hidden < (
+        costs.TIME_FOR_A_TURN if either_may_have_moved else costs.TOO_LONG_TO_ACCUSE
+    )
 
 
 def _played(

@@ -17,6 +17,7 @@ from companion.referee.judging.decoder.moves import (
 )
 from companion.referee.judging.decoder.stills import SeenThrow, Still
 from companion.referee.judging.throws import WRONG_HALF, throw_of
+from companion.rules.match import Standing, Turn
 
 THROWN_AGAIN, PREMATURE = "Thrown again", "Premature roll: throw again"
 _FOLLOWED = 3  # of the ways that a turn may have gone, so many are followed by a further one
@@ -48,6 +49,12 @@ class Steps:
     ) -> None:
         self._root, self._fit, self._still = root, fit, still
         self._terms, self._limits = terms, limits
+        if root.open and root.ends_illegally and self.misfit(root) > costs.ILLEGAL:
+            # It was not there when the turn ended, so it may have been only a trial.
+            *earlier, last = root.game.entries
+            assert isinstance(last, Turn)
+            entries = *earlier, replace(last, standing=Standing.UNSEEN)
+            self._root = replace(root, game=replace(root.game, entries=entries))
 
     def misfit(self, history: History) -> float:
         assert history.position is not None
