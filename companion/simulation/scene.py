@@ -16,6 +16,7 @@ from companion.simulation.checkers import Checker
 from companion.simulation.equipment import Equipment, Paint
 
 _RIM = 16
+_ROUNDED = 0.2  # of a checker's thickness
 _SKINS: list[Paint] = [(150, 175, 225), (115, 150, 200), (70, 100, 150), (50, 70, 105)]
 
 
@@ -187,7 +188,7 @@ class Scene:
         )
         picture = self._darkened(
             self._board,
-            [(outline + self._fall * kit.thickness, c.height) for outline, c in discs]
+            [self._shadow_of(outline, checker, self._floor(checker)) for outline, checker in discs]
             + [
                 (self._rigid(circle(t.x, t.y, t.size * 0.6)) + self._fall * t.size / 2, t.height)
                 for t in things
@@ -196,6 +197,8 @@ class Scene:
         for on_bar in False, True:
             for outline, checker in discs:
                 if (abs(checker.x) < kit.bar / 2) == on_bar:
+                    if checker.height > self._floor(checker):
+                        self._shade_layer_below(picture, outline, checker, discs)
                     self._checker(picture, outline, checker)
             if not on_bar:  # the near walls stand in front of the checkers
                 cv2.copyTo(self._board, self._rim, picture)
@@ -206,6 +209,31 @@ class Scene:
         picture = cv2.GaussianBlur(cv2.multiply(picture, self._light, scale=1 / 200), (3, 3), 0.7)
         offset = self._rng.randrange(64)
         return cv2.add(picture, self._noise[offset : offset + len(picture)], dtype=cv2.CV_8U)
+
+    def _floor(self, checker: Checker) -> float:
+        return self.kit.wall_height if abs(checker.x) < self.kit.bar / 2 else 0
+
+    def _shadow_of(self, outline: Array, checker: Checker, level: float) -> tuple[Array, float]:
+        """On a surface at that level."""
+        low = checker.height - level
+        return np.r_[
+            outline + self._fall * low, outline + self._fall * (low + self.kit.thickness)
+        ], level
+
+    def _shade_layer_below(
+        self, picture: Array, outline: Array, checker: Checker, discs: list[tuple[Array, Checker]]
+    ) -> None:
+        """A checker on a second layer throws its shadow on the tops of its neighbours too."""
+        shadow, tops = (np.zeros(picture.shape[:2], np.uint8) for _ in range(2))
+        cast, level = self._shadow_of(outline, checker, checker.height)
+        self.camera.flanks(shadow, cast, level, level, (255, 255, 255))
+        for other, below in discs:
+            if math.isclose(below.height + self.kit.thickness, level):
+                self.camera.flat(tops, other, level, (255, 255, 255))
+        left, top, width, height = cv2.boundingRect(shadow)
+        near = np.s_[max(top - 8, 0) : top + height + 8, max(left - 8, 0) : left + width + 8]
+        depth = cv2.blur(shadow[near], (5, 5)) / 255 * tops[near] / 255 * self._shadow
+        picture[near] = picture[near] * (1 - depth[..., None])
 
     def _distance(self, thing: Thing) -> float:
         at = self._rigid(np.array([[thing.x, thing.y]]))[0]
@@ -218,7 +246,10 @@ class Scene:
             self.kit.checkers[checker.colour], 1 + 0.04 * math.sin(checker.x * 7 + checker.y * 3)
         )
         middle, lamp = outline.mean(axis=0), -self._fall * self.kit.diameter * 0.05
-        camera.flanks(picture, outline, checker.height, top, shaded(paint, 0.6))
+        # Its rounded lower edge is in shade, which parts it from a checker beneath.
+        camera.flanks(picture, outline, checker.height, top, shaded(paint, 0.35))
+        edge = checker.height + self.kit.thickness * _ROUNDED
+        camera.flanks(picture, outline, edge, top, shaded(paint, 0.6))
         rings = [(0.96, 0.0, 0.82, 4), (0.92, 1.0, 1.03, 30), (0.85, 0.0, 1, 0)]
         rings += (
             [(0.62, 1.0, 0.82, 0), (0.56, -1.0, 1, 14), (0.5, 0.0, 0.96, 2)]

@@ -2,18 +2,19 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from calibration.geometry import Array
 from companion.vision.network import FOOT, FOOT_UNIT, LAYERS, Maps, peaks, sigmoid
 
-_FAINTEST, _TRACE = (0.08, 0.2, 0.2), (0.12, 0, 0)
+_FAINTEST, _TRACE = (0.08, 0.15, 0.2), (0.12, 0, 0)
 # For each layer: the peak height at which a checker is as likely as not, and how fast that changes.
-_EVEN_ODDS, _STEEPNESS = (0.5, 0.5, 0.5), (5.5, 4.5, 4.5)
+_EVEN_ODDS, _STEEPNESS = (0.5, 0.46, 0.5), (5.5, 3.2, 4)
 _NEAREST = 9  # view pixels: two peaks of one layer closer than this are one checker
 _RESTS_WITHIN = 17  # view pixels from a checker to the one that it lies on
+_STACKED_FROM, _STACKED_EARLY = 4, 0.2  # checkers in a row, and the odds of a stack on fewer
 _MOST_PEAKS = 100
 
 
@@ -44,6 +45,13 @@ class Peaks:
         rows = np.concatenate(found)
         layers, tops = np.repeat(LAYERS[: len(found)], [len(these) for these in found]), rows[:, :2]
         return cls(tops, tops + maps.at(FOOT, tops) * FOOT_UNIT, layers, rows[:, 2])
+
+    def stacked_only_when_full(self, places: Array) -> Peaks:
+        """Players stack when a row has no room, so on a short one an upper layer must be plain."""
+        lowest = np.bincount(places, self.presence * (self.layers == 0), minlength=1)
+        unusual = (self.layers > 0) & (lowest[places] < _STACKED_FROM - 0.5)
+        odds = self.presence * np.where(unusual, _STACKED_EARLY, 1)
+        return replace(self, presence=odds / (odds + 1 - self.presence))
 
     def without(self, unwanted: Array) -> Peaks:
         kept = ~unwanted

@@ -24,12 +24,13 @@ _PHANTOM, _PHANTOM_ON_BAR = 0.0002, 0.004
 _LINGERED = 0.00005  # it has gone, and a phantom has taken its place
 _UNSEEN, _UNSEEN_AGAIN = 0.02, 0.1
 _VANISHED = 0.0025  # besides: it was seen last turn, and nobody had cause to touch its point
-_HIDDEN = 0.3  # under a second layer or a cup
+_HIDDEN = 0.3  # under a cup, or squarely under another checker
 BESIDE_BOARD = 0.6  # a checker that belongs on the bar
 NO_CAUSE_FOR_BAR = 0.05
 _OFF_EARLY = 0.3
 _MOVED = 0.37  # for each checker more or fewer: of two readings, believe the smaller change
 _MOVED_UNNOTICED = 0.0025  # although the point looks just as it did
+_STACKED_UNNOTICED = 0.5  # the same for a full row, where only a shadow may change
 _COUNTS = np.arange(CHECKERS + 1)
 _FEWER = _COUNTS[:, None] - _COUNTS
 _FLOOR = 1e-12
@@ -110,7 +111,7 @@ def _point_odds(place: Place, colour: Colour, held: int | None) -> Odds:
         odds[held] = _place_odds(place, colour, misreads._replace(missing=unseen * _VANISHED))[held]
     if place.unchanged:
         kept = max(odds[held], _HIDDEN)
-        odds *= 1 if screened else _MOVED_UNNOTICED
+        odds *= _STACKED_UNNOTICED if screened else _MOVED_UNNOTICED
         odds[held] = kept
     return np.asarray(odds * _MOVED ** np.abs(_COUNTS - held))
 
