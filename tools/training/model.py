@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import copy
+from collections.abc import Callable
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
@@ -111,3 +113,42 @@ def export(model: nn.Module, path: Path) -> None:
             widen = onnx.helper.make_node("Cast", [weights.name], [name], to=onnx.TensorProto.FLOAT)
             network.graph.node.insert(0, widen)
     onnx.save(network, path)
+
+
+@torch.no_grad()
+def load_exported(models: nn.ModuleDict, folder: Path, show_pictures: Callable[[], object]) -> None:
+    """Take up exported networks' weights, to train on from them.
+
+    Exporting folds each normalisation into its convolution; a batch of pictures unfolds it again.
+    """
+    offsets: dict[nn.Module, Tensor] = {}
+    for name, model in models.items():
+        graph = onnx.load(folder / f"{name}.onnx").graph
+        arrays = {
+            item.name.removesuffix(".half"): torch.tensor(onnx.numpy_helper.to_array(item))
+            for item in graph.initializer
+        }
+        folded = (node.input[1:] for node in graph.node if node.op_type == "Conv")
+        layers = [part for part in model.modules() if isinstance(part, nn.Conv2d | nn.BatchNorm2d)]
+        for layer, following in pairwise([*layers, None]):
+            if isinstance(layer, nn.Conv2d):
+                weight, bias = (arrays[key] for key in next(folded))
+                layer.weight.copy_(weight)
+                if isinstance(following, nn.BatchNorm2d):
+                    offsets[following], bias = bias.to(layer.weight.device), bias * 0
+                if layer.bias is not None:
+                    layer.bias.copy_(bias)
+
+    def unfold(norm: nn.BatchNorm2d, inputs: tuple[Tensor]) -> None:
+        variance, mean = torch.var_mean(inputs[0].float(), dim=(0, 2, 3))
+        norm.running_mean.copy_(mean)
+        norm.running_var.copy_(variance)
+        norm.weight.copy_((variance + norm.eps).sqrt())
+        norm.bias.copy_(mean + offsets[norm])
+
+    hooks = [norm.register_forward_pre_hook(unfold) for norm in offsets]
+    models.eval()
+    show_pictures()
+    models.train()
+    for hook in hooks:
+        hook.remove()

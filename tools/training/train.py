@@ -21,13 +21,13 @@ from torch import Tensor, nn
 from tools.training.board import HEIGHT, WIDTH
 from tools.training.board_lessons import BoardLessons
 from tools.training.dice_lessons import DiceLessons
-from tools.training.model import BoardNet, DiceNet, export
+from tools.training.model import BoardNet, DiceNet, export, load_exported
 from tools.training.samples import BOARD_SIZE, PATCH_SIDE, PATCHES_PER_SCENE, lay_out
 from tools.training.textures import Textures
 from tools.training.tracer import Tracer
 
 _SCENES_AT_ONCE, _RAYS_A_PIXEL = 50, 16
-_RATE, _WARM_UP, _REPORT_EVERY = 4e-3, 300, 1000
+_WARM_UP, _REPORT_EVERY = 300, 1000
 _STARTED = time.monotonic()
 
 
@@ -82,11 +82,12 @@ def train(
     networks: dict[str, nn.Module],
     teacher: BoardLessons | DiceLessons,
     steps: int,
-    folder: Path,
+    options: argparse.Namespace,
     device: torch.device,
 ) -> None:
     models = nn.ModuleDict(networks).to(device, memory_format=torch.channels_last)
     lessons = [partial(teacher.losses, models, *batch) for batch in teacher.BATCHES]
+    folder = options.folder
     on_gpu, rate = device.type == "cuda", torch.zeros((), device=device)
     optimiser = torch.optim.AdamW(
         models.parameters(), rate, (0.9, 0.99), weight_decay=0.04, fused=True, capturable=on_gpu
@@ -97,6 +98,8 @@ def train(
         models.load_state_dict(weights)
         optimiser.load_state_dict(moments)
         optimiser.param_groups[0]["lr"] = rate
+    elif options.start_from:
+        load_exported(models, options.start_from, lessons[0])
     with torch.no_grad():
         recent = torch.zeros_like(lessons[0]())
 
@@ -112,7 +115,7 @@ def train(
     turns = [_recorded(turn) for turn in turns] if on_gpu else turns
     _say("training", *models)
     for step in range(done + 1, steps + 1):
-        rate.fill_(_RATE * min(step / _WARM_UP, 1.002 - step / steps))
+        rate.fill_(options.rate * min(step / _WARM_UP, 1.002 - step / steps))
         turns[step % len(turns)]()
         if step % _REPORT_EVERY == 0 or step == steps:
             _say(step, np.round(recent.tolist(), 3).tolist())
@@ -132,6 +135,8 @@ def main() -> None:
     parser.add_argument("--board-steps", type=int, default=42_000)
     parser.add_argument("--throws", type=int, default=32_000, help="scenes of dice")
     parser.add_argument("--dice-steps", type=int, default=27_000)
+    parser.add_argument("--rate", type=float, default=4e-3)
+    parser.add_argument("--start-from", type=Path, help="a folder of networks, to train on from")
     options = parser.parse_args()
     options.folder.mkdir(parents=True, exist_ok=True)
     cv2.setNumThreads(1)
@@ -147,10 +152,10 @@ def main() -> None:
         throws = studio.order(options.throws * bool(options.dice_steps), patches=True)
         if options.board_steps:
             models = {"board": BoardNet(large=False), "board-large": BoardNet(large=True)}
-            train(models, BoardLessons(*boards()), options.board_steps, options.folder, device)
+            train(models, BoardLessons(*boards()), options.board_steps, options, device)
         if options.dice_steps:
             models = {"dice": DiceNet()}
-            train(models, DiceLessons(*throws()), options.dice_steps, options.folder, device)
+            train(models, DiceLessons(*throws()), options.dice_steps, options, device)
 
 
 if __name__ == "__main__":
