@@ -86,6 +86,9 @@ def measure_board(seed: int, worst: Position) -> None:
             look = watcher.watch(picture, Need.VERDICT)
             assert look and earlier
             judge(before, roll, look.observation.compared_with(earlier.observation), seating)
+        if name == "relit":
+            with _timed("second look"):
+                watcher.watch(picture, Need.SECOND_LOOK)
         with _timed("circles"):
             theirs = read_by_circles(picture, corners)
         ours = look.observation.counts()[:24] @ (1, -1)
@@ -120,6 +123,8 @@ def main() -> None:
         )
     taken = median(figures["relit"])
     print(f"ours, after the light has changed: {taken:.1f} ms ({taken / circles:.2f})")
+    taken = median(figures["second look"])
+    print(f"a second look: {taken:.1f} ms ({taken / circles:.2f})")
     taken, plays = median(figures["worst"]), len(legal_results(worst, Roll(1, 1)))
     print(f"1-1 in {worst.id}, {plays} plays: {taken:.1f} ms ({taken / circles:.2f})")
 

@@ -44,7 +44,8 @@ def added_time() -> None:
         picture = board.scene.picture(board.checkers.all(), _dice(Roll(6, 3), rng))
         for kind, lens in ("alone", None), ("learning the lens", Lens()), ("after that", learned):
             reader = BoardReader.for_picture(picture, profile=profile)
-            reader.reads_dice, reader.lens, began = bool(lens), lens, time.process_time()
+            reader.reads_dice, reader.lens = bool(lens), lens or Lens()
+            began = time.process_time()
             assert len(reader.glance(picture).dice) == 2 * bool(lens)
             times[kind].append((time.process_time() - began) * 1000)
     medians = {kind: median(taken[30:]) for kind, taken in times.items()}

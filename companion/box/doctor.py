@@ -69,6 +69,7 @@ def _versions() -> Check:
     found = (
         f"companion {version('backgammon-companion')}, Python {platform.python_version()}, "
         f"OpenCV {cv2.__version__}, numpy {np.__version__}, "
+        f"ONNX Runtime {version('onnxruntime')}, "
         f"{'with' if find_gnubg() else 'without'} GNU Backgammon for analysis"
     )
     recent = tuple(map(int, cv2.__version__.split(".")[:2])) >= (4, 11)

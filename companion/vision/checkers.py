@@ -6,15 +6,17 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from calibration.geometry import Array
+from calibration.geometry import SURFACE, Array
+from companion.referee.reading import BAR_PLACE
 from companion.vision.network import FOOT, FOOT_UNIT, LAYERS, Maps, peaks, sigmoid
 
-_FAINTEST, _TRACE = (0.08, 0.15, 0.2), (0.12, 0, 0)
+_FAINTEST, _TRACE = (0.08, 0.25, 0.3), (0.12, 0, 0)
 # For each layer: the peak height at which a checker is as likely as not, and how fast that changes.
 _EVEN_ODDS, _STEEPNESS = (0.5, 0.46, 0.5), (5.5, 3.2, 4)
 _NEAREST = 9  # view pixels: two peaks of one layer closer than this are one checker
 _RESTS_WITHIN = 17  # view pixels from a checker to the one that it lies on
 _STACKED_FROM, _STACKED_EARLY = 4, 0.2  # checkers in a row, and the odds of a stack on fewer
+_STRAY = 0.01  # the odds of a checker in mid-field, where emblems are, against one on a point
 _MOST_PEAKS = 100
 
 
@@ -46,11 +48,14 @@ class Peaks:
         layers, tops = np.repeat(LAYERS[: len(found)], [len(these) for these in found]), rows[:, :2]
         return cls(tops, tops + maps.at(FOOT, tops) * FOOT_UNIT, layers, rows[:, 2])
 
-    def stacked_only_when_full(self, places: Array) -> Peaks:
-        """Players stack when a row has no room, so on a short one an upper layer must be plain."""
-        lowest = np.bincount(places, self.presence * (self.layers == 0), minlength=1)
-        unusual = (self.layers > 0) & (lowest[places] < _STACKED_FROM - 0.5)
-        odds = self.presence * np.where(unusual, _STACKED_EARLY, 1)
+    def by_custom(self, places: Array, point_length: float) -> Peaks:
+        """Less likely where players seldom put one: alone in mid-field, or on a short row."""
+        row = np.bincount(places, self.presence * (self.layers == 0), minlength=1)[places]
+        early = (self.layers > 0) & (row < _STACKED_FROM - 0.5)
+        (_, top), (_, bottom) = SURFACE[[0, 2]]
+        depths = np.minimum(self.feet[:, 1] - top, bottom - self.feet[:, 1]) / (bottom - top)
+        stray = (depths > point_length) & (row < 1.5) & (places != BAR_PLACE)
+        odds = self.presence * np.where(early, _STACKED_EARLY, np.where(stray, _STRAY, 1))
         return replace(self, presence=odds / (odds + 1 - self.presence))
 
     def without(self, unwanted: Array) -> Peaks:

@@ -8,7 +8,6 @@ from calibration.geometry import Array, transform
 from calibration.lattice import Lattice
 from companion.referee.reading import CubeSeen, Die, Lie
 from companion.vision.close_ups import (
-    ANSWERS,
     FACE,
     FOOT,
     KIND,
@@ -89,7 +88,9 @@ def _examine(plane: Plane, suspects: Array, thorough: bool) -> Array:
     kinds = _chances(answers[:, KIND])
     order = np.argsort(kinds[:, _NOTHING])
     reach = np.where(kinds[order, _CUBE] > 0.5, _SAME_CUBE, _SAME_DIE)
-    return np.asarray(answers[order][_apart(answers[order, TOP], reach)]).reshape(-1, ANSWERS)
+    # From far to one side, a die's flank can pass for a second top over the same foot.
+    distinct = _apart(answers[order, TOP], reach) & _apart(answers[order, FOOT], reach * 1.15)
+    return np.asarray(answers[order][distinct])
 
 
 def _on_board(plane: Plane, lattice: Lattice, feet: Array) -> Array:
@@ -128,7 +129,7 @@ def _cube(answer: Array, x: float, y: float) -> CubeSeen:
 def _die(answer: Array, x: float, y: float, lie: Lie) -> Die:
     faces = _chances(answer[FACE] / _OVERCONFIDENCE) * (1 - 6 * _ANY_FACE) + _ANY_FACE
     presence = _chances(answer[KIND])[_DIE]
-    sure, certain = bool(faces.max() > _SURE and presence > _MAY_BE_THERE), presence > _IS_THERE
+    sure, certain = bool(faces.max() > _SURE and presence > _IS_THERE), presence > _IS_THERE
     chances = tuple(faces.round(4).tolist())
     return Die(int(faces.argmax()) + 1, sure, lie, x, y, bool(certain), chances)
 

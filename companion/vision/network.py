@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
@@ -29,14 +30,12 @@ def sigmoid(logits: Array) -> Array:
 
 def peaks(logits: Array, least: float, reach: int = 2) -> Array:
     """Rows of x, y and height for each local maximum, in the view's pixels."""
-    inner = logits[1:-1, 1:-1]
-    cells = np.flatnonzero(inner > np.log(least / (1 - least)))
-    if not len(cells):
+    high = logits > math.log(least / (1 - least))
+    if not high.any():
         return np.empty((0, 3))
-    rows, columns = np.divmod(cells, inner.shape[1])
-    tallest = cv2.dilate(logits, np.ones((2 * reach + 1,) * 2, np.uint8))[1:-1, 1:-1]
-    found = inner[rows, columns] >= tallest[rows, columns]
-    rows, columns = rows[found] + 1, columns[found] + 1
+    found = high & (logits >= cv2.dilate(logits, np.ones((2 * reach + 1,) * 2, np.uint8)))
+    rows, columns = np.divmod(np.flatnonzero(found[1:-1, 1:-1]), logits.shape[1] - 2)
+    rows, columns = rows + 1, columns + 1
     centre = logits[rows, columns]
 
     def vertex(before: Array, after: Array) -> Array:

@@ -131,7 +131,7 @@ def observe(
     seen = colours.Appearance.at(view, maps, found.tops)
     located = lattice.locate(transform(np.linalg.inv(to_view), found.feet))
     shares, measured = place_shares(located, found, seen.lighter > 0, size, lattice.length)
-    found = found.stacked_only_when_full(shares.argmax(axis=1))
+    found = found.by_custom(shares.argmax(axis=1), lattice.length)
     solid = found.presence * shares.sum(axis=1) > 0.5
     # Both sides can be on the bar, so there each checker is a group of its own.
     groups = np.where(shares[:, BAR_PLACE] < 0.5, shares.argmax(axis=1), -1 - np.arange(len(solid)))

@@ -38,6 +38,11 @@ def test_the_profile():
     assert holds(Profile.load(STORED / "profile.json").model_dump(mode="json"), stored)
 
 
+def test_a_profile_with_a_lens_and_ornament():
+    path = STORED.with_name("2") / "profile.json"
+    assert holds(Profile.load(path).model_dump(mode="json"), json.loads(path.read_text()))
+
+
 def test_the_settings():
     stored = read_settings(STORED / "settings.toml")
     assert holds(make_settings(stored).model_dump(mode="json"), stored)
