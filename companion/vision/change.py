@@ -13,7 +13,7 @@ from companion.referee.reading import BAR_PLACE
 
 _LEAST_CHANGE = 8  # grey levels
 _LEAST_CELLS = 4
-_IN_PLACE = 0.3  # view pixels
+_IN_PLACE = 1  # view pixels: two fits of a board that has not moved differ by less
 _CHECKER_AND_SHADOW = 8  # a radius, in cells
 _NEAR = np.ones((3, 3), np.uint8)
 # A place's edges are left out, since its neighbours' checkers and shadows reach them.
@@ -58,10 +58,10 @@ def _in_the_light_of(now: Array, was: Array) -> Array:
     """A median of the change over a wide patch follows lamps and shadows, but not checkers."""
     coarse_now, coarse_was = (cv2.LUT(_shrunk(p), _LOG) for p in (now, was))
     change = cv2.addWeighted(coarse_now, 1, coarse_was, -1, 128)
-    gain = cv2.resize(cv2.LUT(cv2.medianBlur(change, 9), _GAIN), now.shape[1::-1])
-    return np.asarray(
-        cv2.addWeighted(cv2.multiply(was, gain, scale=1 / _UNIT_GAIN), 1, gain, 4 / _UNIT_GAIN, -4)
-    )
+    # Two small medians, one over every other cell, are much quicker than one wide one.
+    wide = cv2.medianBlur(np.ascontiguousarray(cv2.medianBlur(change, 3)[::2, ::2]), 5)
+    gain = cv2.resize(cv2.LUT(wide, _GAIN), now.shape[1::-1])
+    return np.asarray(cv2.multiply(was, gain, scale=1 / _UNIT_GAIN))
 
 
 def unchanged_places(now: Snapshot, earlier: Snapshot, places: Array, checkers: Array) -> Array:

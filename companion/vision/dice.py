@@ -89,9 +89,7 @@ def _examine(plane: Plane, suspects: Array, thorough: bool) -> Array:
     kinds = _chances(answers[:, KIND])
     order = np.argsort(kinds[:, _NOTHING])
     reach = np.where(kinds[order, _CUBE] > 0.5, _SAME_CUBE, _SAME_DIE)
-    # From far to one side, a die's flank can pass for a second top over the same foot.
-    distinct = _apart(answers[order, TOP], reach) & _apart(answers[order, FOOT], reach * 1.15)
-    return np.asarray(answers[order][distinct])
+    return np.asarray(answers[order][_apart(answers[order, TOP], reach)])
 
 
 def _favour_a_pair(found: Array) -> None:
