@@ -26,7 +26,7 @@ _MOST_SUSPECTS = 10
 _SAME_DIE, _TOUCHING, _SAME_CUBE, _IN_REACH = 0.17, 0.3, 0.4, 0.6  # in points' widths
 _SUSPICIOUS = 0.5  # a peak of this height in the board's maps speaks neither for nor against
 _IS_THERE, _MAY_BE_THERE, _TRACE = 0.97, 0.4, 0.05
-_PARTNER = 6  # the log odds for a die with a plain face, if just one other is certain
+_PARTNER = 4.5  # the log odds for a die with a plain face, if just one other is certain
 _SURE, _PLAIN_VALUE = 0.9, 0.97
 _OVERCONFIDENCE = 1.2  # the log odds of faces are divided by this
 _ANY_FACE = 0.0005  # no face is ever ruled out
@@ -96,7 +96,7 @@ def _favour_a_pair(found: Array) -> None:
     presence = _chances(found[:, KIND])[:, _DIE]
     plain = (_chances(found[:, FACE]).max(axis=1) > _SURE) & (presence <= _IS_THERE)
     if (presence > _IS_THERE).sum() == 1 and plain.any():
-        found[(presence * plain).argmax(), _NOTHING] -= _PARTNER
+        found[(presence * plain).argmax(), _DIE] += _PARTNER
 
 
 def _on_board(plane: Plane, lattice: Lattice, feet: Array) -> Array:
