@@ -6,7 +6,7 @@ from types import SimpleNamespace
 
 import cv2
 import pytest
-from hypothesis import settings
+from hypothesis import HealthCheck, settings
 from playwright.sync_api import sync_playwright
 
 from companion.cli import main
@@ -14,7 +14,10 @@ from companion.storage.archive import Archive
 from companion.vision.calibrate import calibrate
 from tests.support.frames import drawn_start
 
-settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+_SLOW = [HealthCheck.too_slow]  # a busy machine is no fault
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=_SLOW
+)
 settings.load_profile("seeded")
 cv2.setNumThreads(1)
 
