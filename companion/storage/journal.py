@@ -10,7 +10,7 @@ from pathlib import Path
 
 from companion.errors import CorrectionError, DamagedError, HistoryError, StorageError
 from companion.matchfiles.revisions import Record, Revision
-from companion.referee.facts import Fact, MatchEnded, MatchStarted
+from companion.referee.facts import Fact, MatchEnded, MatchStarted, Policy
 from companion.referee.fold import fold
 from companion.referee.table import Table
 from companion.rules.match import Match, Standing
@@ -125,7 +125,7 @@ class Journal(Database):
     def _events(self, match: int, kinds: str = "1") -> list[tuple[float, Event]]:
         query = (
             "SELECT ifnull(at, 0) + 0.0, kind, data FROM events "
-            f"WHERE match = ? AND {kinds} ORDER BY seq"
+            f"WHERE match = ?1 AND {kinds} ORDER BY seq"
         )
         try:
             return [(at, decode(kind, data)) for at, kind, data in self._rows(query, match)]
@@ -188,6 +188,20 @@ class Journal(Database):
             "JOIN matches ON matches.id = match WHERE NOT imported ORDER BY match"
         )
         return {ticket: number for ticket, number in rows if ticket}
+
+    def policy(self, match: int) -> Policy | None:
+        """What is done about illegal moves; None for a match from a file."""
+        first = "seq = (SELECT min(seq) FROM events WHERE match = ?1)"
+        starts = (event for _, event in self._events(match, first))
+        return next((start.policy for start in starts if isinstance(start, MatchStarted)), None)
+
+    def recent_names(self, most: int) -> list[str]:
+        """Of those who have played here, the latest first."""
+        rows = self._rows(
+            "SELECT name_a, name_b FROM results JOIN matches ON matches.id = match "
+            "WHERE NOT imported ORDER BY results.id DESC LIMIT 200"
+        )
+        return list(dict.fromkeys(name for row in rows for name in row))[:most]
 
     def summaries(self, only: int | None = None) -> list[Summary]:
         query = (

@@ -44,6 +44,9 @@ class FileMatch:
     def finished(self, number: int) -> bool:
         return True
 
+    def withheld(self, number: int) -> bool:
+        return False
+
     def is_clubs(self, number: int) -> bool:
         return False
 

@@ -22,6 +22,9 @@ class Matches(Protocol):
 
     def finished(self, number: int) -> bool: ...
 
+    def withheld(self, number: int) -> bool:
+        """Whether its verdicts are kept from everyone for now."""
+
     def replay(self, number: int) -> Replay: ...
 
 
@@ -39,6 +42,8 @@ def routes(matches: Matches, analyses: Analyses) -> APIRouter:
 
     @router.get("/matches/{number}/download.{suffix}")
     def download(number: Number, suffix: Literal["mat", "sgf", "json"]) -> Response:
+        if matches.withheld(number):
+            raise HTTPException(409, "this match's verdicts are kept back until it ends")
         match = matches.record(number).match
         return attachment(f"{file_name(number, match)}.{suffix}", FORMATS[suffix](match))
 

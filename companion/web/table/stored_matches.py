@@ -5,6 +5,7 @@ from pathlib import Path
 from fastapi import HTTPException
 
 from companion.matchfiles.revisions import Record, Revision
+from companion.referee.facts import Policy
 from companion.storage.archive import JOURNAL, write_exports
 from companion.storage.journal import Journal
 from companion.storage.pictures import pictured_events
@@ -34,6 +35,10 @@ class StoredMatches:
         with self._journal(number) as journal:
             return journal.has_ended(number)
 
+    def withheld(self, number: int) -> bool:
+        with self._journal(number) as journal:
+            return journal.policy(number) is Policy.SILENT and not journal.has_ended(number)
+
     def is_clubs(self, number: int) -> bool:
         with self._journal(number) as journal:
             return number in journal.finished_tickets().values()
@@ -49,7 +54,7 @@ class StoredMatches:
         return notes
 
     def replay(self, number: int) -> Replay:
-        record, notes = self.record(number), self._notes(number)
+        withheld, record, notes = self.withheld(number), self.record(number), self._notes(number)
         replay = replayable(record.match)
         for index, game in enumerate(replay["games"], 1):
             noted = notes.get(index, GameNotes())
@@ -58,6 +63,11 @@ class StoredMatches:
             for step, origin in zip(turns, record.origins(index), strict=True):
                 if origin in noted.taken_back:
                     step["taken_back"] = list(map(entry_view, noted.taken_back[origin]))
+        if withheld:
+            for step in (step for game in replay["games"] for step in game["steps"]):
+                step["arrows"] = []  # they differ for an illegal move
+                for move in step, *step["taken_back"]:
+                    move["standing"] = move["reason"] = None
         return replay
 
     def pictures(self, number: int, game: int, turn: int) -> tuple[str | None, str | None]:
