@@ -28,6 +28,7 @@ class View:
     picture: Array
     observation: Observation | None
     advice: str | None
+    streaming: bool  # false when the picture is the last one of a camera that has stopped
 
 
 def _need(table: Table) -> Need:
@@ -57,11 +58,12 @@ class BoardCamera:
         self._reference: Observation | None = None
         self._sighted_at: Table | None = None
         self._stirred, self._in_view_at = True, now
+        self._streaming = True
 
     @property
     def view(self) -> View | None:
         watcher, frame = self.watcher, self._frame
-        return View(frame.picture, watcher.observation, watcher.advice) if frame else None
+        return frame and View(frame.picture, watcher.observation, watcher.advice, self._streaming)
 
     def learn_from(self, fact: facts.Fact, before: Table) -> None:
         """A verified turn's picture teaches the board's profile. No other turn's does."""
@@ -94,7 +96,7 @@ class BoardCamera:
                 listener.picture(frame.picture, frame.taken - began)
         if not watcher.lost:
             self._board_seen_at = now
-        streaming = now - self._last_frame_at < _CAMERA_PATIENCE
+        streaming = self._streaming = now - self._last_frame_at < _CAMERA_PATIENCE
         if self._frame and not streaming and table.camera_working:
             watcher.forget_motion()
             for listener in self._listeners:
