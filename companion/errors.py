@@ -60,6 +60,10 @@ class DamagedError(StorageError):
     """The file itself is at fault."""
 
 
+class CutShortError(DamagedError):
+    """The file is sound, but the last things that were written to it are gone."""
+
+
 class DiskFullError(StorageError):
     """Nothing of the attempted write was stored."""
 

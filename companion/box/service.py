@@ -33,7 +33,7 @@ from hardware.displays import Display
 from hardware.feed import CameraFeed
 from hardware.signals import Signals
 
-_DISK_FULL = Screen("DISK FULL", "Nothing is lost. Free some space, then press again", alarm=True)
+DISK_FULL = Screen("DISK FULL", "Nothing is lost. Free some space, then press again", alarm=True)
 _log = logging.getLogger(__name__)
 
 
@@ -70,7 +70,7 @@ class Service:
         self.amend_screen: Callable[[Screen], Screen] = lambda screen: screen
         self._roller, self._listeners = roller, listeners
         self.match = archive.journal.latest()
-        self.table = archive.journal.table(self.match)
+        self.table = archive.journal.resume(self.match)
         self.screen: Screen | None = None
         self.stopped = False
         self._seed = archive.journal.seed(self.match)
@@ -78,8 +78,7 @@ class Service:
         self._gestures, self._saved_profile = Gestures(), profile
         self.camera = BoardCamera(devices.camera, profile, listeners, self._tell_sight, now)
         self._disk_full = False
-        if self.table.phase is Phase.MATCH_OVER and self.table.seed is not None:
-            archive.wrap_up(self.match)  # the power may have gone before that was done
+        archive.chores.catch_up(still_open=self.match if self.table.seed is None else None)
         self.tell(inputs.Restarted(), now)
 
     def poll(self, now: float) -> None:
@@ -121,10 +120,10 @@ class Service:
             length = table.requested_length if table.phase is Phase.STARTING else None
             self.begin(match_start(self.settings, length), now)
 
-    def begin(self, start: facts.MatchStarted, now: float) -> None:
-        """The table must be clear."""
+    def begin(self, start: facts.MatchStarted, now: float) -> bool:
+        """The table must be clear. False if it could not be journalled."""
         seed = None if start.real_dice else self._roller.new_seed()
-        self.tell(replace(start, commitment=commitment(seed) if seed else ""), now, seed)
+        return self.tell(replace(start, commitment=commitment(seed) if seed else ""), now, seed)
 
     def clear_table(self, now: float) -> bool:
         """End any match under way, and reveal its seed. False if that could not be journalled."""
@@ -135,9 +134,9 @@ class Service:
 
     def start_match(self, settings: Settings, now: float) -> None:
         """End any match under way. The settings hold for later matches too, until a restart."""
-        if self.clear_table(now):
-            self.settings = settings
-            self.begin(match_start(settings), now)
+        if not (self.clear_table(now) and self.begin(match_start(settings), now)):
+            raise DiskFullError("the disk is full, so the new match was not started")
+        self.settings = settings
 
     def _tell_sight(self, event: inputs.Input, now: float) -> Table:
         self.tell(event, now)
@@ -188,11 +187,16 @@ class Service:
 
     def _show(self, now: float) -> None:
         screen = (
-            _DISK_FULL if self._disk_full else self.amend_screen(describe(self.table, self.link))
+            DISK_FULL if self._disk_full else self.amend_screen(describe(self.table, self.link))
         )
         if self.stopped:
             screen = replace(
-                screen, title="Stopped", text="The match is saved", dice=(), diagram=None, footer=""
+                screen,
+                title="Stopped",
+                text="The match is saved.\nSafe to unplug",
+                dice=(),
+                diagram=None,
+                footer="",
             )
         self.screen = screen
         self._display.show(screen, now)

@@ -170,7 +170,7 @@ def import_members(
 
 @app.command()
 def backup(context: typer.Context, file: Path, data: Data = None) -> None:
-    """Copy the club to a new file. The server may be running."""
+    """Copy the club to a new file, and check the copy. The server may be running."""
     from companion.club.server.running_club import DATABASE
     from companion.club.server.store import Store
 
@@ -178,8 +178,8 @@ def backup(context: typer.Context, file: Path, data: Data = None) -> None:
         raise UseError(f"there is no club in {database.parent}")
     if file.exists():
         raise UseError(f"{file} exists already")
-    with Store(database) as store:
-        store.copy_to(file)
+    with Store.to_read(database) as store:
+        store.back_up_to(file)
     print(f"The club is copied to {file}")
 
 

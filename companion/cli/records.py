@@ -37,11 +37,11 @@ class ExportFormat(StrEnum):
 def matches(data: Data = None, as_json: AsJson = False) -> None:
     """List the matches in the journal."""
     from companion.settings import data_folder
-    from companion.storage.archive import JOURNAL
+    from companion.storage.archive import has_held_matches
     from companion.storage.lookup import open_journal
 
     summaries = []
-    if data or (data_folder() / JOURNAL).exists():
+    if data or has_held_matches(data_folder()):
         with open_journal(data) as journal:
             summaries = journal.summaries()
     for summary in summaries:

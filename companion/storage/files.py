@@ -4,6 +4,7 @@ import fcntl
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from itertools import count
 from pathlib import Path
 
 from companion.errors import StorageError
@@ -17,14 +18,22 @@ def replacing(path: Path, mode: int = 0o666) -> Iterator[Path]:
     path.parent.mkdir(parents=True, exist_ok=True)
     unfinished = path.with_name(f"{path.name}.part")
     unfinished.unlink(missing_ok=True)
-    unfinished.touch(mode)
     try:
+        unfinished.touch(mode)
         yield unfinished
-        with unfinished.open("rb") as file:
-            os.fsync(file.fileno())
+        _sync(unfinished)
         unfinished.replace(path)
+        _sync(path.parent)
     finally:
         unfinished.unlink(missing_ok=True)
+
+
+def _sync(path: Path) -> None:
+    descriptor = os.open(path, os.O_RDONLY)
+    try:
+        os.fsync(descriptor)
+    finally:
+        os.close(descriptor)
 
 
 def write_whole(path: Path, text: str, mode: int = 0o666) -> None:
@@ -39,12 +48,19 @@ def move_aside(path: Path, kept: Path) -> None:
             Path(f"{path}{suffix}").rename(f"{kept}{suffix}")
 
 
+def aside(path: Path) -> Path:
+    """A free name for what is at the path."""
+    paths = (Path(f"{path}.aside-{number}") for number in count(1))
+    return next(kept for kept in paths if not (kept.exists() or Path(f"{kept}-wal").exists()))
+
+
 @contextmanager
-def locked(path: Path, refusal: str) -> Iterator[None]:
+def locked(path: Path, refusal: str | None) -> Iterator[None]:
+    """With no `refusal` it waits for its turn."""
     path.parent.mkdir(parents=True, exist_ok=True)
     with path.open("a") as lock:
         try:
-            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            fcntl.flock(lock, fcntl.LOCK_EX | (0 if refusal is None else fcntl.LOCK_NB))
         except BlockingIOError:
             raise StorageError(refusal) from None
         yield

@@ -2,21 +2,32 @@
 
 from __future__ import annotations
 
+import os
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import datetime
 from pathlib import Path
 
-from companion.errors import CorrectionError, DamagedError, HistoryError, StorageError
+from companion.errors import (
+    CorrectionError,
+    CutShortError,
+    DamagedError,
+    HistoryError,
+    StorageError,
+)
 from companion.matchfiles.revisions import Record, Revision
 from companion.referee.facts import Fact, MatchEnded, MatchStarted, Policy
-from companion.referee.fold import fold
+from companion.referee.fold import apply, fold
 from companion.referee.table import Table
 from companion.rules.match import Match, Standing
+from companion.storage.checkpoints import Checkpoint, load_checkpoint, save_checkpoint
 from companion.storage.codec import Event, Imported, decode, encode
-from companion.storage.database import Database
+from companion.storage.database import Database, check_whole
+from companion.storage.files import PRIVATE
 
+_LONG = 2000  # events: about a quarter of a second to fold, and three 7-point matches' worth
 _SCHEMA = """
 CREATE TABLE matches (
     id INTEGER PRIMARY KEY, began REAL NOT NULL, seed TEXT, imported INTEGER NOT NULL
@@ -56,8 +67,24 @@ class Summary:
     empty: bool
 
 
+def mark_of(journal: Path) -> Path:
+    return Path(f"{journal}-mark")
+
+
+def marked(journal: Path) -> int:
+    """The number of the last event that is known to have been stored; 0 if none is."""
+    try:
+        return int(mark_of(journal).read_bytes()[:20])
+    except (OSError, ValueError):
+        return 0
+
+
 class Journal(Database):
-    """Each `append` is one transaction, and is on disk when it returns."""
+    """Each `append` is one transaction, and is on disk when it returns.
+
+    SQLite takes a write-ahead log that has been cut off for a shorter one. So each write is
+    followed by a mark in a file of its own, which a power cut can leave behind but never ahead.
+    """
 
     DESCRIPTION = "a journal"
     APPLICATION_ID = 0x4247436A  # "BGCj"
@@ -67,6 +94,45 @@ class Journal(Database):
         """The newest match's number; 0 if there is none."""
         query = "SELECT id FROM matches WHERE imported <= ? ORDER BY id DESC LIMIT 1"
         return next((int(row[0]) for row in self._rows(query, imported_too)), 0)
+
+    def last_event(self, match: int | None = None) -> int:
+        """Its number, which grows with every change to that match, or to any."""
+        where, values = ("", ()) if match is None else ("WHERE match = ?", (match,))
+        return int(self._rows(f"SELECT ifnull(max(seq), 0) FROM events {where}", *values)[0][0])
+
+    def changed_since(self, event: int) -> list[int]:
+        query = "SELECT DISTINCT match FROM events NOT INDEXED WHERE seq > ?"
+        return [match for (match,) in self._rows(query, event)]
+
+    def is_long(self, match: int) -> bool:
+        return bool(self._rows("SELECT 1 FROM events WHERE match = ? LIMIT ?, 1", match, _LONG))
+
+    def recently_ended(self, most: int) -> list[int]:
+        """Of the matches played here, the latest first."""
+        query = (
+            "SELECT match FROM results JOIN matches ON matches.id = match "
+            "WHERE NOT imported ORDER BY results.id DESC LIMIT ?"
+        )
+        return [match for (match,) in self._rows(query, most)]
+
+    def _mark(self, event: int) -> None:
+        with suppress(OSError):
+            file = os.open(mark_of(self.path), os.O_WRONLY | os.O_CREAT, PRIVATE)
+            try:
+                os.write(file, b"%19d\n" % event)  # in place, so that it needs no room
+            finally:
+                os.close(file)
+
+    def check_complete(self) -> None:
+        if (lost := marked(self.path) - self.last_event()) > 0:
+            raise CutShortError(f"{self.path} has lost its last {lost} event(s)")
+
+    def check(self) -> None:
+        """Reads every page and every event; raises DamagedError."""
+        check_whole(self.path)
+        self.check_complete()
+        if found := self._rows("SELECT match FROM events WHERE NOT json_valid(data) LIMIT 1"):
+            raise DamagedError(f"{self.path} is damaged in match {found[0][0]}")
 
     def has_ended(self, match: int) -> bool:
         return bool(self._rows("SELECT 1 FROM results WHERE match = ?", match))
@@ -88,26 +154,32 @@ class Journal(Database):
                 seq = self._add_event(match, at, fact)
                 if isinstance(fact, MatchEnded):
                     self._note_result(match, after.match)
+        self._mark(seq)
         return match, seq
 
     def store(self, match: Match, revisions: Sequence[Revision] = ()) -> int:
         """Keep a match from a file; returns its number."""
+        self.check_complete()
         with self.transaction():
             number = self._new_match(None, imported=True)
             for event in Imported(match), *revisions:
-                self._add_event(number, 0, event)
+                seq = self._add_event(number, 0, event)
             self._note_result(number, match)
+        self._mark(seq)
         return number
 
     def revise(self, number: int, version: int, revision: Revision) -> None:
         """Add to the corrections of a finished match, whose record is at this version."""
         if not self.has_ended(number):
             raise CorrectionError("a match can be corrected once it has ended")
+        self.check_complete()
         with self.transaction():
-            self._add_event(number, 0, revision)
+            seq = self._add_event(number, 0, revision)
             query = f"SELECT count(*) FROM events WHERE match = ? AND {_REVISION}"
             if self._rows(query, number) != [(version + 1,)]:
                 raise CorrectionError("someone else has just corrected this match: look again")
+        self._mark(seq)
+        self.keep_checkpoint(number)  # a corrected match is listed from its table
 
     def _new_match(self, seed: str | None, imported: bool) -> int:
         query = "INSERT INTO matches VALUES (NULL, ?, ?, ?)"
@@ -122,9 +194,9 @@ class Journal(Database):
         row = number, *match.names, match.rules.length, *match.score
         self._insert("INSERT INTO results VALUES (NULL, ?, ?, ?, ?, ?, ?)", *row)
 
-    def _events(self, match: int, kinds: str = "1") -> list[tuple[float, Event]]:
+    def _events(self, match: int, kinds: str = "1", by: str = "") -> list[tuple[float, Event]]:
         query = (
-            "SELECT ifnull(at, 0) + 0.0, kind, data FROM events "
+            f"SELECT ifnull(at, 0) + 0.0, kind, data FROM events {by} "
             f"WHERE match = ?1 AND {kinds} ORDER BY seq"
         )
         try:
@@ -147,13 +219,53 @@ class Journal(Database):
         except HistoryError as error:
             raise DamagedError(f"{self.path} is damaged in match {match}") from error
 
+    def resume(self, match: int) -> Table:
+        """As `table`, from the match's checkpoint if it has one. Earlier games then lack turns."""
+        table = Table()
+        for state in self._states(match):
+            table = state.table
+        return table
+
+    def keep_checkpoint(self, match: int) -> None:
+        """At the latest event after which there is nothing to undo, and so no earlier table."""
+        states, latest = self._states(match), None
+        next(states)
+        for state in states:
+            latest = state if state.table.undo is None else latest
+        if latest:
+            save_checkpoint(self._checkpoint_file(match), latest)
+
+    def _checkpoint_file(self, match: int) -> Path:
+        return self.path.with_name("checkpoints") / f"{match:05}"
+
+    def _states(self, match: int) -> Iterator[Checkpoint]:
+        """The checkpoint or an empty table, and then the table after each later fact."""
+        state = load_checkpoint(self._checkpoint_file(match))
+        same = "SELECT 1 FROM events WHERE seq = ? AND match = ? AND wall = ?"
+        if not (state and self._rows(same, state.event, match, state.wall)):
+            state = Checkpoint(0, 0, Table())  # a restored journal uses its numbers again
+        yield state
+        query = (
+            "SELECT seq, wall, ifnull(at, 0) + 0.0, kind, data FROM events "
+            "WHERE match = ? AND seq > ? ORDER BY seq"
+        )
+        try:
+            for seq, wall, at, kind, data in self._rows(query, match, state.event):
+                if isinstance(fact := decode(kind, data), Fact):
+                    yield (state := Checkpoint(seq, wall, apply(state.table, fact, at)))
+        except HistoryError as error:
+            raise DamagedError(f"{self.path} is damaged in match {match}") from error
+
     def match(self, number: int) -> Match:
         """With its corrections."""
         return self.record(number).match
 
     def record(self, number: int) -> Record:
-        played, events = self.as_played(number), self._events(number, _REVISION)
-        return Record.of(played, (event for _, event in events if isinstance(event, Revision)))
+        return Record.of(self.as_played(number), self.revisions(number))
+
+    def revisions(self, number: int) -> list[Revision]:
+        events = self._events(number, _REVISION, "INDEXED BY corrected_matches")
+        return [event for _, event in events if isinstance(event, Revision)]
 
     def as_played(self, number: int) -> Match:
         """Uncorrected, with its date and the dice's hash. The seed is there once it has ended."""
@@ -207,7 +319,7 @@ class Journal(Database):
         query = (
             "SELECT matches.id, began, imported, name_a, name_b, length, score_a, score_b "
             "FROM matches LEFT JOIN results ON match = matches.id "
-            "WHERE coalesce(matches.id = ?, 1) ORDER BY matches.id"
+            "WHERE matches.id BETWEEN ifnull(?1, 0) AND ifnull(?1, 1 << 62) ORDER BY matches.id"
         )
         summaries = []
         revised = {row[0] for row in self._rows(f"SELECT match FROM events WHERE {_REVISION}")}
@@ -215,7 +327,9 @@ class Journal(Database):
             names, finished = (name_a, name_b), length is not None
             corrected = empty = False
             if not (finished and any(score)) or number in revised:
-                record = self.record(number)
+                played = self.as_played(number) if imported else self.resume(number).match
+                games = tuple(game for game in played.games if game.entries or game.result)
+                record = Record.of(replace(played, games=games), self.revisions(number))
                 match, corrected = record.match, bool(record.standing)
                 names, length, score = match.names, match.rules.length, list(match.score)
                 turns = (turn for game in match.games for turn in game.turns)
@@ -228,10 +342,19 @@ class Journal(Database):
         return summaries
 
     def catch_up_with(self, live: Path) -> None:
-        """Bring this backup up to date. Nothing ever changes, so only new rows are copied."""
-        self._rows("ATTACH ? AS live", str(live))
+        """Bring this backup up to date. Nothing ever changes, so only new rows are copied.
+
+        Raises DamagedError, having copied nothing, unless each row here is as the journal has it.
+        """
+        self._rows("ATTACH ? AS live", f"{live.absolute().as_uri()}?mode=rw")
         with self.transaction():
+            self._rows("BEGIN")
             for table, key in TABLES.items():
+                columns = self._rows("SELECT name FROM pragma_table_info(?)", table)
+                differs = " OR ".join(f"a.{name} IS NOT b.{name}" for (name,) in columns)
+                both = f"main.{table} a LEFT JOIN live.{table} b ON a.{key} = b.{key}"
+                if self._rows(f"SELECT 1 FROM {both} WHERE {differs} LIMIT 1"):
+                    raise DamagedError(f"{self.path} differs from the journal")
                 newest = f"SELECT coalesce(max({key}), 0) FROM main.{table}"
                 new_rows = f"SELECT * FROM live.{table} WHERE {key} > ({newest})"
                 self._rows(f"INSERT INTO main.{table} {new_rows}")

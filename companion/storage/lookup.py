@@ -2,26 +2,39 @@
 
 from __future__ import annotations
 
+import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
-from companion.errors import UseError
+from companion.errors import CutShortError, DamagedError, UseError
 from companion.rules.match import Match
 from companion.settings import data_folder
-from companion.storage.archive import BACKUP, JOURNAL
+from companion.storage.archive import JOURNAL, has_held_matches
 from companion.storage.corrected_file import CorrectedFile
 from companion.storage.journal import Journal
 
+_log = logging.getLogger(__name__)
 
-def open_journal(data: Path | None, create: bool = False) -> Journal:
 
+@contextmanager
+def open_journal(data: Path | None, create: bool = False) -> Iterator[Journal]:
+    """Without `create` it is only for reading, and the folder may be read-only."""
     path = (data or data_folder()) / JOURNAL
-    if not path.exists():
-        if path.with_name(BACKUP).exists():
-            raise UseError(f"{path} is missing: `companion run` will offer the backup")
-        if not create:
-            raise UseError(f"no matches yet: there is no journal in {path.parent}")
-        path.parent.mkdir(parents=True, exist_ok=True)
-    return Journal(path)
+    known = has_held_matches(path.parent)
+    if not (known or create):
+        raise UseError(f"no matches yet: there is no journal in {path.parent}")
+    try:
+        with Journal(path, create=not known) if create else Journal.to_read(path) as journal:
+            try:
+                journal.check_complete()
+            except CutShortError as error:
+                if create:
+                    raise
+                _log.warning("%s", error)
+            yield journal
+    except DamagedError as error:
+        raise DamagedError(f"{error}: `companion run` offers what can be restored") from error
 
 
 def find_match(which: str | None, data: Path | None) -> tuple[Match, bool]:

@@ -67,6 +67,13 @@ def pictured_events(folder: Path, match: int) -> set[int]:
     return {int(event) for path in paths if (event := path.stem.partition("-")[2]).isdecimal()}
 
 
+def move_pictures(folder: Path, after_event: int, to: Path) -> None:
+    for path in (*folder.glob("*-*.jpg"), *folder.glob("disputed/*-*.jpg")):
+        if (event := path.stem.partition("-")[2]).isdecimal() and int(event) > after_event:
+            (moved := to / path.relative_to(folder)).parent.mkdir(parents=True, exist_ok=True)
+            path.rename(moved)
+
+
 def _pictures_in(folder: Path) -> deque[_Kept]:
     with os.scandir(folder) as entries:
         found = sorted(

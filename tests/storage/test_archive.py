@@ -5,11 +5,12 @@ from unittest.mock import Mock
 
 import pytest
 
-from companion.errors import DamagedError, StorageError
+from companion.errors import DamagedError, DiskFullError, StorageError
 from companion.referee.table import Phase
 from companion.settings import Settings, make_settings
 from companion.storage import journal
 from companion.storage.archive import BACKUP, JOURNAL, Archive
+from companion.storage.exports import is_exported
 from companion.storage.pictures import PictureStore
 from tests.soaks.kill_soak import soak
 from tests.support.random_match import RandomPlayers
@@ -23,6 +24,7 @@ def play(archive, actions=1000):
     for _ in range(actions):
         if players.desk.table.phase is not Phase.MATCH_OVER:
             players.act()
+    archive.chores.wait()
     return players
 
 
@@ -38,6 +40,18 @@ def test_a_finished_match_is_exported_and_backed_up(archive):
         ".sgf",
     ]
     assert archive.has_backup
+
+
+def test_what_a_stop_left_undone_after_a_match_is_done_at_the_next_start(tmp_path):
+    with Archive(tmp_path) as archive:
+        archive.open()
+        archive.wrap_up = Mock()
+        play(archive).desk.service.start_match(ONE_POINT, 1e4)
+    assert not (archive.has_backup or is_exported(tmp_path, 1))
+    with Archive(tmp_path) as archive:
+        archive.open()
+        ServedDesk(archive, ONE_POINT)
+    assert archive.has_backup and is_exported(tmp_path, 1)
 
 
 def test_the_journal_refuses_changes(archive):
@@ -60,6 +74,11 @@ def test_a_full_disk_warns_shows_nothing_unstored_and_recovers(archive):
     while service.screen.title != "DISK FULL":
         players.desk.pause()
     assert service.table == archive.journal.table(service.match)
+    with pytest.raises(DiskFullError, match="not started"):
+        while True:  # small events may still fit into the last page
+            settings = service.settings
+            service.start_match(make_settings({}), players.desk.now)
+    assert service.settings is settings
     db.execute("PRAGMA max_page_count = 100000")
     players.desk.pause()
     assert service.screen.title != "DISK FULL"
@@ -85,7 +104,7 @@ def test_a_damaged_journal_is_set_aside_and_the_backup_restores(damage, tmp_path
 
 
 @pytest.mark.parametrize("bug", [ValueError, TypeError, AssertionError, KeyError])
-@pytest.mark.parametrize("where", ["decode", "fold"])
+@pytest.mark.parametrize("where", ["decode", "apply"])
 def test_a_bug_of_ours_never_gets_a_healthy_journal_set_aside(bug, where, tmp_path, monkeypatch):
     with Archive(tmp_path) as archive:
         archive.open()

@@ -15,6 +15,7 @@ from companion.club.server import claims, friendlies, members, seating
 from companion.club.server.presence import tonight
 from companion.club.server.snapshot import RatingCache, Snapshot
 from companion.club.server.store import Store
+from companion.errors import DamagedError
 from companion.storage.files import locked
 
 DATABASE = "club.sqlite3"
@@ -23,6 +24,16 @@ DATABASE = "club.sqlite3"
 def sole_use(folder: Path) -> AbstractContextManager[None]:
     refusal = f"the club is running on {folder}: use its page, or stop it"
     return locked(folder / "club-lock", refusal)
+
+
+def daily_copy(folder: Path, day: str) -> Path:
+    return folder / "club-backups" / f"club-{day}.sqlite3"
+
+
+def daily_copies(folder: Path) -> list[Path]:
+    """The newest first."""
+    pattern = daily_copy(folder, "*")
+    return sorted(pattern.parent.glob(pattern.name), reverse=True)
 
 
 class RunningClub:
@@ -36,8 +47,13 @@ class RunningClub:
         self.reports: dict[int, Report] = {}
         with ExitStack() as stack:
             stack.enter_context(sole_use(folder))
-            self._store = stack.enter_context(Store(folder / DATABASE, clock))
-            self._store.check()
+            copies = daily_copies(folder)
+            try:
+                self._store = stack.enter_context(Store(folder / DATABASE, clock, not copies))
+                self._store.check()
+            except DamagedError as error:
+                cure = f"`companion club restore {copies[0] if copies else 'BACKUP'}`"
+                raise DamagedError(f"{error}: put a backup in its place with {cure}") from error
             self.refresh()
             self._stack = stack.pop_all()
 

@@ -22,7 +22,7 @@ from companion.club.tournament.event import Event, Pair
 from companion.club.tournament.ratings import Rating
 from companion.errors import DamagedError, NotFoundError
 from companion.rules.match import Match
-from companion.storage.database import Database, check_whole
+from companion.storage.database import Database, check_whole, scratch_copy
 
 PRESENCE_LASTS = 12 * 3600  # seconds: longer than any evening, and over before the next
 _MOST_UNDO = 1000  # acts, over all events
@@ -37,8 +37,12 @@ class Store(Database):
     APPLICATION_ID = 0x42474363  # "BGCc"
     MIGRATIONS = schema.MIGRATIONS
 
-    def __init__(self, path: Path, clock: Callable[[], float] = time.time) -> None:
-        super().__init__(path)
+    def __init__(
+        self, path: Path, clock: Callable[[], float] = time.time, create: bool = True
+    ) -> None:
+        super().__init__(path, create)
+        # Each change goes on into the file itself, so a log that is cut off takes nothing with it.
+        self._rows("PRAGMA wal_autocheckpoint = 1")
         self.clock = clock
         self._memory: dict[str, Any] = {}
 
@@ -73,11 +77,32 @@ class Store(Database):
 
     def check(self) -> None:
         """Reads every page and every event; raises DamagedError."""
-        check_whole(self.path)
+        check_whole(self.path, indexes=True)
         try:
             self.members(), self.tables(), self.draws(), self.held_tickets(), self.notes()
         except ValidationError as error:
             raise DamagedError(f"{self.path} is damaged") from error
+
+    def back_up_to(self, path: Path) -> None:
+        """Raises DamagedError, leaving what is at the path, unless all of the copy can be read."""
+
+        def check(unfinished: Path) -> None:
+            with scratch_copy(unfinished, path.parent) as copy, Store(copy) as store:
+                store.check()
+                store._check_records()
+
+        try:
+            self.copy_to(path, check)
+        except DamagedError as error:
+            cause = str(error).replace(f"{path}.part", str(self.path))
+            raise DamagedError(f"no backup was made: {cause}") from error
+
+    def _check_records(self) -> None:
+        try:
+            for (data,) in self._db.execute("SELECT data FROM records"):
+                zlib.decompress(data)  # which has a checksum
+        except (zlib.error, TypeError) as error:
+            raise DamagedError(f"{self.path} is damaged in a match's record") from error
 
     def take_over(self, other: Store) -> None:
         """Become a copy of the other, in one transaction."""

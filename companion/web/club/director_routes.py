@@ -11,7 +11,8 @@ from fastapi.concurrency import run_in_threadpool
 from companion.club.server import backups, deliveries
 from companion.club.server.box_registry import BoxRegistry, put_table
 from companion.club.server.proposal import Proposal
-from companion.club.server.running_club import RunningClub
+from companion.club.server.running_club import DATABASE, RunningClub
+from companion.club.server.store import Store
 from companion.settings import Name
 from companion.web.club import event_routes, floor_views, member_routes
 from companion.web.club.bodies import Confirmable, Strict
@@ -67,8 +68,8 @@ def _backup_routes(router: APIRouter, club: RunningClub) -> None:
     @router.get("/backup")
     def backup() -> Response:
         with tempfile.TemporaryDirectory(dir=club.folder) as scratch:
-            with club.reading() as store:
-                store.copy_to(copy := Path(scratch) / "backup")
+            with Store(club.folder / DATABASE, create=False) as store:  # no result waits for it
+                store.back_up_to(copy := Path(scratch) / "backup")
             name = f"club-{datetime.date.today()}.sqlite3"
             return attachment(name, copy.read_bytes(), "application/octet-stream")
 

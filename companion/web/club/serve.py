@@ -12,6 +12,7 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 from companion.club.discovery import Announcer
+from companion.club.server.daily_backups import DailyBackups
 from companion.club.server.running_club import RunningClub
 from companion.errors import SettingsError, UseError
 from companion.settings import make_settings
@@ -42,6 +43,7 @@ def serve(folder: Path, listen: str, announce: Announce) -> None:
         # A change gives up the interpreter at each query, and busy pages would keep it for 5 ms.
         sys.setswitchinterval(0.0005)
         announcer = stack.enter_context(closing(Announcer(club.run, server.web.port)))
+        backups = stack.enter_context(closing(DailyBackups(club, time.monotonic())))
         # Never into the system's log, which others may read.
         secret = pin if made and "NOTIFY_SOCKET" not in os.environ else f"in {path}"
         text = f"The club's page is at {server.web.url}. The director's PIN is {secret}"
@@ -50,4 +52,5 @@ def serve(folder: Path, listen: str, announce: Announce) -> None:
             supervisor.alive()
             announcer.offer(urlsplit(server.web.link).hostname)  # there is no link on loopback
             server.refresh()
+            backups.poll(time.monotonic())
             time.sleep(REFRESH_EVERY)

@@ -11,7 +11,7 @@ from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
 from pydantic import BaseModel
 
-from companion.errors import BUG, CompanionError
+from companion.errors import BUG, CompanionError, DiskFullError
 from companion.text import one_line
 from companion.web.common.access import Access, Body, Guard
 from companion.web.common.models import Session
@@ -61,7 +61,7 @@ def _in_words(place: Sequence[str | int], fault: str) -> str:
 
 def new_app(statuses: Mapping[type[Exception], int], bodies: Mapping[str, Body]) -> FastAPI:
     """`statuses` gives the errors that are no plain refusal (409). A bug is logged, as a 500."""
-    statuses = {**statuses, CompanionError: 409}
+    statuses = {**statuses, DiskFullError: 507, CompanionError: 409}
 
     def refuse(request: Request, error: Exception) -> Response:
         status = next((status for kind, status in statuses.items() if isinstance(error, kind)), 500)

@@ -6,7 +6,8 @@ from fastapi import HTTPException
 
 from companion.matchfiles.revisions import Record, Revision
 from companion.referee.facts import Policy
-from companion.storage.archive import JOURNAL, write_exports
+from companion.storage.archive import JOURNAL
+from companion.storage.exports import write_exports
 from companion.storage.journal import Journal
 from companion.storage.pictures import pictured_events
 from companion.storage.table_notes import GameNotes, game_notes
@@ -78,4 +79,4 @@ class StoredMatches:
     def revise(self, number: int, version: int, revision: Revision) -> None:
         with self._journal(number) as journal:
             journal.revise(number, version, revision)
-            write_exports(self._folder, number, journal.match(number), again=True)
+            write_exports(journal, number, again=True)
