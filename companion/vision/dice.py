@@ -164,6 +164,10 @@ def read_dice(
         if is_cube[index]:
             cubes.append(_cube(answer, x, y))
         elif is_die[index]:
-            die = _die(answer, x, y, _lie(answer, x, y, to_checkers[index], together[index]))
-            dice += [die] if die.certain or die.lie is Lie.FLAT else []
-    return tuple(dice), tuple(cubes)
+            lie = _lie(answer, x, y, to_checkers[index], together[index])
+            dice.append(_die(answer, x, y, lie))
+    # Hinges and ornament pass for dice that are not flat, so a glimpse needs a partner there.
+    lies = {Lie.FLAT} | (
+        {Lie.ON_BAR} if [d.lie for d in dice if d.certain] == [Lie.ON_BAR] else set()
+    )
+    return tuple(die for die in dice if die.certain or die.lie in lies), tuple(cubes)

@@ -3,6 +3,7 @@ import re
 import threading
 import time
 from pathlib import Path
+from unittest.mock import Mock
 
 import pytest
 from fastapi import HTTPException
@@ -11,6 +12,7 @@ from companion.errors import FileError
 from companion.rules import legal_plays
 from companion.web.common.access import Access, stored_pin
 from companion.web.table import director_routes, review_routes
+from companion.web.table.app import make_app
 from companion.web.table.bridge import Bridge
 from tests.support.virtual_table import virtual_table
 
@@ -133,12 +135,10 @@ def test_a_pin_is_made_once_and_kept_private(tmp_path):
         stored_pin(tmp_path / "pin")
 
 
-def test_every_route_is_in_the_manual():
-    root = Path(__file__).parents[2]
-    manual = (root / "docs/web.md").read_text()
-    paths = (
-        path for part in ("common", "table") for path in root.glob(f"companion/web/{part}/*.py")
-    )
-    source = "".join(path.read_text() for path in paths)
-    routes = re.findall(r'@router\.(get|post)\("(.*?)"', source)
-    assert [r for r in routes if f"{r[0].upper()} /api{r[1]}" not in manual] == [] != routes
+def test_every_route_is_in_the_manual(tmp_path):
+    manual = (Path(__file__).parents[2] / "docs/web.md").read_text()
+    app = make_app(Mock(), Access("123456"), tmp_path, Mock(), Mock(), Mock())
+    paths = {path: ways for path, ways in app.openapi()["paths"].items() if "/api/" in path}
+    routes = [f"{way.upper()} {path}" for path, ways in paths.items() for way in ways]
+    assert len(routes) > 20
+    assert [route for route in routes if route not in manual] == []

@@ -56,7 +56,7 @@ def throw_of(
     if len(thrown) < 2:
         on_bar = [die for die in certain if die.lie is Lie.ON_BAR]
         on_rim = [die for die in certain if die.lie is Lie.ON_RIM]
-        if not thrown and len(on_bar) != 2:
+        if not thrown and (not on_bar or sum(die.lie is Lie.ON_BAR for die in dice) != 2):
             return None
         # A glimpse of the second die is a reason to ask. Of strays, a pair is the other player's.
         strays = [die for die in dice if not die.certain] + on_bar * (

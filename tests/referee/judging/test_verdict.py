@@ -43,7 +43,9 @@ def test_an_illegal_play_in_plain_view_is_accused_unless_a_stack_could_hide_it(
         judgement = judged(position, roll, shown)
         assert judgement.verdict is not Verdict.LEGAL
         sides = position.mover, position.opponent, shown.mover, shown.opponent
-        if max(count for side in sides for count in side[1:]) < 5:
+        # A checker that seems borne off might be unseen on a point that the play touched.
+        vanished = shown.mover[0] > position.mover[0] and judgement.doubt is Doubt.UNCLEAR
+        if max(count for side in sides for count in side[1:]) < 5 and not vanished:
             assert (judgement.verdict, judgement.seen) == (Verdict.ILLEGAL, shown)
             assert (judgement.fault.reason, judgement.doubt) == (reason, None)
 
