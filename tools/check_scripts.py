@@ -8,10 +8,11 @@ import json
 import subprocess
 import sys
 from pathlib import Path
-from unittest.mock import Mock
+from unittest.mock import MagicMock
 
 from companion.web.club import app as club
 from companion.web.table import app as table
+from companion.web.table import records_app
 
 ROOT = Path(__file__).parents[1]
 PAGES, TYPES = Path("companion/web/static"), ROOT / "build/api"
@@ -23,7 +24,11 @@ def run(tool, *arguments, **options):
 
 def write_types():
     TYPES.mkdir(parents=True, exist_ok=True)
-    apps = {"club": club.make_app(*[Mock()] * 5), "table": table.make_app(*[Mock()] * 6)}
+    apps = {
+        "club": club.make_app(MagicMock(folder=TYPES), *[MagicMock()] * 4),
+        "table": table.make_app(*[MagicMock()] * 6),
+    }
+    apps["table"].include_router(records_app.routes(MagicMock(), lambda: None), prefix="/api")
     for name, app in apps.items():
         (schema := TYPES / f"{name}.json").write_text(json.dumps(app.openapi()))
         flags = "--root-types", "--root-types-no-schema-prefix", "-o", TYPES / f"{name}.d.ts"

@@ -100,6 +100,11 @@ class Journal(Database):
         where, values = ("", ()) if match is None else ("WHERE match = ?", (match,))
         return int(self._rows(f"SELECT ifnull(max(seq), 0) FROM events {where}", *values)[0][0])
 
+    def last_fact(self, match: int) -> int:
+        """As `last_event`, passing over corrections."""
+        query = f"SELECT seq FROM events WHERE match = ? AND NOT {_REVISION} ORDER BY seq DESC"
+        return next((seq for (seq,) in self._rows(f"{query} LIMIT 1", match)), 0)
+
     def changed_since(self, event: int) -> list[int]:
         query = "SELECT DISTINCT match FROM events NOT INDEXED WHERE seq > ?"
         return [match for (match,) in self._rows(query, event)]

@@ -11,9 +11,10 @@ from fastapi import HTTPException
 from companion.errors import FileError
 from companion.rules import legal_plays
 from companion.web.common.access import Access, stored_pin
-from companion.web.table import director_routes, review_routes
+from companion.web.table import director_routes, records_app, review_routes
 from companion.web.table.app import make_app
 from companion.web.table.bridge import Bridge
+from companion.web.table.stored_matches import StoredMatches
 from tests.support.virtual_table import virtual_table
 
 
@@ -31,7 +32,8 @@ def play_a_turn(table):
 
 
 def test_changes_and_camera_pictures_need_the_pin(table):
-    guarded = *director_routes.routes(None, None, None).routes, *review_routes.routes(None).routes
+    guarded = *director_routes.routes(None, None).routes, *review_routes.routes(None).routes
+    guarded += (*records_app.verdict_routes(None).routes,)
     routes = [(min(route.methods), route.path) for route in guarded]
     assert len(routes) > 10
     with table.visitor() as visitor:
@@ -138,6 +140,7 @@ def test_a_pin_is_made_once_and_kept_private(tmp_path):
 def test_every_route_is_in_the_manual(tmp_path):
     manual = (Path(__file__).parents[2] / "docs/web.md").read_text()
     app = make_app(Mock(), Access("123456"), tmp_path, Mock(), Mock(), Mock())
+    app.include_router(records_app.routes(StoredMatches(tmp_path), lambda: None), prefix="/api")
     paths = {path: ways for path, ways in app.openapi()["paths"].items() if "/api/" in path}
     routes = [f"{way.upper()} {path}" for path, ways in paths.items() for way in ways]
     assert len(routes) > 20

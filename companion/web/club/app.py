@@ -47,7 +47,8 @@ def make_app(
     club: RunningClub, registry: BoxRegistry, updates: ClubStream, pin: str, url: Callable[[], str]
 ) -> FastAPI:
     # Cookies ignore ports, and a table's page may be on the same machine.
-    app, access = new_app(_STATUSES, _BODIES), Access(pin, cookie="club-director")
+    access = Access(pin, cookie="club-director", file=club.folder / "club-logins")
+    app = new_app(_STATUSES, _BODIES)
     own_keys = box_routes.routes(registry), phone_routes.routes(club)
     for router in *own_keys, public_routes.routes(club, updates), study_routes.routes(club):
         app.include_router(router, prefix="/api")

@@ -1,16 +1,20 @@
-"""Who may change things: the director's PIN, its sessions, and limits on guessing it."""
+"""Who may change things: the director's PIN, and the browsers that have given it."""
 
 from __future__ import annotations
 
+import hashlib
 import hmac
+import logging
 import secrets
 import time
-from collections import deque
 from collections.abc import Callable, Mapping
+from contextlib import suppress
+from math import ceil
 from pathlib import Path
 from typing import Literal, NamedTuple
 
 from fastapi import HTTPException, Request
+from pydantic import TypeAdapter
 from starlette.datastructures import Headers, MutableHeaders
 from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
@@ -18,17 +22,23 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from companion.errors import FileError
 from companion.storage.files import PRIVATE, write_whole
 from companion.text import read_text
+from companion.web.common.guessing import Guesser, Guesses
 
-COOKIE = "director"
-# (guesses, seconds): from one address, and from all, since addresses are cheap on Wi-Fi.
-_EACH, _ALL = (5, 300), (40, 3600)
-_MOST_SESSIONS, _MOST_BODY = 20, 20_000
+COOKIE, COOKIE_LASTS = "director", 365 * 86_400
+NEEDS_PIN = "this needs the director's PIN"
+_MOST_BROWSERS, _MOST_BODY = 20, 20_000
+_BROWSERS = TypeAdapter(dict[str, str])
 _HEADERS = {
     "Content-Security-Policy": "default-src 'self'; img-src 'self' data:; frame-ancestors 'self'",
     "X-Content-Type-Options": "nosniff",
     "Cross-Origin-Resource-Policy": "same-origin",
     "Cache-Control": "no-store",
 }
+_log = logging.getLogger(__name__)
+
+
+def _hashed(token: str) -> str:
+    return hashlib.sha256(token.encode()).hexdigest()
 
 
 def new_pin() -> str:
@@ -46,34 +56,72 @@ def stored_pin(path: Path) -> tuple[str, bool]:
 
 
 class Access:
-    def __init__(
-        self, pin: str, clock: Callable[[], float] = time.monotonic, cookie: str = COOKIE
-    ) -> None:
-        self._pin, self._clock, self.cookie = pin, clock, cookie
-        self._misses: deque[tuple[float, str]] = deque(maxlen=_ALL[0])
-        self._sessions: deque[str] = deque(maxlen=_MOST_SESSIONS)
+    """With a `file`, logins outlast a restart, but not a change of PIN.
 
-    def log_in(self, pin: str, address: str) -> str:
-        now = self._clock()
-        own = sum(who == address and now - at < _EACH[1] for at, who in self._misses)
-        if own >= _EACH[0] or sum(now - at < _ALL[1] for at, _ in self._misses) >= _ALL[0]:
-            raise HTTPException(429, "too many wrong PINs: wait a while")
+    A browser keeps its cookie after logging out, and is known by it when it asks to come in again.
+    """
+
+    def __init__(
+        self,
+        pin: str,
+        clock: Callable[[], float] = time.monotonic,
+        cookie: str = COOKIE,
+        file: Path | None = None,
+    ) -> None:
+        self._pin, self._clock, self.cookie, self._file = pin, clock, cookie, file
+        self._guesses = Guesses()
+        # By each cookie's hash, the oldest first: its proof of the PIN, or nothing once logged out.
+        self._browsers: dict[str, str] = {}
+        if file:
+            with suppress(OSError, ValueError):
+                self._browsers = _BROWSERS.validate_json(file.read_bytes())
+
+    def _proof(self, token: str) -> str:
+        return hmac.new(token.encode(), self._pin.encode(), "sha256").hexdigest()
+
+    def log_in(self, pin: str, address: str, token: str = "") -> str:
+        """`token` is the cookie that the browser has already, if any. Returns its new one."""
+        now, browser = self._clock(), _hashed(token)
+        known = browser in self._browsers
+        guesser = Guesser(browser if known else address, known or address == "127.0.0.1")
+        if (wait := self._guesses.wait(guesser, now)) > 0:
+            when = f"{ceil(wait / 60)} minute(s)" if wait < 7200 else f"{ceil(wait / 3600)} hours"
+            cure = f"wait {when}, or use a phone that has been unlocked here before"
+            raise HTTPException(429, f"too many wrong PINs: {cure}")
         if not hmac.compare_digest(pin.strip().encode(errors="replace"), self._pin.encode()):
-            self._misses.append((now, address))
+            self._guesses.miss(guesser, now)
             raise HTTPException(401, "wrong PIN")
-        self._sessions.append(token := secrets.token_urlsafe(32))
+        self._browsers.pop(browser, None)
+        token = secrets.token_urlsafe(32)
+        self._keep(token, self._proof(token))
         return token
+
+    def _keep(self, token: str, proof: str) -> None:
+        browsers = self._browsers | {_hashed(token): proof}
+        self._browsers = dict(list(browsers.items())[-_MOST_BROWSERS:])
+        try:
+            if self._file:
+                write_whole(self._file, _BROWSERS.dump_json(self._browsers).decode(), PRIVATE)
+        except OSError as error:
+            _log.warning("logins will not outlast a restart: %s", error)
+            if self._file and not proof:  # or a restart would undo the logout
+                with suppress(OSError):
+                    self._file.unlink()
+
+    def token(self, request: Request) -> str:
+        return request.cookies.get(self.cookie, "")
 
     def log_out(self, request: Request) -> None:
         if self.is_director(request):
-            self._sessions.remove(request.cookies[self.cookie])
+            self._keep(self.token(request), "")
 
     def is_director(self, request: Request) -> bool:
-        return request.cookies.get(self.cookie) in self._sessions
+        token = self.token(request)
+        return self._browsers.get(_hashed(token)) == self._proof(token)
 
     async def require_director(self, request: Request) -> None:
         if not self.is_director(request):
-            raise HTTPException(401, "this needs the director's PIN")
+            raise HTTPException(401, NEEDS_PIN)
 
 
 class Body(NamedTuple):

@@ -13,7 +13,7 @@ from pydantic import BaseModel
 
 from companion.errors import BUG, CompanionError, DiskFullError
 from companion.text import one_line
-from companion.web.common.access import Access, Body, Guard
+from companion.web.common.access import COOKIE_LASTS, Access, Body, Guard
 from companion.web.common.models import Session
 
 PAGES = Path(__file__).parents[1] / "static"
@@ -38,8 +38,9 @@ def session_routes(access: Access, virtual: bool) -> APIRouter:
 
     @router.post("/login")
     async def log_in(body: _Pin, request: Request, response: Response) -> None:
-        token = access.log_in(body.pin, request.client.host if request.client else "")
-        response.set_cookie(access.cookie, token, httponly=True, samesite="strict")
+        address = request.client.host if request.client else ""
+        token = access.log_in(body.pin, address, access.token(request))
+        response.set_cookie(access.cookie, token, COOKIE_LASTS, httponly=True, samesite="strict")
 
     @router.post("/logout")
     async def log_out(request: Request) -> None:

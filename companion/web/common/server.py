@@ -21,6 +21,18 @@ class Streams(Protocol):
         """End every stream, which would otherwise keep the server from stopping."""
 
 
+def configured(app: FastAPI) -> uvicorn.Config:
+    return uvicorn.Config(
+        app,
+        log_config=None,
+        log_level="error",
+        lifespan="off",
+        ws="none",
+        proxy_headers=False,
+        timeout_graceful_shutdown=1,
+    )
+
+
 class Server:
     """Listens at `HOST:PORT`; port 0 takes any that is free."""
 
@@ -34,16 +46,7 @@ class Server:
         self._socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         self._host, self.port = self._socket.getsockname()
         self._bridge, self._link, self._link_at = bridge, "", -1e9
-        config = uvicorn.Config(
-            app,
-            log_config=None,
-            log_level="error",
-            lifespan="off",
-            ws="none",
-            proxy_headers=False,
-            timeout_graceful_shutdown=1,
-        )
-        self._server = uvicorn.Server(config)
+        self._server = uvicorn.Server(configured(app))
         self._thread = threading.Thread(
             target=self._server.run, args=([self._socket],), daemon=True
         )

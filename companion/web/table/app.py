@@ -8,16 +8,17 @@ from fastapi import APIRouter, Depends, FastAPI, Response
 from fastapi.responses import FileResponse
 from fastapi.staticfiles import StaticFiles
 from PIL import Image
+from starlette.routing import Route
 
 from companion.rules import Position
-from companion.storage.analyses import Analyses
 from companion.web.common.access import Access
 from companion.web.common.match_views import board
 from companion.web.common.routes import PAGES, new_app, session_routes
-from companion.web.table import director_routes, match_routes, public_routes, review_routes
+from companion.web.table import director_routes, public_routes
 from companion.web.table.bridge import Bridge
 from companion.web.table.models import VirtualCheckers
-from companion.web.table.stored_matches import StoredMatches
+from companion.web.table.pace import Pace
+from companion.web.table.records_link import RecordsLink
 from hardware.buttons import RemoteButtons
 
 _PAGES = PAGES / "table"
@@ -54,11 +55,13 @@ def make_app(
     virtual: MovableBoard | None = None,
 ) -> FastAPI:
     app = new_app({}, {})
-    app.include_router(public_routes.routes(bridge, folder, display), prefix="/api")
+    app.include_router(public_routes.routes(bridge, display), prefix="/api")
     app.include_router(session_routes(access, virtual is not None), prefix="/api")
-    matches = StoredMatches(folder)
-    app.include_router(match_routes.routes(matches, Analyses(folder)), prefix="/api")
-    guarded = [director_routes.routes(bridge, folder, buttons), review_routes.routes(matches)]
+    records = RecordsLink(folder, access, bridge.started)
+    app.router.routes.append(Route("/api/matches{rest:path}", records, methods=["GET", "POST"]))
+    # The records take a second or so to start, which a real table's visitor is spared.
+    app.add_middleware(Pace, access=access, on_first=None if virtual else records.start)
+    guarded = [director_routes.routes(bridge, buttons)]
     for router in [*guarded, _virtual_routes(virtual)] if virtual else guarded:
         app.include_router(router, prefix="/api", dependencies=[Depends(access.require_director)])
 

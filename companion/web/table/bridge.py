@@ -10,7 +10,10 @@ from bisect import bisect_right
 from collections import deque
 from collections.abc import AsyncIterator, Callable
 from concurrent.futures import Future
+from dataclasses import replace
 from typing import Any, TypeVar
+
+from fastapi import HTTPException
 
 from companion.box.service import Service
 from companion.referee.table import Table
@@ -48,6 +51,13 @@ class Bridge:
         for future, result in done:
             future.set_result(result)
 
+    def show(self, screen: Screen) -> None:
+        """Before there is a service: a question about the journal, say."""
+        if screen != self.screen:
+            self.screen = screen
+            told = replace(screen, text=f"{screen.text}\n{screen.footer}".strip())
+            self._publish(json.dumps(live_state(0, Table(), told)), time.monotonic())
+
     def _publish(self, state: str, now: float) -> None:
         oldest = bisect_right(self._states, now - LONGEST_DELAY, key=lambda item: item[0]) - 1
         self._states = (*self._states[max(oldest, 0) :], (now, state.encode()))
@@ -60,7 +70,15 @@ class Bridge:
     def close(self) -> None:
         self._subscribers.close()
 
+    async def started(self) -> None:
+        """Waits until the journal is open and the table runs, unless that waits for a person."""
+        while self._published is None:
+            if self.screen:
+                raise HTTPException(503, f"{self.screen.title}: see the Live tab")
+            await asyncio.sleep(0.02)
+
     async def call(self, job: Callable[[Service, float], _Result]) -> _Result:
+        await self.started()
         future: Future[_Result] = Future()
         self._jobs.append((job, future))
         self._wake.set()

@@ -1,6 +1,5 @@
 """The routes that need the director's PIN: every change, and every picture from the camera."""
 
-from pathlib import Path
 from typing import Annotated, Any
 
 import numpy as np
@@ -17,15 +16,10 @@ from companion.referee.gestures import ButtonName
 from companion.rules import Position
 from companion.rules.match import Player
 from companion.settings import make_settings
-from companion.storage.archive import JOURNAL
-from companion.storage.journal import Journal
-from companion.storage.pictures import find_picture
 from companion.vision.overlay import draw_overlay
 from companion.vision.pictures import to_jpeg
-from companion.web.common.routes import Number
 from companion.web.table.bridge import Bridge
-from companion.web.table.models import CameraView, RulingView, UsualSettings
-from companion.web.table.views import rulings
+from companion.web.table.models import CameraView, UsualSettings
 from hardware.buttons import RemoteButtons
 
 _Side = Annotated[list[Annotated[int, Field(ge=0, le=15)]], Field(min_length=26, max_length=26)]
@@ -78,7 +72,7 @@ class RollBody(_Body):
     dice: tuple[_Face, _Face]
 
 
-def routes(bridge: Bridge, folder: Path, buttons: RemoteButtons) -> APIRouter:
+def routes(bridge: Bridge, buttons: RemoteButtons) -> APIRouter:
     router = APIRouter()
 
     async def tell(directive: inputs.Directive) -> None:
@@ -159,17 +153,5 @@ def routes(bridge: Bridge, folder: Path, buttons: RemoteButtons) -> APIRouter:
     @router.post("/clock")
     async def clock(body: ClockBody) -> None:
         await tell(inputs.SetClock(body.player, body.reserve))
-
-    @router.get("/matches/{number}/rulings")
-    def match_rulings(number: Number) -> list[RulingView]:
-        with Journal(folder / JOURNAL) as journal:
-            history = journal.history(number)
-            return rulings(zip(journal.event_numbers(number), history, strict=False))
-
-    @router.get("/matches/{number}/pictures/{event}.jpg")
-    def picture(number: Number, event: Number) -> Response:
-        if (path := find_picture(folder / "pictures", number, event)) is None:
-            raise HTTPException(404, "that picture was not taken, or is no longer kept")
-        return Response(path.read_bytes(), media_type="image/jpeg")
 
     return router

@@ -2,15 +2,12 @@
 
 from collections.abc import Callable
 from io import BytesIO
-from pathlib import Path
 from typing import Annotated
 
 from fastapi import APIRouter, HTTPException, Query, Response
 from fastapi.responses import StreamingResponse
 from PIL import Image
 
-from companion.storage.archive import JOURNAL
-from companion.storage.journal import Journal, Summary
 from companion.web.table.bridge import LONGEST_DELAY, Bridge
 from companion.web.table.models import LiveState
 
@@ -18,7 +15,7 @@ MOST_SPECTATORS = 200
 Delay = Annotated[float, Query(ge=0, le=LONGEST_DELAY)]
 
 
-def routes(bridge: Bridge, folder: Path, display: Callable[[], Image.Image]) -> APIRouter:
+def routes(bridge: Bridge, display: Callable[[], Image.Image]) -> APIRouter:
     router = APIRouter()
 
     @router.get("/state", response_model=LiveState | None)
@@ -32,13 +29,8 @@ def routes(bridge: Bridge, folder: Path, display: Callable[[], Image.Image]) -> 
         return StreamingResponse(bridge.stream(delay), media_type="text/event-stream")
 
     @router.get("/display.png")
-    def display_picture() -> Response:
+    async def display_picture() -> Response:  # in the server's thread, whose work is paced
         display().save(file := BytesIO(), "PNG")
         return Response(file.getvalue(), media_type="image/png")
-
-    @router.get("/matches")
-    def matches() -> list[Summary]:
-        with Journal(folder / JOURNAL) as journal:
-            return journal.summaries()[::-1]
 
     return router

@@ -50,6 +50,7 @@ class Loop:
         self.wake, self._supervisor = threading.Event(), Supervisor()
         self.bridge = Bridge(self.wake)
         cv2.setNumThreads(1)  # the pictures are small, and idle workers spin
+        sys.setswitchinterval(0.0005)  # or the page could keep the loop 5 ms after each numpy call
         signal.signal(signal.SIGTERM, signal.default_int_handler)
 
     def wait(self) -> None:
@@ -101,7 +102,8 @@ def _open_page(run: Run, loop: Loop, buttons: RemoteButtons) -> Server | None:
         return None
     try:
         pin, made = stored_pin(run.folder / "pin")
-        app = make_app(loop.bridge, Access(pin), run.folder, buttons, loop.screen)
+        access = Access(pin, file=run.folder / "logins")
+        app = make_app(loop.bridge, access, run.folder, buttons, loop.screen)
         server = Server(app, loop.bridge, address)
     except (CompanionError, OSError) as error:
         if needed:
@@ -127,9 +129,9 @@ def serve(run: Run, commentator: Listener) -> bool:
         display = open_display(settings, sys.stderr if run.as_json else sys.stdout, run.appliance)
         devices = Devices(camera, buttons, display, signals)
         archive = stack.enter_context(Archive(run.folder, settings.storage.pictures_mb * 1e6))
-        open_archive(archive, devices, loop.wait)
         if server := _open_page(run, loop, buttons):
             stack.enter_context(server)
+        open_archive(archive, devices, loop.wait, loop.bridge.show)
         fills_the_window = not (display.wired or run.as_json) and sys.stdout.isatty()
         listeners: list[Listener] = [] if fills_the_window else [commentator]
         if run.record:

@@ -1,36 +1,71 @@
 """The journal's matches, for replay and review."""
 
+import threading
+from collections.abc import Iterable, Sequence
 from pathlib import Path
+from weakref import WeakValueDictionary
 
 from fastapi import HTTPException
 
+from companion.errors import DiskFullError
 from companion.matchfiles.revisions import Record, Revision
-from companion.referee.facts import Policy
+from companion.referee.facts import Fact, Policy
+from companion.rules.match import Match
 from companion.storage.archive import JOURNAL
 from companion.storage.exports import write_exports
-from companion.storage.journal import Journal
+from companion.storage.journal import Journal, Summary
 from companion.storage.pictures import pictured_events
 from companion.storage.table_notes import GameNotes, game_notes
 from companion.web.common.match_views import entry_view, replayable
 from companion.web.common.models import Replay
 
+_MATCHES_KEPT = 4
+
 
 class StoredMatches:
     def __init__(self, folder: Path) -> None:
-        self._folder = folder
+        self.folder = folder
         # Of the finished match last looked at, since each step of a review needs them.
         self._kept_notes: dict[int, dict[int, GameNotes]] = {}
+        self._played: dict[tuple[int, int], Match] = {}
+        self._locks, self._lock = WeakValueDictionary[int, threading.Lock](), threading.Lock()
+        self._listed: tuple[int, dict[int, Summary]] = 0, {}
 
-    def _journal(self, number: int) -> Journal:
-        journal = Journal(self._folder / JOURNAL)
+    def _journal(self, number: int = 0) -> Journal:
+        journal = Journal(self.folder / JOURNAL, create=False)
         if number > journal.latest(imported_too=True):
             journal.close()
             raise HTTPException(404, f"there is no match {number}")
         return journal
 
+    def version(self, number: int | None) -> int:
+        with self._journal() as journal:
+            return journal.last_event(number)
+
+    def listing(self) -> list[Summary]:
+        """The newest first. Only the matches that have changed are read again."""
+        with self._journal() as journal:
+            (since, listed), now = self._listed, journal.last_event()
+            changed: Sequence[int | None] = journal.changed_since(since) if since else [None]
+            listed = listed | {s.id: s for number in changed for s in journal.summaries(number)}
+        self._listed = now, listed
+        return [listed[number] for number in sorted(listed, reverse=True)]
+
+    def history(self, number: int) -> Iterable[tuple[int, tuple[float, Fact]]]:
+        """Each fact with its event's number."""
+        with self._journal() as journal:
+            history = journal.history(number)
+            return zip(journal.event_numbers(number), history, strict=False)
+
     def record(self, number: int) -> Record:
-        with self._journal(number) as journal:
-            return journal.record(number)
+        with self._lock:
+            one_at_a_time = self._locks.setdefault(number, threading.Lock())
+        with one_at_a_time, self._journal(number) as journal:
+            key = number, journal.last_fact(number)
+            played = self._played.get(key) or journal.as_played(number)
+            others = [item for item in self._played.items() if item[0][0] != number]
+            self._played = dict([*others, (key, played)][-_MATCHES_KEPT:])
+            return Record.of(played, journal.revisions(number))
 
     def finished(self, number: int) -> bool:
         with self._journal(number) as journal:
@@ -46,10 +81,8 @@ class StoredMatches:
 
     def _notes(self, number: int) -> dict[int, GameNotes]:
         if (notes := self._kept_notes.get(number)) is None:
-            with self._journal(number) as journal:
-                ended = journal.has_ended(number)
-                history = zip(journal.event_numbers(number), journal.history(number), strict=False)
-            notes = game_notes(history, pictured_events(self._folder / "pictures", number))
+            ended, history = self.finished(number), self.history(number)
+            notes = game_notes(history, pictured_events(self.folder / "pictures", number))
             if ended:
                 self._kept_notes = {number: notes}
         return notes
@@ -79,4 +112,8 @@ class StoredMatches:
     def revise(self, number: int, version: int, revision: Revision) -> None:
         with self._journal(number) as journal:
             journal.revise(number, version, revision)
-            write_exports(journal, number, again=True)
+            try:
+                write_exports(journal, number, again=True)
+            except OSError as error:
+                cause = "the correction is stored, but the files in matches/ lack it"
+                raise DiskFullError(f"{cause}: {error.strerror}") from error
