@@ -22,6 +22,7 @@ from companion.errors import SettingsError
 from companion.text import one_line, read_text
 
 LONGEST_NAME, _LARGEST_FILE = 40, 100_000
+MATCH_SECTIONS = {"players", "match", "clock"}
 
 
 def _name(text: str) -> str:
@@ -47,6 +48,25 @@ def _club_address(text: str | None) -> str | None:
     return address
 
 
+def _picture_size(text: str) -> str:
+    text = re.sub(r"\s*[x*\N{MULTIPLICATION SIGN}]\s*", "x", text)
+    if not re.fullmatch(r"auto|[1-9]\d{2,3}x[1-9]\d{2,3}", text):
+        raise ValueError("give a width and a height, as 1920x1080, or auto")
+    return text
+
+
+def _version(value: object) -> int:
+    number = str(value).strip()
+    if number != "1":
+        newer = re.fullmatch(r"[1-9]\d*", number)
+        raise ValueError(
+            "the settings are from a newer release: upgrade to use them"
+            if newer
+            else "write version = 1, or leave it out"
+        )
+    return 1
+
+
 _AnyCase = BeforeValidator(lambda value: value.strip().lower() if isinstance(value, str) else value)
 Name = Annotated[str, AfterValidator(_name)]
 _Pin = Annotated[int, Field(ge=0, le=27)]
@@ -69,6 +89,8 @@ class MatchSettings(_Section, frozen=True):
     preset: Annotated[Literal["tournament", "money"], _AnyCase] = "tournament"
     length: int | None = Field(None, ge=0, le=999)
     illegal_moves: Annotated[Literal["correct", "opponent", "silent"] | None, _AnyCase] = None
+    auto_roll: bool = True
+    cube: bool = True
     crawford: bool = True
     holland: bool = False
     jacoby: bool = True
@@ -98,6 +120,8 @@ class CameraSettings(_Section, frozen=True):
     seconds_per_picture: float = Field(5, gt=0)
     height_cm: float = Field(80, ge=10, le=1000)
     mains_hz: Literal[50, 60] = 50
+    size: Annotated[str, _AnyCase, AfterValidator(_picture_size)] = "auto"
+    focus: int | None = Field(None, ge=0, le=65535)
 
 
 class ButtonSettings(_Section, frozen=True):
@@ -146,7 +170,7 @@ class StorageSettings(_Section, frozen=True):
 
 
 class Settings(_Section, frozen=True):
-    version: Literal[1] = 1
+    version: Annotated[Literal[1], BeforeValidator(_version)] = 1
     players: PlayerSettings = PlayerSettings()
     match: MatchSettings = MatchSettings.model_validate({})
     clock: ClockSettings = ClockSettings.model_validate({})
@@ -204,6 +228,9 @@ def make_settings(
 ) -> Settings:
     """Overrides are named `section.key`; those that are None are passed over."""
     values = dict(values)
+    if "version" in values and isinstance(match := values.get("match", {}), dict):
+        # A copy of the installed file that lacks this key is older than the key.
+        values["match"] = {"auto_roll": False} | match
     for name, value in (overrides or {}).items():
         section, key = name.split(".")
         if value is not None and isinstance(values.get(section, {}), dict):
@@ -215,9 +242,11 @@ def make_settings(
         name = ".".join(map(str, first["loc"]))
         if first["type"] == "extra_forbidden":
             raise SettingsError(f"there is no setting called {name}") from error
-        if name == "version":
-            raise SettingsError(
-                "the settings are from a newer release: upgrade to use them"
-            ) from error
         cause = first["msg"].removeprefix("Value error, ").replace("Input should", "it should")
         raise SettingsError(f"setting {name} is {first['input']!r:.60}: {cause}") from error
+
+
+def changed(settings: Settings, changes: Mapping[str, Mapping[str, object]]) -> Settings:
+    """With these values in these sections."""
+    values = settings.model_dump()
+    return make_settings(values | {part: values[part] | {**new} for part, new in changes.items()})

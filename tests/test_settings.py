@@ -37,11 +37,29 @@ def test_settings_read_the_same_however_they_are_saved(data, tmp_path):
         ("[pins]\nplay_a = 6", "pin 6 is used twice"),
         ("[match\n", "not valid TOML"),
         ("version = 2", "newer release"),
+        ('version = "2"', "newer release"),
+        *((f"version = {bad}", "write version = 1") for bad in ('"one"', "0", "true")),
+        ('[camera]\nsize = "large"', "as 1920x1080"),
     ],
 )
 def test_a_bad_setting_is_named(text, cause, tmp_path):
     with pytest.raises(SettingsError, match=cause):
         read(tmp_path, text.encode())
+
+
+def test_a_version_may_be_quoted(tmp_path):
+    assert read(tmp_path, b'version = "1"') == read(tmp_path, b"version = 1")
+
+
+def test_the_presets_roll_unasked_but_the_settings_of_an_earlier_release_do_not(tmp_path):
+    stored = (Path(__file__).parent / "stored/1/settings.toml").read_bytes()
+    files = b"", TEXT.encode(), stored
+    assert [match_start(read(tmp_path, data)).auto_roll for data in files] == [True, True, False]
+
+
+def test_with_no_cube_gammons_count_in_money_play():
+    start = match_start(make_settings({"match": {"preset": "money", "cube": False}}))
+    assert start.rules == Rules(0, crawford=False, cube=False)
 
 
 def test_the_presets():

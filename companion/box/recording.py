@@ -1,4 +1,4 @@
-"""Recordings: a folder of pictures, with the presses and dice in `recording.jsonl`."""
+"""Recordings: a folder of pictures, with all else that happened in `recording.jsonl`."""
 
 from __future__ import annotations
 
@@ -7,16 +7,18 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Any, Literal, TypeVar
 
-from pydantic import BaseModel, Field, ValidationError
+from pydantic import BaseModel, Field, PlainValidator, ValidationError
 
 from calibration.geometry import Array
 from calibration.profile import Profile
+from companion.box.kept_terms import KeptTerms
 from companion.box.listeners import Listener
+from companion.box.recorded_acts import read_act, written
 from companion.errors import FileError, HistoryError
-from companion.referee import facts
+from companion.referee import facts, inputs
 from companion.referee.gestures import ButtonName
 from companion.referee.table import Table
-from companion.settings import Settings
+from companion.settings import MATCH_SECTIONS, Name, Settings
 from companion.storage.archive import PROFILE
 from companion.storage.codec import decode, encode
 from companion.storage.files import write_whole
@@ -35,6 +37,7 @@ class RecordingHeader(BaseModel, extra="forbid"):
     version: Literal[1]
     settings: dict[str, Any] = {}
     history: list[tuple[float, str, str]] = []
+    recent_names: tuple[Name, ...] = ()
     position: str | None = None
     mover: Literal["light", "dark"] | None = None
 
@@ -50,6 +53,9 @@ class Cue(BaseModel, extra="forbid", allow_inf_nan=False):
     down: ButtonName | None = None
     up: ButtonName | None = None
     dice: list[Annotated[int, Field(ge=1, le=6)]] = []
+    act: Annotated[inputs.Input | None, PlainValidator(read_act)] = None
+    settings: dict[Literal["players", "match", "clock"], dict[str, Any]] = {}
+    corners: Annotated[list[tuple[float, float]], Field(min_length=4, max_length=4)] | None = None
 
 
 @dataclass(frozen=True)
@@ -72,7 +78,8 @@ class Recording:
             except ValidationError as error:
                 first = error.errors()[0]
                 where = "".join(f"{part}: " for part in first["loc"][:1])
-                raise FileError(f"{path}, line {number}: {where}{first['msg']}") from error
+                cause = first["msg"].removeprefix("Value error, ")
+                raise FileError(f"{path}, line {number}: {where}{cause}") from error
 
         header = parsed(RecordingHeader, *next(iter(lines), (1, "{}")))
         return cls(folder, header, [parsed(Cue, *line) for line in lines[1:]])
@@ -85,13 +92,17 @@ class Recording:
         return [(at, event) for at, event in events if isinstance(event, facts.Fact)]
 
 
+def _values(settings: Settings) -> dict[str, Any]:
+    return settings.model_dump(mode="json", include=MATCH_SECTIONS)
+
+
 class Recorder(Listener):
     """Keeps each picture that differs from the one before, and stops if the disk is full."""
 
     def __init__(
         self,
         folder: Path,
-        settings: Settings,
+        terms: KeptTerms,
         history: list[tuple[float, facts.Fact]],
         profile: Profile | None,
     ) -> None:
@@ -101,10 +112,13 @@ class Recorder(Listener):
         self._folder, self._pictures, self._stopped = folder, 0, False
         if profile:
             write_whole(folder / PROFILE, profile.as_text())
-        kept = settings.model_dump(
-            mode="json", include={"players", "match", "clock"}, exclude_none=True
+        self._dice_written: set[int] = set()
+        self._write(
+            version=1,
+            settings=_values(terms.settings),
+            recent_names=terms.recent_names,
+            history=[(at, *encode(fact)) for at, fact in history],
         )
-        self._write(version=1, settings=kept, history=[(at, *encode(fact)) for at, fact in history])
 
     def _write(self, **line: object) -> None:
         try:
@@ -114,19 +128,40 @@ class Recorder(Listener):
         except OSError:
             self._stopped = True
 
+    def _write_at(self, at: float, **line: object) -> None:
+        self._write(at=round(max(at, 0), 3), **line)
+
+    def _write_dice(self, before: Table, *faces: int) -> None:
+        """Each die once, though a rewind brings it again. Real dice are in the pictures."""
+        if not before.real_dice and before.dice_drawn not in self._dice_written:
+            self._dice_written.add(before.dice_drawn)
+            self._write(dice=faces)
+
     def fact(self, fact: facts.Fact, before: Table) -> None:
         match fact:
             case facts.OpeningDie(_, face):
-                self._write(dice=[face])
+                self._write_dice(before, face)
             case facts.Rolled(first, second):
-                self._write(dice=[first, second])
+                self._write_dice(before, first, second)
+            case facts.MatchStarted():
+                self._dice_written.clear()
+
+    def told(self, event: inputs.Input, at: float) -> None:
+        if act := written(event):
+            self._write_at(at, act=act)
+
+    def settings_chosen(self, settings: Settings, at: float) -> None:
+        self._write_at(at, settings=_values(settings))
+
+    def corners_given(self, corners: Array, at: float) -> None:
+        self._write_at(at, corners=corners.tolist())
 
     def edge(self, edge: Edge) -> None:
-        self._write(at=round(max(edge.at, 0), 3), **{"down" if edge.down else "up": edge.button})
+        self._write_at(edge.at, **{"down" if edge.down else "up": edge.button})
 
     def picture(self, picture: Array | None, at: float) -> None:
         if picture is None:
-            self._write(at=round(max(at, 0), 3), camera="off")
+            self._write_at(at, camera="off")
         elif not self._stopped:
             self._pictures += 1
             name = f"{self._pictures:05}.jpg"
@@ -134,4 +169,4 @@ class Recorder(Listener):
                 save_picture(self._folder / name, picture)
             except OSError:
                 self._stopped = True
-            self._write(at=round(max(at, 0), 3), picture=name)
+            self._write_at(at, picture=name)

@@ -8,11 +8,13 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
 
+from calibration.geometry import Array
 from calibration.profile import Profile
 from companion.box.board_camera import BoardCamera
 from companion.box.display import DisplayUpdater
+from companion.box.kept_terms import KeptTerms
 from companion.box.listeners import Listener
-from companion.box.match_terms import match_start
+from companion.box.match_terms import draft_of
 from companion.box.rollers import Roller
 from companion.errors import DiskFullError
 from companion.referee import facts, inputs
@@ -21,6 +23,7 @@ from companion.referee.gestures import Gestures
 from companion.referee.judging.verdict import candidates
 from companion.referee.machine import step
 from companion.referee.table import Phase, Table
+from companion.referee.terms import Draft
 from companion.rules.match import Standing
 from companion.screens.screen import Screen, describe
 from companion.settings import Settings
@@ -66,6 +69,7 @@ class Service:
     ) -> None:
         self._devices, self._archive, self.settings = devices, archive, settings
         self._display = DisplayUpdater(devices.display, settings.display.saver_minutes * 60, now)
+        self.terms = KeptTerms(archive, settings)
         self.link = ""
         self.amend_screen: Callable[[Screen], Screen] = lambda screen: screen
         self._roller, self._listeners = roller, listeners
@@ -117,11 +121,11 @@ class Service:
         if table.phase is Phase.STARTING and table.booking:
             self.begin(table.booking, now)
         elif table.phase in (Phase.NO_MATCH, Phase.STARTING):
-            length = table.requested_length if table.phase is Phase.STARTING else None
-            self.begin(match_start(self.settings, length), now)
+            self.begin(self.terms.start(table.request), now)
 
     def begin(self, start: facts.MatchStarted, now: float) -> bool:
         """The table must be clear. False if it could not be journalled."""
+        self.terms.note_names(*start.names)
         seed = None if start.real_dice else self._roller.new_seed()
         return self.tell(replace(start, commitment=commitment(seed) if seed else ""), now, seed)
 
@@ -132,11 +136,20 @@ class Service:
         self._reveal_seed(now)
         return self.table.phase is not Phase.MATCH_OVER or self.table.seed is not None
 
-    def start_match(self, settings: Settings, now: float) -> None:
-        """End any match under way. The settings hold for later matches too, until a restart."""
-        if not (self.clear_table(now) and self.begin(match_start(settings), now)):
+    def start_match(self, settings: Settings, now: float, draft: Draft | None = None) -> None:
+        """End any match under way. The settings hold for the players' later matches too."""
+        for listener in self._listeners:
+            listener.settings_chosen(settings, now - self._began)
+        request = inputs.SetUpMatch(draft or draft_of(settings))
+        if not (self.clear_table(now) and self.tell(request, now)):
             raise DiskFullError("the disk is full, so the new match was not started")
-        self.settings = settings
+        self.terms.keep(settings)
+        self._keep_a_match_going(now)
+
+    def place_board(self, corners: Array, now: float) -> None:
+        self.camera.place_board(corners)
+        for listener in self._listeners:
+            listener.corners_given(corners, now - self._began)
 
     def _tell_sight(self, event: inputs.Input, now: float) -> Table:
         self.tell(event, now)
@@ -154,7 +167,7 @@ class Service:
         before = self.table
         at = round(max(now - self._began, before.time), 3)
         dice: Callable[[int], int] = partial(self._roller.face, self._seed)
-        table, decided = step(before, event, at, dice)
+        table, decided = step(before, event, at, dice, self.terms.usual)
         if not decided:
             self.table = table
             return True
@@ -168,6 +181,8 @@ class Service:
             return False
         self.table, self._disk_full = table, False
         self._seed = new_seed if isinstance(event, facts.MatchStarted) else self._seed
+        for listener in self._listeners:
+            listener.told(event, at)
         for index, fact in enumerate(decided):
             self._after(fact, before, seq - len(decided) + 1 + index)
             for listener in self._listeners:

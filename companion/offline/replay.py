@@ -2,15 +2,19 @@
 
 from __future__ import annotations
 
+import logging
 from collections.abc import Sequence
 from itertools import count
 from pathlib import Path
 
+import numpy as np
+
+from calibration.geometry import checked_corners
 from calibration.profile import Profile
 from companion.box.listeners import Listener
 from companion.box.recording import Cue, Recording
 from companion.box.rollers import ListedRoller
-from companion.errors import FileError
+from companion.errors import BoardError, DirectiveError, FileError
 from companion.matchfiles.mat_writer import write_mat
 from companion.offline.scripted_box import FRAME, ScriptedBox
 from companion.referee.fold import apply
@@ -19,7 +23,7 @@ from companion.referee.judging.sighting import read_position
 from companion.referee.reading import Colour, Seating
 from companion.referee.table import Phase, Table
 from companion.rules.position import Position
-from companion.settings import make_settings
+from companion.settings import changed, make_settings
 from companion.storage.archive import scratch_archive
 from companion.storage.files import write_whole
 from companion.vision.pictures import load_picture
@@ -28,6 +32,7 @@ from companion.vision.reader import BoardReader
 FROM_PICTURE = "picture"
 _PAUSE = 1.0  # after a cue that has no time of its own
 _BUSY = 12.0  # seconds after a cue in which every frame is played; later ones are thinned out
+_log = logging.getLogger(__name__)
 
 
 def replay(
@@ -37,7 +42,7 @@ def replay(
     out: Path | None = None,
 ) -> Table:
     """The folder `out` gets the match file, and each picture that the display showed."""
-    settings = make_settings(recording.header.settings)
+    settings = make_settings({"version": recording.header.version} | recording.header.settings)
     roller = ListedRoller(face for cue in recording.cues for face in cue.dice)
     table, match, numbers, last_shown = Table(), 0, count(1), None
 
@@ -57,12 +62,13 @@ def replay(
             table = apply(table, fact, at)
             match, _ = archive.append(match, at, [fact], table, None)
         box = ScriptedBox(archive, settings, roller, profile, listeners, now=table.time)
+        box.service.terms.recent_names = recording.header.recent_names
         if recording.header.position:
             box.service.tell(_start_from(recording, profile), box.now)
         for cue in _in_order(recording.cues):
             run_until(cue.at)
             _perform(box, recording, cue)
-            if cue.at is None and (cue.picture or cue.press or cue.hold or cue.camera):
+            if cue.at is None and not (cue.down or cue.up):
                 run_until(box.now + _PAUSE)
                 while cue.picture and box.service.camera.watcher.searching:
                     box.advance(FRAME)
@@ -91,6 +97,25 @@ def _perform(box: ScriptedBox, recording: Recording, cue: Cue) -> None:
         box.press(button, held=cue.hold is not None)
     if button := cue.down or cue.up:
         box.set_button(button, down=cue.down is not None)
+    if cue.act or cue.settings or cue.corners:
+        _direct(box, cue)
+
+
+def _direct(box: ScriptedBox, cue: Cue) -> None:
+    """A replay that has gone another way says what it cannot do, and goes on."""
+    service = box.service
+    box.advance(0)  # the presses before it count first
+    try:
+        if cue.corners:
+            service.place_board(checked_corners(np.array(cue.corners)), box.now)
+        if cue.settings:
+            changes = {str(section): values for section, values in cue.settings.items()}
+            service.terms.keep(changed(service.terms.settings, changes))
+        if cue.act:
+            service.tell(cue.act, box.now)
+    except (BoardError, DirectiveError) as error:
+        _log.warning("at %.1f s the recording has an act that cannot be done: %s", box.now, error)
+    service.settle(box.now)
 
 
 def _start_from(recording: Recording, profile: Profile | None) -> StartFrom:

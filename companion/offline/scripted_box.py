@@ -32,7 +32,7 @@ class ScriptedBox(Display):
         listeners: Sequence[Listener] = (),
         now: float = 0,
     ) -> None:
-        self.now = now
+        self.now, self.presses = now, 0
         self.picture: Array | None = None
         self.shown: Image.Image | None = None
         self._frame: Frame | None = None
@@ -76,6 +76,7 @@ class ScriptedBox(Display):
 
     def press(self, *buttons: str, held: bool = False) -> None:
         """One button, or several at once."""
+        self.presses += len(buttons)
         for down in True, False:
             for button in buttons:
                 self.set_button(button, down)

@@ -10,6 +10,7 @@ from enum import StrEnum
 from typing import TypeAlias
 
 from companion.referee.reading import Die, Seating
+from companion.referee.terms import Draft
 from companion.referee.terms import MatchStarted as MatchStarted
 from companion.referee.terms import Policy as Policy
 from companion.referee.terms import RealDice as RealDice
@@ -21,7 +22,15 @@ from companion.rules.position import Position, Roll
 
 @dataclass(frozen=True)
 class MatchRequested:
+    """On the last match's terms, unless the players have set up a `draft` of their own."""
+
     length: int
+    draft: Draft | None = None
+
+
+@dataclass(frozen=True)
+class Drafted:
+    draft: Draft
 
 
 @dataclass(frozen=True)
@@ -66,10 +75,11 @@ class OpeningDie:
 
 @dataclass(frozen=True)
 class Rolled:
-    """The faces in the order drawn."""
+    """The faces in the order drawn. An `automatic` roll needed no press."""
 
     first: int
     second: int
+    automatic: bool = False
 
     @property
     def roll(self) -> Roll:
@@ -131,6 +141,11 @@ class Flagged:
     seen: Position
     stands: Played
     overruled: Played
+
+    @property
+    def why_it_cannot_stand(self) -> str | None:
+        shared = self.seen.shared_points()
+        return f"both colours are on the {shared[0]} point" if shared else None
 
 
 @dataclass(frozen=True)
@@ -222,6 +237,14 @@ class Action(StrEnum):
     SWAP_COLOURS = "swap-colours"
     CALL_DIRECTOR = "call-director"
     FOR_CLUB = "for-club"
+    SET_UP = "set-up"
+    TERM = "term"
+    NAME = "name"
+    SPELL = "spell"
+    LETTERS = "letters"
+    LENGTH = "length"
+    SCORE = "score"
+    BEGIN = "begin"
 
 
 @dataclass(frozen=True)
@@ -231,13 +254,17 @@ class Choice:
     player: Player | None = None
     number: int = 0
     played: Played | None = None
+    text: str = ""
 
 
 @dataclass(frozen=True)
 class Asked:
+    """The cursor starts at the choice with the index `first`."""
+
     title: str
     choices: tuple[Choice, ...]
     about_cleared_board: bool = False
+    first: int = 0
 
 
 @dataclass(frozen=True)
@@ -369,6 +396,7 @@ class ChosenForClub:
 
 Fact: TypeAlias = (
     MatchRequested
+    | Drafted
     | MatchStarted
     | MatchEnded
     | SeedRevealed

@@ -42,7 +42,7 @@ def fold(history: Iterable[tuple[float, facts.Fact]]) -> Table:
 def at_time(table: Table, at: float) -> Table:
     """The table with its clock run on to that time."""
     clock, at = table.clock, max(at, table.time)
-    if clock and (player := table.waiting_for) is not None:
+    if clock and (player := table.on_clock) is not None:
         clock = clock.charged(player, at - table.time)
     return replace(table, time=at, clock=clock)
 
@@ -50,8 +50,10 @@ def at_time(table: Table, at: float) -> Table:
 def apply(table: Table, fact: facts.Fact, at: float) -> Table:
     table = at_time(table, at)
     match fact:
-        case facts.MatchRequested(length):
-            return _enter(table, Phase.STARTING, requested_length=length)
+        case facts.MatchRequested():
+            return replace(_enter(table, Phase.STARTING), request=fact)
+        case facts.Drafted(draft):
+            return replace(table, draft=draft)
         case facts.MatchStarted():
             clock = Clock.set_to(fact.time_control) if fact.time_control else None
             fresh = Table(
@@ -60,7 +62,9 @@ def apply(table: Table, fact: facts.Fact, at: float) -> Table:
                 clock=clock,
                 time=at,
             )
-            return _next_game(replace(fresh, camera_working=table.camera_working), fact.score)
+            table = _next_game(replace(fresh, camera_working=table.camera_working), fact.score)
+            crawford = table.game.crawford and not fact.after_crawford
+            return _with_game(table, replace(table.game, crawford=crawford))
         case facts.MatchEnded():
             return replace(_enter(_unplayed_roll(table), Phase.MATCH_OVER), undo=None)
         case facts.SeedRevealed(seed):
@@ -80,7 +84,10 @@ def apply(table: Table, fact: facts.Fact, at: float) -> Table:
                 table = _with_game(table, replace(table.game, rerolled=True))
             rolled = replace(table, roll=fact.roll, undo=None)
             return replace(
-                _enter(rolled, Phase.ROLLED), dice_drawn=table.dice_drawn + 2, board_wanted=False
+                _enter(rolled, Phase.ROLLED),
+                dice_drawn=table.dice_drawn + 2,
+                board_wanted=False,
+                rolled_unasked=fact.automatic,
             )
         case facts.TurnEnded():
             return _enter(table, Phase.JUDGING)
@@ -92,7 +99,7 @@ def apply(table: Table, fact: facts.Fact, at: float) -> Table:
         case facts.Prompted():
             return replace(table, prompt=fact, prompted_at=table.time)
         case facts.Flagged():
-            return replace(_enter(table, Phase.FLAGGED), flag=fact)
+            return replace(_enter(table, Phase.FLAGGED), flag=fact, clock_at_flag=table.clock)
         case facts.Played():
             return _played(table, fact)
         case facts.Corrected(results):
@@ -139,7 +146,9 @@ def apply(table: Table, fact: facts.Fact, at: float) -> Table:
             return _undone(table)
         case facts.Asked():
             asked = table.asked_if_cleared or fact.about_cleared_board
-            return replace(_without_dialogue(table), question=fact, asked_if_cleared=asked)
+            return replace(
+                _without_dialogue(table), question=fact, choice=fact.first, asked_if_cleared=asked
+            )
         case facts.NextChoice():
             choices = len(table.question.choices) if table.question else 1
             return replace(table, choice=(table.choice + 1) % choices, agreed=None)
@@ -158,7 +167,8 @@ def apply(table: Table, fact: facts.Fact, at: float) -> Table:
         case facts.ClockSet(player, reserve):
             clock = _required(table.clock)
             reserves = for_player(clock.reserves, player, reserve)
-            return replace(table, clock=replace(clock, reserves=reserves), undo=None)
+            clock = replace(clock, reserves=reserves)
+            return replace(table, clock=clock, clock_at_flag=clock, undo=None)
         case facts.DiceSeen(dice):
             return replace(table, lying=dice)
         case facts.Cocked():
@@ -169,7 +179,7 @@ def apply(table: Table, fact: facts.Fact, at: float) -> Table:
             return replace(table, player=player)
         case facts.Booked(start):
             waiting = _enter(table, Phase.SEATING if start else Phase.MATCH_OVER)
-            return replace(waiting, booking=start, called_at=None)
+            return replace(waiting, booking=start, called_at=None, request=None)
         case facts.SeatsTaken(first):
             booking = _required(table.booking)
             names = booking.names[first], booking.names[first.other]
@@ -194,18 +204,18 @@ def _without_dialogue(table: Table) -> Table:
     return replace(table, question=None, choice=0, resignation=None, agreed=None, notice=None)
 
 
-def _enter(table: Table, phase: Phase, requested_length: int = 0) -> Table:
+def _enter(table: Table, phase: Phase) -> Table:
     memory = table.memory
     return replace(
         _without_dialogue(table),
         phase=phase,
         phase_began=table.time,
-        requested_length=requested_length,
         prompt=None,
         flag=None,
         cocked=None,
         faces_read=None,
         roll_queued=False,
+        rolled_unasked=False,
         showing_position=False,
         memory=WorkingMemory(
             last_press=memory.last_press,
@@ -326,6 +336,9 @@ def _unplayed_roll(table: Table) -> Table:
 
 def _played(table: Table, fact: facts.Played) -> Table:
     roll = _required(table.roll)
+    if table.flag and fact.standing is not Standing.LEGAL:
+        # The move stays as it was made, so the mover gained nothing by the time spent on it.
+        table = replace(table, clock=table.clock_at_flag)
     turn = Turn(
         table.player, roll, table.position, fact.after, fact.standing, fact.at or table.time
     )

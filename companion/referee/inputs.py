@@ -8,6 +8,7 @@ from typing import TypeAlias
 
 from companion.referee.facts import Asked, Booked, MatchStarted, Noticed, SeedRevealed
 from companion.referee.reading import Reading, Seating
+from companion.referee.terms import Draft
 from companion.rules.match import Call, Player
 from companion.rules.position import Position
 
@@ -148,6 +149,13 @@ class EndMatch:
 
 
 @dataclass(frozen=True)
+class SetUpMatch:
+    """Players' own match, on a table that is free."""
+
+    draft: Draft
+
+
+@dataclass(frozen=True)
 class CalledOff:
     """The club no longer wants the match that is being played."""
 
@@ -159,6 +167,7 @@ Gesture: TypeAlias = Press | BothPressed | Stuck
 Input: TypeAlias = (
     Gesture
     | Directive
+    | SetUpMatch
     | Sight
     | CameraReport
     | Advice

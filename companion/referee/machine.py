@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from companion.referee import facts, inputs
 from companion.referee.fold import at_time
-from companion.referee.handlers import buttons, camera, director, menu, real_dice
-from companion.referee.ruling import Dice, Ruling
+from companion.referee.handlers import buttons, camera, director, menu, new_match, real_dice
+from companion.referee.ruling import NOTHING_USUAL, Dice, Ruling, Usual
 from companion.referee.table import IN_GAME, Phase, Table
 from companion.rules.match import Ending, Result
 
@@ -14,10 +14,10 @@ _SLOW_TO_AGREE = Phase.FLAGGED, Phase.SEATING
 
 
 def step(
-    table: Table, event: inputs.Input, now: float, dice: Dice
+    table: Table, event: inputs.Input, now: float, dice: Dice, usual: Usual = NOTHING_USUAL
 ) -> tuple[Table, list[facts.Fact]]:
     """The new table, and the facts that must be on disk before anyone is shown it."""
-    ruling = Ruling(table, max(now, table.time), dice)
+    ruling = Ruling(table, max(now, table.time), dice, usual)
     _call_time(ruling)
     match event:
         case inputs.Press():
@@ -49,6 +49,8 @@ def step(
             _tick(ruling)
         case inputs.RecordingEnded():
             real_dice.on_recording_end(ruling)
+        case inputs.SetUpMatch(draft):
+            new_match.begin(ruling, draft)
         case inputs.CalledOff():
             ruling.decide(menu.CALLED_OFF)
         case facts.Asked():
@@ -63,7 +65,7 @@ def step(
 
 def _call_time(ruling: Ruling) -> None:
     table = ruling.table
-    if table.clock is None or (player := table.waiting_for) is None:
+    if table.clock is None or (player := table.on_clock) is None:
         return
     clock = at_time(table, ruling.now).clock
     if clock and clock.reserves[player] <= 0:

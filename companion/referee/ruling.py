@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 from companion.referee.facts import (
     Agreed,
@@ -15,16 +15,29 @@ from companion.referee.facts import (
     Noticed,
     OpeningDie,
     Played,
+    Policy,
+    Prompted,
     RollCorrected,
     Rolled,
 )
 from companion.referee.fold import apply
 from companion.referee.table import Phase, Table, WorkingMemory
-from companion.rules.cube import points_for
+from companion.referee.terms import Draft
+from companion.rules.cube import Refusal, points_for, refuse_double
 from companion.rules.match import Call, Ending, Player, Result, Standing
 
 # The face of the match's nth die. It must give the same face whenever it is asked.
 Dice: TypeAlias = Callable[[int], int]
+
+
+class Usual(NamedTuple):
+    """What the box offers to players who set up a match."""
+
+    draft: Draft
+    recent_names: tuple[str, ...] = ()
+
+
+NOTHING_USUAL = Usual(Draft())
 
 
 @dataclass
@@ -32,6 +45,7 @@ class Ruling:
     table: Table
     now: float
     dice: Dice
+    usual: Usual = NOTHING_USUAL
     facts: list[Fact] = field(default_factory=list)
 
     def decide(self, *decided: Fact) -> None:
@@ -48,12 +62,17 @@ class Ruling:
     def bad_press(self, kind: BadPress, text: str) -> None:
         self.decide(Noticed(text, "NO ROLL", kind))
 
-    def roll(self) -> None:
+    def roll(self, automatic: bool = False) -> None:
         """With real dice this is only for a closed-out turn, where any roll will do."""
         drawn = self.table.dice_drawn
-        self.decide(
-            Rolled(2, 1) if self.table.real_dice else Rolled(self.dice(drawn), self.dice(drawn + 1))
-        )
+        faces = (2, 1) if self.table.real_dice else (self.dice(drawn), self.dice(drawn + 1))
+        self.decide(Rolled(*faces, automatic))
+
+    def why_no_double(self) -> Refusal | None:
+        """None if the player who is about to roll may double."""
+        table = self.table
+        seen = Refusal.ROLL_SEEN if table.dice_drawn < table.dice_seen else None
+        return refuse_double(table.match.rules, table.game, table.player) or seen
 
     def accept_roll(self, first: int, second: int) -> None:
         """Real dice, read or entered. At the opening the first is A's."""
@@ -93,7 +112,7 @@ class Ruling:
         self.decide(GameEnded(Result(winner, points, ending)))
 
     def conclude(self, *decided: Fact) -> None:
-        """Say what came of a turn, then end the game or draw the roll that was waiting."""
+        """Say what came of a turn, then end the game or draw the roll that is due."""
         self.decide(*decided[:-1])
         mover, queued = self.table.player, self.table.roll_queued
         self.decide(decided[-1])
@@ -103,3 +122,17 @@ class Ruling:
                 self.end_game(mover, played.after.win, Ending.BORNE_OFF)
             elif queued and not self.table.real_dice:
                 self.roll()
+            elif played.standing is Standing.LEGAL:
+                self._roll_unasked()
+            if played.reminder and self.table.phase is Phase.ROLLED:
+                self.decide(Prompted(played.reminder))
+
+    def _roll_unasked(self) -> None:
+        """Never under the silent policy, where a roll that did not come would be a verdict."""
+        start = self.table.start
+        if not (start and start.auto_roll) or start.real_dice or start.policy is Policy.SILENT:
+            return
+        if self.table.closed_out and self.why_no_double():
+            self.skip_closed_out_turn()
+        if self.why_no_double():
+            self.roll(automatic=True)

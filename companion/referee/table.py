@@ -11,6 +11,7 @@ from companion.referee.inputs import Press
 from companion.referee.judging.decoder.beam import Decoder
 from companion.referee.judging.verdict import Judgement
 from companion.referee.reading import Colour, Die, Reading, Seating
+from companion.referee.terms import Draft
 from companion.rules.cube import Cube, cube_of
 from companion.rules.match import Game, Match, Player, Rules
 from companion.rules.position import START, Position, Roll
@@ -73,7 +74,8 @@ class Table:
     phase: Phase = Phase.NO_MATCH
     start: facts.MatchStarted | None = None
     match: Match = field(default_factory=lambda: Match(("A", "B"), Rules()))
-    requested_length: int = 0
+    request: facts.MatchRequested | None = None
+    draft: Draft | None = None
     booking: facts.MatchStarted | None = None
     called_at: float | None = None
     chosen_for_club: facts.ChosenForClub | None = None
@@ -81,6 +83,7 @@ class Table:
     dice_drawn: int = 0
     dice_seen: int = 0  # ahead of those drawn, after a rewind
     clock: Clock | None = None
+    clock_at_flag: Clock | None = None
     camera_working: bool = True
     time: float = 0
     phase_began: float = 0
@@ -100,6 +103,7 @@ class Table:
     cocked: str | None = None
 
     roll_queued: bool = False
+    rolled_unasked: bool = False
     reminded_to_move: bool = False
     asked_if_cleared: bool = False
     board_wanted: bool = False
@@ -134,6 +138,15 @@ class Table:
         return self.phase in BETWEEN_MATCHES or (unstarted and not self.dice_drawn)
 
     @property
+    def free(self) -> bool:
+        """Players may set up a match of their own."""
+        return self.idle and not self.ticket
+
+    @property
+    def policy(self) -> facts.Policy:
+        return self.start.policy if self.start else facts.Policy.CORRECT
+
+    @property
     def real_dice(self) -> facts.RealDice | None:
         return self.start.real_dice if self.start else None
 
@@ -165,7 +178,7 @@ class Table:
 
     @property
     def waiting_for(self) -> Player | None:
-        """The player who is to act, and whose clock runs; nobody while the box has the word."""
+        """The player who is to act; nobody while the box has the word."""
         if self.question or self.resignation:
             return None
         if self.phase is Phase.DOUBLED and (offer := self.cube.offer):
@@ -173,6 +186,12 @@ class Table:
         if self.phase is Phase.TO_ROLL and self.closed_out:
             return self.player.other
         return self.player if self.phase in (Phase.TO_ROLL, Phase.ROLLED) else None
+
+    @property
+    def on_clock(self) -> Player | None:
+        """The player whose time runs. Putting an illegal move right is part of the turn."""
+        flagged = self.phase is Phase.FLAGGED and not (self.question or self.resignation)
+        return self.player if flagged else self.waiting_for
 
     @property
     def wants_a_look(self) -> bool:

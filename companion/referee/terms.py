@@ -41,7 +41,8 @@ class RealDice:
 class MatchStarted:
     """`commitment` is the hash of the dice's seed; empty for real or recorded dice.
 
-    A match that the club has called has its `ticket`, and one begun elsewhere its `score`.
+    A match that the club has called has its `ticket`, and one begun elsewhere its `score`,
+    which may be `after_crawford`. With `auto_roll` the box rolls for a player who cannot double.
     """
 
     names: tuple[str, str]
@@ -53,3 +54,22 @@ class MatchStarted:
     real_dice: RealDice | None = None
     ticket: str = ""
     score: tuple[int, int] = (0, 0)
+    after_crawford: bool = False
+    auto_roll: bool = False
+
+
+@dataclass(frozen=True)
+class Draft:
+    """The terms that players choose for themselves. The settings give the others.
+
+    `times` are the clock's delay and its reserve for each point, where those were chosen too.
+    """
+
+    names: tuple[str, str] = ("A", "B")
+    length: int = 7
+    clock: bool = False
+    real_dice: bool = False
+    cube: bool = True
+    score: tuple[int, int] = (0, 0)
+    after_crawford: bool = False
+    times: tuple[float, float] | None = None

@@ -55,17 +55,21 @@ def cube_of(game: Game) -> Cube:
 class Refusal(StrEnum):
     """Why a double is not allowed; the value is what the players are told."""
 
+    NO_CUBE = "This match has no cube"
     OPENING = "Not before the opening roll"
     CRAWFORD = "Crawford game: no cube"
     HOLLAND = "Holland rule: roll twice first"
     NOT_OWNER = "Your opponent owns the cube"
     DEAD = "The cube is dead"
     LIMIT = "The cube is at its limit"
+    ROLL_SEEN = "The next roll has been seen"
 
 
 def refuse_double(rules: Rules, game: Game, player: Player) -> Refusal | None:
     """None if the player, about to roll, may double."""
     cube, turns = cube_of(game), len(game.turns)
+    if not rules.cube:
+        return Refusal.NO_CUBE
     if not game.entries:
         return Refusal.OPENING
     if game.crawford:

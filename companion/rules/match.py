@@ -47,6 +47,7 @@ class Rules:
     raccoon: bool = False
     automatic_doubles: int = 0
     opening_reroll: bool = False
+    cube: bool = True
 
     @property
     def money(self) -> bool:

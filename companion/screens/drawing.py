@@ -2,23 +2,16 @@
 
 from __future__ import annotations
 
-import gzip
-import textwrap
-from functools import cache
-from importlib.resources import files
-from io import BytesIO
-
 import segno
-from PIL import Image, ImageDraw, ImageFont, ImageOps
+from PIL import Image, ImageDraw, ImageOps
 
 from companion.rules.match import Player
 from companion.rules.position import BAR, opposite
+from companion.screens.lettering import SMALL, TEXT, TITLE, Font, in_our_letters, lettering, wrapped
+from companion.screens.names import fitted, side_by_side
 from companion.screens.screen import Diagram, ScoreLine, Screen
 
 WIDTH, HEIGHT = 128, 64
-# Each font's name, and the width and height of its letters.
-SMALL, TEXT, TITLE = ("5x8", 5, 8), ("6x10", 6, 10), ("7x13B", 7, 13)
-Font = tuple[str, int, int]
 _DIE, _FOOTER = 25, 56
 _CORNERS = [(-1, -1), (1, 1), (1, -1), (-1, 1)]
 PIPS = {
@@ -32,26 +25,12 @@ PIPS = {
 }
 
 
-@cache
-def _load(font: Font) -> ImageFont.FreeTypeFont:
-    packed = files("companion.screens").joinpath("fonts", f"{font[0]}.pcf.gz").read_bytes()
-    return ImageFont.truetype(
-        BytesIO(gzip.decompress(packed)), font[2], layout_engine=ImageFont.Layout.BASIC
-    )
-
-
 def _write(
     pen: ImageDraw.ImageDraw, x: int, y: int, text: str, font: Font, inverse: bool = False
 ) -> None:
     if inverse:
-        pen.rectangle((x - 1, y, x + len(text) * font[1], y + font[2] - 1), fill=1)
-    pen.text((x, y), text, font=_load(font), fill=int(not inverse))
-
-
-def lettering(text: str, font: Font) -> Image.Image:
-    mask = Image.new("1", (max(len(text), 1) * font[1], font[2]))
-    _write(ImageDraw.Draw(mask), 0, 0, text, font)
-    return mask
+        pen.rectangle((x - 1, y, x + len(text) * font.width, y + font.height - 1), fill=1)
+    pen.bitmap((x, y), lettering(text, font), fill=int(not inverse))
 
 
 def qr_code(link: str, most: int) -> Image.Image:
@@ -65,13 +44,15 @@ def qr_code(link: str, most: int) -> Image.Image:
     )
 
 
-def _header(pen: ImageDraw.ImageDraw, header: ScoreLine) -> None:
+def _header(pen: ImageDraw.ImageDraw, header: ScoreLine, names: tuple[str, str]) -> None:
     middle = f"{header.score[0]}-{header.score[1]}{header.middle}"
-    room = (WIDTH - len(middle) * TEXT[1] - 10) // 2 // TEXT[1]
-    left, right = (name[:room].rstrip() for name in header.names)
-    _write(pen, 1, 0, left, TEXT, header.active is Player.A)
-    _write(pen, (WIDTH - len(middle) * TEXT[1]) // 2, 0, middle, TEXT)
-    _write(pen, WIDTH - 1 - len(right) * TEXT[1], 0, right, TEXT, header.active is Player.B)
+    room = WIDTH - len(middle) * TEXT.width - 10
+    font = TEXT if sum(map(len, names)) * TEXT.width <= room else SMALL
+    left, right = side_by_side(names, room // font.width)
+    y, ends = int(font is SMALL), (1 + len(left) * font.width, WIDTH - 1 - len(right) * font.width)
+    _write(pen, 1, y, left, font, header.active is Player.A)
+    _write(pen, (sum(ends) - len(middle) * TEXT.width) // 2, 0, middle, TEXT)
+    _write(pen, ends[1], y, right, font, header.active is Player.B)
     pen.line((0, 10, WIDTH, 10), fill=1)
 
 
@@ -114,41 +95,54 @@ def _diagram(pen: ImageDraw.ImageDraw, left: int, diagram: Diagram) -> None:
         pen.rectangle((x - 1, top - 4, x + 3, top - 2), fill=1)
 
 
-def _wrapped(text: str, width: int, height: int) -> tuple[list[str], Font]:
-    """In the larger font if it fits."""
-    for font in TEXT, SMALL:
-        lines = [
-            line for part in text.split("\n") for line in textwrap.wrap(part, width // font[1])
-        ]
-        if len(lines) * font[2] <= height:
+def _title(pen: ImageDraw.ImageDraw, screen: Screen, left: int, right: int, top: int) -> None:
+    if screen.diagram and screen.dice:
+        right -= 3 * TEXT.width + 1
+        _write(pen, right, top + 2, "{}-{}".format(*screen.dice), TEXT)
+    title = fitted(screen.title, screen.names, (right - left) // TEXT.width)
+    font = TITLE if len(title) * TITLE.width <= right - left else TEXT
+    _write(pen, left, top, title, font, screen.alarm)
+
+
+def _body(screen: Screen, width: int, height: int) -> tuple[list[str], Font]:
+    """In the larger font if it fits. A menu's next choices fill what room is left."""
+    parts = screen.text.split("\n")
+    for font, name_lines in (TEXT, 4), (SMALL, 4), (SMALL, 1):
+        columns, rows = width // font.width, height // font.height
+        text = "\n".join(fitted(part, screen.names, columns * name_lines) for part in parts)
+        if len(lines := wrapped(text, columns)) <= rows:
             break
-    return lines[: height // font[2]], font
+    lines += [fitted(f"  {label}", screen.names, columns) for label in screen.next_choices]
+    return lines[:rows], font
 
 
 def draw(screen: Screen) -> Image.Image:
-    picture = Image.new("1", (WIDTH, HEIGHT))
+    picture, screen = Image.new("1", (WIDTH, HEIGHT)), in_our_letters(screen)
     pen = ImageDraw.Draw(picture)
     left, right, top = 1, WIDTH, 0
-    if screen.header:
-        _header(pen, screen.header)
+    if screen.header and screen.names:
+        _header(pen, screen.header, screen.names)
         top = 12
-    for face in screen.dice:
-        _die(pen, left - 1, 20, face)
-        left += _DIE + 3
     if screen.diagram:
         right -= 56
         _diagram(pen, right + 1, screen.diagram)
+    for face in () if screen.diagram else screen.dice:
+        _die(pen, left - 1, 20, face)
+        left += _DIE + 3
     if screen.link:
         right -= 58
         picture.paste(qr_code(screen.link, _FOOTER), (right + 2, 0))
-    title_font = TITLE if len(screen.title) * TITLE[1] <= right - left else TEXT
-    _write(pen, left, top, screen.title, title_font, screen.alarm)
-    top += TITLE[2] if screen.header else TITLE[2] + 2
-    lines, font = _wrapped(screen.text, right - left, _FOOTER + 1 - top)
+    _title(pen, screen, left, right, top)
+    top += TITLE.height if screen.header else TITLE.height + 2
+    footer = fitted(screen.footer, screen.names, WIDTH // SMALL.width)[: WIDTH // SMALL.width]
+    rows = [row for row in (screen.status, footer and ("", footer, "")) if row]
+    bottom = HEIGHT - SMALL.height * max(len(rows), 1)
+    lines, font = _body(screen, right - left, bottom + 1 - top)
     for index, line in enumerate(lines):
-        _write(pen, left, top + index * font[2], line, font)
-    start, middle, end = screen.status or ("", screen.footer[: WIDTH // SMALL[1]], "")
-    _write(pen, 0, _FOOTER, start, SMALL)
-    _write(pen, (WIDTH - len(middle) * SMALL[1]) // 2, _FOOTER, middle, SMALL)
-    _write(pen, WIDTH - len(end) * SMALL[1], _FOOTER, end, SMALL)
+        _write(pen, left, top + index * font.height, line, font)
+    for index, (start, middle, end) in enumerate(rows):
+        y = bottom + index * SMALL.height
+        _write(pen, 0, y, start, SMALL)
+        _write(pen, (WIDTH - len(middle) * SMALL.width) // 2, y, middle, SMALL)
+        _write(pen, WIDTH - len(end) * SMALL.width, y, end, SMALL)
     return picture

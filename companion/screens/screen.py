@@ -13,10 +13,11 @@ from companion.rules.match import Call, Ending, Player, Standing
 from companion.rules.notation import play_between
 from companion.rules.position import Position
 
+_CHOOSING = "PLAY: choose  CUBE: next"
+
 
 @dataclass(frozen=True)
 class ScoreLine:
-    names: tuple[str, str]
     score: tuple[int, int]
     middle: str
     active: Player | None
@@ -33,7 +34,10 @@ class Diagram:
 
 @dataclass(frozen=True)
 class Screen:
-    """A die of 0 is unrolled or unread. `status` is the left, middle and right of a line."""
+    """A die of 0 is unrolled or unread. `status` is the left, middle and right of a line.
+
+    The `names` stand whole in the text, and the drawing shortens them to the room that it has.
+    """
 
     title: str
     text: str = ""
@@ -44,75 +48,74 @@ class Screen:
     diagram: Diagram | None = None
     status: tuple[str, str, str] | None = None
     link: str = ""
+    names: tuple[str, str] | None = None
+    next_choices: tuple[str, ...] = ()
 
 
 def describe(table: Table, link: str = "") -> Screen:
     """The `link` to the table's page is shown as a QR code at the head of the pause menu."""
-    if (
-        link
-        and table.question
-        and table.question.title == PAUSED
-        and not (table.choice or table.notice)
-    ):
-        return Screen(
-            PAUSED, "> Resume\nOr scan for the page", "PLAY: choose  CUBE: next", link=link
-        )
-    if table.phase is Phase.FLAGGED and not (table.question or table.resignation):
-        return _flagged(table)
-    if table.showing_position and not (table.question or table.resignation or table.notice):
-        return Screen(
-            "BEFORE",
-            f"{_name(table, table.player)} to play {_dashed(table)}",
-            "CUBE: back",
-            diagram=_diagram(table),
-        )
+    question, dialogue = table.question, table.question or table.resignation
+    if link and question and question.title == PAUSED and not (table.choice or table.notice):
+        return Screen(PAUSED, "> Resume\nOr scan for the page", _CHOOSING, link=link)
+    if table.phase is Phase.FLAGGED and not dialogue:
+        return _with_board(table, _flagged(table), table.flag.fault.points if table.flag else ())
+    if table.showing_position and not (dialogue or table.notice):
+        text = f"{table.name(table.player)} to play"
+        return _with_board(table, Screen("BEFORE", text, "CUBE: back"))
     screen = _overlay(table) or _phase(table)
     if notice := table.notice:
-        screen = replace(
-            screen, title=notice.title or screen.title, text=notice.text, alarm=bool(notice.title)
-        )
+        title, alarm = notice.title or screen.title, bool(notice.title)
+        screen = replace(screen, title=title, text=notice.text, alarm=alarm, next_choices=())
     if table.start is None or table.booking:
+        return replace(screen, names=table.booking.names if table.booking else None)
+    screen = replace(screen, names=table.match.names)
+    if question and table.free:  # the last match's score would only be in the way
         return screen
-    return replace(screen, header=_header(table), status=None if screen.footer else _status(table))
-
-
-def _name(table: Table, player: Player) -> str:
-    """The first word of a long name, where that tells the players apart."""
-    name, other = table.name(player), table.name(player.other)
-    if name != other and name[:9] == other[:9]:  # namesakes differ only at the end
-        at = next(n for n in range(9, len(name) + 2) if name[:n] != other[:n]) - 1
-        return f"{name[:3]} {name[at - 1 :].strip(' ()')}"[:9].rstrip()
-    first = name.partition(" ")[0]
-    shorter = len(name) > 9 and len(first) > 2 and not other.startswith(first)
-    return (first if shorter else name)[:9].rstrip()
-
-
-def _dashed(table: Table) -> str:
-    return f"{table.roll.high}-{table.roll.low}" if table.roll else ""
+    return replace(screen, header=_header(table), status=_status(table, screen))
 
 
 def _header(table: Table) -> ScoreLine:
     length = table.match.rules.length
     middle = f"/{length}{'C' * table.game.crawford}" if length else "$"
-    return ScoreLine(
-        (_name(table, Player.A), _name(table, Player.B)),
-        table.match.score,
-        middle,
-        table.waiting_for,
-    )
+    return ScoreLine(table.match.score, middle, table.waiting_for)
 
 
-def _status(table: Table) -> tuple[str, str, str]:
+def _minutes(seconds: int) -> str:
+    return f"{seconds // 60}:{seconds % 60:02}"
+
+
+def _status(table: Table, screen: Screen) -> tuple[str, str, str] | None:
+    """It gives way to a footer, unless a clock is running."""
+    if table.free and table.agreed is None:
+        return "", "Hold CUBE: names, terms", ""
+    if screen.footer and (table.clock is None or table.on_clock is None):
+        return None
     cube = table.cube
-    middle = {Player.A: "<{}", Player.B: "{}>", None: "{}"}[cube.owner].format(f"[{cube.face}]")
+    shape = {Player.A: "<[{}]", Player.B: "[{}]>", None: "[{}]"}[cube.owner]
+    middle = shape.format(cube.face) if table.match.rules.cube else ""
     if table.clock is None:
         return "" if table.camera_working else "no camera", middle, ""
     delay, *reserves = table.clock.face
-    left, right = (f"{seconds // 60}:{seconds % 60:02}" for seconds in reserves)
-    return left, f"{middle} {delay}s" if table.camera_working else f"{middle} no cam", right
+    middle = f"{middle} {delay}s" if table.camera_working else f"{delay}s no camera"
+    return _minutes(reserves[0]), middle.strip(), _minutes(reserves[1])
 
 
-def _diagram(table: Table, marked: tuple[int, ...] = ()) -> Diagram | None:
+def _with_board(table: Table, screen: Screen, marked: tuple[int, ...] = ()) -> Screen:
+    """The position before the move, its roll, and the mover's time."""
+    status = None
+    if table.clock:
+        delay, *reserves = table.clock.face
+        status = f"{_minutes(reserves[table.player])} {delay}s", "", ""
+    return replace(
+        screen,
+        names=table.match.names,
+        dice=(table.roll.high, table.roll.low) if table.roll else (),
+        diagram=_diagram(table, marked),
+        status=status,
+    )
+
+
+def _diagram(table: Table, marked: tuple[int, ...]) -> Diagram | None:
     if table.position is None:
         return None
     seating = table.movers_seating
@@ -123,37 +126,33 @@ def _diagram(table: Table, marked: tuple[int, ...] = ()) -> Diagram | None:
 
 
 def _flagged(table: Table) -> Screen:
-    assert table.flag is not None and table.start is not None
+    assert table.flag is not None
     footer = "Correct it, then PLAY"
-    if table.start.policy is Policy.OPPONENT:
+    if table.policy is Policy.OPPONENT and not table.flag.why_it_cannot_stand:
         footer = "Fix, or hold PLAY: allow"
     if table.real_dice:
         footer = "Correct it, or it stands"
     if table.notice:
         footer = table.notice.text if table.notice.bad_press is None else "No roll: move is illegal"
     elif table.agreed is not None:
-        footer = f"Box wrong? {table.name(table.agreed.other)[:8]}: CUBE"
-    fault = table.flag.fault
-    return Screen(
-        "ILLEGAL", fault.message, footer, alarm=True, diagram=_diagram(table, fault.points)
-    )
+        footer = f"Box wrong? {table.name(table.agreed.other)}: CUBE"
+    return Screen("ILLEGAL", table.flag.fault.message, footer, alarm=True)
 
 
 def _overlay(table: Table) -> Screen | None:
     if question := table.question:
-        waiting = (
-            "" if table.agreed is None else f"{_name(table, table.agreed.other)}: PLAY to agree"
+        waiting = "" if table.agreed is None else f"{table.name(table.agreed.other)}: PLAY to agree"
+        labels = [choice.label for choice in question.choices]
+        label, *following = labels[table.choice :] + labels[: table.choice]
+        return Screen(
+            question.title, f"> {label}", waiting or _CHOOSING, next_choices=tuple(following[:4])
         )
-        label = f"> {question.choices[table.choice].label}"
-        return Screen(question.title, label, waiting or "PLAY: choose  CUBE: next")
     if offer := table.resignation:
-        text = f"a {SIZES[offer.size]}. {_name(table, offer.player.other)}?"
-        return Screen(f"{_name(table, offer.player)} resigns", text, "PLAY: accept  CUBE: no")
+        text = f"a {SIZES[offer.size]}. {table.name(offer.player.other)}?"
+        return Screen(f"{table.name(offer.player)} resigns", text, "PLAY: accept  CUBE: no")
     if table.cocked:
         waiting = (
-            ""
-            if table.agreed is None
-            else f"It counts? {_name(table, table.agreed.other)[:7]}: CUBE"
+            "" if table.agreed is None else f"It counts? {table.name(table.agreed.other)}: CUBE"
         )
         return Screen(
             "COCKED", f"{table.cocked}\nRoll again", waiting or "Both CUBE: it counts", alarm=True
@@ -178,7 +177,7 @@ def _phase(table: Table) -> Screen:
             return _game_over(table)
         case Phase.MATCH_OVER:
             winner = table.match.winner
-            text = "" if winner is None else f"{table.name(winner)[:16]} wins"
+            text = "" if winner is None else f"{table.name(winner)} wins"
             return Screen("Match over", text, "PLAY: new match")
         case _:
             return Screen("Companion", "", "PLAY: new match")
@@ -187,11 +186,12 @@ def _phase(table: Table) -> Screen:
 def _seating(table: Table) -> Screen:
     booking = table.booking
     assert booking is not None
-    first, second = (name[:19].rstrip() for name in booking.names)
+    first, second = booking.names
     rules, asked = booking.rules, booking.names[table.agreed is not None]
     terms = {
         "clock": booking.time_control,
         "real dice": booking.real_dice,
+        "no cube": not rules.cube,
         "no Crawford": not rules.crawford,
         "Holland": rules.holland,
         "reroll": rules.opening_reroll,
@@ -200,7 +200,7 @@ def _seating(table: Table) -> Screen:
     }
     marks = ("> ", "") if table.agreed is None else ("", "> ")
     text = f"{marks[0]}{first}\n{marks[1]}{second}\n{', '.join(t for t, on in terms.items() if on)}"
-    return Screen(f"Match to {rules.length}", text.strip(), f"{asked[:12].rstrip()}: press PLAY")
+    return Screen(f"Match to {rules.length}", text.strip(), f"{asked}: press PLAY")
 
 
 def _opening(table: Table, prompt: str) -> Screen:
@@ -208,9 +208,7 @@ def _opening(table: Table, prompt: str) -> Screen:
     footer = f"hash {table.start.commitment[:20]}" if first and table.start else ""
     if table.phase is Phase.SET_UP:
         if table.agreed is not None:
-            return Screen(
-                "Start anyway?", f"{_name(table, table.agreed.other)}: press CUBE", footer
-            )
+            return Screen("Start anyway?", f"{table.name(table.agreed.other)}: press CUBE", footer)
         if not table.camera_working:
             return Screen("No board seen", "PLAY: roll without the camera", footer)
         return Screen("Set up", prompt[:1].upper() + prompt[1:] or "Looking for the board", footer)
@@ -223,7 +221,7 @@ def _opening(table: Table, prompt: str) -> Screen:
 
 
 def _to_roll(table: Table, prompt: str) -> Screen:
-    name = _name(table, table.player)
+    name = table.name(table.player)
     if table.agreed is not None:
         return Screen(f"Double to {table.cube.value * 2}?", "", "CUBE: yes  PLAY: roll")
     if table.board_wanted:
@@ -236,7 +234,7 @@ def last_verdict(table: Table) -> str:
     if not turns or table.game.entries[-1] is not turns[-1]:
         return ""
     turn = turns[-1]
-    if table.start and table.start.policy is Policy.SILENT:
+    if table.policy is Policy.SILENT:
         return "Recorded"
     words = {
         Standing.LEGAL: "Legal",
@@ -260,7 +258,7 @@ def _moving(table: Table, prompt: str) -> Screen:
         return Screen("Checking", prompt, footer, dice=dice)
     # A roll that was waiting follows the verdict at once, so the verdict stays beside it.
     return Screen(
-        _name(table, table.player), prompt or f"to move\n{_short_verdict(table)}".strip(), dice=dice
+        table.name(table.player), prompt or f"to move\n{_short_verdict(table)}".strip(), dice=dice
     )
 
 
@@ -277,7 +275,7 @@ def _short_verdict(table: Table) -> str:
 def _doubled(table: Table) -> Screen:
     offer = table.cube.offer
     assert offer is not None
-    name = _name(table, offer.player.other)
+    name = table.name(offer.player.other)
     if table.agreed is not None:
         return Screen(f"Pass for {table.cube.value}?", name, "CUBE: pass  PLAY: take")
     again = redouble(table.match.rules, table.cube)
@@ -297,9 +295,9 @@ def _game_over(table: Table) -> Screen:
     footer = (
         ("Set up for the next game" if table.real_dice else "Both PLAY: confirm")
         if table.agreed is None
-        else f"{_name(table, table.agreed.other)}: PLAY to agree"
+        else f"{table.name(table.agreed.other)}: PLAY to agree"
     )
-    title = f"{_name(table, result.winner)} wins {result.points}"
+    title = f"{table.name(result.winner)} wins {result.points}"
     if result.inferred:
         return Screen(
             f"{title}?", f"{text}, conceded", "CUBE: correct it" if table.agreed is None else footer

@@ -35,7 +35,7 @@ DICE_COUNTS = (
 )
 COUNTS = (
     *("legal_turns", "false_alarms", "unsure", "illegal_turns", "caught"),
-    *("matches", "matches_exact"),
+    *("matches", "matches_exact", "turns", "presses"),
     *("stacked_legal_turns", "stacked_unsure", "stacked_prompts"),
     *("stacked_illegal_turns", "stacked_caught", "stacked_matches"),
 )
@@ -100,6 +100,7 @@ def _with_no_presses(
         truth = play.play_match(rig.table.match.rules)
         record = archive.journal.match(1)
     tally.mark(play, truth, record)
+    tally.counts.update(turns=sum(len(game.turns) for game in truth.games), presses=rig.presses)
     return record, tally.counts, tally.mishaps
 
 
@@ -132,6 +133,7 @@ def simulate_match(
     first_wrong = next((index for index, (kept, true) in pairs if kept != true), -1)
     hidden = players.stacked_turns.get(first_wrong, False)
     counts = Counter(matches=1, matches_exact=int(exact), stacked_matches=int(hidden))
+    counts.update(turns=len(players.truth), presses=players.rig.presses)
     return match, players.tally + counts, players.mishaps
 
 
@@ -147,7 +149,11 @@ def simulate(
             saved = json.loads(path.read_text())
         except (OSError, ValueError):
             saved = {}
-        if saved.get("options") != options or not path.with_suffix(".mat").exists():
+        if (
+            saved.get("options") != options
+            or "turns" not in saved["counts"]
+            or not path.with_suffix(".mat").exists()
+        ):
             match, tally, mishaps = simulate_match(
                 seed, number, length, illegal_rate, None, real_dice
             )

@@ -11,6 +11,7 @@ from random import Random
 from companion.box.listeners import Listener
 from companion.offline.scripted_box import FRAME
 from companion.referee.facts import Action, Fact, Flagged, NotMoved, Played, Prompted
+from companion.referee.handlers.buttons import TOO_SOON_TO_HAVE_MOVED
 from companion.referee.reading import SEATINGS
 from companion.referee.table import IN_GAME, Phase, Table
 from companion.rules.cube import refuse_double
@@ -22,6 +23,9 @@ from companion.simulation.scene import Arm, Scene, Thing
 from companion.simulation.tactics import illegal_play, sensible_play
 
 _LONGEST_WAIT = 12.0
+# The race lead from which they double, how readily, and how often a double is taken. With these
+# they use the cube as in real matches: once a game, near turn 20, with half of the doubles taken.
+_DOUBLING_LEAD, _DOUBLES, _TAKES = 1.1, 0.3, 0.52
 
 
 def play_button(player: Player) -> str:
@@ -137,13 +141,15 @@ class Players:
         if rig.table.phase is not Phase.TO_ROLL:
             return
         if (
-            lead < 1.15
+            lead < _DOUBLING_LEAD
             or refuse_double(table.match.rules, table.game, player)
-            or not self._does(0.15)
+            or not self._does(_DOUBLES)
         ):
             rig.press(play_button(player))
             return
-        answer = [play_button(player.other)] if self._does(0.7) else [cube_button(player.other)] * 2
+        answer = (
+            [play_button(player.other)] if self._does(_TAKES) else [cube_button(player.other)] * 2
+        )
         for button in cube_button(player), cube_button(player), *answer:
             rig.press(button)
             rig.advance(1.2)
@@ -179,6 +185,8 @@ class Players:
         """Make the move and end the turn. True if it hinges on a second layer."""
         roll = self.rig.table.roll
         assert roll is not None
+        if self.rig.table.rolled_unasked:  # nobody reads a roll and plays it faster
+            self.rig.advance(TOO_SOON_TO_HAVE_MOVED)
         self.checkers.arrange(result, self._seating)
         self._verdicts.said, self._verdicts.prompted = [], False
         self._clear_the_way()

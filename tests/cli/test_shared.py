@@ -4,12 +4,14 @@ import json
 import os
 import subprocess
 import sys
+from dataclasses import replace
 
 import pytest
 from PIL import Image
 
+from companion.rules import START
 from companion.screens.drawing import draw
-from companion.screens.screen import Screen
+from companion.screens.screen import Diagram, Screen
 
 
 def recording(folder, photos, *cues):
@@ -47,6 +49,7 @@ def test_a_real_illegal_move_is_flagged_on_the_display(shared, tmp_path, compani
         words = shown.crop((0, 0, 72, 52)).tobytes()
     assert flag["reason"] == "8/1 is 7 pips, the roll is 6-4"
     expected = Screen("ILLEGAL", "8/1 is 7\npips, the\nroll is 6-4", alarm=True)
+    expected = replace(expected, dice=(6, 4), diagram=Diagram(START, True))
     assert words == draw(expected).crop((0, 0, 72, 52)).tobytes()
 
 

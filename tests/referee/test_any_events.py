@@ -72,6 +72,13 @@ def anything(desk, rng):
     return desk.tell(rng.choices(list(events), list(events.values()))[0], rng.choice([0.2, 1.1]))
 
 
+def shows_a_running_clock(table):
+    if table.clock is None or table.on_clock is None:
+        return True
+    later = replace(table, clock=table.clock.charged(table.on_clock, 1))
+    return draw(describe(later)) != draw(describe(table))
+
+
 def reaches_a_new_roll(desk):
     """By the five buttons alone, with no help from the camera, ending a game at most."""
     drawn = desk.table.dice_drawn
@@ -100,14 +107,22 @@ def reaches_a_new_roll(desk):
 def test_there_is_always_a_way_on(seed):
     rng = Random(seed)
     rules = rng.choice([Rules(5, opening_reroll=True), Rules(0, False, False, True, True, True, 2)])
+    rules = Rules(5, cube=False) if seed % 4 == 1 else rules
     control = rng.choice([None, facts.TimeControl(12, 300)])
-    desk = Desk(rules, rng.choice(list(facts.Policy)), time_control=control, seed=str(seed))
+    desk = Desk(
+        rules,
+        rng.choice(list(facts.Policy)),
+        time_control=control,
+        seed=str(seed),
+        auto_roll=seed % 2 == 1,
+    )
     if seed % 3 == 0:
         desk.start_from(rng.choice([ENDGAME, CLOSED_OUT]))
     for _ in range(250):
         seen = max(desk.table.dice_drawn, desk.table.dice_seen)
         if anything(desk, rng):
             assert draw(describe(desk.table)).getbbox()
+            assert shows_a_running_clock(desk.table)
             assert max(desk.table.dice_drawn, desk.table.dice_seen) >= seen
             escape = Desk(seed=str(seed))
             escape.table, escape.now = desk.table, desk.now

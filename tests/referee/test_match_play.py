@@ -205,11 +205,31 @@ def test_the_delay_runs_first_and_the_clock_stops_while_the_box_has_the_word():
     desk.wait(18.9)
     desk.play(A)
     desk.wait(50)
-    desk.lay(after(START, (8, 4), (6, 5)))
+    desk.lay(after(START, (8, 5), (6, 5)))
+    assert desk.table.clock.face == (12, 92, 100)
+
+
+def flagged_for_50_seconds():
+    desk = clocked()
+    desk.wait(18.9)
+    desk.move(after(START, (8, 4), (6, 5)))
     desk.wait(50)
-    assert desk.table.phase is Phase.FLAGGED
-    assert desk.table.clock.face == (0, 92, 100)
+    assert (desk.table.phase, desk.table.clock.face) == (Phase.FLAGGED, (0, 42, 100))
+    return desk
+
+
+def test_an_illegal_move_buys_no_time():
+    desk = flagged_for_50_seconds()
     desk.move(after(START, (8, 5), (6, 5)))
+    assert desk.table.clock.face == (12, 41, 100)
+    desk = flagged_for_50_seconds()
+    desk.wait(43)
+    assert desk.table.game.result == Result(B, 7, Ending.TIME)
+
+
+def test_a_player_whom_the_box_accused_wrongly_gets_the_time_back():
+    desk = flagged_for_50_seconds()
+    desk.both(Key.CUBE)
     assert desk.table.clock.face == (12, 92, 100)
 
 

@@ -76,9 +76,9 @@ def test_a_full_disk_warns_shows_nothing_unstored_and_recovers(archive):
     assert service.table == archive.journal.table(service.match)
     with pytest.raises(DiskFullError, match="not started"):
         while True:  # small events may still fit into the last page
-            settings = service.settings
+            settings = service.terms.settings
             service.start_match(make_settings({}), players.desk.now)
-    assert service.settings is settings
+    assert service.terms.settings is settings
     db.execute("PRAGMA max_page_count = 100000")
     players.desk.pause()
     assert service.screen.title != "DISK FULL"

@@ -31,6 +31,7 @@ class Desk:
         time_control: facts.TimeControl | None = None,
         seed: str = "0",
         real_dice: facts.RealDice | None = None,
+        **terms: object,
     ) -> None:
         self.table, self.now = Table(), 0.0
         self.history: list[tuple[float, facts.Fact]] = []
@@ -38,7 +39,7 @@ class Desk:
         promise = dice.commitment(seed)
         self.tell(
             facts.MatchStarted(
-                names, rules or Rules(), promise, policy, time_control, (), real_dice
+                names, rules or Rules(), promise, policy, time_control, (), real_dice, **terms
             )
         )
 

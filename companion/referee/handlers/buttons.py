@@ -8,15 +8,17 @@ from dataclasses import replace
 from companion.referee import facts
 from companion.referee.facts import BadPress
 from companion.referee.fold import opening_wanted
-from companion.referee.handlers import camera, menu, real_dice
+from companion.referee.handlers import camera, menu, new_match, real_dice
 from companion.referee.inputs import BothPressed, Key, Press, Stuck
 from companion.referee.ruling import Ruling
 from companion.referee.table import Phase
-from companion.rules.cube import Refusal, redouble, refuse_double
+from companion.rules.cube import Refusal, redouble
 from companion.rules.match import Call, Ending, Player
 
 # Seconds: a repeat this soon is a reflex, and so is an answer this soon after a double.
 REPEAT, TOO_SOON_TO_ANSWER = 0.5, 1.0
+# A player who presses this soon after the box has rolled for them meant to roll.
+TOO_SOON_TO_HAVE_MOVED = 1.5
 
 
 def _new_match(ruling: Ruling, player: Player, held: bool) -> None:
@@ -85,12 +87,9 @@ def _double(ruling: Ruling, player: Player, held: bool) -> None:
     if not _has_turn(ruling, player):
         ruling.refuse("Only on your own turn", "NO DOUBLE")
         return
-    table = ruling.table
-    if refusal := refuse_double(table.match.rules, table.game, player):
+    if refusal := ruling.why_no_double():
         ruling.refuse(refusal, "NO DOUBLE")
-    elif table.dice_drawn < table.dice_seen:
-        ruling.refuse("The next roll has been seen", "NO DOUBLE")
-    elif table.agreed is player:
+    elif ruling.table.agreed is player:
         ruling.turn_cube(player, Call.DOUBLE)
     else:
         ruling.decide(facts.Agreed(player))
@@ -129,10 +128,11 @@ def _pass(ruling: Ruling, player: Player, held: bool) -> None:
 
 
 def _end_turn(ruling: Ruling, player: Player, held: bool) -> None:
-    if player is ruling.table.player:
+    table = ruling.table
+    if player is not table.player:
+        ruling.bad_press(BadPress.TOO_EARLY, f"{table.name(player.other)} has not finished")
+    elif not table.rolled_unasked or ruling.now - table.phase_began >= TOO_SOON_TO_HAVE_MOVED:
         ruling.decide(facts.TurnEnded())
-    else:
-        ruling.bad_press(BadPress.TOO_EARLY, f"{ruling.table.name(player.other)} has not finished")
 
 
 def _show_position(ruling: Ruling, player: Player, held: bool) -> None:
@@ -150,13 +150,13 @@ def _play_while_judging(ruling: Ruling, player: Player, held: bool) -> None:
 
 def _play_when_flagged(ruling: Ruling, player: Player, held: bool) -> None:
     table = ruling.table
-    assert table.flag is not None and table.start is not None
+    assert table.flag is not None
     if player is table.player:
         ruling.decide(facts.TurnEnded())
     elif not held:
         ruling.bad_press(BadPress.TOO_EARLY, f"{table.name(table.player)}'s move is illegal")
-    elif table.start.policy is facts.Policy.CORRECT:
-        ruling.refuse("The move must be corrected")
+    elif table.policy is facts.Policy.CORRECT or table.flag.why_it_cannot_stand:
+        ruling.refuse("It must be corrected")
     else:
         ruling.conclude(table.flag.stands)
 
@@ -223,6 +223,8 @@ def on_press(ruling: Ruling, press: Press) -> None:
         ruling.decide(facts.NextChoice())
     elif table.question:
         menu.choose(ruling, press.player)
+    elif press.held and press.key is Key.CUBE and table.free:
+        new_match.open_menu(ruling)
     elif offer := table.resignation:
         if press.key is Key.CUBE:
             ruling.decide(facts.Dismissed(), facts.Noticed("Play on: no resignation"))

@@ -165,7 +165,7 @@ def _judge_turn(ruling: Ruling, reading: Reading) -> None:
         ruling.decide(menu.cleared_board(table))
     elif judgement.doubt is Doubt.EARLIER and not judgement.seen.shared_points():
         ruling.conclude(*seated, replace(best_line.as_it_stands(), standing=Standing.UNSEEN))
-    elif table.roll_queued or _policy(table) is facts.Policy.SILENT:
+    elif table.roll_queued or table.policy is facts.Policy.SILENT:
         go_on_unverified(ruling)
     elif table.prompt is None or table.prompt.can_play_on:
         asking = judgement.doubt in (Doubt.UNCLEAR, Doubt.TIE) and judgement.reason
@@ -178,21 +178,17 @@ def _may_be_a_hand(ruling: Ruling, reading: Reading, judgement: Judgement) -> bo
     return in_the_way and ruling.now - ruling.table.phase_began < COVER_LEAVES_WITHIN
 
 
-def _policy(table: Table) -> facts.Policy:
-    return table.start.policy if table.start else facts.Policy.CORRECT
-
-
 def _accuse(ruling: Ruling, best_line: BestLine, seated: tuple[facts.Fact, ...]) -> None:
     table, judgement = ruling.table, best_line.judgement
     assert judgement.fault is not None
     untouched = judgement.doubt is Doubt.NOT_MOVED
-    if untouched and not table.reminded_to_move and _policy(table) is not facts.Policy.SILENT:
+    if untouched and not table.reminded_to_move and table.policy is not facts.Policy.SILENT:
         ruling.decide(facts.NotMoved())
         return
     flag = facts.Flagged(
         judgement.fault, judgement.seen, best_line.as_it_stands(), best_line.played
     )
-    if _policy(table) is facts.Policy.SILENT:
+    if table.policy is facts.Policy.SILENT:
         ruling.conclude(*seated, flag.stands)
     else:
         ruling.decide(*seated, flag)

@@ -7,7 +7,7 @@ from typing import assert_never
 
 from companion.errors import DirectiveError
 from companion.referee import facts, inputs
-from companion.referee.handlers import real_dice
+from companion.referee.handlers import menu, real_dice
 from companion.referee.ruling import Ruling
 from companion.referee.table import BETWEEN_MATCHES, DICE_ON_TABLE, IN_GAME, Phase
 from companion.rules.cube import redouble, refuse_double
@@ -21,6 +21,8 @@ def direct(ruling: Ruling, directive: inputs.Directive) -> None:
         case inputs.Settle(stands):
             if table.flag is None:
                 raise DirectiveError("no move is flagged")
+            if stands and (why := table.flag.why_it_cannot_stand):
+                raise DirectiveError(f"this move cannot stand, because {why}")
             ruling.decide(facts.Directed("let the move stand" if stands else "overruled the box"))
             ruling.conclude(table.flag.stands if stands else table.flag.overruled)
         case inputs.Rewind(turn):
@@ -29,6 +31,10 @@ def direct(ruling: Ruling, directive: inputs.Directive) -> None:
             ):
                 raise DirectiveError("only a turn of the present game can be played again")
             ruling.decide(facts.Directed(f"rewound to turn {turn}"), facts.Rewound(turn))
+            if ruling.table.position:
+                ruling.decide(facts.PositionShown())
+            if table.clock:  # nobody's time runs while the checkers are put back
+                ruling.decide(menu.pause(ruling.table))
         case inputs.SetPosition(position):
             _set_position(ruling, position.swapped() if table.player else position)
         case inputs.SetClock(player, reserve):
@@ -54,8 +60,10 @@ def direct(ruling: Ruling, directive: inputs.Directive) -> None:
         case inputs.SwapColours():
             ruling.decide(facts.ColoursSwapped())
         case inputs.EndMatch():
+            if not table.idle:
+                ruling.decide(facts.Directed("ended the match"))
             if table.phase not in BETWEEN_MATCHES:
-                ruling.decide(facts.Directed("ended the match"), facts.MatchEnded())
+                ruling.decide(facts.MatchEnded())
             elif table.booking:
                 ruling.decide(facts.Booked(None))
         case _:

@@ -8,6 +8,7 @@ from typing import assert_never
 
 from companion.referee import facts
 from companion.referee.facts import Action, Asked, Choice
+from companion.referee.handlers import new_match
 from companion.referee.judging.verdict import Judgement
 from companion.referee.reading import Die
 from companion.referee.ruling import Ruling
@@ -32,7 +33,6 @@ CALLED_OFF = Asked(
     "Match called off",
     (Choice("Play on", Action.RESUME), Choice("End the match", Action.END_MATCH)),
 )
-_LENGTHS = (*range(1, 26, 2), 0, *range(2, 26, 2))
 
 
 def pause(table: Table) -> Asked:
@@ -55,19 +55,14 @@ def pause(table: Table) -> Asked:
         Choice("Set board: moved", Action.BOARD_AFTER): sees and rolled,
         Choice("New match", Action.END_MATCH): phase not in BETWEEN_MATCHES,
         Choice("Shut down", Action.SHUT_DOWN): True,
+        Choice("Names and terms", Action.SET_UP): table.free,
     }
     return Asked(PAUSED, tuple(choice for choice, shown in offered.items() if shown))
 
 
 def match_length(table: Table) -> Asked:
-    usual = table.match.rules.length
-    at = _LENGTHS.index(usual) if usual in _LENGTHS else 0
-    lengths = dict.fromkeys((usual, *_LENGTHS[at:], *_LENGTHS[:at]))
-    labels = {0: "Money play", 1: "1 point"}
-    return Asked(
-        "New match",
-        tuple(Choice(labels.get(n, f"{n} points"), Action.START, number=n) for n in lengths),
-    )
+    lengths = new_match.lengths_from(table.match.rules.length).items()
+    return Asked("New match", tuple(Choice(label, Action.START, number=n) for n, label in lengths))
 
 
 def cleared_board(table: Table) -> Asked:
@@ -77,7 +72,7 @@ def cleared_board(table: Table) -> Asked:
     elif position and pips(position.mover) > pips(position.opponent) + 8:
         leader = leader.other
     awards = [
-        Choice(f"{table.name(player)[:8]}: {name}", Action.AWARD, player, size)
+        Choice(f"{table.name(player)}: {name}", Action.AWARD, player, size)
         for player in (leader, leader.other)
         for size, name in SIZES.items()
     ]
@@ -143,11 +138,8 @@ def choose(ruling: Ruling, player: Player) -> None:
                 Choice(name.capitalize(), Action.OFFER, player, size)
                 for size, name in SIZES.items()
             ]
-            ruling.decide(
-                Asked(
-                    f"{table.name(player)[:10]} resigns", (*sizes, Choice("Play on", Action.RESUME))
-                )
-            )
+            title = f"{table.name(player)} resigns"
+            ruling.decide(Asked(title, (*sizes, Choice("Play on", Action.RESUME))))
         case Action.OFFER:
             if player is choice.player:
                 ruling.decide(facts.ResignationOffered(player, choice.number))
@@ -188,6 +180,18 @@ def choose(ruling: Ruling, player: Player) -> None:
             ruling.decide(facts.ShutDown())
         case Action.START:
             ruling.decide(facts.MatchRequested(choice.number))
+        case Action.SET_UP:
+            new_match.open_menu(ruling)
+        case (
+            Action.TERM
+            | Action.NAME
+            | Action.SPELL
+            | Action.LETTERS
+            | Action.LENGTH
+            | Action.SCORE
+            | Action.BEGIN
+        ):
+            new_match.choose(ruling, choice)
         case Action.AWARD:
             assert choice.player is not None
             ruling.end_game(choice.player, choice.number, Ending.RESIGNED)

@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from companion.referee.judging.evidence import BESIDE_BOARD, FULL_ROW, NO_CAUSE_FOR_BAR
+from companion.referee.judging.facing import as_meant
 from companion.referee.judging.sighting import (
     SETTLED,
     Sighting,
@@ -253,8 +254,10 @@ def _accusation(case: _Case) -> Judgement:
     )
     if unproven or concerned & (doubtful - stacks) or _stack_could_explain(case):
         return judgement
+    seen = as_meant(before, seen, case.roll)
+    fault = find_fault(before, seen, case.roll) or fault
     return replace(
-        judgement, verdict=Verdict.ILLEGAL, doubt=None, fault=fault, reason=fault.message
+        judgement, verdict=Verdict.ILLEGAL, seen=seen, doubt=None, fault=fault, reason=fault.message
     )
 
 

@@ -15,7 +15,7 @@ from companion.referee import inputs
 from companion.referee.gestures import ButtonName
 from companion.rules import Position
 from companion.rules.match import Player
-from companion.settings import make_settings
+from companion.settings import changed
 from companion.vision.overlay import draw_overlay
 from companion.vision.pictures import to_jpeg
 from companion.web.table.bridge import Bridge
@@ -90,7 +90,7 @@ def routes(bridge: Bridge, buttons: RemoteButtons) -> APIRouter:
 
     @router.get("/settings")
     async def settings() -> UsualSettings:
-        chosen = await bridge.call(lambda service, _: service.settings)
+        chosen = await bridge.call(lambda service, _: service.terms.settings)
         usual = match_start(chosen)
         given = chosen.model_dump()
         match = given["match"] | {"length": usual.rules.length, "illegal_moves": usual.policy}
@@ -99,10 +99,7 @@ def routes(bridge: Bridge, buttons: RemoteButtons) -> APIRouter:
     @router.post("/match")
     async def new_match(body: NewMatch) -> None:
         def start(service: Service, now: float) -> None:
-            values = service.settings.model_dump()
-            for section, changes in body.model_dump().items():
-                values[section] |= changes
-            service.start_match(make_settings(values), now)
+            service.start_match(changed(service.terms.settings, body.model_dump()), now)
 
         await bridge.call(start)
 
@@ -130,7 +127,7 @@ def routes(bridge: Bridge, buttons: RemoteButtons) -> APIRouter:
     @router.post("/corners")
     async def corners(body: Corners) -> None:
         given = checked_corners(np.array(body.corners))
-        await bridge.call(lambda service, _: service.camera.place_board(given))
+        await bridge.call(lambda service, now: service.place_board(given, now))
 
     @router.post("/settle")
     async def settle(body: SettleBody) -> None:

@@ -18,6 +18,7 @@ from PIL import Image
 
 from calibration.profile import Profile
 from companion.box.devices import open_buttons, open_camera, open_display
+from companion.box.kept_terms import KeptTerms
 from companion.box.listeners import Listener
 from companion.box.recording import Recorder
 from companion.box.recovery import open_archive
@@ -136,7 +137,7 @@ def serve(run: Run, commentator: Listener) -> bool:
         listeners: list[Listener] = [] if fills_the_window else [commentator]
         if run.record:
             history = archive.journal.history(archive.journal.latest())
-            listeners.append(Recorder(run.record, settings, history, profile))
+            listeners.append(Recorder(run.record, KeptTerms(archive, settings), history, profile))
         now, club_link = time.monotonic(), None
         service = Service(devices, archive, settings, SeededRoller(), now, profile, listeners)
         if (club := settings.club.server or "off") != "off":
