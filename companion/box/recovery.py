@@ -75,7 +75,7 @@ def open_archive(
         return
     except CutShortError as error:
         _log.error("%s", error)
-        dialogue.ask("Journal cut short", "The last moves are lost", ["Go on without them"])
+        dialogue.ask("Journal cut short", "Last moves are lost", ["Go on without them"])
         dialogue.with_room(archive.accept_loss)
         return
     except DamagedError as error:

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import warnings
+from contextlib import suppress
+from io import BytesIO
 from pathlib import Path
 
 import cv2
@@ -18,25 +20,34 @@ MOST_PIXELS = 70_000_000
 
 def load_picture(path: Path) -> Array:
     """8-bit BGR, turned as its EXIF data says."""
+    import pi_heif  # here, so that a table's start does not wait for it
+
     too_large = FileError(f"{path} is too large: the limits are 60 MB and 70 megapixels")
     if path.stat().st_size > MOST_BYTES:
         raise too_large
     data = path.read_bytes()
+    pi_heif.register_heif_opener(thumbnails=False, depth_images=False, aux_images=False)
     try:
         # The header alone says whether the pixels are worth decoding.
-        with warnings.catch_warnings(action="ignore"), Image.open(path) as header:
-            width, height = header.size
+        with warnings.catch_warnings(action="ignore"):
+            opened = Image.open(BytesIO(data))
     except Image.DecompressionBombError:
         raise too_large from None
     except (OSError, ValueError):
-        raise FileError(f"{path} is not a picture (JPEG, PNG and the like)") from None
+        raise FileError(f"{path} is not a picture (JPEG, PNG, HEIC and the like)") from None
+    width, height = opened.size
     if width * height > MOST_PIXELS:
         raise too_large
     if min(width, height) < SMALLEST_SIDE:
         raise FileError(f"{path} is too small to show a board: {width} x {height} pixels")
-    picture = cv2.imdecode(np.frombuffer(data, np.uint8), cv2.IMREAD_COLOR)
+    picture = None
+    if opened.format == "HEIF":  # an iPhone's, which OpenCV cannot read; it comes already turned
+        with suppress(OSError, ValueError, EOFError, SyntaxError, RuntimeError):
+            picture = cv2.cvtColor(np.asarray(opened.convert("RGB")), cv2.COLOR_RGB2BGR)
+    else:
+        picture = cv2.imdecode(np.frombuffer(data, np.uint8), cv2.IMREAD_COLOR)
     if picture is None:
-        raise FileError(f"{path} is a damaged picture, or of a kind that cannot be read")
+        raise FileError(f"{path} is damaged, or of a kind that cannot be read: save it as a JPEG")
     return picture
 
 

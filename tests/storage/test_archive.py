@@ -29,7 +29,7 @@ def play(archive, actions=1000):
 
 
 def test_a_killed_service_resumes_with_nothing_lost(tmp_path):
-    assert soak(tmp_path, kills=20) > 0
+    assert soak(tmp_path, kills=20)["screens"] > 0
 
 
 def test_a_finished_match_is_exported_and_backed_up(archive):
