@@ -74,7 +74,7 @@ class Service:
         self.amend_screen: Callable[[Screen], Screen] = lambda screen: screen
         self._roller, self._listeners = roller, listeners
         self.match = archive.journal.latest()
-        self.table = archive.journal.resume(self.match)
+        self.table = archive.resume()
         self.screen: Screen | None = None
         self.stopped = False
         self._seed = archive.journal.seed(self.match)

@@ -226,6 +226,8 @@ def _assemble(length: int, tags: dict[str, str], games: list[_Game]) -> ParsedMa
     }
     if limit := _numbers(lowered.get("automaticdoubles", "")):
         options["automatic_doubles"] = limit[0]
+    if lowered.get("cubelimit", "").strip() == "1":
+        options["cube"] = 0
     divide = _second_column(games)
     parsed = [_written_game(game, divide) for game in games]
     for number, game in enumerate(parsed, 1):

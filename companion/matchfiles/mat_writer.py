@@ -55,7 +55,7 @@ def _tags(match: Match) -> dict[str, str]:
     tags |= {"Variation": "Backgammon"} | {
         key: "On" if on else "Off" for key, on in switches.items()
     }
-    tags["CubeLimit"] = "4096"
+    tags["CubeLimit"] = "4096" if rules.cube else "1"
     if rules.automatic_doubles:
         tags["AutomaticDoubles"] = str(rules.automatic_doubles)
     return tags

@@ -200,6 +200,7 @@ def read_sgf(text: str) -> ParsedMatch:
     options = {
         "crawford": int("crawford" in rules or "crawfordgame" in rules),
         "jacoby": int("jacoby" in rules),
+        "cube": int("nocube" not in rules),
     } | root.numbers("XO")
     tags = {tag: root.text(name) for tag, name in TAG_PROPERTIES.items()}
     tags["EventDate"] = root.text("DT").replace("-", ".")

@@ -53,6 +53,7 @@ def _root(match: Match, number: int, game: Game) -> str:
             f"{name}[{_text(tags[tag])}]" for tag, name in TAG_PROPERTIES.items() if tag in tags
         )
     named = {"Crawford": rules.crawford, "CrawfordGame": game.crawford, "Jacoby": rules.jacoby}
+    named["NoCube"] = not rules.cube
     if any(named.values()):
         node += f"RU[{':'.join(name for name, on in named.items() if on)}]"
     options = "holland", "beaver", "raccoon", "automatic_doubles", "opening_reroll"

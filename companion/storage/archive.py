@@ -45,6 +45,7 @@ class Archive:
         self._listing: threading.Thread | None = None
         self._closing = threading.Event()
         self._journal: Journal | None = None
+        self._resumed = 0, Table()
         self._short_of_space = False
         self._lock = ExitStack()
         refusal = f"another companion is already running on {folder}"
@@ -87,7 +88,7 @@ class Archive:
                     check_whole(path)
                 if journal.is_long(latest):
                     journal.keep_checkpoint(latest)
-                journal.resume(latest)
+                self._resumed = last, journal.resume(latest)
                 journal.check_complete()
                 stack.pop_all()
         except CutShortError:
@@ -97,6 +98,12 @@ class Archive:
             marker.unlink(missing_ok=True)
             raise
         self._journal = journal
+
+    def resume(self) -> Table:
+        """That of the latest match, which `open` has folded already to check it."""
+        event, table = self._resumed
+        journal = self.journal
+        return table if event == journal.last_event() else journal.resume(journal.latest())
 
     @property
     def has_backup(self) -> bool:

@@ -3,19 +3,23 @@
 import json
 import re
 import subprocess
+from random import Random
 
 import pytest
 
+from companion.matchfiles.analysis import analyse
+from companion.matchfiles.check import check_file
+from companion.matchfiles.decisions import Choice
 from companion.matchfiles.export import FORMATS
 from companion.matchfiles.gnubg import find_gnubg
 from companion.matchfiles.identifiers import identify_turns
 from companion.referee.facts import Policy
 from companion.rules import START, legal_plays
-from companion.rules.match import Player, Standing
+from companion.rules.match import Player, Rules, Standing
 from tests.rules.test_faults import after
 from tests.soaks.round_trip import ask_gnubg, differences
 from tests.support.desk import Desk
-from tests.support.random_match import random_match
+from tests.support.random_match import RandomPlayers, random_match
 
 
 @pytest.mark.parametrize("seed", range(24))
@@ -70,3 +74,15 @@ def test_json_has_times_verdicts_and_reasons():
     )
     assert (first["position_id"], first["play"]) == (START.id, "24/22 8/4")
     assert first["reason"] and 0 < first["time"] < second["time"]
+
+
+@pytest.mark.parametrize("suffix", ["mat", "sgf"])
+def test_a_match_without_the_cube_stays_one_and_has_no_missed_doubles(suffix, tmp_path, gnubg):
+    players = RandomPlayers(desk := Desk(Rules(length=0, cube=False)), Random(1))
+    while not desk.table.game.result:
+        players.act()
+    (path := tmp_path / f"game.{suffix}").write_text(FORMATS[suffix](desk.table.match))
+    match = check_file(path).match
+    assert not match.rules.cube
+    if suffix == "sgf":
+        assert {mistake.kind for mistake in analyse(match, 0).mistakes} == {Choice.PLAY}

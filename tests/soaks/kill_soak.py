@@ -39,13 +39,15 @@ from tests.support.random_match import RandomPlayers
 from tests.support.served_desk import ServedDesk
 
 _KILLS_TO_A_FOLDER = 250
-# The match's length, and the events after which it counts as long and resumes from checkpoints.
-_KINDS = (1, 2000), (0, 1), (1, 2000), (3, 2000)
+# The match's length; seconds on the clock, few of which soon end a game; and the events after
+# which a match counts as long, and resumes from checkpoints.
+_KINDS = (1, 25, 2000), (0, 25, 1), (1, 10, 2000), (2, 120, 2000)
 
 
-def _settings(length: int) -> Settings:
+def _settings(length: int, reserve: int) -> Settings:
     match = {"length": length, "illegal_moves": "opponent"}
-    return make_settings({"match": match, "clock": {"enabled": True}})
+    clock = {"enabled": True, "delay": 1, "reserve_per_point": reserve}
+    return make_settings({"match": match, "clock": clock})
 
 
 def _blank(screen: object) -> Image.Image:
@@ -137,7 +139,7 @@ def _soak_one(folder: Path, settings: Settings, kills: int, rng: Random) -> Coun
 def soak(scratch: Path, kills: int, seed: int = 1) -> Counter[str]:
     """Counts what was checked. Raises AssertionError at the first thing lost."""
     with scratch_archive() as archive:  # so that no child has to build the codecs again
-        players = RandomPlayers(ServedDesk(archive, _settings(1)), Random(seed))
+        players = RandomPlayers(ServedDesk(archive, _settings(1, 25)), Random(seed))
         while archive.journal.latest() < 2:
             players.act()
         archive.journal.keep_checkpoint(1)
@@ -148,9 +150,9 @@ def soak(scratch: Path, kills: int, seed: int = 1) -> Counter[str]:
         for number in count():
             if (left := kills - number * _KILLS_TO_A_FOLDER) <= 0:
                 return counts
-            (length, long), folder = _KINDS[number % len(_KINDS)], scratch / str(number)
+            (*terms, long), folder = _KINDS[number % len(_KINDS)], scratch / str(number)
             with patch.object(journal, "_LONG", long), patch.object(display, "draw", _blank):
-                counts += _soak_one(folder, _settings(length), min(left, _KILLS_TO_A_FOLDER), rng)
+                counts += _soak_one(folder, _settings(*terms), min(left, _KILLS_TO_A_FOLDER), rng)
             shutil.rmtree(folder)
     finally:
         gc.unfreeze()
