@@ -126,7 +126,7 @@ def _play(table: VirtualTable, folder: Path, rng: Random) -> Iterator[tuple[str,
         with closing(sqlite3.connect(folder / JOURNAL)) as db:
             query = "SELECT wall FROM events WHERE kind = ? ORDER BY seq DESC LIMIT 1"
             [ended], [judged] = (db.execute(query, [k]).fetchone() for k in ("TurnEnded", "Played"))
-        yield f"verdict, board {'already read' if early else 'moved at the press'}", judged - ended
+        yield "press to verdict", judged - ended
         yield "listing", _timed(table, "GET", "matches")
         table.post("press", buttons=["play_b" if button == "play_a" else "play_a"])
 

@@ -71,3 +71,7 @@ def test_the_web_pages_stand_alone_and_keep_names_as_text(club):
         assert "&lt;script&gt;Zoë" in page and "A &amp; B" in page and "7\u20132" in page
         assert not re.search(r"<script|<link|src=|href=|url\(", page)
     assert len(sheet(club, "season/results.csv")) == 2
+    club.post("members/2", name="Emil")
+    for path in "events/1/results.html", "season.html", "season/results.csv":
+        text = club.client.get(path).text
+        assert "Emil" in text and "Émile" not in text

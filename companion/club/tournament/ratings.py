@@ -4,11 +4,10 @@ from __future__ import annotations
 
 import math
 from bisect import bisect_left
-from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from operator import itemgetter
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 from companion.club.tournament.event import Outcome
 
@@ -26,13 +25,10 @@ def _ramp(experience: int) -> float:
     return 1 if experience >= 400 else 5 - experience / 100
 
 
-def after_match(winner: Rating, loser: Rating, length: int) -> tuple[Rating, Rating]:
+def _stake(lead: float, length: int) -> float:
+    """What a winner who was rated that much higher gains, before any ramp."""
     root = math.sqrt(length)
-    stake = 4 * root / (10 ** ((winner.points - loser.points) * root / 2000) + 1)
-    return (
-        Rating(winner.points + stake * _ramp(winner.experience), winner.experience + length),
-        Rating(loser.points - stake * _ramp(loser.experience), loser.experience + length),
-    )
+    return 4 * root / (math.pow(10, lead * root / 2000) + 1)
 
 
 class Step(NamedTuple):
@@ -43,13 +39,47 @@ class Step(NamedTuple):
     rating: Rating
 
 
+_Result: TypeAlias = tuple[int, int, Outcome]  # its order, its event, and itself
+
+
+@dataclass(frozen=True)
+class Steps:
+    """A player's, as columns of plain numbers: a correction may have years to work out again.
+
+    `points` and `experience` begin with the starting rating's, and so are one longer.
+    """
+
+    results: list[_Result]
+    points: list[float]
+    experience: list[int]
+
+    def __len__(self) -> int:
+        return len(self.results)
+
+    def __getitem__(self, index: int) -> Step:
+        (_, event, outcome), after = self.results[index], index + 1 if index >= 0 else index
+        return Step(event, outcome, Rating(self.points[after], self.experience[after]))
+
+    def __iter__(self) -> Iterator[Step]:
+        return map(self.__getitem__, range(len(self)))
+
+    def before(self, order: float, first: Rating) -> Steps:
+        cut = bisect_left(self.results, order, key=itemgetter(0))
+        points, experience = self.points[1 : cut + 1], self.experience[1 : cut + 1]
+        return Steps(self.results[:cut], [first.points, *points], [first.experience, *experience])
+
+
+_NO_STEPS = Steps([], [], [])
+
+
 @dataclass(frozen=True)
 class Ratings:
     """Each player's `steps` are in the order in which the results were entered."""
 
     first: Mapping[int, Rating] = field(default_factory=dict)
     outcomes: Mapping[int, Sequence[Outcome]] = field(default_factory=dict)
-    steps: Mapping[int, Sequence[Step]] = field(default_factory=dict)
+    steps: Mapping[int, Steps] = field(default_factory=dict)
+    results: Sequence[_Result] = ()
 
     def of(self, player: int) -> Rating:
         return steps[-1].rating if (steps := self.steps[player]) else self.first[player]
@@ -71,23 +101,26 @@ class Ratings:
     ) -> Ratings:
         """For these starting ratings, and these results by event. Only what follows the earliest
         change is worked out again."""
-        since, now = self._earliest_change(first, outcomes), {}
-        steps: dict[int, Sequence[Step]] = {}
-        for player, rating in first.items():
-            old = self.steps.get(player, ())
-            cut = bisect_left(old, since, key=lambda step: step.outcome.order)
-            steps[player] = kept = old[:cut] if cut < len(old) else old
-            now[player] = kept[-1].rating if kept else rating
-        # A new result comes after all the others, and then only its own event need be read.
-        only_new = all(steps.get(player) is old for player, old in self.steps.items())
-        read = (e for e in outcomes if not only_new or outcomes[e] is not self.outcomes.get(e))
-        due = [(o.order, e, o) for e in read for o in outcomes[e] if o.order >= since]
-        added: defaultdict[int, list[Step]] = defaultdict(list)
-        for _, event, outcome in sorted(due, key=itemgetter(0)):
-            winner, loser = outcome.winner, outcome.loser
-            if not outcome.forfeit:
-                now[winner], now[loser] = after_match(now[winner], now[loser], outcome.length)
-            added[winner].append(Step(event, outcome, now[winner]))
-            added[loser].append(Step(event, outcome, now[loser]))
-        steps |= {player: (*steps[player], *more) for player, more in added.items()}
-        return Ratings(first, outcomes, steps)
+        since = self._earliest_change(first, outcomes)
+        steps = {p: self.steps.get(p, _NO_STEPS).before(since, start) for p, start in first.items()}
+        # Those of the events that are as they were are in order already, so this sorts quickly.
+        same = {event for event, held in outcomes.items() if held is self.outcomes.get(event)}
+        cut = bisect_left(self.results, since, key=itemgetter(0))
+        due = [result for result in self.results[cut:] if result[1] in same]
+        due += [(o.order, e, o) for e in outcomes if e not in same for o in outcomes[e]]
+        due.sort(key=itemgetter(0))
+        due = due[bisect_left(due, since, key=itemgetter(0)) :]
+        columns = {p: (own.results, own.points, own.experience) for p, own in steps.items()}
+        for result in due:
+            outcome = result[2]
+            wins, winners_points, winners_experience = columns[outcome.winner]
+            losses, losers_points, losers_experience = columns[outcome.loser]
+            length = 0 if outcome.forfeit else outcome.length
+            stake = _stake(winners_points[-1] - losers_points[-1], length)
+            wins.append(result)
+            winners_points.append(winners_points[-1] + stake * _ramp(winners_experience[-1]))
+            winners_experience.append(winners_experience[-1] + length)
+            losses.append(result)
+            losers_points.append(losers_points[-1] - stake * _ramp(losers_experience[-1]))
+            losers_experience.append(losers_experience[-1] + length)
+        return Ratings(first, outcomes, steps, [*self.results[:cut], *due])

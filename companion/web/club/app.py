@@ -10,15 +10,19 @@ from fastapi.staticfiles import StaticFiles
 
 from companion.club.lists.cells import MOST_BYTES
 from companion.club.messages import LARGEST_RECORD
+from companion.club.server import history
 from companion.club.server.backups import LARGEST_BACKUP
 from companion.club.server.box_registry import BoxRegistry
 from companion.club.server.running_club import RunningClub
+from companion.club.server.snapshot import Snapshot
 from companion.errors import NotFoundError, NotYoursError, StorageError
 from companion.web.club import (
     box_routes,
     director_routes,
     phone_routes,
     public_routes,
+    results_page,
+    sheets,
     study_routes,
 )
 from companion.web.club.stream import ClubStream
@@ -71,13 +75,20 @@ def make_app(
     return app
 
 
+def _work_ahead(club: Snapshot) -> None:
+    club.work_ahead()
+    for name in history.season_names(club)[:1]:
+        results_page.season(club, name)
+        sheets.results(club, history.season_draws(club, name))
+
+
 class ClubServer:
     """Call `refresh` every REFRESH_EVERY seconds."""
 
     def __init__(self, club: RunningClub, pin: str, address: str) -> None:
         self.registry, self._updates = BoxRegistry(club), ClubStream(club)
         self._club = club
-        club.snapshot.work_ahead()
+        _work_ahead(club.snapshot)
         self._updates.gather()
         app = make_app(club, self.registry, self._updates, pin, lambda: self.web.url)
         self.web: Server = Server(app, self._updates, address)

@@ -39,6 +39,11 @@ def _told(fixture: Fixture, unplayed: bool, names: Mapping[int, str]) -> str:
     return f"{winner} beat {loser}" + (" {}\u2013{}".format(*score) if score else "")
 
 
+def length_of(club: Snapshot, number: int, fixture: Fixture) -> int:
+    called = club.called.get((number, fixture.key))
+    return (fixture.outcome or called or club.draws[number].terms(fixture)).length
+
+
 def _fixture(club: Snapshot, number: int, fixture: Fixture) -> models.FixtureView:
     draw, outcome, key = club.draws[number], fixture.outcome, fixture.key
     unplayed = draw.event.ended and fixture.winner is None and not fixture.is_bye
@@ -54,7 +59,7 @@ def _fixture(club: Snapshot, number: int, fixture: Fixture) -> models.FixtureVie
         "score": outcome.score if outcome else None,
         "how": fixture.how,
         "put_off": key in draw.event.put_off,
-        "length": (outcome or club.called.get((number, key)) or draw.terms(fixture)).length,
+        "length": length_of(club, number, fixture),
         "record": club.record(number, key, fixture.pair),
         "group": fixture.group,
         "given_by": fixture.loser if fixture.how in ("forfeit", "walkover") else None,

@@ -9,6 +9,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from companion.club.server import history
 from companion.club.server.snapshot import Snapshot
 from companion.web.club import event_views, models
+from companion.web.club.event_cache import EventCache
 
 _TEMPLATES = Environment(
     loader=PackageLoader(__package__, "templates"),
@@ -19,31 +20,41 @@ _TEMPLATES = Environment(
 )
 
 
-def _with_rounds(
-    shown: models.EventView,
-) -> tuple[models.EventView, dict[str, list[tuple[str, str]]]]:
+def _rounds(shown: models.EventView) -> dict[str, list[tuple[str, str]]]:
     """Under each round's title, its matches in words, with the length and any other date."""
     rounds = defaultdict(list)
     for match in (match for match in shown["fixtures"] if all(match["players"])):
         dated = f", {match['date']}" * (match["date"] != shown["plan"].date)
         facts = f"to\u00a0{match['length']}{dated}" * (match["how"] == "played")
         rounds[match["title"]].append((match["told"], facts))
-    return shown, rounds
+    return rounds
+
+
+@EventCache
+def _details(club: Snapshot, number: int) -> str:
+    """As HTML, with everything in it escaped."""
+    shown = event_views.event(club, number)
+    return _TEMPLATES.get_template("event.html").render(event=shown, rounds=_rounds(shown))
 
 
 def event(club: Snapshot, number: int) -> str:
-    shown = event_views.event(club, number)
-    page = _TEMPLATES.get_template("results.html")
-    return page.render(
-        title=shown["plan"].name, table=None, events=[_with_rounds(shown)], today=club.today
+    return _TEMPLATES.get_template("results.html").render(
+        title=club.draw(number).plan.name,
+        table=None,
+        details=_details(club, number),
+        today=club.today,
     )
 
 
 def season(club: Snapshot, name: str) -> str:
-    numbers = (n for n, draw in history.season_draws(club, name).items() if not draw.is_friendly)
+    draws = history.season_draws(club, name).items()
     return _TEMPLATES.get_template("results.html").render(
         title=f"Season {name}",
         table=history.season_table(club, name),
-        events=[_with_rounds(event_views.event(club, number)) for number in numbers],
+        events=[
+            (draw.plan, draw.winner and club.names[draw.winner], _details(club, number))
+            for number, draw in draws
+            if not draw.is_friendly
+        ],
         today=club.today,
     )

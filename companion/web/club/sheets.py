@@ -2,12 +2,16 @@
 
 from __future__ import annotations
 
+import codecs
+import datetime
 from collections.abc import Iterable, Mapping
 from dataclasses import asdict
+from operator import itemgetter
 
 from companion.club.lists.cells import write_csv
 from companion.club.server.snapshot import Snapshot
 from companion.web.club import event_views, member_views
+from companion.web.club.event_cache import EventCache
 
 
 def _sheet(rows: Iterable[Mapping[str, object]], keys: str) -> bytes:
@@ -26,21 +30,32 @@ def season(club: Snapshot, name: str | None) -> bytes:
     return _sheet(rows, "name points events titles wins losses federation_number last_played")
 
 
+_RESULT_KEYS = (
+    "flight round length winner loser points_won points_lost how date event title "
+    "winner_federation_number loser_federation_number"
+)
+
+
+@EventCache
+def _result_lines(club: Snapshot, number: int) -> list[tuple[datetime.date, bytes]]:
+    """A spreadsheet would take a score of 7-3 for a date."""
+    draw, lines = club.draw(number), []
+    for fixture in draw.fixtures.values():
+        if (winner := fixture.winner) and (loser := fixture.loser):
+            outcome, pair = fixture.outcome, (winner, loser)
+            date = draw.date_of(outcome) if outcome else draw.last_played or draw.plan.date
+            row = (
+                *(fixture.flight, fixture.round, event_views.length_of(club, number, fixture)),
+                *(club.names[player] for player in pair),
+                *((outcome and outcome.score) or (None, None)),
+                *(fixture.how, date, draw.plan.name, draw.title(fixture)),
+                *(club.members[player].federation for player in pair),
+            )
+            lines.append((date, write_csv([row]).removeprefix(codecs.BOM_UTF8)))
+    return lines
+
+
 def results(club: Snapshot, events: Iterable[int]) -> bytes:
-    """By date, and then as in the draw. A spreadsheet would take a score of 7-3 for a date."""
-    rows = []
-    for number in events:
-        event, draw = event_views.event(club, number), club.draws[number]
-        for fixture in event["fixtures"]:
-            if (winner := fixture["winner"]) and fixture["how"] != "bye":
-                won, lost = fixture["score"] or (None, None)
-                row = {**fixture, "event": draw.plan.name, "points_won": won, "points_lost": lost}
-                row["date"] = fixture["date"] or draw.last_played or draw.plan.date
-                loser = sum(filter(None, fixture["players"])) - winner
-                for side, player in ("winner", winner), ("loser", loser):
-                    row[side] = club.names[player]
-                    row[f"{side}_federation_number"] = club.members[player].federation
-                rows.append(row)
-    keys = "flight round length winner loser points_won points_lost how date event title"
-    rows.sort(key=lambda row: str(row["date"]))
-    return _sheet(rows, f"{keys} winner_federation_number loser_federation_number")
+    """By date, and then as in the draw."""
+    lines = sorted((line for n in events for line in _result_lines(club, n)), key=itemgetter(0))
+    return _sheet([], _RESULT_KEYS) + b"".join(line for _, line in lines)

@@ -1,5 +1,7 @@
 """A web server in a thread of its own."""
 
+import asyncio
+import logging
 import socket
 import threading
 import time
@@ -21,7 +23,13 @@ class Streams(Protocol):
         """End every stream, which would otherwise keep the server from stopping."""
 
 
+def _is_news(record: logging.LogRecord) -> bool:
+    """A request that is cut short by the server's stopping is no bug."""
+    return not (record.exc_info and isinstance(record.exc_info[1], asyncio.CancelledError))
+
+
 def configured(app: FastAPI) -> uvicorn.Config:
+    logging.getLogger("uvicorn.error").addFilter(_is_news)
     return uvicorn.Config(
         app,
         log_config=None,

@@ -4,7 +4,12 @@ from random import Random
 import pytest
 
 from companion.club.tournament.event import Outcome
-from companion.club.tournament.ratings import Rating, Ratings, after_match
+from companion.club.tournament.ratings import Rating, Ratings
+
+
+def after_match(winner, loser, length):
+    ratings = Ratings().updated({1: winner, 2: loser}, {1: [Outcome("", 1, 2, length)]})
+    return ratings.of(1), ratings.of(2)
 
 
 def test_equal_experienced_players_exchange_5_29_over_7_points():
