@@ -4,22 +4,31 @@ from __future__ import annotations
 
 import logging
 from collections.abc import Callable
-from functools import partial
+from functools import cache, partial
+from pathlib import Path
+from types import SimpleNamespace
 from typing import Any, Protocol, TextIO
 
 from PIL import Image
 
 from companion.errors import DeviceError
+from hardware.buttons import gpio_errors
+from hardware.pins import header_pins
 
 SIZE = (128, 64)
+_SPI_DEVICE = Path("/dev/spidev0.0")
 _log = logging.getLogger(__name__)
 
 
 class Display(Protocol):
-    """Without a `colour_size` it takes one-bit pictures of SIZE."""
+    """Without a `colour_size` it takes one-bit pictures of SIZE.
+
+    One that `answers` can be told from no display at all. A wired one keeps its last picture.
+    """
 
     colour_size: tuple[int, int] | None = None
     wired: bool = False
+    answers: bool = False
 
     def show(self, picture: Image.Image) -> bool:
         """False if it could not be shown, and should be offered again."""
@@ -31,10 +40,47 @@ def i2c_bus(port: int, address: int) -> Any:
     return i2c(port=port, address=address)
 
 
+class _ControlPins:
+    """What luma asks of RPi.GPIO, which would guess the chip's number and not look for it."""
+
+    LOW, HIGH, OUT = 0, 1, None
+
+    def __init__(self) -> None:
+        self._pins: dict[int, Any] = {}
+
+    def setup(self, pin: int, _direction: None) -> None:
+        from gpiozero import OutputDevice
+
+        if pin not in self._pins:
+            with gpio_errors():
+                self._pins[pin] = OutputDevice(pin, pin_factory=header_pins())
+
+    def output(self, pin: int, level: int) -> None:
+        self._pins[pin].value = level
+
+
+_control_pins = cache(_ControlPins)
+
+
 def spi_bus() -> Any:
     from luma.core.interface.serial import spi
 
-    return spi(gpio_DC=24, gpio_RST=25, bus_speed_hz=32_000_000, reset_release_time=0.15)
+    _SPI_DEVICE.stat()  # luma would first hold up the loop with a reset
+    return spi(
+        gpio=_control_pins(),
+        gpio_DC=24,
+        gpio_RST=25,
+        bus_speed_hz=32_000_000,
+        reset_release_time=0.15,
+    )
+
+
+def _forgo_exit_handlers() -> None:
+    """luma registers one for each driver, with no way to take it back. It would keep every failed
+    attempt in memory, and blank the last picture."""
+    from luma.core import device
+
+    vars(device)["atexit"] = SimpleNamespace(register=lambda handler: None)
 
 
 class _Luma(Display):
@@ -47,7 +93,8 @@ class _Luma(Display):
     ) -> None:
         from luma.core.error import Error
 
-        self._errors = (OSError, Error, ImportError)  # luma's errors are not OSErrors
+        _forgo_exit_handlers()
+        self._errors = (OSError, Error, ImportError, DeviceError)  # luma's are not OSErrors
         self._driver, self._open_bus = driver, open_bus
         self._bus: Any = None
         self._device: Any = None
@@ -77,6 +124,8 @@ _ABSENT = "no %s display ({}): switch %s on and check the wires, or use --displa
 
 
 class Oled(_Luma):
+    answers = True
+
     def __init__(
         self,
         name: str,
@@ -93,7 +142,7 @@ class Oled(_Luma):
 
 
 class Lcd(_Luma):
-    """Its backlight is wired to 3.3 V."""
+    """Its backlight is wired to 3.3 V. SPI only sends, so a missing one goes unnoticed."""
 
     def __init__(
         self,

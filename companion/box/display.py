@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 from PIL import Image
 
 from companion.screens.colour import draw_in_colour
@@ -10,10 +13,22 @@ from companion.screens.screen import Screen
 from hardware.displays import Display
 
 _REFRESH, _RETRY = 5.0, 1.0  # seconds
+_NOT_RUNNING = Screen("Not running", "The match is saved.\nSafe to unplug")
 
 
 def picture_for(display: Display, screen: Screen) -> Image.Image:
     return draw_in_colour(screen, display.colour_size) if display.colour_size else draw(screen)
+
+
+@contextmanager
+def saying_if_stopped(display: Display) -> Iterator[Display]:
+    """After a signal or a crash, a wired display would go on asking for the next move."""
+    try:
+        yield display
+    except BaseException:
+        if display.wired:
+            display.show(picture_for(display, _NOT_RUNNING))
+        raise
 
 
 class DisplayUpdater:

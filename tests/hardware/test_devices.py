@@ -1,4 +1,7 @@
+import gc
 import io
+import subprocess
+import sys
 import threading
 import time
 from collections import Counter
@@ -125,3 +128,33 @@ def test_the_dice_are_even_and_follow_from_the_seed():
     assert sum((pairs[a, b] - 500) ** 2 / 500 for a in range(1, 7) for b in range(1, 7)) < 67
     assert faces[:8] == [3, 3, 6, 2, 5, 4, 2, 3]
     assert dice.new_seed() != dice.new_seed()
+
+
+def test_a_display_that_never_answers_leaves_nothing_behind():
+    def fail(*_):
+        raise OSError("remote I/O error")
+
+    (bus := OledBus()).command = fail
+    oled = Oled("ssd1309", lambda: bus, patient=True)
+    assert not any(oled.show(speckled()) for _ in range(20))
+    gc.collect()
+    assert (
+        sum(
+            vars(kept).get("_serial_interface") is bus
+            for kept in gc.get_objects()
+            if type(kept).__name__ == "ssd1309"
+        )
+        <= 1
+    )
+
+
+def test_the_last_picture_stays_on_the_display_after_the_exit():
+    script = """
+import os, types, PIL.Image, hardware.displays as displays
+say = lambda text: lambda *_: os.write(1, text)
+bus = types.SimpleNamespace(command=say(b"c"), data=say(b"d"), cleanup=say(b""))
+displays.Oled("ssd1306", lambda: bus).show(PIL.Image.new("1", displays.SIZE, 1))
+os.write(1, b" exit")
+"""
+    sent = subprocess.run([sys.executable, "-c", script], capture_output=True, check=True).stdout
+    assert sent.endswith(b"cd exit")

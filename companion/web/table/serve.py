@@ -18,6 +18,7 @@ from PIL import Image
 
 from calibration.profile import Profile
 from companion.box.devices import open_buttons, open_camera, open_display
+from companion.box.display import saying_if_stopped
 from companion.box.kept_terms import KeptTerms
 from companion.box.listeners import Listener
 from companion.box.recording import Recorder
@@ -128,6 +129,7 @@ def serve(run: Run, commentator: Listener) -> bool:
         real, signals = open_buttons(settings, stack, loop.wake)
         buttons = RemoteButtons(real, HOLD * 1.1, loop.wake)
         display = open_display(settings, sys.stderr if run.as_json else sys.stdout, run.appliance)
+        stack.enter_context(saying_if_stopped(display))
         devices = Devices(camera, buttons, display, signals)
         archive = stack.enter_context(Archive(run.folder, settings.storage.pictures_mb * 1e6))
         if server := _open_page(run, loop, buttons):
