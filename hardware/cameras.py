@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 import time
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, Protocol, TypeAlias
 from urllib.parse import urlsplit
@@ -13,10 +14,13 @@ from numpy.typing import NDArray
 
 from companion.errors import DeviceError
 from hardware import FRAMES_A_SECOND
+from hardware.webcam_modes import Size, take_best_mode, webcam_modes
 
 Picture: TypeAlias = NDArray[Any]  # 8-bit BGR
 
 _STREAM_PATIENCE = 5000  # milliseconds
+_FRAMES_TO_FOCUS = 5 * FRAMES_A_SECOND
+_MOST_SPOILED = 5  # frames in a row: USB drops part of one now and then
 _PICTURE_SUFFIXES = {".jpg", ".jpeg", ".png", ".bmp", ".webp"}
 
 
@@ -26,29 +30,63 @@ class PictureSource(Protocol):
 
 
 class OpenCVCamera:
-    """A webcam, by its number or device path."""
+    """What a webcam and a stream share."""
 
-    def __init__(self, device: int | str) -> None:
-        self._name = f"camera {device}"
-        self._video = cv2.VideoCapture(device)
-        if not self._video.isOpened():
-            raise DeviceError(f"{self._name} cannot be opened: is it plugged in, and not in use?")
-        self._video.set(cv2.CAP_PROP_FRAME_WIDTH, 1280)
-        self._video.set(cv2.CAP_PROP_FRAME_HEIGHT, 720)
+    def __init__(self, video: cv2.VideoCapture, name: str, advice: str) -> None:
+        self._video, self._name = video, name
+        if not video.isOpened():
+            raise DeviceError(f"{name} cannot be opened: {advice}")
 
     def capture(self) -> Picture:
         # Grabbing without decoding empties the driver's queue of stale frames.
-        until = time.monotonic() + 1 / FRAMES_A_SECOND
-        while self._video.grab():
+        until, spoiled = time.monotonic() + 1 / FRAMES_A_SECOND, 0
+        while spoiled < _MOST_SPOILED and self._video.grab():
             if time.monotonic() >= until:
-                decoded, picture = self._video.retrieve()
-                if decoded:
-                    return picture
-                break
+                with suppress(cv2.error):
+                    decoded, picture = self._video.retrieve()
+                    if decoded:
+                        return picture
+                spoiled += 1
         raise DeviceError(f"{self._name} has stopped: check its cable")
 
     def close(self) -> None:
         self._video.release()
+
+
+class Webcam(OpenCVCamera):
+    """By its number or device path. With no `size`, it takes its best."""
+
+    def __init__(
+        self, device: int | str, size: Size | None = None, focus: int | None = None
+    ) -> None:
+        video = cv2.VideoCapture(device)
+        super().__init__(video, f"camera {device}", "is it plugged in, and not in use?")
+        try:
+            self.modes = webcam_modes(video, size)
+            self.mode = take_best_mode(video, self.modes, size)
+        except DeviceError as error:
+            self.close()
+            raise DeviceError(f"{self._name} {error}") from error
+        self._frames_to_focus = _FRAMES_TO_FOCUS if focus is None else 0
+        video.set(cv2.CAP_PROP_AUTOFOCUS, focus is None)
+        if focus is not None:
+            video.set(cv2.CAP_PROP_FOCUS, focus)
+
+    @property
+    def focus(self) -> int | None:
+        """None where it is fixed."""
+        value = round(self._video.get(cv2.CAP_PROP_FOCUS))
+        return value if value >= 0 else None
+
+    def capture(self) -> Picture:
+        self._frames_to_focus -= 1
+        # Left to itself, the focus would follow every hand.
+        if self._frames_to_focus == 0:
+            found = self.focus
+            self._video.set(cv2.CAP_PROP_AUTOFOCUS, False)
+            if found is not None:
+                self._video.set(cv2.CAP_PROP_FOCUS, found)
+        return super().capture()
 
 
 class VideoFile:
@@ -80,18 +118,15 @@ class StreamCamera(OpenCVCamera):
     """A stream's URL, such as a phone's webcam app gives. A stalled one counts as unplugged."""
 
     def __init__(self, url: str) -> None:
-        self._name = f"the stream at {urlsplit(url).netloc.rpartition('@')[2]}"  # no password
+        name = f"the stream at {urlsplit(url).netloc.rpartition('@')[2]}"  # no password
         waits = [
             cv2.CAP_PROP_OPEN_TIMEOUT_MSEC,
             _STREAM_PATIENCE,
             cv2.CAP_PROP_READ_TIMEOUT_MSEC,
             _STREAM_PATIENCE,
         ]
-        self._video = cv2.VideoCapture(url, cv2.CAP_FFMPEG, waits)
-        if not self._video.isOpened():
-            raise DeviceError(
-                f"{self._name} cannot be opened: is the app running, on this network?"
-            )
+        video = cv2.VideoCapture(url, cv2.CAP_FFMPEG, waits)
+        super().__init__(video, name, "is the app running, on this network?")
 
 
 def pictures_in(folder: Path) -> list[Path]:
@@ -125,15 +160,17 @@ class PictureFolder:
         self._shown = None
 
 
-def open_source(name: str, seconds_each: float) -> PictureSource:
+def open_source(
+    name: str, seconds_each: float, size: Size | None = None, focus: int | None = None
+) -> PictureSource:
     """A camera's number or device, a stream's URL, a video file, or a folder of pictures."""
     if name.isdecimal() and len(name) < 4:
-        return OpenCVCamera(int(name))
+        return Webcam(int(name), size, focus)
     if re.match(r"(https?|rtsps?|rtmp)://[^\[\]]+$", name, re.IGNORECASE):
         return StreamCamera(name)
     path = Path(name).expanduser()
-    if path.is_char_device():
-        return OpenCVCamera(str(path))
+    if path.is_char_device() or name.startswith(("/dev/video", "/dev/v4l/")):
+        return Webcam(str(path), size, focus)
     if path.is_dir():
         return PictureFolder(path, seconds_each)
     if path.is_file():

@@ -30,13 +30,18 @@ def _serve(open_source: Callable[[], PictureSource], pipe: Connection, shared: A
                 while pipe.recv():
                     picture = source.capture()
                     if picture.size > _MOST_BYTES:
-                        raise DeviceError("the camera has no full-view mode under 5 megapixels")
+                        raise DeviceError(
+                            "the camera's pictures are over 5 megapixels: set a smaller size, "
+                            "or a webcam's number as the source"
+                        )
                     np.frombuffer(shared, np.uint8, picture.size).reshape(picture.shape)[:] = (
                         picture
                     )
                     pipe.send(picture.shape)
         except DeviceError as error:
             pipe.send(str(error))
+        except Exception as error:  # as one line, which the feed logs once and not at each try
+            pipe.send(f"the camera's library has failed: {error!r}")
 
 
 class ChildCamera:

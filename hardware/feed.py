@@ -12,6 +12,7 @@ from typing import Protocol, Self
 from companion.errors import DeviceError
 from hardware.cameras import Picture, PictureSource
 
+_MOST_RETRIES_APART = 5  # each try at the Pi's camera starts a Python, which is not cheap
 _log = logging.getLogger(__name__)
 
 
@@ -28,7 +29,7 @@ class CameraFeed(Protocol):
 
 
 class LiveFeed:
-    """Captures in a thread of its own. A camera that fails is opened again and again.
+    """Captures in a thread of its own. A camera that fails is opened again, less and less often.
 
     One that is missing at the start raises DeviceError, unless the feed is patient.
     """
@@ -52,20 +53,22 @@ class LiveFeed:
         return self._frame
 
     def _run(self, source: PictureSource | None) -> None:
-        complaint = None
+        complaint, failures = None, 0
         while not self._closing.is_set():
             try:
                 source = source or self._open()
                 asked = time.monotonic()
                 self._frame = Frame(source.capture(), asked)
                 self._wake.set()
+                failures = 0
             except DeviceError as error:
                 if source or str(error) != complaint:
                     _log.warning("%s", complaint := str(error))
                 if source:
                     source.close()
                 source = None
-                self._closing.wait(self._retry)
+                failures += 1
+                self._closing.wait(self._retry * min(failures, _MOST_RETRIES_APART))
         if source:
             source.close()
 

@@ -3,16 +3,36 @@
 from __future__ import annotations
 
 from contextlib import suppress
+from pathlib import Path
 from typing import Any
 
 from numpy.typing import NDArray
 
 from companion.errors import DeviceError
 from hardware import FRAMES_A_SECOND
+from hardware.cameras import PictureSource, Webcam
+from hardware.webcam_modes import Size
 
+_USB_CAMERAS = Path("/dev/v4l/by-id")
 _WIDEST_MODE = 2400
 _FRAMES_TO_SETTLE = 15
 _MANUAL_FOCUS, _MANUAL_FLICKER = 0, 1  # libcamera's enumerations
+
+
+class _IsWebcamError(DeviceError):
+    """libcamera lists USB cameras too, but gives no sensor modes for them, and no focus."""
+
+
+def open_first_camera(
+    height: float, mains_hz: int, size: Size | None, focus: int | None
+) -> PictureSource:
+    """The Pi's camera; or a USB one, where that is all that picamera2 finds."""
+    try:
+        return PiCamera(height, mains_hz)
+    except _IsWebcamError:
+        if device := min(_USB_CAMERAS.glob("*-video-index0"), default=None):
+            return Webcam(str(device), size, focus)
+        raise
 
 
 class PiCamera:
@@ -33,7 +53,11 @@ class PiCamera:
             ) from error
         self._frames = 0
         try:
-            size = _full_view_mode(self._camera.sensor_modes)
+            modes = [mode for mode in self._camera.sensor_modes if "crop_limits" in mode]
+            if not modes:
+                self.close()
+                raise _IsWebcamError("the camera is a webcam: set its number as the source")
+            size = _full_view_mode(modes)
             # Left to choose, picamera2 takes a cropped mode; with a queue, frames may be stale.
             configuration = self._camera.create_video_configuration(
                 main={"size": size, "format": "RGB888"},

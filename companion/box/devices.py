@@ -14,7 +14,7 @@ from hardware.buttons import Buttons, GpioButtons, KeyboardButtons, gpio_errors
 from hardware.cameras import PictureSource, open_source
 from hardware.child_camera import ChildCamera
 from hardware.displays import Display, Lcd, Oled, Terminal, i2c_bus, spi_bus
-from hardware.pi_camera import PiCamera
+from hardware.pi_camera import open_first_camera
 from hardware.pins import header_pins
 from hardware.signals import Signals
 
@@ -23,9 +23,12 @@ _CAPTION = "A: a PLAY, s CUBE   B: l PLAY, k CUBE   space PAUSE   capital: hold"
 
 
 def open_camera(wanted: CameraSettings) -> PictureSource:
+    width, _, height = wanted.size.partition("x")
+    size = (int(width), int(height)) if height else None
     if wanted.source.lower() == "picamera2":
-        return ChildCamera(partial(PiCamera, wanted.height_cm / 100, wanted.mains_hz))
-    return open_source(wanted.source, wanted.seconds_per_picture)
+        metres = wanted.height_cm / 100
+        return ChildCamera(partial(open_first_camera, metres, wanted.mains_hz, size, wanted.focus))
+    return open_source(wanted.source, wanted.seconds_per_picture, size, wanted.focus)
 
 
 def open_buttons(

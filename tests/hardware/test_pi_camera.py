@@ -8,6 +8,7 @@ from unittest.mock import MagicMock, create_autospec, patch
 import pytest
 
 from companion.errors import DeviceError
+from hardware import pi_camera
 from hardware.pi_camera import PiCamera
 
 ONLY_ON_A_PI = (
@@ -86,3 +87,17 @@ def test_a_cropped_sensor_mode_is_refused(camera_class):
     }
     with pytest.raises(DeviceError, match="sensor mode"):
         PiCamera()
+
+
+def test_a_usb_camera_that_picamera2_finds_is_opened_as_a_webcam(
+    camera_class, tmp_path, monkeypatch
+):
+    camera_class.return_value.sensor_modes = [{"format": "MJPEG"}, {"format": "YUYV"}]
+    monkeypatch.setattr(pi_camera, "_USB_CAMERAS", tmp_path)
+    monkeypatch.setattr(pi_camera, "Webcam", lambda *arguments: arguments)
+    with pytest.raises(DeviceError, match="is a webcam"):
+        pi_camera.open_first_camera(0.8, 50, None, None)
+    camera_class.return_value.close.assert_called_once()
+    (tmp_path / "usb-Webcam-video-index1").touch()  # its metadata
+    (device := tmp_path / "usb-Webcam-video-index0").touch()
+    assert pi_camera.open_first_camera(0.8, 50, (640, 480), 7) == (str(device), (640, 480), 7)
