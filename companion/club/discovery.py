@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import logging
 import threading
+import time
 
 from zeroconf import Error, IPVersion, ServiceBrowser, ServiceInfo, Zeroconf
 
 SERVICE = "_bgclub._tcp.local."
+_RETRY = 10  # seconds
 _log = logging.getLogger(__name__)
 
 
@@ -18,10 +20,12 @@ class Announcer:
         self._name, self._port = f"club-{name}", port
         self._host: str | None = None
         self._zeroconf: Zeroconf | None = None
+        self._retry_at: float | None = None
 
     def offer(self, host: str | None) -> None:
-        """On the interface with that address alone."""
-        if host == self._host:
+        """On the interface with that address alone. A failure is tried again later."""
+        again = host == self._host
+        if again and (self._retry_at is None or time.monotonic() < self._retry_at):
             return
         self.close()
         self._host = host
@@ -38,12 +42,14 @@ class Announcer:
             self._zeroconf = Zeroconf([host], ip_version=IPVersion.V4Only)
             self._zeroconf.register_service(info, cooperating_responders=True)
         except (OSError, Error, RuntimeError) as error:
-            _log.warning("mDNS cannot be used (%s): give the boxes the club's address", error)
+            self._retry_at = time.monotonic() + _RETRY
+            if not again:
+                _log.warning("mDNS cannot be used (%s): give the boxes the club's address", error)
 
     def close(self) -> None:
         if self._zeroconf:
             self._zeroconf.close()
-        self._zeroconf = self._host = None
+        self._zeroconf = self._host = self._retry_at = None
 
 
 def find_clubs(seconds: float = 2) -> list[str]:
@@ -51,8 +57,9 @@ def find_clubs(seconds: float = 2) -> list[str]:
     names: list[str] = []
     try:
         with Zeroconf(ip_version=IPVersion.V4Only) as zeroconf:
-            ServiceBrowser(zeroconf, SERVICE, handlers=[lambda name, **_: names.append(name)])
-            threading.Event().wait(seconds)
+            # Closing Zeroconf does not end a browser's thread.
+            with ServiceBrowser(zeroconf, SERVICE, handlers=[lambda name, **_: names.append(name)]):
+                threading.Event().wait(seconds)
             found = [zeroconf.get_service_info(SERVICE, name, 1000) for name in sorted({*names})]
     except (OSError, Error, RuntimeError):
         return []  # there is no network yet

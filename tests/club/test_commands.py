@@ -136,6 +136,7 @@ class Air:
     def browse(self, zeroconf, kind, handlers):
         for name in (name for name, info in self.services.items() if info.type == kind):
             handlers[0](zeroconf=zeroconf, service_type=kind, name=name, state_change=None)
+        return self
 
 
 def test_a_box_finds_the_club_that_is_announced(club, tmp_path, monkeypatch):
