@@ -16,6 +16,7 @@ from statistics import median
 
 import cv2
 import numpy as np
+from PIL import Image, ImageDraw
 
 from calibration.geometry import Array
 from companion.box.devices import open_buttons, open_camera, open_display
@@ -28,11 +29,14 @@ from companion.referee.reading import Seating
 from companion.rules import START, Roll
 from companion.screens.screen import Screen
 from companion.settings import Settings
-from companion.storage.archive import JOURNAL, Archive
-from companion.storage.database import check_whole
+from companion.storage.archive import Archive, has_held_matches
+from companion.storage.lookup import open_journal
 from companion.vision.calibrate import calibrate, light_problem, view_problem, why_no_board
 from companion.vision.pictures import load_picture
 from companion.vision.reader import BoardReader
+from hardware.cameras import Webcam
+from hardware.displays import Display
+from hardware.webcam_modes import sizes_of
 
 _SAMPLES = Path(__file__).with_name("samples")
 _LEAST_FREE, _SLOWEST_VERDICT = 200e6, 1.0
@@ -48,13 +52,18 @@ class Check:
 
 
 def examine(
-    settings: Settings, folder: Path, button_wait: float, ask: Callable[[str], None]
+    settings: Settings,
+    folder: Path,
+    button_wait: float,
+    ask: Callable[[str], None],
+    keep: Callable[[Array], None] = lambda picture: None,
 ) -> Iterator[Check]:
+    """`keep` is given the camera's picture."""
     yield _versions()
     try:
         with Archive(folder):
             yield _disk(folder)
-            yield from _sight(settings)
+            yield from _sight(settings, keep)
             yield _display(settings)
             yield from _buttons(settings, button_wait, ask)
     except StorageError:
@@ -78,26 +87,35 @@ def _versions() -> Check:
 
 def _disk(folder: Path) -> Check:
     try:
-        if (folder / JOURNAL).exists():
-            check_whole(folder / JOURNAL)
+        if has_held_matches(folder):
+            with open_journal(folder) as journal:
+                journal.check()
     except StorageError as error:
-        return Check("disk", False, f"{error}: copy it aside, and restore backup.sqlite3")
+        return Check("disk", False, str(error))
     free = shutil.disk_usage(folder).free
     advice = "" if free >= _LEAST_FREE else ": delete something, or lower pictures_mb"
     return Check("disk", not advice, f"{free / 1e6:,.0f} MB free in {folder}{advice}")
 
 
-def _sight(settings: Settings) -> Iterator[Check]:
+def _sight(settings: Settings, keep: Callable[[Array], None]) -> Iterator[Check]:
     try:
         with closing(open_camera(settings.camera)) as camera:
             for _ in range(10):  # exposure takes a second to settle
                 picture = camera.capture()
+            details = _webcam_details(camera) if isinstance(camera, Webcam) else ""
     except DeviceError as error:
         yield Check("camera", False, str(error))
         yield from (Check(part, None, "needs the camera") for part in ("view", "light"))
         return
-    yield Check("camera", True, "{}x{} pixels".format(*picture.shape[1::-1]))
+    yield Check("camera", True, "{}x{} pixels".format(*picture.shape[1::-1]) + details)
+    keep(picture)
     yield from _view(picture)
+
+
+def _webcam_details(camera: Webcam) -> str:
+    mode, focus = camera.mode, "fixed" if camera.focus is None else camera.focus
+    rate = f"{mode.format} at {mode.rate:g} a second"
+    return f", {rate}, focus {focus}; its sizes include {sizes_of(camera.modes)}"
 
 
 def _view(picture: Array) -> Iterator[Check]:
@@ -122,8 +140,30 @@ def _display(settings: Settings) -> Check:
         display = open_display(settings, sys.stderr)
     except DeviceError as error:
         return Check("display", False, str(error))
-    shown = display.show(picture_for(display, Screen("Doctor", "Press each button", dice=(6, 5))))
-    return Check("display", shown, "it should show 6-5" if shown else "it fails: check the wires")
+    if not display.show(_test_picture(display)):
+        return Check("display", False, "it fails: check the wires")
+    if display.answers:
+        return Check("display", True, "it answers, and should show 6-5 inside a frame")
+    return Check(
+        "display",
+        None,
+        "an SPI display cannot be detected: it should show red, green and blue bars, "
+        "from left to right, inside a white frame",
+    )
+
+
+def _test_picture(display: Display) -> Image.Image:
+    """The frame shows a wrong size or driver, and the bars a wrong order of colours."""
+    if display.colour_size:
+        picture = Image.new("RGB", display.colour_size)
+        third = picture.width // 3
+        for index, colour in enumerate(("red", "lime", "blue")):
+            picture.paste(colour, (index * third, 0, picture.width, picture.height))
+    else:
+        picture = picture_for(display, Screen(" Doctor", "Press each button", dice=(6, 5)))
+    edge = 0, 0, picture.width - 1, picture.height - 1
+    ImageDraw.Draw(picture).rectangle(edge, outline="white", width=picture.height // 64)
+    return picture
 
 
 def _buttons(settings: Settings, wait: float, ask: Callable[[str], None]) -> Iterator[Check]:
