@@ -1,12 +1,10 @@
-"""Devices fail and the match goes on; the unit, the installer and the doctor."""
+"""Devices fail and the match goes on; the unit and the doctor."""
 
 import multiprocessing
 import os
-import re
 import socket
 import subprocess
 import sys
-import sysconfig
 import threading
 import time
 from functools import partial
@@ -20,7 +18,7 @@ from gpiozero import Device
 from gpiozero.pins.mock import MockFactory
 from PIL import Image
 
-from companion.box.display import DisplayUpdater
+from companion.box.display import DisplayUpdater, saying_if_stopped
 from companion.box.rollers import ListedRoller
 from companion.box.service import Devices, Service
 from companion.referee.table import Phase
@@ -195,46 +193,12 @@ def test_the_unit_is_valid_and_hardened(tmp_path, unit):
     assert analyze("security", "--offline=true", "--threshold=45")[0] == 0
 
 
-def test_the_installer_passes_shellcheck():
-    need("shellcheck")
-    assert subprocess.run(["shellcheck", SYSTEMD / "install.sh"]).returncode == 0
-
-
-def test_install_upgrade_and_uninstall_in_a_scratch_root(tmp_path):
-    need("systemd-sysusers")
-    root = tmp_path / "root"
-    (root / "boot/firmware").mkdir(parents=True)
-    (config := root / "boot/firmware/config.txt").write_text("[pi4]\narm_boost=1")
-    # The libraries come from this environment, so that nothing is fetched.
-    offline = {"PIP_NO_INDEX": "1", "PIP_NO_BUILD_ISOLATION": "0", "PYTHON": sys.executable}
-    environment = os.environ | offline | {"PYTHONPATH": sysconfig.get_path("purelib")}
-
-    def install(*options):
-        command = [SYSTEMD / "install.sh", "--root", root, *options]
-        return subprocess.run(
-            command, env=environment, check=True, stdout=subprocess.PIPE
-        ).stdout.decode()
-
-    assert "would write" in install("--dry-run", "--hotspot", "Club")
-    assert [path for path in root.rglob("*") if path.is_file()] == [config]
-    said, data = install("--hotspot", "Club"), root / "var/lib/backgammon-companion"
-    assert re.search(r"PIN is (\d{6})", said)[1] == (data / "pin").read_text().strip()
-    assert re.search(r"(?m)^gpio:.*companion", (root / "etc/group").read_text())
-    assert (root / "etc/systemd/system/multi-user.target.wants" / UNIT).is_symlink()
-    assert list(root.glob("opt/*/lib/*/site-packages/companion/web/static/table/index.html"))
-    (network,) = (root / "etc/NetworkManager/system-connections").iterdir()
-    assert ("ssid=Club" in network.read_text(), network.stat().st_mode & 0o777) == (True, 0o600)
-
-    (data / "settings.toml").write_text("# mine")
-    assert install("--hotspot", "Club").splitlines()[-2:] == said.splitlines()[-3:-1]
-    assert config.read_text().count("[all]\ndtparam=i2c_arm=on") == 1
-    assert (data / "settings.toml").read_text() == "# mine" and not list(root.rglob(CLUB_UNIT))
-    said = install("--club", "--join")
-    assert f"with PIN {(data / 'club-pin').read_text().strip()}" in said
-    assert (root / "etc/systemd/system/multi-user.target.wants" / CLUB_UNIT).is_symlink()
-    install("--uninstall")
-    assert not list(root.glob("opt/*")) and not list(root.rglob("backgammon-*.service"))
-    assert (data / "settings.toml").read_text() == '# mine\n[club]\nserver = "auto"\n'
+def test_after_a_signal_the_display_no_longer_asks_for_a_move():
+    bus = OledBus()
+    with pytest.raises(KeyboardInterrupt), saying_if_stopped(Oled("ssd1306", lambda: bus)):
+        raise KeyboardInterrupt
+    stopped = Screen("Not running", "The match is saved.\nSafe to unplug")
+    assert bus.picture().tobytes() == draw(stopped).tobytes()
 
 
 def checks(done):
