@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN = $(VENV)/bin
 
-.PHONY: demo test lint programs
+.PHONY: demo test lint vm-test programs
 
 demo: $(VENV)/installed
 	$(BIN)/companion demo --out demo
@@ -16,6 +16,10 @@ lint: $(VENV)/installed-dev node_modules/installed
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	$(BIN)/python -m tools.check_scripts
+
+# A benchmark of an hour or two, which needs root and is no part of CI. See docs/pi.md.
+vm-test: $(VENV)/installed-dev
+	$(BIN)/python -m tests.soaks.vm $(VM_OPTIONS)
 
 # What the tests run. Without one of them its tests skip, except in CI.
 programs:

@@ -1,0 +1,1 @@
+"""The installed box in a virtual machine."""

@@ -1,0 +1,258 @@
+"""What a club would do with the installed box. Each check goes on from the one before it."""
+
+from __future__ import annotations
+
+import io
+import json
+from random import Random
+from zipfile import ZipFile
+
+from companion.referee import facts
+from companion.referee.handlers import menu
+from companion.referee.reading import Seating
+from companion.referee.table import Phase, Table
+from companion.rules.position import START, Position
+from companion.screens.screen import Screen
+from companion.simulation.checkers import Checkers, Habits
+from companion.simulation.matches import demo_scene
+from companion.simulation.players import play_button
+from companion.simulation.tactics import sensible_play
+from companion.vision.pictures import to_jpeg
+from tests.soaks.vm.journal import DATA, UNIT, frame_for, frame_of, read_events
+from tests.soaks.vm.machine import HEADER, Machine, oled_frames, records
+
+INSTALLER = "/srv/source/systemd/install.sh"
+_SEATING_OF_A = Seating(light_home_corner=2)
+_SUDO = "cd /home/director && SUDO_UID=$(id -u director) SUDO_GID=$(id -g director) companion"
+_NOT_RUNNING = Screen("Not running", "The match is saved.\nSafe to unplug")
+_MAIN_THAT_FAILS = "import sys\ndef main():\n    if sys.argv[1] == 'run': {}"
+_OTHERS_RADIOS = b"[keyfile]\nunmanaged-devices=interface-name:wlan1;interface-name:wlan2\n"
+
+
+def _wait_for(machine: Machine, what: str, condition) -> Table:
+    """Until the stored table is so, and the display shows it."""
+
+    def reached() -> Table | None:
+        frames, events = oled_frames(machine.header), read_events(machine)
+        table = events[-1].after if events else None
+        return table if table and condition(table) and frames[-1:] == [frame_for(table)] else None
+
+    return machine.until(what, reached, 3)
+
+
+def _started(machine: Machine) -> None:
+    machine.until("a picture", lambda: any(map(any, oled_frames(machine.header))))
+    machine.run(f"systemctl start {UNIT}")
+
+
+def _logged(machine: Machine, text: str, times: int = 1) -> None:
+    command = f"journalctl -b -u {UNIT} -o cat"
+    machine.until(text, lambda: machine.run(command).count(text) >= times, 10)
+
+
+def _lay(machine: Machine, position: Position, seating: Seating) -> None:
+    scene = demo_scene(Random(1))
+    checkers = Checkers(scene.kit, Habits(), Random(1))
+    checkers.arrange(position, seating)
+    machine.run("mkdir -p /run/camera")
+    machine.put("/run/camera/board.jpg", to_jpeg(scene.picture(checkers.all(), [])))
+
+
+def _turn(machine: Machine, illegal_first: bool = False) -> None:
+    table = _wait_for(machine, "a roll", lambda table: table.phase is Phase.ROLLED)
+    button = play_button(table.player)
+    seating = _SEATING_OF_A.swapped() if table.player else _SEATING_OF_A
+    assert machine.levels(f"light_{button[-1]}")[-1] == 1, "the mover's light is off"
+    result = sensible_play(table.position, table.roll, Random(1))
+    if illegal_first:
+        mover = list(result.mover)  # and two checkers go back a point
+        mover[6], mover[7] = mover[6] - 2, mover[7] + 2
+        _lay(machine, Position(tuple(mover), result.opponent), seating)
+        machine.press(button)
+        _wait_for(machine, "the accusation", lambda table: table.phase is Phase.FLAGGED)
+        machine.until("three beeps", lambda: machine.levels("buzzer").count(1) >= 3)
+    _lay(machine, result, seating)
+    machine.press(button)
+    table = _wait_for(machine, "the verdict", lambda table: table.phase is Phase.TO_ROLL)
+    turn = table.game.turns[-1]
+    assert (turn.after, turn.standing.name) == (result, "LEGAL"), turn
+    machine.press(play_button(table.player))
+
+
+def turns_are_judged(machine: Machine) -> None:
+    _lay(machine, START, _SEATING_OF_A)
+    _started(machine)
+    table = _wait_for(machine, "the set-up", lambda table: table.phase is Phase.OPENING)
+    while table.phase is Phase.OPENING:
+        machine.press("play_a", "play_b")
+        drawn = table.dice_drawn
+        table = _wait_for(machine, "dice", lambda table, drawn=drawn: table.dice_drawn > drawn)
+    _turn(machine)
+    _turn(machine, illegal_first=True)
+
+
+def the_page_answers(machine: Machine) -> None:
+    table = _wait_for(machine, "a roll", lambda table: table.phase is Phase.ROLLED)
+    get = "busybox wget -qO- http://127.0.0.1:8080/api/"
+    assert json.loads(machine.run(get + "state"))["dice"] == [table.roll.high, table.roll.low]
+    machine.until("the list", lambda: b'"names"' in machine.attempt(get + "matches")[1], 5)
+
+
+def the_display_is_unplugged_and_comes_back(machine: Machine) -> None:
+    machine.run(f"echo 0 >{HEADER}/oled_plugged")
+    machine.press("pause")
+    _logged(machine, "the display has failed")
+    machine.run(f"sleep 2; echo 1 >{HEADER}/oled_plugged")
+    _wait_for(machine, "the menu", lambda table: table.question)
+    machine.press("pause")
+    _wait_for(machine, "the game", lambda table: not table.question)
+
+
+def the_camera_hangs_and_comes_back(machine: Machine) -> None:
+    machine.run("touch /run/camera/unplugged")
+    _wait_for(machine, "no camera", lambda table: not table.camera_working)
+    _logged(machine, "the camera hangs")
+    machine.run("rm /run/camera/unplugged")
+    _wait_for(machine, "the camera", lambda table: table.camera_working)
+    _turn(machine)
+
+
+def shut_down_switches_off_and_says_so(machine: Machine) -> None:
+    table = _wait_for(machine, "a roll", lambda table: table.phase is Phase.ROLLED)
+    assert machine.run(f"systemctl show -P NRestarts {UNIT}").strip() == "0"
+    labels = [choice.label for choice in menu.pause(table).choices]
+    for button in "pause", *["cube_a"] * labels.index("Shut down"):
+        machine.press(button)
+    before = _wait_for(machine, "Shut down", lambda t: t.choice == labels.index("Shut down"))
+    machine.press("play_a")
+    machine.until("the power to go", lambda: machine.off)
+    _, last = [record for record in records(machine.header) if record[0] == "I"][-1]
+    assert last[1:] == oled_frames(machine.header)[-1] != frame_for(before), "it was switched off"
+    assert any(last[1:]), "it was blanked"
+
+
+def a_webcam_and_a_colour_display_are_driven(machine: Machine) -> None:
+    machine.run(f"until touch {DATA}; do sleep 0.1; done")
+    settings = b'[camera]\nsource = "0"\nsize = "640x360"\n[display]\ndriver = "st7789"\n'
+    machine.put(f"{DATA}/settings.toml", settings)
+    machine.run(f"systemctl start {UNIT}")
+    sent = sum(len(data) for kind, data in records(machine.header) if kind == "S")
+    assert sent > 2 * 240 * 240 * 3, "no picture has followed the blank one"
+    _logged(machine, "camera 0 cannot be opened")
+    streaming = f"grep -q '/dev/video0$' /proc/$(systemctl show -P MainPID {UNIT})/maps"
+    driver = "/sys/bus/platform/drivers/vivid"
+    machine.run("modprobe vivid node_types=1 num_inputs=1 input_types=0")
+    machine.until("the webcam", lambda: machine.attempt(streaming)[0] == 0, 5)
+    machine.run(f"sleep 1; echo vivid.0 >{driver}/unbind")
+    _logged(machine, "camera 0 has stopped")
+    machine.run(f"echo vivid.0 >{driver}/bind")
+    machine.until("the webcam", lambda: machine.attempt(streaming)[0] == 0, 5)
+    assert machine.run(f"systemctl show -P NRestarts {UNIT}").strip() == "0"
+
+
+def sudo_companion_works_in_a_closed_home_folder(machine: Machine) -> None:
+    machine.run(f"systemctl stop {UNIT}; sed -i /size/d {DATA}/settings.toml")
+    machine.run(f"({_SUDO} export --out match.mat)")
+    assert "Game 1" in machine.run("runuser -u director cat /home/director/match.mat")
+    _, said = machine.attempt(f"({_SUDO} doctor --wait 0 --report report.zip)")
+    print(said.decode())
+    for words in "1920x1080 pixels", "cannot be detected", "no press seen", "Wrote /home/director":
+        assert words in said.decode()
+    assert machine.run("stat -c %U /home/director/*").split() == ["director"] * 2
+    assert not machine.run(f"find {DATA} ! -user companion")
+    with ZipFile(io.BytesIO(machine.attempt("cat /home/director/report.zip")[1])) as report:
+        texts = {name: report.read(name) for name in report.namelist()}
+    assert b"the camera hangs" in texts["log.txt"], "the log of the boot before is lost"
+    assert "camera.jpg" in texts and any(name.startswith("pictures/") for name in texts)
+    assert not any(machine.run(f"cat {DATA}/pin").strip().encode() in t for t in texts.values())
+    machine.run(f"cp /srv/source/systemd/settings.toml {DATA}/settings.toml; sync")
+
+
+def _stored(machine: Machine) -> list[facts.Fact]:
+    return [event.fact for event in read_events(machine)]
+
+
+def an_upgrade_that_cannot_start_is_undone(machine: Machine) -> None:
+    machine.run(f"until touch {DATA}; do sleep 0.1; done")
+    machine.put(f"{DATA}/settings.toml", b'[camera]\nsource = "0"\n')
+    _started(machine)
+    before, version = _stored(machine), machine.run(f"readlink /opt/{UNIT}")
+    machine.run("rm -rf /srv/bad; cp -a /srv/source /srv/bad")
+    spoil = f"open('{DATA}/journal.sqlite3', 'w').write('a new format'); raise SystemExit(1)\n"
+    machine.put("/srv/bad/companion/cli/__init__.py", _MAIN_THAT_FAILS.format(spoil).encode())
+    status, said = machine.attempt("/srv/bad/systemd/install.sh")
+    print(said.decode())
+    assert status == 1 and b"4 of 4" in said and b"old version is still in use" in said
+    assert oled_frames(machine.header)[-1] == frame_of(_NOT_RUNNING)
+    machine.run(f"systemctl start {UNIT}")
+    assert machine.run(f"readlink /opt/{UNIT}") == version
+    assert _stored(machine)[: len(before)] == before
+    _wait_for(machine, "the match", lambda table: table.phase is Phase.ROLLED)
+
+
+def an_upgrade_keeps_the_match(machine: Machine) -> None:
+    before, version = _stored(machine), machine.run(f"readlink /opt/{UNIT}")
+    pin = machine.run(f"cat {DATA}/pin").strip()
+    machine.put("/etc/NetworkManager/conf.d/others.conf", _OTHERS_RADIOS)
+    machine.run("modprobe mac80211_hwsim radios=3 && systemctl start NetworkManager")
+    said = machine.run(f"{INSTALLER} --hotspot Table --country gb")
+    print(said)
+    assert f"PIN is {pin}" in said and machine.run(f"readlink /opt/{UNIT}") != version
+    assert _stored(machine)[: len(before)] == before
+    _wait_for(machine, "the match", lambda table: table.phase is Phase.ROLLED)
+    assert "country GB" in machine.run("iw reg get")
+    machine.run(f"systemctl stop {UNIT}; sync")  # it would only slow what follows
+
+
+def the_hotspot_gives_way_to_the_clubs_network(machine: Machine) -> None:
+    """The machine has three radios: the box's, the club's router, and a phone."""
+
+    def connected_to(name: str) -> None:
+        command = "nmcli -g GENERAL.STATE,GENERAL.CONNECTION device show wlan0"
+        machine.until(name, lambda: machine.run(command).split()[1:] == ["(connected)", name], 5)
+
+    def supplicant(radio: str, network: str) -> None:
+        machine.put(f"/run/{radio}.conf", f"network={{\n{network}\n}}\n".encode())
+        machine.run(f"wpa_supplicant -B -i {radio} -c /run/{radio}.conf -P /run/{radio}.pid")
+
+    name = "Caf\N{LATIN SMALL LETTER E WITH ACUTE}: club"
+    machine.run(
+        f"nmcli connection add type wifi con-name club ssid '{name}' ipv4.method manual "
+        "ipv4.addresses 192.168.7.2/24 wifi-sec.key-mgmt wpa-psk wifi-sec.psk backgammon"
+    )
+    connected_to(UNIT)
+    password = machine.run(f"nmcli -s -g 802-11-wireless-security.psk connection show {UNIT}")
+    supplicant("wlan2", f'ssid="Table"\npsk="{password.strip()}"')
+    machine.until(
+        "the phone", lambda: "authorized:\tyes" in machine.run("iw wlan0 station dump"), 5
+    )
+    router = f'ssid="{name}"\nmode=2\nfrequency=2437\nkey_mgmt=WPA-PSK\nproto=RSN\npairwise=CCMP'
+    supplicant("wlan1", router + '\npsk="backgammon"')
+    machine.until("the router", lambda: "channel 6" in machine.run("iw wlan1 info"), 5)
+    machine.run("systemctl start backgammon-hotspot")
+    assert "Table" in machine.run("iw wlan2 link"), "the phone was cut off"
+    machine.run("kill $(cat /run/wlan2.pid)")
+    connected_to("club")  # by the timer
+    machine.run("kill $(cat /run/wlan1.pid)")
+    connected_to(UNIT)
+
+
+# Each list is one boot.
+BOOTS = {
+    "table": [
+        turns_are_judged,
+        the_page_answers,
+        the_display_is_unplugged_and_comes_back,
+        the_camera_hangs_and_comes_back,
+        shut_down_switches_off_and_says_so,
+    ],
+    "parts": [
+        a_webcam_and_a_colour_display_are_driven,
+        sudo_companion_works_in_a_closed_home_folder,
+    ],
+    "upgrades": [
+        an_upgrade_that_cannot_start_is_undone,
+        an_upgrade_keeps_the_match,
+        the_hotspot_gives_way_to_the_clubs_network,
+    ],
+}
