@@ -20,6 +20,7 @@ from companion.rules.position import BAR, CHECKERS, HOME, OFF, Side
 Odds = NDArray[np.float64]
 
 FULL_ROW = 5  # from here on, players may stack a second layer
+_MOST_UNCOUNTED = 3  # checkers that a stack may hold beyond the record's
 _PHANTOM, _PHANTOM_ON_BAR = 0.0002, 0.004
 _LINGERED = 0.00005  # it has gone, and a phantom has taken its place
 _UNSEEN, _UNSEEN_AGAIN = 0.02, 0.1
@@ -95,6 +96,9 @@ def _point_odds(place: Place, colour: Colour, held: int | None) -> Odds:
         if place.rest_unchanged and not (place.unchanged or screened or spare):
             # A missed checker would have to lie just where the network saw one a turn ago.
             unseen *= _MOVED_UNNOTICED
+        # Not seeing again what could not be seen before is no news, unless its stack has gone.
+        unstacked = place.earlier[colour] >= FULL_ROW
+        again = _UNSEEN if unstacked else _UNSEEN_AGAIN
         misreads = _Misreads(
             unseen,
             # What was wrongly seen here last turn, a cup or a die, may well be here still.
@@ -103,8 +107,7 @@ def _point_odds(place: Place, colour: Colour, held: int | None) -> Odds:
             missing=unseen,
             lingered=_LINGERED,
             spare=spare,
-            # Not seeing again what could not be seen before is no news.
-            still_hidden=1 if screened or seen == place.earlier[colour] else _UNSEEN_AGAIN,
+            still_hidden=1 if screened or seen == place.earlier[colour] else again,
         )
     odds = _place_odds(place, colour, misreads)
     if place.earlier is not None and held <= place.earlier[colour] and not screened:
@@ -167,10 +170,17 @@ class Evidence:
         ]
         return cls(np.maximum(rows, _FLOOR))
 
-    def ignoring(self, points: list[int]) -> Evidence:
-        """With any count on those points as good as any other."""
+    def miscounted(
+        self, reading: Reading, seating: Seating, before: Side, points: list[int]
+    ) -> Evidence:
+        """If the second layers on those points held more or fewer than `before` says."""
         odds = self.odds.copy()
-        odds[points] = 1
+        for point in points:
+            place, recorded = reading.places[seating.place(point)], before[point]
+            for held in range(FULL_ROW, min(recorded + _MOST_UNCOUNTED, CHECKERS) + 1):
+                true = _COUNTS + held - recorded
+                row = _point_odds(place, seating.colour, held)[true.clip(0, CHECKERS)]
+                odds[point] = np.maximum(odds[point], row * (true >= 0))
         return Evidence(odds)
 
     def of(self, sides: NDArray[np.intp]) -> Odds:

@@ -24,6 +24,7 @@ from companion.referee.judging.sighting import (
     looks_jumbled,
     unconfirmed,
     unseen_changes,
+    with_other_bars,
 )
 from companion.referee.reading import BAR_PLACE, Reading, Seating
 from companion.rules.faults import Fault, find_fault
@@ -211,8 +212,11 @@ def _stack_could_explain(case: _Case) -> bool:
     """Whether a legal play fits, if the record has a second layer miscounted."""
     sighting, before, seen, doubtful = case.sighting, case.before, case.seen, case.doubtful
     own, other = (
-        evidence.ignoring(
-            [p for p in range(1, BAR) if side[p] + (seat.place(p) in doubtful) > FULL_ROW]
+        evidence.miscounted(
+            sighting.reading,
+            seat,
+            side,
+            [p for p in range(1, BAR) if side[p] + (seat.place(p) in doubtful) > FULL_ROW],
         )
         for evidence, seat, side in zip(
             (sighting.mover, sighting.opponent),
@@ -225,6 +229,14 @@ def _stack_could_explain(case: _Case) -> bool:
     legal = (own.of(sides[:, 0]) * other.of(sides[:, 1])).max()
     as_seen = own.of(np.array(seen.mover)) * other.of(np.array(seen.opponent))
     return bool(legal > as_seen * _STACK_EXPLAINS_FROM)
+
+
+def _bar_could_explain(case: _Case) -> bool:
+    """Whether a legal play fits, if the record has too many checkers on the bar, or too few."""
+    reading, seating = case.sighting.reading, case.sighting.seating
+    others = with_other_bars(case.before, seating, case.doubtful)
+    cases = (_Case(o, case.roll, Sighting(reading, seating, o), frozenset()) for o in others)
+    return any(other.legal_share >= _ILLEGAL_BELOW for other in cases)
 
 
 def _accusation(case: _Case) -> Judgement:
@@ -252,7 +264,9 @@ def _accusation(case: _Case) -> Judgement:
         doubtful=(doubtful & sighting.full_rows()) | sighting.unsettled(seen),
         seen_otherwise=lookalikes(sighting, before, seen)[:_MOST_RIVALS],
     )
-    if unproven or concerned & (doubtful - stacks) or _stack_could_explain(case):
+    if unproven or concerned & (doubtful - stacks - {BAR_PLACE}) or _stack_could_explain(case):
+        return judgement
+    if BAR_PLACE in concerned & doubtful and _bar_could_explain(case):
         return judgement
     seen = as_meant(before, seen, case.roll)
     fault = find_fault(before, seen, case.roll) or fault

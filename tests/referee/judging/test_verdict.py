@@ -214,3 +214,36 @@ def test_a_covered_point_that_the_play_needs_is_to_be_uncovered():
     reading = altered(without(PLAYED, 5, 2), p5={"covered": True}, p8={}, p6={})
     judgement = judge(OPEN, Roll(3, 1), reading, SEAT)
     assert (judgement.result, judgement.reason) == (PLAYED, "Uncover the 5 point")
+
+
+ON_BAR = Position.of({25: 1, 13: 4, 8: 3, 6: 4}, {24: 2, 13: 4, 11: 2, 8: 3, 6: 4})
+
+
+@pytest.mark.parametrize(
+    ("steps", "verdict"),
+    [([(25, 22)], "illegal"), ([(13, 10), (6, 5)], "unsure")],
+    ids=["a die unplayed, whatever is on the bar", "legal if the bar was empty"],
+)
+def test_a_doubt_about_the_bar_excuses_only_what_it_could_explain(steps, verdict):
+    shown, beside = after(ON_BAR, *steps), without(ON_BAR, 25)
+    reading = reading_of(without(shown, 25, shown.mover[25]), SEAT, beside)
+    assert judge(ON_BAR, Roll(3, 1), reading, SEAT).verdict == "illegal"
+    assert judge(ON_BAR, Roll(3, 1), reading, SEAT, frozenset({SEAT.place(25)})).verdict == verdict
+
+
+def test_a_second_layer_does_not_excuse_checkers_that_have_plainly_left_its_point():
+    before = Position.of({3: 6, 1: 6}, {6: 4})
+    shown = after(before, (3, 0), (1, 0), (1, 0), (1, 0))
+    judgement = judged(before, Roll(4, 4), shown, without(without(before, 3), 1))
+    assert judgement.verdict is Verdict.ILLEGAL
+
+
+@given(st.integers(5, 9), st.integers(6, 7), rolls, seeds)
+def test_a_stack_that_the_record_has_miscounted_accuses_nobody(true, recorded, roll, seed):
+    def with_stack(count):
+        return Position.of({5: 2, 4: 2, 3: count, 2: 1}, {6: 4})
+
+    result = Random(seed).choice(list(legal_results(with_stack(true), roll)))
+    shown = without(result, 3, max(result.mover[3] - 5, 0))
+    judgement = judged(with_stack(recorded), roll, shown, with_stack(5))
+    assert judgement.verdict is not Verdict.ILLEGAL
