@@ -135,8 +135,20 @@ def test_nobody_is_accused_over_a_throw_that_was_called_cocked():
     assert desk.table.flag is None and Standing.ILLEGAL not in standings(desk)
 
 
+@pytest.mark.parametrize(
+    ("recorded", "hidden", "flagged"), [(False, 1, True), (False, 4, False), (True, 1, False)]
+)
+def test_moving_both_colours_is_flagged_only_where_no_turn_can_have_been_missed(
+    recorded, hidden, flagged
+):
+    desk = b_to_roll(recorded=recorded)
+    see(desk, LEGAL, thrown(6, 5))
+    see(desk, after(by_b((24, 13)), (13, 8)), hidden=hidden)
+    assert (desk.table.flag is not None) == flagged
+
+
 def test_nobody_is_accused_across_a_pause_in_the_recording():
-    desk = b_to_roll()
+    desk = b_to_roll(recorded=True)
     see(desk, LEGAL, thrown(6, 5))
     later = by_b((13, 10), (13, 9), before=after(by_b((24, 13)), (13, 9), (13, 11)))
     see(desk, later, hidden=0.2)

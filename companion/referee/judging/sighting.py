@@ -130,6 +130,11 @@ def hidden_change(sighting: Sighting, before: Position, result: Position) -> lis
     return [point for point in points if result.mover[point] > sighting.visible[0][point]]
 
 
+def hit_places(sighting: Sighting, before: Position, result: Position) -> set[int]:
+    hit = (p for p in range(1, BAR) if result.opponent[p] < before.opponent[p])
+    return set(map(sighting.seatings[1].place, hit))
+
+
 def in_full_view(sighting: Sighting, before: Position, result: Position) -> bool:
     bars = zip(sighting.visible, (result.mover, result.opponent), strict=True)
     return (

@@ -19,6 +19,7 @@ from companion.referee.judging.sighting import (
     blurred_places,
     disturbed_stack,
     hidden_change,
+    hit_places,
     in_full_view,
     lookalikes,
     looks_jumbled,
@@ -119,6 +120,8 @@ class _Case:
         self.misreads = sighting.misreads_needed(self.result)
         self.jumbled = looks_jumbled(sighting.reading, sighting.seating, before)
         self.lingering = doubtful & unconfirmed(sighting, self.result)
+        if beside[best] and doubtful & hit_places(sighting, before, self.result):
+            self.lingering |= {BAR_PLACE}  # a blot that was never there is not on the bar either
         self.outweighs = self.share >= _LEGAL_FROM and self.misreads <= _MISREADS_IF_LEGAL
         # A play made in full view is not doubted for what else a second layer might be hiding.
         self.in_view = self.share >= _LEGAL_FROM * self.legal_share and in_full_view(

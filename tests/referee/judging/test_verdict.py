@@ -247,3 +247,15 @@ def test_a_stack_that_the_record_has_miscounted_accuses_nobody(true, recorded, r
     shown = without(result, 3, max(result.mover[3] - 5, 0))
     judgement = judged(with_stack(recorded), roll, shown, with_stack(5))
     assert judgement.verdict is not Verdict.ILLEGAL
+
+
+@pytest.mark.parametrize("blot_in_doubt", [True, False])
+def test_the_doubt_about_a_blot_that_is_hit_unseen_goes_with_it_to_the_bar(blot_in_doubt):
+    before = Position.of({8: 2, 6: 4}, {20: 1, 6: 4})
+    shown = Position.of({8: 1, 6: 3, 5: 2}, {6: 4})
+    doubtful = frozenset({SEAT.place(5)} if blot_in_doubt else ())
+    judgement = judge(before, Roll(3, 1), reading_of(shown, SEAT, before), SEAT, doubtful)
+    assert (judgement.result.opponent[25], SEAT.place(25) in judgement.doubtful) == (
+        1,
+        blot_in_doubt,
+    )

@@ -22,6 +22,7 @@ WRONG_STARTER = 0.5  # the higher opening die lay on the other player's right
 
 # Moves.
 ILLEGAL = 6.0  # under THROW_IGNORED + UNSEEN_TURN, so that no illegal move is explained away
+BOTH_SIDES_MOVED = 7.0  # in a blink, at a live table: just under a turn unseen in that time
 UNEXPLAINED = 9.0  # no legal play fits, and nobody can be accused: any legal story is better
 EACH_STRAY_CHECKER = 1.5  # for the latter, beyond the first two
 CORRECTED = 1.5  # a move is made again, while its dice lie or because it was illegal

@@ -77,7 +77,11 @@ def _unconfirmed(history: History, before: Position) -> frozenset[int]:
     return frozenset(places)
 
 
-def _may_accuse(history: History, judgement: Judgement, still: Still) -> bool:
+def _no_turn_missed(still: Still, recorded: bool) -> bool:
+    return not recorded and still.hidden < costs.TIME_FOR_A_TURN
+
+
+def _may_accuse(history: History, judgement: Judgement, still: Still, recorded: bool) -> bool:
     """Whether the position before, the roll and the position after are all sure."""
     throw, before, seen = history.throw, history.position, judgement.seen
     assert throw is not None and before is not None
@@ -93,10 +97,10 @@ def _may_accuse(history: History, judgement: Judgement, still: Still) -> bool:
     moved = _carried(before.mover, seen.mover), _carried(before.opponent, seen.opponent)
     if not moved[0] or sum(moved) > _MOST_MOVED:
         return False  # it may have been the other player's turn, or no move at all
-    if throw.lying_among(still.reading.dice) == 2:
+    if throw.lying_among(still.reading.dice) == 2 or _no_turn_missed(still, recorded):
         return True
-    # The dice are gone, and so more turns may have passed, even ones with no move. A camera that
-    # was paused shows no gap, so a change too large for a slip is doubted in any case.
+    # The dice are gone, and so more turns may have passed, even ones with no move. A recording
+    # that was paused shows no gap, so a change too large for a slip is doubted in any case.
     dice = next(iter(throw.rolls())).dice
     surplus = pips(before.mover) - pips(seen.mover) - sum(dice)
     if moved[1] > 1 or ((moved[1] or before.opponent[BAR]) and surplus > _LARGEST_MISCOUNT):
@@ -136,7 +140,9 @@ def earlier_moves(history: History, fit: Fit, still: Still) -> Iterator[History]
         yield _played(history, roll, result, standing, still.time, cost)
 
 
-def moves_shown(history: History, fit: Fit, still: Still, room: float) -> Iterator[History]:
+def moves_shown(
+    history: History, fit: Fit, still: Still, room: float, recorded: bool
+) -> Iterator[History]:
     """The likeliest plays of the throw, and what the still shows if that is none of them.
 
     Nothing is worked out that would cost more than there is `room` for.
@@ -159,13 +165,14 @@ def moves_shown(history: History, fit: Fit, still: Still, room: float) -> Iterat
     seen = judgement.seen if judgement else seen
     if fit.jumbled or seen.win or room <= costs.ILLEGAL or seen in legal_results(before, roll):
         return
-    accused = judgement is not None and _may_accuse(history, judgement, still)
+    accused = judgement is not None and _may_accuse(history, judgement, still, recorded)
     own, other = _carried(before.mover, seen.mover), _carried(before.opponent, seen.opponent)
     cost = costs.UNEXPLAINED + costs.EACH_STRAY_CHECKER * max(own + other - 2, 0)
     # Once the dice are gone, the opponent's checkers may have moved in a turn that was missed.
-    if accused:
-        plain = throw.lying_among(still.reading.dice) or not other
-        cost = costs.ILLEGAL if plain else costs.UNEXPLAINED
+    if accused and (throw.lying_among(still.reading.dice) or not other):
+        cost = costs.ILLEGAL
+    elif accused:
+        cost = costs.BOTH_SIDES_MOVED if _no_turn_missed(still, recorded) else costs.UNEXPLAINED
     standing = Standing.ILLEGAL if accused else Standing.UNSEEN
     for shown in seen, *(judgement.seen_otherwise if judgement else ()):
         if shown not in legal_results(before, roll):

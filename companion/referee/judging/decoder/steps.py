@@ -100,7 +100,7 @@ class Steps:
 
     def _moves(self, history: History) -> Iterator[History]:
         room = self._limits.most + self._limits.floor - history.cost
-        return moves_shown(history, self._fit, self._still, room)
+        return moves_shown(history, self._fit, self._still, room, self._terms.dice.recorded)
 
     def _read_again(self, history: History) -> History:
         seen, throw = self._still.throw, history.throw
