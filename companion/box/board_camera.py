@@ -63,7 +63,9 @@ class BoardCamera:
     @property
     def view(self) -> View | None:
         watcher, frame = self.watcher, self._frame
-        return frame and View(frame.picture, watcher.observation, watcher.advice, self._streaming)
+        if frame is None:
+            return None
+        return View(frame.picture, watcher.observation, watcher.advice, self._streaming)
 
     def learn_from(self, fact: facts.Fact, before: Table) -> None:
         """A verified turn's picture teaches the board's profile. No other turn's does."""
