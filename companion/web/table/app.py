@@ -59,8 +59,14 @@ def make_app(
     app.include_router(session_routes(access, virtual is not None), prefix="/api")
     records = RecordsLink(folder, access, bridge.started)
     app.router.routes.append(Route("/api/matches{rest:path}", records, methods=["GET", "POST"]))
-    # The records take a second or so to start, which a real table's visitor is spared.
-    app.add_middleware(Pace, access=access, on_first=None if virtual else records.start)
+
+    def start_records() -> bool:
+        """That takes a second, which a real table's visitor is spared. The table starts first."""
+        if running := bridge.running:
+            records.start()
+        return running
+
+    app.add_middleware(Pace, access=access, prepare=None if virtual else start_records)
     guarded = [director_routes.routes(bridge, buttons)]
     for router in [*guarded, _virtual_routes(virtual)] if virtual else guarded:
         app.include_router(router, prefix="/api", dependencies=[Depends(access.require_director)])

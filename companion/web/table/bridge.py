@@ -70,9 +70,13 @@ class Bridge:
     def close(self) -> None:
         self._subscribers.close()
 
+    @property
+    def running(self) -> bool:
+        return self._published is not None
+
     async def started(self) -> None:
         """Waits until the journal is open and the table runs, unless that waits for a person."""
-        while self._published is None:
+        while not self.running:
             if self.screen:
                 raise HTTPException(503, f"{self.screen.title}: see the Live tab")
             await asyncio.sleep(0.02)

@@ -20,11 +20,11 @@ _LARGE = 1 << 16
 class Pace:
     """Requests wait their turn while the server's thread is over its share. The director's do not.
 
-    `on_first` is called when the first request comes.
+    `prepare` is called as each request comes, until it returns True.
     """
 
-    def __init__(self, app: ASGIApp, access: Access, on_first: Callable[[], object] | None) -> None:
-        self._app, self._access, self._on_first = app, access, on_first
+    def __init__(self, app: ASGIApp, access: Access, prepare: Callable[[], bool] | None) -> None:
+        self._app, self._access, self._prepare = app, access, prepare
         self._lock, self._credit = asyncio.Lock(), _BURST
         self._at, self._used = time.monotonic(), time.thread_time()
 
@@ -42,9 +42,8 @@ class Pace:
                 await self._turn()
             await send(message)
 
-        if self._on_first:
-            call, self._on_first = self._on_first, None
-            call()
+        if self._prepare and self._prepare():
+            self._prepare = None
         if self._access.is_director(Request(scope)):
             await self._app(scope, receive, send)
         else:
