@@ -4,9 +4,11 @@ from __future__ import annotations
 
 import hashlib
 import logging
+import os
 import threading
+import time
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -19,8 +21,9 @@ from companion.rules.match import Match
 from companion.storage.files import write_whole
 
 DEPTHS = range(4)
-_VERSION = 1
+_ENDING = "-ply.v1.json"
 _MOST_WAITING = 50
+_TIME_STEP = 2  # seconds within which a folder may change again and keep its time
 _ANALYSIS, _MATCH = TypeAdapter(Analysis), TypeAdapter(Match)
 _log = logging.getLogger(__name__)
 
@@ -45,13 +48,29 @@ class Analyses:
     """Those in a data folder. The files can be deleted at any time."""
 
     def __init__(self, data: Path) -> None:
-        self._data = data
+        self.folder = data / "analyses"
         self._jobs: dict[str, Job] = {}
         self._waiting: deque[str] = deque()
         self._lock = threading.Lock()
+        self._listed: tuple[float | None, Mapping[str, int]] = None, {}
 
     def _path(self, key: str, plies: int) -> Path:
-        return self._data / "analyses" / f"{key}-{plies}-ply.v{_VERSION}.json"
+        return self.folder / f"{key}-{plies}{_ENDING}"
+
+    def depths(self) -> Mapping[str, int]:
+        """That of the deepest one kept, for each key."""
+        found: dict[str, int] = {}
+        with suppress(OSError):
+            (listed_as_of, listed), changed = self._listed, self.folder.stat().st_mtime
+            if changed == listed_as_of:
+                return listed
+            settled = time.time() - changed > _TIME_STEP
+            names = os.listdir(self.folder)  # noqa: PTH208 - many times quicker than paths
+            for depth in DEPTHS:
+                ending = f"-{depth}{_ENDING}"
+                found |= {n.removesuffix(ending): depth for n in names if n.endswith(ending)}
+            self._listed = changed if settled else None, found
+        return found
 
     def kept(self, match: Match, plies: int | None = None) -> Analysis | None:
         """The one at that depth, or else the deepest."""
@@ -59,8 +78,11 @@ class Analyses:
 
     def kept_as(self, key: str, plies: int | None = None) -> Analysis | None:
         for depth in reversed(DEPTHS) if plies is None else [plies]:
-            with suppress(OSError, ValidationError):
-                return _ANALYSIS.validate_json(self._path(key, depth).read_bytes())
+            with suppress(OSError):
+                try:
+                    return _ANALYSIS.validate_json(self._path(key, depth).read_bytes())
+                except ValidationError:
+                    self._path(key, depth).unlink()  # so that it is not taken for one that is kept
         return None
 
     def made(
@@ -82,8 +104,11 @@ class Analyses:
         return self._jobs.get(key_of(match))
 
     def is_waiting(self, key: str) -> bool:
+        return key in self.waiting()
+
+    def waiting(self) -> set[str]:
         with self._lock:
-            return key in self._waiting
+            return {*self._waiting}
 
     def request(self, match: Match, plies: int) -> None:
         key = key_of(match)

@@ -1,7 +1,7 @@
 """The club's web application, and the round of chores that keeps it current."""
 
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Self
 
 from fastapi import Depends, FastAPI, Response
@@ -75,11 +75,10 @@ def make_app(
     return app
 
 
-def _work_ahead(club: Snapshot) -> None:
-    club.work_ahead()
-    for name in history.season_names(club)[:1]:
-        results_page.season(club, name)
-        sheets.results(club, history.season_draws(club, name))
+def _prepare_exports(club: Snapshot, events: Iterable[int]) -> None:
+    for number in events:
+        results_page.event(club, number)
+        sheets.results(club, [number])
 
 
 class ClubServer:
@@ -88,7 +87,10 @@ class ClubServer:
     def __init__(self, club: RunningClub, pin: str, address: str) -> None:
         self.registry, self._updates = BoxRegistry(club), ClubStream(club)
         self._club = club
-        _work_ahead(club.snapshot)
+        (now := club.snapshot).work_ahead()
+        this, *earlier = [history.season_draws(now, n) for n in history.season_names(now)] or [{}]
+        _prepare_exports(now, this)
+        self._unprepared = [number for season in reversed(earlier) for number in season]
         self._updates.gather()
         app = make_app(club, self.registry, self._updates, pin, lambda: self.web.url)
         self.web: Server = Server(app, self._updates, address)
@@ -100,6 +102,10 @@ class ClubServer:
         except StorageError as error:
             _log.error("%s", error)
         self._updates.gather()
+        # One at a time, since years of them would hold up the start for seconds.
+        if self._unprepared:
+            now = self._club.snapshot
+            _prepare_exports(now, now.draws.keys() & {self._unprepared.pop()})
 
     def __enter__(self) -> Self:
         return self

@@ -1,21 +1,25 @@
 """Analysing the club's records, and a player's PR over time. Anyone may use these."""
 
+import math
 from dataclasses import dataclass
 from functools import lru_cache
 
 from fastapi import APIRouter
 
+from companion.club.server.record_index import RecordIndex
 from companion.club.server.running_club import RunningClub
+from companion.club.server.snapshot import Snapshot
 from companion.errors import AnalysisError
 from companion.matchfiles import gnubg
 from companion.rules.match import Match
-from companion.storage.analyses import Analyses, key_of
+from companion.storage.analyses import Analyses
 from companion.web.club import member_views
 from companion.web.club.models import PlayerMatch
 from companion.web.common.analysis_routes import analysis_routes
 from companion.web.common.routes import Number
 
 _AT_ONCE = 20  # of one player's matches, so that others still find room in the queue
+_READING = 0.04  # seconds that one request may spend on records which are not in the index
 
 
 @dataclass(frozen=True)
@@ -29,72 +33,59 @@ class MatchPerformance:
 
 @dataclass(frozen=True)
 class PlayerPerformance:
-    """`pr` is over all the decisions in `matches`, which are those analysed, the oldest first."""
+    """`pr` is over all the decisions in `matches`, which are those analysed, the oldest first.
+
+    `unread` records are in no other count. Asking again goes on with them.
+    """
 
     available: bool
     pr: float | None
     matches: list[MatchPerformance]
     waiting: int
     unanalysed: int
-
-
-@dataclass(frozen=True)
-class _Recorded:
-    """`members` are in the order of the record's columns; none if its names were not booked."""
-
-    key: str
-    members: tuple[int, ...]
+    unread: int
 
 
 def routes(club: RunningClub) -> APIRouter:
     router, analyses = APIRouter(), Analyses(club.folder)
+    index = RecordIndex(club, analyses)
 
     def record(ticket: str) -> Match:
         """A table sends a record only once its match has ended."""
         with club.reading() as store:
             return store.record(ticket)
 
-    @lru_cache(maxsize=10_000)  # a player's page is drawn again at every result
-    def recorded(ticket: str) -> _Recorded:
-        with club.reading() as store:
-            match, booked = store.record(ticket), store.ticket(ticket)
-        members = dict(zip(booked.booking.names, booked.pair, strict=True)) if booked else {}
-        known = members.keys() == {*match.names} and any(game.turns for game in match.games)
-        return _Recorded(key_of(match), tuple(members[name] for name in match.names if known))
-
-    def played(member: int) -> dict[str, PlayerMatch]:
-        matches = member_views.player(club.snapshot, member)["matches"]
-        return {
-            ticket: match
-            for match in matches
-            if (ticket := match["record"]) and member in recorded(ticket).members
-        }
+    @lru_cache(maxsize=8)  # a page asks again and again while records are unread
+    def played(now: Snapshot, member: int) -> dict[str, PlayerMatch]:
+        matches = member_views.player(now, member)["matches"]
+        return {ticket: match for match in matches if (ticket := match["record"])}
 
     @router.get("/members/{number}/performance")
     def performance(number: Number) -> PlayerPerformance:
-        found, waiting, matches = [], 0, played(number)
-        for ticket, match in matches.items():
-            key, side = recorded(ticket).key, recorded(ticket).members.index(number)
-            queued = analyses.is_waiting(key)  # first, since it leaves the queue once it is kept
-            if analysis := analyses.kept_as(key):
-                own, date, opponent = (
-                    analysis.players[side],
-                    str(match["date"]),
-                    match["opponent_name"],
-                )
-                found.append(MatchPerformance(ticket, date, opponent, own.pr, own.decisions))
-            else:
-                waiting += queued
+        queued = analyses.waiting()  # first, since one leaves the queue once it is kept
+        read = index.look_up([*(matches := played(club.snapshot, number))], _READING)
+        own, found = [entry for entry in read if number in entry.members], []
+        for entry in (entry for entry in own if entry.figures):
+            match, figures = matches[entry.ticket], entry.figures[entry.members.index(number)]
+            date, opponent = str(match["date"]), match["opponent_name"]
+            found.append(MatchPerformance(entry.ticket, date, opponent, *figures))
+        waiting = sum(entry.key in queued for entry in own if not entry.figures)
         decisions = sum(match.decisions for match in found)
-        pr = sum(m.pr * m.decisions for m in found) / decisions if decisions else None
-        available, unanalysed = gnubg.find_gnubg() is not None, len(matches) - len(found) - waiting
-        return PlayerPerformance(available, pr and round(pr, 2), found, waiting, unanalysed)
+        return PlayerPerformance(
+            available=gnubg.find_gnubg() is not None,
+            pr=round(sum(m.pr * m.decisions for m in found) / decisions, 2) if decisions else None,
+            matches=found,
+            waiting=waiting,
+            unanalysed=len(own) - len(found) - waiting,
+            unread=len(matches) - len(read),
+        )
 
     @router.post("/members/{number}/performance")
     def analyse_matches(number: Number) -> None:
         if gnubg.find_gnubg() is None:
             raise AnalysisError(gnubg.HOW_TO_INSTALL)
-        due = [ticket for ticket in played(number) if not analyses.kept_as(recorded(ticket).key)]
+        read = index.look_up([*played(club.snapshot, number)], math.inf)
+        due = [entry.ticket for entry in read if number in entry.members and not entry.figures]
         for ticket in due[-_AT_ONCE:]:
             analyses.request(record(ticket), plies=0)
 

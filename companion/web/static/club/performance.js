@@ -7,6 +7,7 @@ import { drawGraph } from "./graph.js";
 import { button, card, hint, plural } from "./parts.js";
 
 const ASK_EVERY = 2000;
+const READ_EVERY = 100;
 
 /** @param {PlayerPerformance["matches"]} matches */
 function graph(matches) {
@@ -32,7 +33,7 @@ export async function performanceCard(member) {
 
   async function refresh() {
     /** @type {PlayerPerformance} */
-    const { available, pr, matches, waiting, unanalysed } = await api(path);
+    const { available, pr, matches, waiting, unanalysed, unread } = await api(path);
     const dates = [...new Set([matches[0]?.date, matches.at(-1)?.date])].join(" to ");
     const lines = [
       pr !== null && graph(matches),
@@ -41,7 +42,9 @@ export async function performanceCard(member) {
           `${plural(matches.length, "record")} analysed by GNU Backgammon, ${dates}. Lower is better.`,
         ),
       waiting > 0 && hint(`Analysing: ${waiting} to go.`),
+      unread > 0 && hint(`Reading ${plural(unread, "earlier record")}.`),
       !waiting &&
+        !unread &&
         unanalysed > 0 &&
         available &&
         button(`Analyse ${plural(unanalysed, "record")}`, analyse),
@@ -52,7 +55,8 @@ export async function performanceCard(member) {
     holder.replaceChildren(
       lines.length ? card(pr === null ? "PR" : `PR ${pr.toFixed(1)}`, ...lines) : "",
     );
-    if (waiting) setTimeout(() => holder.isConnected && refresh(), ASK_EVERY);
+    const pause = unread ? READ_EVERY : ASK_EVERY;
+    if (waiting || unread) setTimeout(() => holder.isConnected && refresh(), pause);
   }
 
   await refresh();
