@@ -89,8 +89,10 @@ class Event:
     def went_on(self, player: int, flight: Flight, number: int) -> bool:
         """Whether the player was still there after that round, as a later match shows."""
         if self.plan.format is EventFormat.SWISS:
-            return any(player in pair for pairs in self.pairings[number:] for pair in pairs)
-        if not self.plan.format.has_bracket or flight is Flight.GROUP:
+            # A walkover may end its round, and so being paired in the next one shows nothing.
+            if any(player in pair for pairs in self.pairings[number + 1 :] for pair in pairs):
+                return True
+        elif not self.plan.format.has_bracket or flight is Flight.GROUP:
             return False  # its matches have no order
         own = (o.key.split(".") for o in self.outcomes if player in (o.winner, o.loser))
         return any((_STAGES[name], int(n)) > (_STAGES[flight], number) for name, n, _ in own)

@@ -105,18 +105,20 @@ def test_no_title_is_won_without_play_wherever_the_event_is_ended(kind):
 
 @every_kind
 def test_two_players_who_leave_before_their_match_win_nothing_by_it(kind):
-    for step in steps(kind)[::5]:
-        for fixture in step.after.due[:1]:
-            event, (one, other) = step.after.event, fixture.pair
-            set_aside = {*event.outcomes} - counted(step.after)
-            if set_aside or event.went_on(other, fixture.flight, fixture.round):
-                continue  # a correction has opened an old match again
+    void = 0
+    for _, _, _, draw in steps(kind)[::5]:
+        for fixture in draw.due[:1]:
+            event, (one, other) = draw.event, fixture.pair
             after = Draw(entries.withdrawn(entries.withdrawn(event, one), other))
             left = after.fixtures.get(fixture.key)
-            # In a Swiss, the first to go may end the round, with the other still there.
-            if left and left.pair == fixture.pair and after.event.pairings == event.pairings:
-                assert (left.how, left.winner, left.loser) == ("void", BYE, BYE)
-            assert not after.plan.format.has_bracket or after.winner not in fixture.pair
+            won_by_it = left and left.how == "walkover" and left.winner in fixture.pair
+            if won_by_it or (after.plan.format.has_bracket and after.winner in fixture.pair):
+                # Only a correction opens a match after which the draw had gone on already.
+                later = event.went_on(other, fixture.flight, fixture.round)
+                assert later or counted(after) > counted(draw)
+                assert {*event.outcomes} - counted(draw) or event.pairings[fixture.round :]
+            void += bool(left and left.how == "void")
+    assert void > 20
 
 
 @every_kind
@@ -132,9 +134,11 @@ def test_a_withdrawal_a_late_entry_and_an_ending_are_undone_by_their_opposites(k
             undone = entries.withdrawn(after.event, player)
             assert undone == before.event
         elif act == "leave" and player in after.event.withdrawn:
-            if counted(after) != counted(before):
-                continue  # the walkover brought back a result that had been set aside, which stays
             undone = entries.entered(after.event, player)
+            if counted(after) != counted(before):
+                # The walkover brought back a result that had been set aside, which stays.
+                assert counted(after) <= counted(Draw(undone)) and player not in undone.withdrawn
+                continue
             assert (shown(Draw(undone)), undone.withdrawn) == (
                 shown(before),
                 before.event.withdrawn,
@@ -233,6 +237,13 @@ def test_ending_a_swiss_in_its_first_round_does_not_crown_the_bye():
     assert Draw(acts.ended(event, True)).honours == {}
     ended = Draw(acts.ended(won(event, 2, 4), True))
     assert (ended.standings[0].player, ended.winner, ended.standings[1].wins) == (2, 2, 0)
+
+
+def test_two_leavers_win_nothing_from_the_last_match_of_a_swiss_round():
+    event = won(won(drawn(6, "swiss", seeded=True), 1, 4), 2, 5)
+    both = Draw(entries.withdrawn(entries.withdrawn(event, 3), 6))
+    assert both.fixtures["main.1.3"].how == "void"
+    assert [row.wins for row in both.standings if row.player in (3, 6)] == [0, 0]
 
 
 def test_someone_who_comes_back_to_a_swiss_leaves_earlier_walkovers_standing():
