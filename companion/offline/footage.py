@@ -29,6 +29,7 @@ _SMOOTH = 20  # frames a second from which those that no other depends on need n
 _LONGEST_SIDE = 2304  # pixels; more adds time and memory, and nothing to the reading
 _AHEAD = 8  # pictures
 _CUT_OFF_BY = 2.0  # seconds short of the stated length
+_NEAR = 1.0  # seconds
 _LARGEST_INDEX = 10_000_000
 
 
@@ -174,6 +175,15 @@ def _folder(path: Path) -> Iterator[tuple[float, Array]]:
     return ((number, load_picture(file)) for number, file in enumerate(pictures_in(path), 1))
 
 
+def _frames_towards(video: InputContainer, time: float) -> Iterator[av.VideoFrame]:
+    """Until that time is near, only the frames that others depend on are decoded."""
+    stream = video.streams.video[0]
+    for packet in video.demux(stream):
+        far = packet.pts is not None and packet.pts * (stream.time_base or 0) < time - _NEAR
+        stream.codec_context.skip_frame = "NONREF" if far else "DEFAULT"
+        yield from (frame for frame in packet.decode() if isinstance(frame, av.VideoFrame))
+
+
 class TurnTimes(BaseModel):
     before: float
     after: float
@@ -201,7 +211,7 @@ class VideoIndex(BaseModel):
             video.streams.video[0].thread_type = "AUTO"
             time += _first_time(video)
             video.seek(int(time * av.time_base))
-            for found in video.decode(video=0):
+            for found in _frames_towards(video, time):
                 if found.pts is None or found.time >= time - 0.01:
                     break
         if found is None:
