@@ -19,6 +19,11 @@ _ZIP, _OLD_EXCEL = b"PK\3\4", b"\xd0\xcf\x11\xe0"
 # What a spreadsheet would take for a formula, a number, a date or a truth value.
 _NOT_TEXT = re.compile(r"[=+\-@'#(.\d\uff1d\uff0b\uff0d\uff20]|(true|false|\w{3,9}[ -]?\d+)$", re.I)
 
+# A list that was typed, as in a message: "3. Ann Lee (1612)".
+_BULLET = re.compile(r"\A(\d{1,3}[.)]|[-*\u2022\u2013]) ")
+_RATED = re.compile(r"(.*?[^\W\d]\.?)[ :\u2013-]+\(?([12]\d{3}(?:\.\d+)?)\)?")
+_RULE = re.compile(r"[-=_:+]{3,}|")
+
 
 class Row(NamedTuple):
     line: int
@@ -38,7 +43,7 @@ def _text_rows(text: str, delimiter: str) -> list[Row]:
     try:
         for row in reader:
             cells = [_unguarded(one_line(cell)) for cell in row]
-            if any(cells) and not row[0].startswith(("# ", "```")):
+            if not (all(map(_RULE.fullmatch, cells)) or row[0].startswith(("# ", "```"))):
                 rows.append(Row(start, cells))
             start = reader.line_num + 1
     except csv.Error as error:
@@ -47,6 +52,21 @@ def _text_rows(text: str, delimiter: str) -> list[Row]:
         line = rows[-1].line if rows else 1
         raise ClubError(f"line {line} opens a quotation mark that is not closed")
     return rows
+
+
+def _typed(rows: list[Row]) -> list[Row]:
+    """One column may have numbers or bullets before most of its names, and ratings after them."""
+    if any(len(row.cells) > 1 for row in rows):
+        return rows
+    texts, most = [row.cells[0] for row in rows], max(len(rows) // 2, 1)
+    if sum(bool(_BULLET.match(text)) for text in texts) > most:
+        texts = [_BULLET.sub("", text) for text in texts]
+    cells, rated = [[text] for text in texts], [_RATED.fullmatch(text) for text in texts]
+    if len({found[1] for found in rated if found}) > most:
+        cells = [[*f.groups()] if f else [text, ""] for f, text in zip(rated, texts, strict=True)]
+        if texts[0].lower().endswith(" rating"):
+            cells[0] = texts[0].rsplit(" ", 1)
+    return [Row(row.line, own) for row, own in zip(rows, cells, strict=True)]
 
 
 def _as_text(value: object) -> str:
@@ -89,7 +109,8 @@ def readings(data: bytes) -> list[list[Row]]:
     for delimiter in dict.fromkeys(usual + "\t;,|"):
         with suppress(ClubError):
             found.append(_text_rows(text, delimiter))
-    return found or [_text_rows(text, usual)]
+    likeliest, *others = found or [_text_rows(text, usual)]
+    return [_typed(likeliest), *others]
 
 
 def write_csv(rows: Iterable[Sequence[object]]) -> bytes:

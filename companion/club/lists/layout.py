@@ -53,7 +53,8 @@ _AND = "(,|and|und|et|en|y|e|i|a|ve|и)?"
 _HEADINGS = {
     Column.REVERSED: (f"({_LAST}|{_NAME}),({_FIRST}|{_NAME})|({_LAST}){_AND}({_FIRST})",),
     Column.NAME: (
-        f"(full|display|vollstandiger|{_PLAYER}|{_MEMBER})?s?({_NAME})(complet[oa]?)?",
+        f"(whatis)?(your)?(full|real|display|vollstandiger|{_PLAYER}|{_MEMBER})?s?({_NAME})"
+        "(complet[oa]?)?",
         f"({_FIRST}|{_LAST}|{_NAME}){_AND}({_FIRST}|{_LAST})|({_NAME})(of|du|des|del)({_PLAYER})s?",
         _PLAYER,
         _MEMBER,

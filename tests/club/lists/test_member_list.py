@@ -194,3 +194,23 @@ def test_any_text_is_read_or_refused(text):
         assert all(name and 100 <= rating <= 4000 for name, rating, _ in read(text))
     except ClubError as error:
         assert "\n" not in str(error)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Ann Lee 1612.5\nBo Ek 1488\nCy Du\n",
+        "1. Ann Lee (1612.5)\n2. Bo Ek (1488)\n3. Cy Du\n",
+        "Name      Rating\n----------------\nAnn Lee   1612.5\nBo Ek     1488\nCy Du     1500\n",
+        "- Ann Lee - 1612.5\n- Bo Ek: 1488\n- Cy Du\n",
+        "| Name | Rating |\n|---|---:|\n| Ann Lee | 1612.5 |\n| Bo Ek | 1488 |\n| Cy Du | |\n",
+        "Username,Real name,Rating\nann,Ann Lee,1612.5\nbo,Bo Ek,1488\ncy,Cy Du,\n",
+        "Your name,Phone,Rating\nAnn Lee,0123,1612.5\nBo Ek,0456,1488\nCy Du,0789,\n",
+    ],
+)
+def test_a_list_may_be_typed_as_in_a_message_or_come_from_a_form(text):
+    assert read(text) == [("Ann Lee", 1612.5, 0), ("Bo Ek", 1488, 0), ("Cy Du", 1500, 0)]
+
+
+def test_numbers_that_tell_names_apart_are_no_ratings():
+    assert [name for name, *_ in read("Guest 1001\nGuest 1002\n")] == ["Guest 1001", "Guest 1002"]
