@@ -3,6 +3,7 @@
 python -m tools.long_session [ROUNDS]
 
 Each spectator follows the stream, and asks for every public page in turn without a pause.
+A third box is empty but for one finished match, which is analysed deeply while the table plays.
 """
 
 from __future__ import annotations
@@ -20,7 +21,7 @@ import time
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, nullcontext, suppress
-from itertools import cycle, islice
+from itertools import cycle, islice, product
 from multiprocessing.sharedctypes import Synchronized
 from pathlib import Path
 from random import Random
@@ -34,6 +35,7 @@ from companion.storage.archive import JOURNAL, Archive
 from companion.vision.pictures import save_picture
 from tests.support.frames import drawn_start
 from tests.support.long_session import fill
+from tests.support.true_match import true_match
 from tests.support.virtual_table import VirtualTable
 
 GAMES, SPECTATORS, TURNS = 500, 50, 12
@@ -153,39 +155,56 @@ def _start(folder: Path, camera: Path, crowded: bool) -> float:
     return seconds
 
 
-def _round(made: Path, camera: Path, crowded: bool, seed: int) -> Iterator[tuple[str, float]]:
+@contextmanager
+def _crowded(table: VirtualTable) -> Iterator[None]:
+    with _spectators(table.url) as answered:
+        began = time.perf_counter()
+        yield
+        print(f"{answered.value / (time.perf_counter() - began):.0f} pages a second")
+
+
+@contextmanager
+def _analysing(table: VirtualTable) -> Iterator[None]:
+    table.post("matches/2/analysis", plies=2)
+    yield
+    progress = table.director.get("matches/2/analysis/progress").json()
+    assert progress["done"] is not None, "the analysis did not last"
+
+
+def _round(made: Path, camera: Path, seed: int) -> Iterator[tuple[str, float]]:
     folder = shutil.copytree(made, made.with_name("live"))
     os.sync()
-    yield "start", _start(folder, camera, crowded)
+    yield "start", _start(folder, camera, crowded=made.name == "long")
     with _table(folder) as table:
         _timed(table, "GET", "matches")
-        with _spectators(table.url) if crowded else nullcontext() as answered:
-            began = time.perf_counter()
+        with {"empty": nullcontext, "long": _crowded, "analysing": _analysing}[made.name](table):
             yield from _play(table, folder, Random(seed))
             yield "ending the session", _timed(table, "POST", "match")
-            if crowded:
-                print(f"{answered.value / (time.perf_counter() - began):.0f} pages a second")
     shutil.rmtree(folder)
 
 
 def main(rounds: int) -> None:
     with tempfile.TemporaryDirectory() as scratch:
-        camera, empty, long = (Path(scratch) / name for name in ("camera", "empty", "long"))
-        camera.mkdir()
+        (camera := Path(scratch) / "camera").mkdir()
         save_picture(camera / "start.jpg", drawn_start())
-        for folder, games, different in (empty, 0, 1), (long, GAMES, 25):
-            with Archive(folder) as archive:
+        boxes = {"empty": (0, 1), "long": (GAMES, 25), "analysing": (0, 1)}
+        for box, games in boxes.items():
+            with Archive(Path(scratch) / box) as archive:
                 archive.open()
-                fill(archive, games, different)
-        found = defaultdict(lambda: ([], []))
-        for seed in range(rounds):
-            for crowded, folder in enumerate((empty, long)):
-                for name, seconds in _round(folder, camera, bool(crowded), seed):
-                    found[name][crowded].append(seconds * 1000)
-    print(f"Load average {os.getloadavg()[1]:.1f}. Median (longest) in ms: empty box; long session")
-    for name, (few, many) in found.items():
-        both = (f"{median(times):.1f} ({max(times):.0f})" for times in (few, many))
-        print(f"{name}: {'; '.join(both)}; {median(many) / median(few):.2f} times")
+                fill(archive, *games)
+                if box == "analysing":
+                    archive.journal.store(true_match(1, games=10, turns=50))
+        found = defaultdict(lambda: defaultdict(list))
+        for seed, box in product(range(rounds), boxes):
+            for name, seconds in _round(Path(scratch) / box, camera, seed):
+                found[name][box].append(seconds * 1000)
+    print(
+        f"Load average {os.getloadavg()[1]:.1f}. Median (longest) in ms, and ratio to empty"
+    )
+    for name, by_box in found.items():
+        for box, times in by_box.items():
+            ratio = median(times) / median(by_box["empty"])
+            print(f"{name}, {box}: {median(times):.1f} ({max(times):.0f}); {ratio:.2f} times")
 
 
 if __name__ == "__main__":
