@@ -8,6 +8,7 @@ from tests.club.lists.test_member_list import workbook
 from tests.club.server.test_tables import booked, play_on
 from tests.club.test_pages import enter, tap
 from tests.support.browsing import look, visit
+from tests.support.club_process import until
 
 SMALL_TARGETS = """[...document.querySelectorAll('a, button, summary, .check')]
   .filter(node => node.checkVisibility() && node.getBoundingClientRect().height < 43.5)
@@ -230,3 +231,52 @@ def test_the_tv_keeps_to_tonight_and_shows_the_live_boards(browser, club, proble
     expect(tv.locator(".honours .first")).to_be_visible()
     tv.clock.run_for(12_000)
     expect(tv.locator("#title")).to_have_text("Tonight")
+
+
+def test_the_director_takes_back_entries_shortens_the_matches_and_replaces_a_box(
+    browser, club, problems
+):
+    club.box()
+    club.start_event(["Ann", "Bob", "Cy", "Di", "Ed"], format="swiss")
+    club.post("members", name="Late")
+    club.post("events", name="Next year", date=str(date.today() + timedelta(days=400)))
+    drawn, desk = club.get("events/1"), director(browser, club, problems)
+    go(desk, "event/1")
+    desk.get_by_text("Late entries and withdrawals").click()
+    waiting = club.overview["next"][0]["names"][0]
+    for name, said in (waiting, "walkover"), ("Late", "v Late"):
+        for _ in range(2):
+            desk.get_by_role("checkbox", name=name).click()
+            expect(desk.locator(".changes")).to_contain_text(said)
+            check(desk, "director-entry")
+            tap(desk, "Confirm")
+            expect(desk.get_by_role("dialog")).to_have_count(0)
+            undo = club.get("events/1")
+            expect(desk.locator(".rounds").get_by_text(said)).to_have_count(
+                sum(said in fixture["told"] for fixture in undo["fixtures"])
+            )
+        assert undo["fixtures"] == drawn["fixtures"]
+
+    tap(desk, "Change")
+    desk.get_by_label("Match length").fill("3")
+    tap(desk, "Save")
+    expect(desk.locator(".rounds .date", has_text="to 3")).to_have_count(2)
+
+    spare = club.box("Spare", approve=False)
+    go(desk, "director")
+    tap(desk, "Add a box")
+    desk.get_by_label("The code").fill(until(lambda: spare.code))
+    desk.get_by_label("The table's name").fill("TABLE 1")
+    tap(desk, "Approve")
+    expect(desk.locator(".changes")).to_contain_text("Table 1")
+    check(desk, "director-replace")
+    tap(desk, "Confirm")
+    booked(spare)
+
+    club.enter("main.1.2")
+    go(desk, "season")
+    expect(desk.get_by_role("heading", name=f"Season {date.today().year}")).to_be_visible()
+    check(desk, "director-season")
+    with desk.expect_download() as download:
+        desk.get_by_role("link", name="All results as CSV").click()
+    assert str(date.today()) in download.value.path().read_text(encoding="utf-8-sig")

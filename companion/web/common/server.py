@@ -25,7 +25,8 @@ class Streams(Protocol):
 
 def _is_news(record: logging.LogRecord) -> bool:
     """A request that is cut short by the server's stopping is no bug."""
-    return not (record.exc_info and isinstance(record.exc_info[1], asyncio.CancelledError))
+    cancelled = record.exc_info and isinstance(record.exc_info[1], asyncio.CancelledError)
+    return not (cancelled or str(record.msg).startswith("Cancel "))
 
 
 def configured(app: FastAPI) -> uvicorn.Config:
