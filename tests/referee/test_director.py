@@ -8,7 +8,7 @@ from companion.referee import facts, inputs
 from companion.referee.fold import fold
 from companion.rules import START, Roll
 from companion.rules.match import Player, Standing
-from companion.web.table.views import rulings
+from companion.web.table.rulings import rulings
 from tests.referee.test_match_play import clocked, refusal, take_turn
 from tests.referee.test_turns import ILLEGAL, opened, standings
 from tests.support.desk import Desk

@@ -18,12 +18,19 @@ from companion.rules import Roll, play_between
 from companion.rules.match import Standing
 from companion.rules.plays import legal_results
 from companion.vision.pictures import save_picture
-from tests.support.browsing import look, visit
+from tests.support.browsing import look, middle, visit
 from tests.support.true_match import DOUBLED_AT, true_match, with_entries, with_missed_turn
-from tests.web.test_table_pages import drag
 
 TRUE = true_match(4)
 FIRST, SECOND = (game.entries for game in TRUE.games)
+
+
+def drag(page, board, side, start, end):
+    page.locator(f'{board} [data-side="{side}"][data-own="{start}"]').last.hover()
+    page.mouse.down()
+    point = page.locator(f'{board} [data-point="{25 - end if side else end}"]')
+    page.mouse.move(*middle(point), steps=3)
+    page.mouse.up()
 
 
 def words(turn):

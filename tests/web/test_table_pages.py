@@ -1,121 +1,301 @@
-"""In Chromium, as a director with a phone and a TV in the room. SCREENSHOTS names a folder."""
+"""In Chromium, by touch at a phone's size. SCREENSHOTS names a folder."""
+
+import re
 
 from playwright.sync_api import expect
 
 from companion.matchfiles.check import check_file
+from companion.rules import START
 from companion.rules.match import Standing
 from companion.rules.plays import legal_results
-from tests.support.browsing import look, visit
+from tests.support.browsing import finger, look, middle, phone, slide_checker, tap, visit
+from tests.support.served_table import served_table
 from tests.support.virtual_table import virtual_table
 
-NAMES = "Zoë <b>Müller", "Bob"
+NAMES, MARKUP = ("Zoë Müller", "Bob"), "<b>Zoë"
 
 
-def drag(page, board, side, start, end):
-    checker = page.locator(f'{board} [data-side="{side}"][data-own="{start}"]').last
-    checker.hover()
-    page.mouse.down()
-    box = page.locator(f'{board} [data-point="{25 - end if side else end}"]').bounding_box()
-    page.mouse.move(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2, steps=3)
-    page.mouse.up()
+def problem_beside(page, label):
+    return page.locator("label:visible", has_text=label).get_by_role("alert")
 
 
-def press(page, button):
-    page.wait_for_timeout(600)
-    page.click(f'[data-press="{button}"]')
-
-
-def set_up(page, table):
-    page.get_by_role("button", name="Set-up").click()
-    page.get_by_label("PIN").fill("wrong!")
-    page.get_by_role("button", name="Unlock").click()
-    expect(page.get_by_role("alert")).to_have_text("Wrong PIN")
-    page.get_by_label("PIN").fill(table.pin)
-    page.get_by_role("button", name="Unlock").click()
-    expect(page.locator("#advice")).to_contain_text("15 light and 15 dark")
-    page.locator("#corners circle").first.hover()
-    box = page.locator("#corners circle").first.bounding_box()
-    page.mouse.down()
-    page.mouse.move(box["x"] + box["width"] / 2 + 5, box["y"] + box["height"] / 2 + 4)
-    page.mouse.up()
-    expect(page.get_by_role("alert")).to_have_text("The board is found there.")
-    page.get_by_role("textbox", name="Player A").fill(NAMES[0])
-    page.get_by_label("Length").fill("5")
-    page.get_by_label("Clock", exact=True).check()
-    look(page, "setup")
-    page.get_by_role("button", name="Start the match").click()
-    expect(page.locator("#players")).to_contain_text("Match to 5")
+def press_what_is_lit(page):
+    page.wait_for_timeout(600)  # a quicker repeat would be a reflex
+    page.locator("#live .primary:visible").first.tap()
 
 
 def play_legally(page, table):
-    position, roll, button = table.turn()
+    position, roll, _ = table.turn()
     side = table.state["player"]
-    steps = next(s for s in legal_results(position, roll).values() if not any(x.hit for x in s))
-    for start, end, _ in steps:
-        drag(page, "#virtual-board", side, start, end)
-    press(page, button)
-    expect(page.locator("#message")).to_contain_text("Legal")
-    press(page, f"play_{'ba'[side]}")
+    expect(page.locator("#virtual-board .pip")).to_have_count(roll.high + roll.low)
+    for start, end, _ in next(iter(legal_results(position, roll).values())):
+        slide_checker(page, "#virtual-board", side, start, end)
+    press_what_is_lit(page)
+    assert table.until(lambda state: state["player"] != side)["moves"][-1]["standing"] == "legal"
 
 
-def test_set_up_play_dispute_and_download(browser, tmp_path, gnubg):
+def open_by_following_the_line(page, table):
+    table.until(lambda state: state["phase"] == "opening")
+    while table.state["phase"] == "opening":
+        before = table.state
+        press_what_is_lit(page)
+        page.wait_for_timeout(1500 if before["real_dice"] else 200)
+
+
+def test_a_first_try_on_the_virtual_table(browser, tmp_path, gnubg):
     problems = []
     with virtual_table() as table:
-        phone = visit(browser, table.url, 390, 844, problems)
+        table.post("match", players=dict(zip("ab", NAMES, strict=True)), clock={"enabled": True})
+        page = phone(browser, f"{table.url}/#pin={table.pin}", problems, 360, 640)
         television = visit(browser, f"{table.url}/tv", 1920, 1080, problems)
-        set_up(phone, table)
-        table.open_game()
-        play_legally(phone, table)
-        position, _, button = table.turn()
+        expect(page.locator("#next")).to_have_text("Each player presses PLAY to roll one die.")
+        open_by_following_the_line(page, table)
         side = table.state["player"]
-        drag(phone, "#virtual-board", side, 6, 8)
-        press(phone, button)
-        for page in phone, television:
-            expect(page.locator("#message")).to_contain_text("6/8 moves backwards")
+        expect(page.locator("#virtual-board .die")).to_have_count(2)
+        expect(page.locator("#virtual-board .cube")).to_have_count(1)
+        expect(page.locator("#virtual-board .point-number")).to_have_count(24)
+        for own in 24, 19:  # by two taps, with a tick of the clock between them
+            point = page.locator(f'#virtual-board [data-point="{25 - own if side else own}"]')
+            page.touchscreen.tap(*middle(point))
+            page.wait_for_timeout(1100)
+        press_what_is_lit(page)
+        for said in page.locator("#next"), television.locator("#message"):
+            expect(said).to_contain_text("Illegal: The 19 point is closed.")
+            expect(said).to_contain_text("24/19.")
+        expect(page.locator("#virtual-board .marked")).to_have_attribute("data-marked", "19")
+        for part in "#virtual-board", "#buttons", "#hands":
+            expect(page.locator(part)).to_be_in_viewport(ratio=1)
         expect(television.locator("#players")).to_contain_text(NAMES[0])
-        look(phone, "virtual")
+        look(page, "virtual")
         look(television, "tv")
-        laptop = visit(browser, f"{table.url}/#pin={table.pin}", 1280, 800, problems)
-        expect(laptop.locator("#display")).to_have_js_property("naturalWidth", 128)
-        expect(laptop.locator("#buttons")).to_be_visible()
-        look(laptop, "laptop")
-
-        phone.get_by_role("button", name="Disputes").click()
-        expect(phone.locator("#dispute-reason")).to_have_text("6/8 moves backwards")
-        for when in "before", "after":
-            expect(phone.locator(f"#{when} img")).to_have_js_property("naturalWidth", 1280)
-        look(phone, "dispute")
-        phone.get_by_role("button", name="Let it stand").click()
+        tap(page, "Put the checkers back")
+        play_legally(page, table)
+        expect(page.locator("#next")).to_contain_text("press PLAY to roll, or CUBE to double")
+        press_what_is_lit(page)
+        table.turn()
+        slide_checker(page, "#virtual-board", 1 - side, 6, 8)
+        press_what_is_lit(page)
+        expect(page.locator("#next")).to_contain_text("6/8 moves backwards")
+        table.post("settle", stands=True)
         expect(television.locator("#moves .illegal")).to_be_visible()
-        phone.get_by_label("Reserve (m:ss)").fill("25:00")
-        phone.get_by_role("button", name="Set the clock").click()
-        expect(television.locator("#players")).to_contain_text("25:00")
-        phone.get_by_text("Set the position").click()
-        drag(phone, "#editor", side, 8, 6)
-        phone.get_by_role("button", name="Use this position").click()
-        expect(television.locator("#moves")).to_contain_text("position set")
-        assert table.state["board"][side] == list(position.mover)
 
         table.post("match")
-        phone.get_by_role("button", name="Matches").click()
-        phone.locator("#match-list a", has_text=NAMES[0]).last.click()
-        phone.get_by_label("Forward").click()
-        expect(phone.locator("#caption")).to_contain_text("illegal: 6/8 moves backwards")
-        phone.get_by_role("button", name="Analysis").click()
-        phone.get_by_role("button", name="Analyse", exact=True).click()
-        expect(phone.locator("#performance")).to_contain_text("Bob")
-        phone.get_by_role("button", name="Review").click()
-        for when in "before", "after":
-            expect(phone.locator(f"#{when} img")).to_have_js_property("naturalWidth", 1280)
-        look(phone, "review")
-        phone.get_by_role("button", name="It is right").click()
-        expect(phone.locator("#corrections")).to_contain_text("Game 1, turn 2: It is right")
-        phone.get_by_role("button", name="Moves").click()
-        with phone.expect_download() as download:
-            phone.get_by_role("link", name=".mat").click()
-        download.value.save_as(tmp_path / "match.mat")
-        phone.get_by_role("link", name="Every verdict's pictures").click()
-        expect(phone.locator("#rulings")).to_contain_text("6/8")
+        review_and_download(page, tmp_path / "match.mat")
     match = check_file(tmp_path / "match.mat").match
     assert [turn.standing for turn in match.games[0].turns] == [Standing.LEGAL, Standing.ILLEGAL]
     assert (match.names, problems) == (NAMES, [])
+
+
+def review_and_download(page, path):
+    tap(page, "Matches")
+    page.locator("#match-list a", has_text=NAMES[0]).last.tap()
+    page.get_by_label("Forward").tap()
+    expect(page.locator("#caption")).to_contain_text("illegal: 6/8 moves backwards")
+    tap(page, "Analysis")
+    page.reload()
+    tap(page, "Analyse")
+    expect(page.locator("#performance")).to_contain_text("Bob")
+    tap(page, "Review")
+    for when in "before", "after":
+        expect(page.locator(f"#{when} img")).to_have_js_property("naturalWidth", 1280)
+    look(page, "review")
+    tap(page, "It is right")
+    expect(page.locator("#corrections")).to_contain_text("Game 1, turn 2: It is right")
+    tap(page, "Moves")
+    with page.expect_download() as download:
+        page.get_by_role("link", name=".mat").tap()
+    download.value.save_as(path)
+    page.get_by_role("link", name="Every verdict's pictures").tap()
+    expect(page.locator("#rulings")).to_contain_text("6/8")
+
+
+def test_the_virtual_table_with_real_dice_and_cube(browser):
+    problems = []
+    with virtual_table() as table:
+        page = phone(browser, f"{table.url}/#pin={table.pin}&tab=new-match", problems)
+        expect(page.get_by_label("Length")).to_have_value("3")
+        page.get_by_role("combobox", name="Dice").select_option("real")
+        tap(page, "Start the match")
+        expect(page.locator("#next")).to_have_text("Throw the dice: one for each player.")
+        open_by_following_the_line(page, table)
+        look(page, "real-dice")
+        play_legally(page, table)
+        tap(page, "Double")
+        tap(page, "Take")
+        taker = 1 - table.state["player"]
+        table.until(lambda state: state["cube"] == {"value": 2, "owner": taker, "offer": None})
+        tap(page, "Throw the dice")
+        play_legally(page, table)
+        tap(page, "Double")
+        tap(page, "Pass")
+        assert table.until(lambda state: state["game"] == 2)["score"][taker] == 2
+    assert problems == []
+
+
+def test_players_set_up_their_own_match_without_the_pin(browser, tmp_path):
+    problems = []
+    with served_table(tmp_path, [3, 1]) as table:
+        table.show()
+        page = phone(browser, table.url, problems)
+        page.get_by_role("link", name="Choose names").tap()
+        expect(page.get_by_role("textbox", name="Player A")).to_have_value("Ann")
+        expect(page.locator("#rules")).to_be_hidden()
+        page.get_by_role("textbox", name="Player A").fill("")
+        page.get_by_label("Length").fill("5")
+        page.get_by_label("Clock", exact=True).tap()
+        page.get_by_label("Delay").fill("-1")
+        page.get_by_text("Start from a score").tap()
+        page.get_by_label("Bob has").fill("5")
+        tap(page, "Start the match")
+        expect(problem_beside(page, "Player A")).to_have_text("Give a name of 1 to 40 letters.")
+        expect(problem_beside(page, "Delay")).to_have_text("The delay is from 0 to 600 seconds.")
+        expect(problem_beside(page, "Bob has")).to_contain_text("from 0 to 4.")
+        look(page, "form-errors")
+        page.get_by_role("textbox", name="Player A").fill(NAMES[0])
+        page.get_by_label("Delay").fill("8")
+        page.get_by_label("Bob has").fill("2")
+        page.locator("#recent-b").get_by_role("button", name="Ann").tap()
+        page.get_by_label("Doubling cube").tap()
+        expect(page.get_by_role("alert")).to_have_count(0)
+        page.evaluate("scrollTo(0, 0)")
+        look(page, "new-match")
+        page.get_by_role("textbox", name="Player A").fill(MARKUP)
+        tap(page, "Start the match")
+        expect(page.locator("#players")).to_contain_text("Match to 5 · game 1 · no cube")
+        expect(page.locator("#players")).to_contain_text(MARKUP)
+        state = table.state
+        assert (state["names"], state["score"]) == ([MARKUP, "Ann"], [0, 2])
+        assert state["clock"]["delay"] == 8
+
+        table.open_game()
+        tap(page, "Matches")
+        expect(page.locator("#match-list")).to_contain_text(MARKUP)
+        tap(page, "New match")
+        page.reload()
+        expect(page.locator("#in-use")).to_be_visible()
+        expect(page.locator("#match-form")).to_be_hidden()
+        tap(page, "I am the director")
+        page.get_by_label("PIN").fill("wrong!")
+        tap(page, "Unlock")
+        expect(problem_beside(page, "PIN")).to_have_text("Wrong PIN.")
+        page.get_by_label("PIN").fill(table.pin)
+        tap(page, "Unlock")
+        expect(page.locator("#will-end")).to_be_visible()
+        page.get_by_text("The director's rules").tap()
+        page.get_by_label("An illegal move").select_option("silent")
+        tap(page, "Start the match")
+        table.until(lambda now: now["match"] > state["match"])
+        assert table.director.get("settings").json()["match"]["illegal_moves"] == "silent"
+
+        for delay in "soon", "-1", "601":
+            page.goto(f"{table.url}/tv?delay={delay}")
+            expect(page.locator("#message")).to_contain_text(f"“{delay}” cannot be used")
+    assert problems == []
+
+
+def checkers_on(page, board, side, point):
+    return page.locator(f'{board} [data-side="{side}"][data-own="{point}"]')
+
+
+def test_a_dispute_is_settled_while_play_goes_on(browser, tmp_path):
+    problems, dice = [], [3, 1, 6, 5, 4, 2]
+    with served_table(tmp_path, dice, clock={"enabled": True}) as table:
+        table.show()
+        table.open_game()
+        page = phone(browser, f"{table.url}/#pin={table.pin}", problems, height=844)
+        title, before = page.locator("#dispute-title"), page.locator("#before img")
+        tap(page, "Disputes")
+        page.get_by_text("Set the position").tap()
+        table.play((8, 5), (6, 5))
+        expect(title).to_have_text("Ann rolled 3-1 and played 8/5 6/5")
+        expect(before).to_have_js_property("naturalWidth", 1280)
+        first_picture, place = before.get_attribute("src"), middle(page.locator("#rewind"))
+        table.roll()
+        table.play((24, 19))
+        expect(page.locator("#newest")).to_have_text("Show the flagged move")
+        expect(title).to_contain_text("Ann rolled 3-1")
+        assert middle(page.locator("#rewind")) == place
+        expect(checkers_on(page, "#editor", 0, 5)).to_have_count(2)
+        page.reload()
+        expect(title).to_contain_text("Ann rolled 3-1")
+
+        tap(page, "Show the flagged move")
+        expect(page.locator("#dispute-reason")).to_have_text("Illegal: The 19 point is closed.")
+        expect(page.locator("#stand")).to_be_disabled()
+        expect(page.locator("#if-it-stands")).to_contain_text("both colours are on the 19 point")
+        table.play((19, 18), (13, 9))
+        expect(page.locator("#settled")).to_be_visible()
+        tap(page, "Show the flagged move")
+        expect(page.locator("#if-it-stands")).to_contain_text("Records 24/18 13/9,")
+        expect(page.locator("#after img")).to_have_js_property("naturalWidth", 1280)
+        expect(page.locator("#open-flag")).to_be_in_viewport(ratio=1)
+        look(page, "dispute")
+        tap(page, "Let it stand")
+        move = table.until(lambda state: len(state["moves"]) == 2)["moves"][1]
+        assert (move["text"], move["standing"]) == ("24/18 13/9", "illegal")
+
+        page.locator("#rulings button", has_text="8/5 6/5").tap()
+        tap(page, "Play this turn again")
+        expect(title).to_have_text("Put the board back like this. Ann plays 3-1 again.")
+        expect(before).to_have_attribute("src", first_picture)
+        expect(checkers_on(page, "#dispute-board", 0, 8)).to_have_count(3)
+        expect(page.locator("#restoring")).to_contain_text("differs at 16, 12, 8, 7, 6, 5, 1.")
+        expect(page.locator("#toast")).to_be_hidden()
+        look(page, "rewind")
+        table.show(START)
+        expect(page.locator("#restoring")).to_have_text("The board is right. Ann can play.")
+        table.press("play_a")  # the rewind paused the clock
+        table.until(lambda state: state["clock"]["running"] == 0)
+        table.play((24, 20))
+        assert table.until(lambda state: state["moves"])["moves"][0]["standing"] == "legal"
+
+        page.get_by_text("Set the position").tap()
+        expect(checkers_on(page, "#editor", 0, 20)).to_have_count(1)
+        slide_checker(page, "#editor", 0, 20, 21)
+        tap(page, "Use this position")
+        assert table.until(lambda state: state["board"][0][21])["board"][0][20] == 0
+        tap(page, "what the camera sees")
+        expect(checkers_on(page, "#editor", 0, 20)).to_have_count(1)
+        page.get_by_text("Adjust a clock").tap()
+        page.get_by_label("Reserve (m:ss)").fill("2:75")
+        tap(page, "Set the clock")
+        expect(problem_beside(page, "Reserve (m:ss)")).to_contain_text("Give minutes and seconds")
+        page.get_by_label("Reserve (m:ss)").fill("25:00")
+        tap(page, "Set the clock")
+        table.until(lambda state: state["clock"]["reserves"][0] == 1500)
+    assert problems == []
+
+
+def test_the_corners_are_set_by_touch_and_the_camera_is_shown_as_it_is(browser, tmp_path):
+    problems = []
+    with served_table(tmp_path) as table:
+        page = phone(browser, f"{table.url}/#pin={table.pin}&tab=setup", problems)
+        advice, handle = page.locator("#advice"), page.get_by_label("First corner")
+        expect(advice).to_contain_text("No picture from the camera")
+        table.show()
+        expect(advice).to_contain_text("The board is found15 light and 15 dark")
+        expect(page.locator("#camera")).to_have_js_property("naturalWidth", 1280)
+        x, y = home = middle(handle)
+        centre = middle(page.locator("#camera"))
+        astray = (x + centre[0]) / 2, (y + centre[1]) / 2 + 20
+        with finger(page, home, astray):
+            expect(page.locator("#magnifier")).to_be_in_viewport(ratio=1)
+        expect(page.locator("#magnifier")).to_be_hidden()
+        assert [round(at) for at in middle(handle)] == [round(at) for at in astray]
+        tap(page, "Use these corners")
+        expect(page.locator("#corner-form").get_by_role("alert")).to_be_visible()
+        with finger(page, astray, (x + 1, y + 1)):
+            expect(page.locator("#camera")).to_have_js_property("complete", True)
+            look(page, "corners")
+        tap(page, "Use these corners")
+        expect(page.locator("#toast")).to_have_text("The board is found at these corners.")
+
+        table.show(hand=True)
+        expect(advice).to_contain_text(re.compile("The board was refused.*hand"))
+        expect(page.locator("#toast")).to_be_hidden()
+        look(page, "refused")
+        table.box.picture = None
+        expect(advice).to_contain_text("The camera has stopped: check its cable.")
+        expect(page.locator("#camera")).to_be_hidden()
+        look(page, "dead")
+    assert problems == []

@@ -2,48 +2,28 @@
 
 from collections.abc import Callable
 from pathlib import Path
-from typing import Protocol
 
-from fastapi import APIRouter, Depends, FastAPI, Response
+from fastapi import Depends, FastAPI, Response
 from fastapi.responses import FileResponse
 from fastapi.staticfiles import StaticFiles
 from PIL import Image
 from starlette.routing import Route
 
-from companion.rules import Position
 from companion.web.common.access import Access
-from companion.web.common.match_views import board
 from companion.web.common.routes import PAGES, new_app, session_routes
-from companion.web.table import director_routes, public_routes
+from companion.web.table import (
+    camera_routes,
+    director_routes,
+    new_match_routes,
+    public_routes,
+    virtual_routes,
+)
 from companion.web.table.bridge import Bridge
-from companion.web.table.models import VirtualCheckers
 from companion.web.table.pace import Pace
 from companion.web.table.records_link import RecordsLink
 from hardware.buttons import RemoteButtons
 
 _PAGES = PAGES / "table"
-
-
-class MovableBoard(Protocol):
-    """A board in place of the camera's, whose checkers the page may move."""
-
-    position: Position
-
-    def lay(self, position: Position) -> None: ...
-
-
-def _virtual_routes(virtual: MovableBoard) -> APIRouter:
-    router = APIRouter()
-
-    @router.get("/virtual")
-    async def checkers() -> VirtualCheckers:
-        return {"board": board(virtual.position)}
-
-    @router.post("/virtual")
-    def lay(body: director_routes.Board) -> None:
-        virtual.lay(body.position)
-
-    return router
 
 
 def make_app(
@@ -52,10 +32,11 @@ def make_app(
     folder: Path,
     buttons: RemoteButtons,
     display: Callable[[], Image.Image],
-    virtual: MovableBoard | None = None,
+    virtual: virtual_routes.MovableBoard | None = None,
 ) -> FastAPI:
     app = new_app({}, {})
     app.include_router(public_routes.routes(bridge, display), prefix="/api")
+    app.include_router(new_match_routes.for_players(bridge), prefix="/api")
     app.include_router(session_routes(access, virtual is not None), prefix="/api")
     records = RecordsLink(folder, access, bridge.started)
     app.router.routes.append(Route("/api/matches{rest:path}", records, methods=["GET", "POST"]))
@@ -67,8 +48,12 @@ def make_app(
         return running
 
     app.add_middleware(Pace, access=access, prepare=None if virtual else start_records)
-    guarded = [director_routes.routes(bridge, buttons)]
-    for router in [*guarded, _virtual_routes(virtual)] if virtual else guarded:
+    guarded = [
+        director_routes.routes(bridge, buttons),
+        camera_routes.routes(bridge),
+        new_match_routes.for_director(bridge),
+    ]
+    for router in [*guarded, virtual_routes.routes(virtual)] if virtual else guarded:
         app.include_router(router, prefix="/api", dependencies=[Depends(access.require_director)])
 
     @app.get("/tv")

@@ -1,30 +1,19 @@
-"""The routes that need the director's PIN: every change, and every picture from the camera."""
+"""The director's hand in a match: the box's buttons, and the powers that players lack."""
 
-from typing import Annotated, Any
+from typing import Annotated
 
-import numpy as np
-from fastapi import APIRouter, HTTPException, Response
-from fastapi.concurrency import run_in_threadpool
+from fastapi import APIRouter, HTTPException
 from pydantic import BaseModel, Field
 
-from calibration.geometry import checked_corners
-from companion.box.board_camera import View
-from companion.box.match_terms import match_start
-from companion.box.service import Service
 from companion.referee import inputs
 from companion.referee.gestures import ButtonName
 from companion.rules import Position
 from companion.rules.match import Player
-from companion.settings import changed
-from companion.vision.overlay import draw_overlay
-from companion.vision.pictures import to_jpeg
 from companion.web.table.bridge import Bridge
-from companion.web.table.models import CameraView, UsualSettings
 from hardware.buttons import RemoteButtons
 
 _Side = Annotated[list[Annotated[int, Field(ge=0, le=15)]], Field(min_length=26, max_length=26)]
 _Face = Annotated[int, Field(ge=1, le=6)]
-_Pixel = Annotated[float, Field(gt=-1e5, lt=1e5)]
 
 
 class _Body(BaseModel, extra="forbid"):
@@ -34,16 +23,6 @@ class _Body(BaseModel, extra="forbid"):
 class PressBody(_Body):
     buttons: Annotated[set[ButtonName], Field(min_length=1, max_length=2)]
     held: bool = False
-
-
-class NewMatch(_Body):
-    players: dict[str, Any] = {}
-    match: dict[str, Any] = {}
-    clock: dict[str, Any] = {}
-
-
-class Corners(_Body):
-    corners: Annotated[list[tuple[_Pixel, _Pixel]], Field(min_length=4, max_length=4)]
 
 
 class SettleBody(_Body):
@@ -79,55 +58,9 @@ def routes(bridge: Bridge, buttons: RemoteButtons) -> APIRouter:
         if not await bridge.call(lambda service, now: service.tell(directive, now)):
             raise HTTPException(507, "the disk is full, so nothing was changed")
 
-    async def view() -> View:
-        if (seen := await bridge.call(lambda service, _: service.camera.view)) is None:
-            raise HTTPException(409, "the camera has sent no picture")
-        return seen
-
     @router.post("/press")
     async def press(body: PressBody) -> None:
         buttons.press(sorted(body.buttons), body.held)
-
-    @router.get("/settings")
-    async def settings() -> UsualSettings:
-        chosen = await bridge.call(lambda service, _: service.terms.settings)
-        usual = match_start(chosen)
-        given = chosen.model_dump()
-        match = given["match"] | {"length": usual.rules.length, "illegal_moves": usual.policy}
-        return {"players": given["players"], "match": match, "clock": given["clock"]}
-
-    @router.post("/match")
-    async def new_match(body: NewMatch) -> None:
-        def start(service: Service, now: float) -> None:
-            service.start_match(changed(service.terms.settings, body.model_dump()), now)
-
-        await bridge.call(start)
-
-    @router.get("/camera")
-    async def camera() -> CameraView:
-        seen = await view()
-        found = seen.observation
-        return {
-            "size": seen.picture.shape[1::-1],
-            "corners": found.lattice.picture_corners.round().tolist() if found else None,
-            "checkers": found.counts().sum(axis=0).tolist() if found else None,
-            "advice": seen.advice,
-        }
-
-    @router.get("/camera.jpg")
-    async def camera_picture() -> Response:
-        seen = await view()
-
-        def drawn() -> bytes:
-            found = seen.observation
-            return to_jpeg(draw_overlay(seen.picture, found) if found else seen.picture)
-
-        return Response(await run_in_threadpool(drawn), media_type="image/jpeg")
-
-    @router.post("/corners")
-    async def corners(body: Corners) -> None:
-        given = checked_corners(np.array(body.corners))
-        await bridge.call(lambda service, now: service.place_board(given, now))
 
     @router.post("/settle")
     async def settle(body: SettleBody) -> None:

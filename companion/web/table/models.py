@@ -1,6 +1,6 @@
 """The JSON that a table sends. The pages' scripts are type-checked against these."""
 
-from typing import Any
+from typing import Any, Literal, Required, TypeAlias
 
 from typing_extensions import TypedDict
 
@@ -10,10 +10,14 @@ from companion.referee.table import Phase
 from companion.rules.match import Player, Score
 from companion.web.common.models import Checkers, CubeView, Move, MoveDetails
 
+CameraStatus: TypeAlias = Literal["dead", "searching", "refused", "ready"]
+CubePlace: TypeAlias = Literal["away", "middle", "offered", "light", "dark"]
+
 
 class ClockView(TypedDict):
     delay: int
     reserves: tuple[int, ...]
+    running: Player | None
 
 
 class MessageView(TypedDict):
@@ -23,8 +27,19 @@ class MessageView(TypedDict):
 
 
 class FlagView(TypedDict):
+    """`play` is what was seen, and `if_overruled` what is recorded if the box is wrong."""
+
     reason: str
     points: tuple[int, ...]
+    play: str
+    arrows: list[tuple[int, int]]
+    cannot_stand: str | None
+    if_overruled: str
+
+
+class NextStep(TypedDict):
+    text: str
+    buttons: tuple[str, ...]
 
 
 class LiveState(TypedDict):
@@ -48,20 +63,34 @@ class LiveState(TypedDict):
     message: MessageView | None
     flag: FlagView | None
     moves: list[Move]
+    has_cube: bool
+    free: bool
+    next: NextStep
 
 
 class RulingView(MoveDetails, total=False):
-    """A verdict on a turn, or else what the `director` did."""
+    """A verdict on a turn, or else what the `director` did.
 
-    game: int
-    turn: int
-    can_rewind: bool
+    One that has `rewound` the game holds the turn to play again. `pictured` says which of `before`
+    and `after` have their pictures.
+    """
+
+    event: Required[int]
+    game: Required[int]
+    turn: Required[int]
+    can_rewind: Required[bool]
+    pictured: Required[list[Literal["before", "after"]]]
+    rewound: bool
     director: str
     player: Player
     text: str
     flagged: bool
     before: int | None
     after: int
+    light: Player
+    board_before: Checkers
+    arrows: list[tuple[int, int]]
+    points: tuple[int, ...]
 
 
 class Review(TypedDict):
@@ -92,12 +121,22 @@ class UsualSettings(TypedDict):
     clock: dict[str, Any]
 
 
+class OwnMatchOffer(UsualSettings):
+    recent_names: tuple[str, ...]
+
+
 class CameraView(TypedDict):
     size: tuple[int, ...]
     corners: list[tuple[float, float]] | None
     checkers: list[int] | None
     advice: str | None
+    status: CameraStatus
+    board: Checkers
 
 
 class VirtualCheckers(TypedDict):
+    """Each of the `dice` is its thrower, 0 for light and 1 for dark, and its face."""
+
     board: Checkers
+    dice: list[tuple[int, int]]
+    cube: CubePlace

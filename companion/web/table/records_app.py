@@ -19,7 +19,7 @@ from companion.errors import DamagedError
 from companion.storage.analyses import Analyses
 from companion.storage.child_process import follow_parent
 from companion.storage.journal import Summary
-from companion.storage.pictures import find_picture
+from companion.storage.pictures import find_picture, pictured_events
 from companion.web.common.access import NEEDS_PIN
 from companion.web.common.routes import Number, new_app
 from companion.web.common.server import configured
@@ -27,8 +27,8 @@ from companion.web.table import match_routes, review_routes
 from companion.web.table.kept_answers import KeptAnswers
 from companion.web.table.models import RulingView
 from companion.web.table.records_link import DIRECTOR_HEADER, SECRET_VARIABLE
+from companion.web.table.rulings import rulings
 from companion.web.table.stored_matches import StoredMatches
-from companion.web.table.views import rulings
 
 
 def verdict_routes(matches: StoredMatches) -> APIRouter:
@@ -36,7 +36,8 @@ def verdict_routes(matches: StoredMatches) -> APIRouter:
 
     @router.get("/matches/{number}/rulings")
     def match_rulings(number: Number) -> list[RulingView]:
-        return rulings(matches.history(number))
+        pictured = pictured_events(matches.folder / "pictures", number)
+        return rulings(matches.history(number), pictured)
 
     @router.get("/matches/{number}/pictures/{event}.jpg")
     def picture(number: Number, event: Number) -> Response:

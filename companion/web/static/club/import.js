@@ -4,6 +4,7 @@
 
 import { api, Refusal } from "./client.js";
 import { element } from "./common.js";
+import { inputOf } from "./dom.js";
 import { choice, filePicker, grid, hint, plural, sheet, tick } from "./parts.js";
 
 const LARGEST_LIST = 1e6;
@@ -51,8 +52,7 @@ async function importList(file) {
   const pickers = Object.entries(COLUMNS).map(([kind, label]) =>
     choice(label, kind, columns[kind] ?? 0, options),
   );
-  /** @type {HTMLSelectElement[]} */
-  const selects = pickers.map((picker) => picker.lastChild);
+  const selects = pickers.map((picker) => inputOf(picker));
   const chosen = () => selects.map(({ name, value }) => `${name}=${value}`).join("&");
   const summary = element("summary", "", "Choose the columns");
   const chooser = element("details", "", summary, element("div", "pair", ...pickers));
@@ -74,11 +74,11 @@ async function importList(file) {
     update.hidden = !differing;
     remove.hidden = !leftOver;
     update.replaceChildren(
-      update.firstChild,
+      inputOf(update),
       `Correct ${plural(differing, "member")} from this list`,
     );
     remove.replaceChildren(
-      remove.firstChild,
+      inputOf(remove),
       `Remove those whom the last import added and this list lacks: ${leftOver}`,
     );
     shown.replaceChildren(...preview(found));
@@ -99,7 +99,7 @@ async function importList(file) {
   }
   await look();
   sheet("Import a list", [chooser, shown, update, remove], "Import", () => {
-    const [updates, removes] = [update, remove].map((t) => !t.hidden && t.firstChild.checked);
+    const [updates, removes] = [update, remove].map((t) => !t.hidden && inputOf(t).checked);
     return api(`members/import?update=${updates}&remove=${removes}&${chosen()}`, file);
   });
 }

@@ -4,6 +4,7 @@
 
 import { api, say } from "./client.js";
 import { element } from "./common.js";
+import { inputOf } from "./dom.js";
 import { ask, button, field, hint, sheet } from "./parts.js";
 
 /** @param {PhoneLink} link */
@@ -24,7 +25,7 @@ export async function showLink(id) {
     say(`The old link of ${link.name} no longer works.`);
   };
   const address = field("Or send this link", "link", link.url, { readOnly: true });
-  address.lastChild.onfocus = () => address.lastChild.select();
+  inputOf(address).onfocus = () => inputOf(address).select();
   const parts = [qrCode(link), address, hint(`Whoever has it can act as ${link.name}.`)];
   const dialog = sheet(
     `The link of ${link.name}`,

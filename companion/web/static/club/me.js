@@ -4,6 +4,7 @@
 
 import { api, Refusal, redraw, say } from "./client.js";
 import { element } from "./common.js";
+import { inputOf } from "./dom.js";
 import { ask, button, card, choice, field, hint, link, row, sheet, tick } from "./parts.js";
 
 /**
@@ -42,7 +43,7 @@ export function headline(me) {
 /** @param {OwnMatch} match */
 function reportResult({ event, key, opponent, length, at_box: atBox }) {
   const sides = ["I won", `${opponent} won`].map((label) => tick(label, "winner", false, "radio"));
-  for (const side of sides) side.firstChild.required = true;
+  for (const side of sides) inputOf(side).required = true;
   const limits = { type: "number", min: 0, max: length - 1, inputMode: "numeric" };
   const points = field("Loser's points, if known", "points", "", limits);
   const parts = [
@@ -52,8 +53,8 @@ function reportResult({ event, key, opponent, length, at_box: atBox }) {
     hint(`It counts when ${opponent} confirms it.`),
   ];
   sheet(`Against ${opponent}, to ${length}`, parts, "Send", () => {
-    const given = points.lastChild.value;
-    const won = sides[0].firstChild.checked;
+    const given = inputOf(points).value;
+    const won = inputOf(sides[0]).checked;
     return send("result", { event, key, won, points: given === "" ? null : Number(given) });
   });
 }
@@ -112,8 +113,8 @@ function invite({ opponents }) {
   const parts = [who, length, hint("It is rated, and is called once your opponent accepts.")];
   sheet("A friendly match", parts, "Invite", () =>
     send("invite", {
-      opponent: Number(who.lastChild.value),
-      length: length.lastChild.valueAsNumber,
+      opponent: Number(inputOf(who).value),
+      length: inputOf(length).valueAsNumber,
     }),
   );
 }

@@ -4,6 +4,7 @@
 
 import { api } from "./client.js";
 import { element } from "./common.js";
+import { inputOf } from "./dom.js";
 import { card, hint, tick } from "./parts.js";
 import { nameSearch } from "./search.js";
 
@@ -16,7 +17,7 @@ import { nameSearch } from "./search.js";
 export function ticks(members, isTicked, set) {
   return members.map((member) => {
     const label = tick(member.name, "", isTicked(member));
-    const box = label.firstChild;
+    const box = inputOf(label);
     box.onchange = async () => {
       const wanted = box.checked;
       let done = false;

@@ -1,145 +1,230 @@
 // The board as SVG. `sides` holds each player's checkers by their own numbering, with the
 // borne-off ones at 0 and the bar at 25. Side 0 sits at the bottom, with its home on the right.
 
-const PITCH = 48, RIM = 16, RADIUS = 22, HEIGHT = 560, TRAY = 56;
-const WIDTH = RIM * 3 + 13 * PITCH + TRAY, BAR_X = RIM + 6.5 * PITCH, TRAY_X = WIDTH - RIM - TRAY / 2;
-const CORNERS = [[-1, -1], [1, 1], [1, -1], [-1, 1]];
-const PIPS = [[], [[0, 0]], CORNERS.slice(0, 2), [...CORNERS.slice(0, 2), [0, 0]], CORNERS,
-  [...CORNERS, [0, 0]], [...CORNERS, [-1, 0], [1, 0]]];
+/** @import { CubeView } from "api/table" */
+/** @typedef {number[][]} Sides */
+/** @typedef {{ x: number, y: number }} Spot */
+/**
+ * `marked` points are by the numbering of `player`, on whose right the dice lie.
+ * @typedef {object} Options
+ * @property {number} [light]
+ * @property {number} [player]
+ * @property {number[] | null} [dice]
+ * @property {CubeView | null} [cube]
+ * @property {number[]} [marked]
+ */
 
-const START_SIDE = Array.from({ length: 26 }, (_, point) => ({ 24: 2, 13: 5, 8: 3, 6: 5 })[point] ?? 0);
+export const OFF = 0;
+export const BAR = 25;
+const [PITCH, RIM, RADIUS, HEIGHT, TRAY] = [48, 16, 22, 576, 56];
+const EDGE = 24; // above and below the points, with room for their numbers
+const WIDTH = RIM * 3 + 13 * PITCH + TRAY;
+const [BAR_X, TRAY_X] = [RIM + 6.5 * PITCH, WIDTH - RIM - TRAY / 2];
+// Each face's pips, on a grid of nine that is numbered in rows.
+const PIPS = ["", "4", "08", "048", "0268", "02468", "023568"];
+
+const START_SIDE = Object.assign(Array(26).fill(0), { 24: 2, 13: 5, 8: 3, 6: 5 });
+/** @type {Sides} */
 export const START = [START_SIDE, START_SIDE];
 
+/**
+ * @template {keyof SVGElementTagNameMap} Tag
+ * @param {Element} parent
+ * @param {Tag} tag
+ * @param {Record<string, string | number>} attributes
+ * @param {string | number} [text]
+ */
 export function shape(parent, tag, attributes, text) {
   const node = document.createElementNS("http://www.w3.org/2000/svg", tag);
-  for (const [name, value] of Object.entries(attributes)) node.setAttribute(name, value);
-  if (text !== undefined) node.textContent = text;
+  for (const [name, value] of Object.entries(attributes)) node.setAttribute(name, String(value));
+  if (text !== undefined) node.textContent = String(text);
   return parent.appendChild(node);
 }
 
+/**
+ * @param {SVGSVGElement} svg
+ * @param {MouseEvent} event
+ */
 export function spotOf(svg, event) {
-  return new DOMPoint(event.clientX, event.clientY).matrixTransform(svg.getScreenCTM().inverse());
+  return new DOMPoint(event.clientX, event.clientY).matrixTransform(svg.getScreenCTM()?.inverse());
 }
 
-const fromBottom = (side, point) => (side && point % 25 ? 25 - point : point);
+/**
+ * Turns a side's own number for a point into side 0's, and back.
+ * @param {number} side
+ * @param {number} point
+ */
+export const fromBottom = (side, point) => (side && point % BAR ? BAR - point : point);
 
+/** @param {number} point */
 function pointX(point) {
+  if (point === BAR || point === OFF) return point ? BAR_X : TRAY_X;
   const column = point <= 12 ? 12 - point : point - 13;
-  return RIM + (column + (column >= 6) + 0.5) * PITCH;
+  return RIM + (column + Number(column >= 6) + 0.5) * PITCH;
 }
 
-// Where a side's checker lies with `height` others under it, and where a point's number goes.
+/**
+ * Where a side's checker lies with `height` others under it.
+ * @param {number} side
+ * @param {number} own
+ * @param {number} height
+ * @returns {Spot}
+ */
 export function checkerSpot(side, own, height) {
-  const point = fromBottom(side, own), along = RIM + RADIUS + Math.min(height * 2, 9) * RADIUS;
-  if (point === 25) return { x: BAR_X, y: HEIGHT / 2 + (side ? 1 : -1) * (54 + Math.min(height, 3) * 2 * RADIUS) };
-  if (point === 0) return { x: TRAY_X, y: side ? RIM + 9 + height * 14 : HEIGHT - RIM - 9 - height * 14 };
-  return { x: pointX(point), y: point <= 12 ? HEIGHT - along : along };
+  const point = fromBottom(side, own);
+  const x = pointX(point);
+  if (point === BAR) {
+    return { x, y: HEIGHT / 2 + (side ? 1 : -1) * (54 + Math.min(height, 3) * 2 * RADIUS) };
+  }
+  const along = EDGE + (point ? RADIUS + Math.min(height * 2, 9) * RADIUS : 9 + height * 14);
+  return { x, y: (point ? point > 12 : side) ? along : HEIGHT - along };
 }
 
+/**
+ * @param {number} side
+ * @param {number} own
+ * @returns {Spot}
+ */
 export function numberSpot(side, own) {
   const point = fromBottom(side, own);
-  return { x: pointX(point), y: point <= 12 ? HEIGHT - RIM / 2 : RIM / 2 };
+  return { x: pointX(point), y: point <= 12 ? HEIGHT - EDGE / 2 : EDGE / 2 };
 }
 
-// The point under a spot, by side 0's numbering.
-function pointAt({ x, y }) {
+/**
+ * The point under a spot, by side 0's numbering.
+ * @param {Spot} spot
+ */
+export function pointAt({ x, y }) {
   const column = Math.max(Math.floor((x - RIM) / PITCH), 0);
-  if (column === 6 || column > 12) return column === 6 ? 25 : 0;
-  const index = column - (column > 6);
+  if (column === 6 || column > 12) return column === 6 ? BAR : OFF;
+  const index = column - Number(column > 6);
   return y > HEIGHT / 2 ? 12 - index : 13 + index;
 }
 
-function drawSurface(svg, marked) {
+/** @param {Element} svg */
+function drawSurface(svg) {
   shape(svg, "rect", { class: "frame", width: WIDTH, height: HEIGHT, rx: 12 });
-  const inside = { y: RIM, height: HEIGHT - 2 * RIM };
-  for (const x of [RIM, RIM + 7 * PITCH]) shape(svg, "rect", { class: "felt", x, width: 6 * PITCH, ...inside });
+  const inside = { y: EDGE, height: HEIGHT - 2 * EDGE };
+  for (const x of [RIM, RIM + 7 * PITCH]) {
+    shape(svg, "rect", { class: "felt", x, width: 6 * PITCH, ...inside });
+  }
   shape(svg, "rect", { class: "tray", x: TRAY_X - TRAY / 2, width: TRAY, rx: 4, ...inside });
-  for (let point = 1; point <= 24; point++) {
-    const x = pointX(point), [base, way] = point <= 12 ? [HEIGHT - RIM, -1] : [RIM, 1];
-    const kind = marked.includes(point) ? "marked" : point % 2 ? "odd" : "even";
+  for (let point = 1; point < BAR; point++) {
+    const x = pointX(point);
+    const [base, way] = point <= 12 ? [HEIGHT - EDGE, -1] : [EDGE, 1];
     const points = `${x - PITCH / 2},${base} ${x + PITCH / 2},${base} ${x},${base + way * 215}`;
+    const kind = point % 2 ? "odd" : "even";
     shape(svg, "polygon", { class: `point ${kind}`, points, "data-point": point });
   }
 }
 
-function drawCheckers(svg, sides, light) {
-  const below = Array(26).fill(0);
-  sides.forEach((counts, side) => counts.forEach((count, own) => {
-    const point = fromBottom(side, own), colour = side === light ? "light" : "dark";
-    const total = count + (own % 25 ? sides[1 - side][25 - own] : 0);
-    const step = Math.min(2 * RADIUS, ((point === 25 ? 6 : 9) * RADIUS) / Math.max(total - 1, 1));
-    for (let index = 0; index < count; index++) {
-      const data = { class: `checker ${colour}`, "data-side": side, "data-own": own };
-      if (point === 0) {
-        const y = side ? RIM + 3 + index * 14 : HEIGHT - RIM - 15 - index * 14;
-        shape(svg, "rect", { ...data, x: TRAY_X - RADIUS, y, width: 2 * RADIUS, height: 12, rx: 3 });
-        continue;
-      }
-      const along = RIM + RADIUS + (below[point] + index) * step;
-      const cy = point === 25 ? HEIGHT / 2 + (side ? 1 : -1) * (54 + index * step) : point <= 12 ? HEIGHT - along : along;
-      const cx = point === 25 ? BAR_X : pointX(point);
-      shape(svg, "circle", { ...data, cx, cy, r: RADIUS - 1 });
-      if (count > 5 && index === count - 1) shape(svg, "text", { class: `count ${colour}`, x: cx, y: cy }, count);
+/**
+ * A frame round the whole point, since a full row hides its triangle.
+ * @param {Element} svg
+ * @param {number} player
+ * @param {number} own
+ */
+function drawMark(svg, player, own) {
+  const point = fromBottom(player, own);
+  const onTop = point % BAR ? point > 12 : (point === BAR) === !player;
+  const [x, y] = [pointX(point) - PITCH / 2, onTop ? 2 : HEIGHT / 2 + 8];
+  const box = { x, y, width: PITCH, height: HEIGHT / 2 - 10, rx: 10 };
+  shape(svg, "rect", { class: "marked", "data-marked": own, ...box });
+}
+
+/**
+ * @param {Element} svg
+ * @param {Sides} sides
+ * @param {number} side
+ * @param {number} own
+ * @param {string} colour
+ */
+function drawRow(svg, sides, side, own, colour) {
+  const count = sides[side][own];
+  const sharing = own % BAR ? sides[1 - side][BAR - own] : 0;
+  const room = (own === BAR ? 6 : 9) * RADIUS;
+  const step = Math.min(1, room / (2 * RADIUS) / Math.max(count + sharing - 1, 1));
+  // Where both colours are on a point, the fewer came last.
+  const below = sharing > count || (sharing === count && side) ? sharing : 0;
+  const data = { class: `checker ${colour}`, "data-side": side, "data-own": own };
+  for (let index = 0; index < count; index++) {
+    const { x, y } = checkerSpot(side, own, own ? (below + index) * step : index);
+    if (own === OFF) {
+      shape(svg, "rect", {
+        ...data,
+        x: x - RADIUS,
+        y: y - 6,
+        width: 2 * RADIUS,
+        height: 12,
+        rx: 3,
+      });
+      continue;
     }
-    below[point] += count;
-  }));
+    shape(svg, "circle", { ...data, cx: x, cy: y, r: RADIUS - 1 });
+    if (count > 5 && index === count - 1)
+      shape(svg, "text", { class: `count ${colour}`, x, y }, count);
+  }
 }
 
-function drawDice(svg, dice, player) {
-  dice.forEach((face, index) => {
-    const x = RIM + (player ? 3 : 10) * PITCH + (index ? 29 : -29), y = HEIGHT / 2;
+/**
+ * In the half on that side's right.
+ * @param {Element} svg
+ * @param {number[]} dice
+ * @param {number} side
+ */
+export function drawDice(svg, dice, side) {
+  for (const [index, face] of dice.entries()) {
+    const x = RIM + (side ? 3 : 10) * PITCH + (index ? 29 : -29);
+    const y = HEIGHT / 2;
     shape(svg, "rect", { class: "die", x: x - 23, y: y - 23, width: 46, height: 46, rx: 8 });
-    for (const [across, down] of PIPS[face]) shape(svg, "circle", { class: "pip", cx: x + across * 12, cy: y + down * 12, r: 4.4 });
-  });
+    for (const cell of Array.from(PIPS[face], Number)) {
+      const [across, down] = [(cell % 3) - 1, Math.floor(cell / 3) - 1];
+      shape(svg, "circle", { class: "pip", cx: x + across * 12, cy: y + down * 12, r: 4.4 });
+    }
+  }
 }
 
+/**
+ * @param {Element} svg
+ * @param {CubeView} cube
+ */
 function drawCube(svg, { value, owner, offer }) {
-  const y = owner === null || offer ? HEIGHT / 2 : owner ? RIM + 24 : HEIGHT - RIM - 24;
-  shape(svg, "rect", { class: offer ? "cube offered" : "cube", x: BAR_X - 20, y: y - 20, width: 40, height: 40, rx: 6 });
+  const y = owner === null || offer ? HEIGHT / 2 : owner ? EDGE + 24 : HEIGHT - EDGE - 24;
+  const box = { x: BAR_X - 20, y: y - 20, width: 40, height: 40, rx: 6 };
+  shape(svg, "rect", { class: offer ? "cube offered" : "cube", ...box });
   shape(svg, "text", { class: "count light", x: BAR_X, y }, offer ?? (value > 1 ? value : 64));
 }
 
+/**
+ * @param {Element} holder
+ * @param {Sides | null | undefined} sides
+ * @param {Options} options
+ */
 export function drawBoard(holder, sides, { light = 0, dice, player = 0, cube, marked = [] } = {}) {
   holder.replaceChildren();
-  const svg = shape(holder, "svg", { class: "board", viewBox: `0 0 ${WIDTH} ${HEIGHT}`, role: "img", "aria-label": "The board" });
-  drawSurface(svg, marked.map((point) => fromBottom(player, point)));
-  if (sides) drawCheckers(svg, sides, light);
-  else shape(svg, "text", { class: "count dark", x: BAR_X, y: HEIGHT / 2 - 40 }, "The position was not seen");
+  const viewBox = `0 0 ${WIDTH} ${HEIGHT}`;
+  const svg = shape(holder, "svg", {
+    class: "board",
+    viewBox,
+    role: "img",
+    "aria-label": "The board",
+  });
+  drawSurface(svg);
+  for (const own of marked) drawMark(svg, player, own);
+  if (sides) {
+    for (const side of [0, 1]) {
+      for (let own = OFF; own <= BAR; own++)
+        drawRow(svg, sides, side, own, side === light ? "light" : "dark");
+    }
+  } else {
+    shape(
+      svg,
+      "text",
+      { class: "count dark", x: BAR_X, y: HEIGHT / 2 - 40 },
+      "The position was not seen",
+    );
+  }
   if (cube) drawCube(svg, cube);
   if (dice) drawDice(svg, dice, player);
   return svg;
-}
-
-// A board whose checkers go wherever they are put: by dragging, or by two taps.
-export function drawMovable(holder, sides, options, onMove) {
-  const svg = drawBoard(holder, sides, options);
-  let held = null, dragging = false;
-  svg.classList.add("movable");
-  const drop = (event) => {
-    const side = Number(held.dataset.side), moved = sides.map((counts) => [...counts]);
-    moved[side][held.dataset.own]--;
-    moved[side][fromBottom(side, pointAt(spotOf(svg, event)))]++;
-    drawMovable(holder, moved, options, onMove);
-    onMove(moved);
-  };
-  svg.addEventListener("pointerdown", (event) => {
-    if (held) return drop(event);
-    const { side, own } = event.target.dataset;
-    if (side === undefined) return;
-    held = [...svg.querySelectorAll(`[data-side="${side}"][data-own="${own}"]`)].at(-1);
-    held.classList.add("held");
-    dragging = spotOf(svg, event);
-    svg.setPointerCapture(event.pointerId);
-  });
-  svg.addEventListener("pointermove", (event) => {
-    if (!dragging) return;
-    const { x, y } = spotOf(svg, event), box = held.getBBox();
-    svg.append(held);
-    held.setAttribute("transform", `translate(${x - box.x - box.width / 2} ${y - box.y - box.height / 2})`);
-  });
-  svg.addEventListener("pointerup", (event) => {
-    if (dragging && pointAt(spotOf(svg, event)) !== pointAt(dragging)) drop(event);
-    else held?.removeAttribute("transform");
-    dragging = false;
-  });
 }

@@ -1,38 +1,72 @@
-// Players' text only ever goes into the page as text nodes.
+// What every page shares. Players' text only ever goes into a page as text nodes.
 
-export const $ = (id) => document.getElementById(id);
+/** @import { Move } from "api/table" */
 
+/** @param {string} id */
+export const $ = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
+
+/**
+ * Children that are empty or false are left out.
+ * @template {keyof HTMLElementTagNameMap} Tag
+ * @param {Tag} tag
+ * @param {string} className
+ * @param {...unknown} children
+ */
 export function element(tag, className, ...children) {
   const node = document.createElement(tag);
   node.className = className;
-  node.append(...children.filter((child) => child || child === 0));
+  const shown = children.filter((child) => child || child === 0);
+  node.append(...shown.map((child) => (child instanceof Node ? child : String(child))));
   return node;
 }
 
-let toastTimer;
+let toastTimer = 0;
+/** @param {string} text */
 export function toast(text, seconds = 5) {
   clearTimeout(toastTimer);
   $("toast").textContent = text;
   $("toast").hidden = !text;
-  if (seconds) toastTimer = setTimeout(() => ($("toast").hidden = true), seconds * 1000);
+  if (seconds) toastTimer = setTimeout(() => toast("", 0), seconds * 1000);
 }
 
-// A GET, or with a body (JSON or a file) a POST. A refusal is shown, and thrown.
+/** @param {string} words */
+export const sentence = (words) =>
+  `${words[0].toUpperCase()}${words.slice(1)}${/[.?!]$/.test(words) ? "" : "."}`;
+
+/** What the server would not do. Left uncaught, it is shown. */
+export class Refusal extends Error {}
+
+addEventListener("unhandledrejection", (event) => {
+  if (!(event.reason instanceof Refusal)) return;
+  event.preventDefault();
+  toast(sentence(event.reason.message));
+});
+
+/**
+ * A GET; or with a body, which is JSON or a file, a POST.
+ * @param {string} path
+ * @param {object} [body]
+ * @returns {Promise<any>}
+ */
 export async function api(path, body) {
-  const [kind, sent] = body instanceof Blob ? ["octet-stream", body] : ["json", JSON.stringify(body)];
-  const post = { method: "POST", headers: { "Content-Type": `application/${kind}` }, body: sent };
+  const file = body instanceof Blob;
+  const post = {
+    method: "POST",
+    headers: { "Content-Type": file ? "application/octet-stream" : "application/json" },
+    body: file ? body : JSON.stringify(body),
+  };
   const response = await fetch(`api/${path}`, body ? post : {}).catch(() => null);
   const answer = await response?.json().catch(() => null);
   if (response?.ok) return answer;
   if (response?.status === 401 && path !== "login") dispatchEvent(new Event("locked"));
-  const cause = answer?.detail ?? `the ${document.body.dataset.server ?? "table"} does not answer`;
-  toast(cause[0].toUpperCase() + cause.slice(1));
-  throw new Refusal(cause);
+  const server = document.body.dataset.server ?? "table";
+  throw new Refusal(answer?.detail ?? `the ${server} does not answer`);
 }
 
-class Refusal extends Error {}
-addEventListener("unhandledrejection", (event) => event.reason instanceof Refusal && event.preventDefault());
-
+/**
+ * @param {HTMLFormElement} form
+ * @param {(fields: HTMLFormControlsCollection) => unknown} action
+ */
 export function onSubmit(form, action) {
   form.addEventListener("submit", (event) => {
     event.preventDefault();
@@ -40,12 +74,16 @@ export function onSubmit(form, action) {
   });
 }
 
-const MARKS = { illegal: "illegal", unverified: "unverified", unseen: "unseen", inferred: "inferred" };
+const MARKED = ["illegal", "unverified", "unseen", "inferred"];
 
+/**
+ * @param {Partial<Move> & { flagged?: boolean }} move
+ * @param {string[]} names
+ */
 export function moveParts(move, names) {
-  const mark = move.flagged ? "flagged" : MARKS[move.standing];
+  const mark = move.flagged ? "flagged" : MARKED.find((standing) => standing === move.standing);
   return [
-    element("span", "who", names[move.player]),
+    element("span", "who", names[move.player ?? 0]),
     element("span", "roll", move.dice?.join("-")),
     element("span", "play", move.text),
     mark && element("span", `mark ${mark}`, mark),

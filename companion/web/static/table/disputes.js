@@ -1,56 +1,151 @@
-import { START, drawMovable } from "./board.js";
-import { $, api, element, moveParts, onSubmit, toast } from "./common.js";
+// The Disputes tab. Play goes on meanwhile, but only the director changes which card is shown.
 
-let state = null, edited = null;
-export const noteState = (next) => (state = next);
+/** @import { LiveState, RulingView } from "api/table" */
+import { api, element, moveParts, toast } from "./common.js";
+import { restoringWords, showCard, showChoices } from "./dispute_card.js";
+import { button, find, part, parts } from "./dom.js";
+import { showPowers } from "./powers.js";
 
+const CHECK_EVERY = 1500; // milliseconds, while a position is being restored
+/** @type {LiveState | null} */
+let state = null;
+/**
+ * The match that is being read, which need not be the table's any more, and its card's event.
+ * @type {{ match: number, names: string[], rulings: RulingView[], event: number } | null}
+ */
+let reading = null;
+let [asked, timer] = [0, 0];
+
+/** Those that have a card, the oldest first. */
+const cards = () => reading?.rulings.filter((ruling) => !ruling.director || ruling.rewound) ?? [];
+
+/** @param {RulingView | undefined} ruling */
+function choose(ruling) {
+  if (!reading || !ruling) return;
+  reading.event = ruling.event;
+  history.replaceState(null, "", `#tab=disputes&match=${reading.match}&event=${ruling.event}`);
+  showCard(ruling, reading.match, reading.names);
+  part("restoring").textContent = "";
+  show();
+}
+
+/** @param {RulingView} ruling */
+function row(ruling) {
+  const act = `The director ${ruling.director}`;
+  if (ruling.director && !ruling.rewound) return element("li", "note", act);
+  const open = () => {
+    choose(ruling);
+    scrollTo(0, 0);
+  };
+  const number = element("span", "number", `${ruling.game}.${ruling.turn}`);
+  const words = ruling.rewound
+    ? [element("span", "note", act)]
+    : moveParts(ruling, reading?.names ?? []);
+  const choice = button(open, number, ...words);
+  choice.dataset.event = String(ruling.event);
+  return element("li", "", choice);
+}
+
+/** @param {RulingView} ruling */
+async function checkRestoring(ruling) {
+  clearTimeout(timer);
+  if (!state || part("disputes").hidden || part("restoring").hidden) return;
+  const words = await restoringWords(ruling, state);
+  if (ruling.event !== reading?.event) return;
+  part("restoring").textContent = words;
+  clearTimeout(timer);
+  timer = setTimeout(() => checkRestoring(ruling), CHECK_EVERY);
+}
+
+/** Everything round the card. */
+function show() {
+  if (!state || !reading) return;
+  const all = cards();
+  const at = all.findIndex(({ event }) => event === reading?.event);
+  const [ruling, later] = [all[at], all.length - 1 - at];
+  const present = reading.match === state.match;
+  const flag = present && all.at(-1)?.flagged ? state.flag : null;
+  // Rows are only ever added, so that the list keeps its place under a finger.
+  const list = part("rulings");
+  list.prepend(...reading.rulings.slice(list.children.length).map(row).reverse());
+  for (const choice of parts("#rulings button")) {
+    choice.ariaCurrent = String(Number(choice.dataset.event) === reading.event);
+  }
+  part("dispute").hidden = !ruling;
+  part("no-rulings").hidden = Boolean(ruling);
+  part("powers").hidden = !present;
+  if (!ruling) return;
+  const newest = find("newest", HTMLButtonElement);
+  const news = flag ? "Show the flagged move" : `${later} later: show the last`;
+  newest.textContent = !present ? "Go to the present match" : later ? news : "This is the last";
+  newest.disabled = present && !later;
+  newest.classList.toggle("primary", Boolean(flag && later));
+  newest.onclick = () => (present ? choose(all.at(-1)) : openDisputes(new URLSearchParams()));
+  for (const [id, other] of Object.entries({ earlier: all[at - 1], later: all[at + 1] })) {
+    Object.assign(part(id), { disabled: !other, onclick: () => choose(other) });
+  }
+  part("dispute-place").textContent = `Game ${ruling.game}, turn ${ruling.turn}`;
+  showChoices({ ...ruling, can_rewind: present && ruling.can_rewind }, later ? null : flag);
+  part("restoring").hidden = !(ruling.rewound && present && !later && state.phase === "rolled");
+  checkRestoring(ruling);
+}
+
+/** @param {boolean} [toNewest] */
+async function load(toNewest) {
+  const [mine, read] = [++asked, reading];
+  if (!read) return;
+  /** @type {RulingView[]} */
+  const rulings = await api(`matches/${read.match}/rulings`);
+  if (read !== reading) return;
+  if (mine === asked || rulings.length > read.rulings.length) read.rulings = rulings;
+  const chosen = cards().find(({ event }) => event === read.event);
+  if (toNewest || !chosen) choose(cards().at(-1));
+  else if (part("dispute").hidden) choose(chosen);
+  show();
+}
+
+/**
+ * @param {string} path
+ * @param {object} body
+ * @param {string} done
+ */
 async function act(path, body, done) {
   await api(path, body);
-  toast(done);
-  await showDisputes();
+  toast(done, 2);
+  await load(true);
+  scrollTo(0, 0);
 }
 
-function showRuling(ruling, match, names, latest) {
-  $("dispute").hidden = false;
-  $("dispute-title").textContent = `${names[ruling.player]} rolled ${ruling.dice?.join("-") ?? ""}: ${ruling.text}`;
-  $("dispute-reason").textContent = ruling.reason ?? "";
-  for (const when of ["before", "after"]) {
-    $(when).href = $(when).firstChild.src = `api/matches/${match}/pictures/${ruling[when] ?? ruling.after - 1}.jpg`;
-  }
-  $("stand").hidden = $("overrule").hidden = !(latest && ruling.flagged && match === state.match && state.flag);
-  $("rewind").hidden = !ruling.can_rewind;
-  $("rewind").onclick = () => confirm("Later moves of this game are taken back. The same dice will follow.")
-    && act("rewind", { game: ruling.game, turn: ruling.turn }, "Rewound. Put the checkers back as in the first picture.");
-}
-
-export async function showDisputes(past) {
-  if (!state) return;
-  const match = past?.id ?? state.match, names = past?.names ?? state.names;
-  const rulings = (await api(`matches/${match}/rulings`)).reverse();
-  const newest = rulings.find((ruling) => !ruling.director);
-  $("dispute").hidden = true;
-  if (newest) showRuling(newest, match, names, true);
-  $("rulings").replaceChildren(...rulings.map((ruling) => {
-    if (ruling.director) return element("li", "note", `The director ${ruling.director}`);
-    const button = element("button", "", element("span", "number", `${ruling.game}.${ruling.turn}`), ...moveParts(ruling, names));
-    button.onclick = () => { showRuling(ruling, match, names, ruling === newest); scrollTo(0, 0); };
-    return element("li", "", button);
-  }));
-  if (!rulings.length) $("rulings").append(element("li", "note", "No move has been judged yet."));
-  $("position").hidden = match !== state.match;
-  $("roll").hidden = match !== state.match || !state.real_dice;
-  $("clock").hidden = match !== state.match || !state.clock;
-}
-
-$("stand").onclick = () => act("settle", { stands: true }, "The move stands.");
-$("overrule").onclick = () => act("settle", { stands: false }, "The box is overruled.");
-$("position").ontoggle = () => {
-  edited = state.board ?? START;
-  drawMovable($("editor"), edited, { light: state.light }, (board) => (edited = board));
+part("stand").onclick = () => act("settle", { stands: true }, "The move stands.");
+part("overrule").onclick = () => act("settle", { stands: false }, "The box is overruled.");
+part("rewind").onclick = () => {
+  const ruling = cards().find(({ event }) => event === reading?.event);
+  if (!ruling || !confirm("This takes back that turn and all later ones of the game.")) return;
+  return act("rewind", { game: ruling.game, turn: ruling.turn }, "The game is rewound.");
 };
-$("set-position").onclick = () => act("position", { board: edited }, "The position is set.");
-onSubmit($("clock"), ({ player, reserve }) => {
-  const [minutes, seconds] = reserve.value.split(":").map(Number);
-  act("clock", { player: Number(player.value), reserve: minutes * 60 + seconds }, "The clock is set.");
-});
-onSubmit($("roll"), ({ first, second }) => act("roll", { dice: [first.value, second.value].map(Number) }, "The roll is set."));
+addEventListener("directed", () => load());
+
+/** @param {URLSearchParams} place May name a `match`, and the `event` of its card. */
+export async function openDisputes(place) {
+  if (!state) return;
+  const match = Number(place.get("match")) || state.match;
+  const { names } = match === state.match ? state : await api(`matches/${match}`);
+  reading = { match, names, rulings: [], event: Number(place.get("event")) };
+  part("dispute").hidden = true;
+  part("rulings").replaceChildren();
+  showPowers(state, true);
+  await load();
+}
+
+/** @param {LiveState} now */
+export function followDisputes(now) {
+  const [was, is] = [state, now].map((one) =>
+    JSON.stringify([one?.match, one?.phase, one?.moves, one?.flag, one?.message?.title]),
+  );
+  state = now;
+  if (part("disputes").hidden) return;
+  showPowers(now);
+  if (was === is) return;
+  if (!reading?.event && reading?.match !== now.match) openDisputes(new URLSearchParams());
+  else load();
+}

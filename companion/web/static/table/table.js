@@ -1,86 +1,99 @@
-import { START, drawMovable } from "./board.js";
-import { $, api, onSubmit, toast } from "./common.js";
-import { noteState, showDisputes } from "./disputes.js";
+// The table's page: its tabs, and who may see them. The address holds the tab, for a reload.
+
+/** @import { LiveState, Session } from "api/table" */
+import { watchCamera } from "./camera.js";
+import { api, sentence, toast } from "./common.js";
+import { followDisputes, openDisputes } from "./disputes.js";
+import { part, parts } from "./dom.js";
+import { onLogin } from "./forms.js";
+import { showKeys } from "./keys.js";
 import { follow, showLive } from "./live.js";
 import { showMatches } from "./matches.js";
-import { showSetUp } from "./setup.js";
+import { followNewMatch, openNewMatch } from "./new_match.js";
+import { openVirtual, showVirtual } from "./virtual.js";
 
-const HOLD = 1000;
-const TABS = { live: () => {}, disputes: showDisputes, setup: showSetUp, matches: showMatches };
-const asked = new URLSearchParams(location.hash.slice(1));
-let tab = Object.hasOwn(TABS, asked.get("tab")) ? asked.get("tab") : "live";
-let session = await api("session"), unlocking = false, state = null;
-// The earlier match whose verdicts a link asked for, until another tab is opened.
-const pastId = Number(asked.get("match"));
-let past = pastId ? { id: pastId, names: (await api(`matches/${pastId}`)).names } : undefined;
+/** @type {Session} */
+let session = { director: false, virtual: false };
+/** @type {LiveState | null} */
+let state = null;
 
-function open(name) {
-  const locked = !session.director && (unlocking || name === "disputes" || name === "setup");
-  const virtual = session.director && session.virtual;
-  tab = name;
-  for (const button of document.querySelectorAll("[data-tab]")) {
-    button.classList.toggle("current", button.dataset.tab === name);
-    $(button.dataset.tab).hidden = locked || button.dataset.tab !== name;
+const atVirtualTable = () => session.director && session.virtual;
+const place = () => new URLSearchParams(location.hash.slice(1));
+const FOR_DIRECTOR = ["disputes", "setup"];
+/** @type {Record<string, () => unknown>} */
+const TABS = {
+  live: () => atVirtualTable() && openVirtual(),
+  "new-match": () => openNewMatch(session.director),
+  disputes: () => openDisputes(place()),
+  setup: watchCamera,
+  matches: showMatches,
+};
+
+function open(unlocking = false) {
+  const asked = place().get("tab") ?? "";
+  const tab = Object.hasOwn(TABS, asked) ? asked : "live";
+  const locked = !session.director && (unlocking || FOR_DIRECTOR.includes(tab));
+  for (const button of parts("[data-tab]")) {
+    button.classList.toggle("current", button.dataset.tab === tab);
+    part(button.dataset.tab ?? "").hidden = locked || button.dataset.tab !== tab;
   }
-  $("login").hidden = !locked;
-  $("buttons").hidden = $("lock").hidden = !session.director;
-  $("unlock").hidden = session.director;
-  $("virtual").hidden = $("display").hidden = !virtual;
-  $("board").hidden = virtual;
-  if (!locked) TABS[name](past);
+  part("login").hidden = !locked;
+  document.body.classList.toggle("unlocked", session.director);
+  document.body.classList.toggle("virtual", atVirtualTable());
+  if (state) show(state);
+  if (!locked) return TABS[tab]();
 }
 
-let laying = Promise.resolve();
-function showVirtual(board) {
-  drawMovable($("virtual-board"), board, {}, layVirtual);
-}
-function layVirtual(board) {
-  laying = laying.then(() => api("virtual", { board })).catch(() => {});
+/** @param {LiveState} now */
+function show(now) {
+  state = now;
+  showLive(now);
+  showKeys(now);
+  followNewMatch(now);
+  followDisputes(now);
+  if (atVirtualTable()) showVirtual(now);
+  part("free").hidden = !now.free;
+  for (const label of parts("[data-name]")) {
+    label.textContent = now.names[Number(label.dataset.name)];
+  }
 }
 
 async function refreshSession() {
   session = await api("session");
-  unlocking = false;
-  if (session.director && session.virtual) showVirtual((await api("virtual")).board);
-  open(tab);
+  await open();
 }
 
-for (const button of document.querySelectorAll("[data-tab]")) {
-  button.onclick = () => { unlocking = false; past = undefined; open(button.dataset.tab); };
+/** A link may carry the PIN, which is not left in the address. */
+async function arrive() {
+  const asked = place();
+  const pin = asked.get("pin");
+  if (pin !== null) {
+    asked.delete("pin");
+    history.replaceState(null, "", `${location.pathname}#${asked}`);
+    await api("login", { pin }).catch((error) => toast(sentence(error.message)));
+  }
+  await refreshSession();
 }
-for (const button of document.querySelectorAll("[data-press]")) {
-  let since = null;
-  button.oncontextmenu = (event) => event.preventDefault();
-  button.onpointerdown = (event) => (since = event.timeStamp);
-  button.onclick = async (event) => {
-    const held = since !== null && event.timeStamp - since >= HOLD;
-    since = null;
-    await laying; // the move must be under the camera before the turn is ended
-    await api("press", { buttons: [button.dataset.press], held });
+
+for (const button of parts("[data-tab]")) {
+  button.onclick = () => {
+    history.pushState(null, "", `#tab=${button.dataset.tab}`);
+    scrollTo(0, 0);
+    return open();
   };
 }
-$("reset").onclick = () => { showVirtual(START); layVirtual(START); };
-$("unlock").onclick = () => { unlocking = true; open(tab); };
-$("lock").onclick = () => api("logout", {}).then(refreshSession);
-onSubmit($("login"), async ({ pin }) => {
-  await api("login", { pin: pin.value }).finally(() => (pin.value = ""));
-  toast("");
-  await refreshSession();
-});
+for (const button of parts(".unlock")) button.onclick = () => open(true);
+part("lock").onclick = () => api("logout", {}).then(refreshSession);
+onLogin(refreshSession);
 addEventListener("locked", refreshSession);
-addEventListener("open-tab", ({ detail }) => open(detail.tab));
-
-follow((next) => {
-  const moved = !state || ["match", "phase", "player"].some((key) => state[key] !== next[key]);
-  state = next;
-  showLive(state);
-  noteState(state);
-  for (const label of document.querySelectorAll("[data-name]")) label.textContent = state.names[label.dataset.name];
-  if (session.virtual) $("display").src = `api/display.png?${performance.now()}`;
-  if (moved && !$("disputes").hidden) showDisputes(past);
+addEventListener("hashchange", () => {
+  scrollTo(0, 0);
+  arrive();
 });
 
-const pin = asked.get("pin");
-history.replaceState(null, "", location.pathname);
-if (pin) await api("login", { pin }).catch(() => {});
-await refreshSession();
+follow((now) => {
+  const first = !state;
+  show(now);
+  if (first && !part("disputes").hidden) open();
+});
+arrive();

@@ -3,9 +3,10 @@
 /** @import { Analysis, AnalysisProgress } from "api/table" */
 /** @import { Cursor } from "./cursor.js" */
 import { api } from "../common.js";
+import { find, part, parts } from "../dom.js";
 import { showChances, showSummary, showVerdicts } from "./findings.js";
 import { markMistakes } from "./moves.js";
-import { find, part, parts, path } from "./page.js";
+import { path } from "./page.js";
 
 const ASK_EVERY = 1000;
 /** @type {Analysis | null} */

@@ -3,9 +3,11 @@
 /** @import { Alternative } from "api/table" */
 /** @import { Cursor } from "./cursor.js" */
 /** @import { Frame } from "./frames.js" */
-import { drawMovable, START } from "../board.js";
-import { drawNumbers } from "./markings.js";
-import { find, part } from "./page.js";
+import { START } from "../board.js";
+import { find, part } from "../dom.js";
+import { onSend } from "../forms.js";
+import { drawNumbers } from "../markings.js";
+import { drawMovable, withHits } from "../movable.js";
 
 const form = find("editor", HTMLFormElement);
 const [action, player, answer] = ["action", "player", "answer"].map((id) =>
@@ -20,7 +22,6 @@ const ACTIONS = {
   "insert-double": "Insert a double",
   remove: "Take this out",
 };
-const [OFF, BAR] = [0, 25];
 
 /**
  * The board after the play, once a checker has been moved.
@@ -28,36 +29,18 @@ const [OFF, BAR] = [0, 25];
  */
 let moved = null;
 
-/**
- * With each lone checker that the mover has landed on sent to the bar.
- * @param {number[][]} board
- * @param {number} mover
- */
-function withHits(board, mover) {
-  const sides = board.map((side) => [...side]);
-  const other = sides[1 - mover];
-  for (let point = OFF + 1; point < BAR; point++) {
-    if (sides[mover][point] && other[BAR - point] === 1) {
-      other[BAR - point] = 0;
-      other[BAR]++;
-    }
-  }
-  return sides;
-}
-
 /** @param {Frame} frame */
 function showBoard(frame) {
   const { game, index, step } = frame;
   const earlier = index ? game.steps[index - 1].board : START;
   const board = moved ?? earlier ?? step?.before ?? step?.board ?? START;
-  const holder = part("edit-board");
-  drawMovable(holder, board, { light: game.light }, (/** @type {number[][]} */ after) => {
+  const svg = drawMovable(part("edit-board"), board, { light: game.light }, (after) => {
     moved = withHits(after, player.selectedIndex);
     play.value = "";
     play.placeholder = "as on the board";
     showBoard(frame);
   });
-  drawNumbers(holder.children[0], player.selectedIndex);
+  drawNumbers(svg, player.selectedIndex);
 }
 
 /** @param {Frame} frame */
@@ -142,10 +125,7 @@ export function openEditor({ frame, match }, missing, save) {
   };
   part("start-again").onclick = () => startAgain(frame);
   part("cancel").onclick = closeEditor;
-  form.onsubmit = (event) => {
-    event.preventDefault();
-    save(entered(frame));
-  };
+  onSend(form, () => save(entered(frame)));
   showFields(frame);
   form.hidden = false;
   form.scrollIntoView();

@@ -3,8 +3,8 @@
 /** @import { Analysis, Mistake, Performance } from "api/table" */
 /** @import { Cursor } from "./cursor.js" */
 import { element } from "../common.js";
+import { button, part } from "../dom.js";
 import { drawGraph } from "../graph.js";
-import { button, part } from "./page.js";
 import { showBoard } from "./replay.js";
 
 /**

@@ -1,13 +1,16 @@
 // One recorded match: its replay, with a panel for the moves, the review or the analysis.
 
-import { api, toast } from "../common.js";
+import { api, sentence, toast } from "../common.js";
+import { find, part, parts } from "../dom.js";
+import { onLogin } from "../forms.js";
 import { startAnalysis } from "./analysis.js";
 import { Cursor } from "./cursor.js";
 import { startMoves } from "./moves.js";
-import { find, number, part, parts, path, source } from "./page.js";
+import { number, path, source } from "./page.js";
 import { startReplay } from "./replay.js";
 import { Reviewer } from "./review.js";
 
+const asked = new URLSearchParams(location.hash.slice(1));
 /** @type {Record<string, string>} */
 const KEYS = {
   ArrowLeft: "back",
@@ -50,6 +53,7 @@ async function openPanel(name, reviewer) {
     tab.classList.toggle("current", tab.dataset.panel === name);
     part(tab.dataset.panel ?? "").hidden = tab.dataset.panel !== name;
   }
+  history.replaceState(null, "", `#tab=${name}`);
   if (name === "review") await openReview(reviewer);
 }
 
@@ -63,15 +67,7 @@ function start(cursor) {
     tab.hidden = panel !== "moves" && (!finished || (panel === "review" && source === "club"));
     tab.onclick = () => openPanel(panel, reviewer);
   }
-  part("login").onsubmit = async (event) => {
-    event.preventDefault();
-    const field = find("pin", HTMLInputElement);
-    const pin = field.value;
-    field.value = "";
-    await api("login", { pin });
-    toast("");
-    await openReview(reviewer);
-  };
+  onLogin(() => openReview(reviewer));
   addEventListener("locked", () => openReview(reviewer));
   addEventListener("keydown", onKey);
   startReplay(cursor);
@@ -79,7 +75,10 @@ function start(cursor) {
   if (finished) startAnalysis(cursor);
   part("match").hidden = false;
   cursor.go(0);
-  return openPanel(source === "file" ? "review" : "moves", reviewer);
+  const kept = parts("[data-panel]").find(
+    (tab) => !tab.hidden && tab.dataset.panel === asked.get("tab"),
+  );
+  return openPanel(kept?.dataset.panel ?? (source === "file" ? "review" : "moves"), reviewer);
 }
 
 document.body.dataset.server = source === "file" ? "review" : source;
@@ -96,9 +95,13 @@ const pictures = find("verdict-pictures", HTMLAnchorElement);
 pictures.hidden = source !== "table";
 pictures.href = `./#tab=disputes&match=${number}`;
 
-const pin = new URLSearchParams(location.hash.slice(1)).get("pin");
-history.replaceState(null, "", location.pathname + location.search);
-if (pin) await api("login", { pin }).catch(() => {});
-const cursor = new Cursor(await api(path));
-if (cursor.frames.length) await start(cursor);
-else toast("Nothing has been played in this match.", 0);
+async function load() {
+  const pin = asked.get("pin");
+  history.replaceState(null, "", location.pathname + location.search);
+  if (pin) await api("login", { pin }).catch((error) => toast(sentence(error.message)));
+  const cursor = new Cursor(await api(path));
+  if (cursor.frames.length) await start(cursor);
+  else toast("Nothing has been played in this match.", 0);
+}
+
+load();

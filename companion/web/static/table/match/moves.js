@@ -4,8 +4,9 @@
 /** @import { Cursor } from "./cursor.js" */
 /** @import { Frame } from "./frames.js" */
 import { element, toast } from "../common.js";
+import { button, find, part, parts } from "../dom.js";
 import { stepWords } from "./frames.js";
-import { button, find, part, parts, path } from "./page.js";
+import { path } from "./page.js";
 
 const games = find("game", HTMLSelectElement);
 const copied = find("copied", HTMLInputElement);

@@ -3,9 +3,9 @@
 /** @import { Cursor } from "./cursor.js" */
 import { drawBoard } from "../board.js";
 import { element } from "../common.js";
+import { find, part } from "../dom.js";
+import { drawArrows, drawNumbers } from "../markings.js";
 import { playWords } from "./frames.js";
-import { drawArrows, drawNumbers } from "./markings.js";
-import { find, part } from "./page.js";
 
 const slider = find("step", HTMLInputElement);
 

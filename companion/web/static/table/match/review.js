@@ -3,8 +3,9 @@
 /** @import { Alternative, Review, StepReview } from "api/table" */
 /** @import { Cursor } from "./cursor.js" */
 import { api, element, toast } from "../common.js";
+import { button, find, part, parts } from "../dom.js";
 import { closeEditor, openEditor } from "./editor.js";
-import { button, find, part, parts, path } from "./page.js";
+import { path } from "./page.js";
 
 // Holding an arrow key passes over steps whose alternatives nobody wants worked out.
 const SETTLE = 120;

@@ -1,6 +1,6 @@
 // What is drawn over a board: the mover's point numbers, and a play as arrows.
 
-import { checkerSpot, numberSpot, shape } from "../board.js";
+import { checkerSpot, numberSpot, shape } from "./board.js";
 
 const HEAD = 16;
 

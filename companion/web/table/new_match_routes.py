@@ -1,0 +1,87 @@
+"""Starting a match: players set up their own on a free table, and the director any, at any time."""
+
+from dataclasses import replace
+from typing import Annotated, Any
+
+from fastapi import APIRouter, HTTPException
+from pydantic import BaseModel, Field
+
+from companion.box.match_terms import draft_of, match_start
+from companion.box.service import Service
+from companion.errors import DiskFullError, SettingsError
+from companion.referee.inputs import SetUpMatch
+from companion.referee.terms import Draft
+from companion.settings import Settings, changed
+from companion.web.table.bridge import Bridge
+from companion.web.table.models import OwnMatchOffer, UsualSettings
+
+_PLAYERS_CHOOSE = {"length", "dice", "cube"}  # of the match's settings
+_Points = Annotated[int, Field(ge=0)]
+
+
+class NewMatch(BaseModel, extra="forbid"):
+    players: dict[str, Any] = {}
+    match: dict[str, Any] = {}
+    clock: dict[str, Any] = {}
+    score: tuple[_Points, _Points] = (0, 0)
+    after_crawford: bool = False
+
+    def terms(self, usual: Settings) -> tuple[Settings, Draft]:
+        settings = changed(
+            usual, {"players": self.players, "match": self.match, "clock": self.clock}
+        )
+        draft, clock = draft_of(settings), settings.clock
+        if any(self.score) and max(self.score) >= draft.length:
+            raise SettingsError("a starting score must be below the match's length")
+        times = clock.delay, clock.reserve_per_point
+        return settings, replace(
+            draft, score=self.score, after_crawford=self.after_crawford, times=times
+        )
+
+
+def _usual(settings: Settings) -> UsualSettings:
+    start, given = match_start(settings), settings.model_dump()
+    match = given["match"] | {"length": start.rules.length, "illegal_moves": start.policy}
+    return {"players": given["players"], "match": match, "clock": given["clock"]}
+
+
+def for_players(bridge: Bridge) -> APIRouter:
+    router = APIRouter()
+
+    @router.get("/own-match")
+    async def offer() -> OwnMatchOffer:
+        terms = await bridge.call(lambda service, _: service.terms)
+        usual = _usual(terms.settings)
+        match = {key: value for key, value in usual["match"].items() if key in _PLAYERS_CHOOSE}
+        return {**usual, "match": match, "recent_names": terms.recent_names}
+
+    @router.post("/own-match")
+    async def own_match(body: NewMatch) -> None:
+        if others := sorted(body.match.keys() - _PLAYERS_CHOOSE):
+            raise HTTPException(403, f"only the director can set match.{others[0]:.40}")
+
+        def start(service: Service, now: float) -> None:
+            if not service.tell(SetUpMatch(body.terms(service.terms.settings)[1]), now):
+                raise DiskFullError("the disk is full, so the new match was not started")
+
+        await bridge.call(start)
+
+    return router
+
+
+def for_director(bridge: Bridge) -> APIRouter:
+    router = APIRouter()
+
+    @router.get("/settings")
+    async def settings() -> UsualSettings:
+        return _usual(await bridge.call(lambda service, _: service.terms.settings))
+
+    @router.post("/match")
+    async def new_match(body: NewMatch) -> None:
+        def start(service: Service, now: float) -> None:
+            settings, draft = body.terms(service.terms.settings)
+            service.start_match(settings, now, draft)
+
+        await bridge.call(start)
+
+    return router

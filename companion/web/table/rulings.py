@@ -1,0 +1,95 @@
+"""Every verdict and act of the director in a match, with what a dispute needs to be settled."""
+
+from __future__ import annotations
+
+from collections.abc import Container, Iterable
+from typing import Any, cast
+
+from companion.referee import facts
+from companion.referee.fold import apply
+from companion.referee.table import IN_GAME, Phase, Table
+from companion.rules import Position, Roll, find_fault
+from companion.rules.match import Standing, Turn
+from companion.rules.notation import apparent_steps
+from companion.web.common.match_views import board, entry_view
+from companion.web.table.models import RulingView
+
+
+def arrows(
+    before: Position | None, after: Position | None, roll: Roll | None
+) -> list[tuple[int, int]]:
+    """Each checker's start and end, whether the play is legal or not."""
+    steps = apparent_steps(before, after, roll) if before and after and roll else []
+    return [step[:2] for step in steps]
+
+
+def _before_the_move(table: Table) -> dict[str, Any]:
+    return {
+        "player": table.player,
+        "light": table.light_player,
+        "board_before": board(table.position, table.player),
+    }
+
+
+def _verdict(table: Table, fact: facts.Played | facts.Flagged) -> dict[str, Any]:
+    assert table.roll is not None
+    flagged = isinstance(fact, facts.Flagged)
+    after = fact.seen if isinstance(fact, facts.Flagged) else fact.after
+    standing = Standing.ILLEGAL if isinstance(fact, facts.Flagged) else fact.standing
+    before, illegal = table.position, standing is Standing.ILLEGAL
+    fault = find_fault(before, after, table.roll) if before and after and illegal else None
+    return {
+        **entry_view(Turn(table.player, table.roll, before, after, standing)),
+        **_before_the_move(table),
+        "arrows": arrows(before, after, table.roll),
+        "points": fault.points if fault else (),
+        "flagged": flagged,
+    }
+
+
+def rulings(
+    history: Iterable[tuple[int, tuple[float, facts.Fact]]], pictured: Container[int] | None = None
+) -> list[RulingView]:
+    """A ruling's `before` and `after` are events. `pictured` are those whose pictures are kept."""
+    table, before = Table(), None
+    found: list[dict[str, Any]] = []
+    standing: list[dict[str, Any]] = []  # this game's verdicts that no rewind has taken back
+    for event, (at, fact) in history:
+        earlier, table = table, apply(table, fact, at)
+        where = {
+            "event": event,
+            "game": len(earlier.match.games),
+            "turn": len(earlier.game.turns) + 1,
+            "can_rewind": False,
+        }
+        pictures = {"before": before, "after": event}
+        if isinstance(fact, facts.Played | facts.Flagged) and earlier.roll:
+            standing.append(where | pictures | _verdict(earlier, fact))
+            found.append(standing[-1])
+        elif isinstance(fact, facts.Cocked):
+            thrown = {"text": "cocked", "reason": fact.reason, "flagged": False}
+            found.append(where | pictures | thrown | _before_the_move(earlier))
+        elif isinstance(fact, facts.Directed):
+            found.append(where | {"director": fact.act})
+        elif isinstance(fact, facts.NextGame | facts.MatchEnded):
+            standing, before = [], None
+        elif isinstance(fact, facts.Rewound | facts.Undone):
+            due = len(table.game.turns) + 1
+            # A turn with no verdict of its own has no picture to go back to.
+            unknown = None if due <= len(earlier.game.turns) else before
+            before = next((r["before"] for r in reversed(standing) if r["turn"] == due), unknown)
+            standing = [ruling for ruling in standing if ruling["turn"] < due]
+            if isinstance(fact, facts.Rewound) and table.roll:
+                dice = [table.roll.high, table.roll.low]
+                again = {"rewound": True, "turn": due, "before": before, "dice": dice}
+                found[-1] |= again | _before_the_move(table)
+        # A closed-out turn has no picture, and leaves the board as it was.
+        closed_out = isinstance(fact, facts.Played) and earlier.phase is Phase.ROLLED
+        if isinstance(fact, facts.Played | facts.Placed | facts.SetUpSeen) and not closed_out:
+            before = event
+    for ruling in standing if table.phase in (*IN_GAME, Phase.GAME_OVER) else ():
+        ruling["can_rewind"] = ruling["turn"] <= len(table.game.turns)
+    for ruling in found:
+        events = (when for when in ("before", "after") if ruling.get(when))
+        ruling["pictured"] = [w for w in events if pictured is None or ruling[w] in pictured]
+    return cast(list[RulingView], found)
