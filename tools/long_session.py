@@ -198,9 +198,7 @@ def main(rounds: int) -> None:
         for seed, box in product(range(rounds), boxes):
             for name, seconds in _round(Path(scratch) / box, camera, seed):
                 found[name][box].append(seconds * 1000)
-    print(
-        f"Load average {os.getloadavg()[1]:.1f}. Median (longest) in ms, and ratio to empty"
-    )
+    print(f"Load average {os.getloadavg()[1]:.1f}. Median (longest) in ms, and ratio to empty")
     for name, by_box in found.items():
         for box, times in by_box.items():
             ratio = median(times) / median(by_box["empty"])
