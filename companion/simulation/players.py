@@ -46,7 +46,7 @@ class Verdicts(Listener):
     def fact(self, fact: Fact, before: Table) -> None:
         if isinstance(fact, Played | Flagged | NotMoved):
             self.said.append(fact)
-        self.prompted |= isinstance(fact, Prompted)
+        self.prompted |= isinstance(fact, Prompted) and before.phase is Phase.JUDGING
 
 
 class Players:
@@ -134,9 +134,6 @@ class Players:
     def _double_or_roll(self) -> None:
         rig, table, player = self.rig, self.rig.table, self.rig.table.player
         rig.advance(0.6)
-        if self.fumbles():
-            rig.press(play_button(player.other))
-            rig.advance(0.6)
         lead = pips(self._position.opponent) / max(pips(self._position.mover), 1)
         if rig.table.phase is not Phase.TO_ROLL:
             return
@@ -221,6 +218,9 @@ class Players:
         table, rng = self.rig.table, self._rng
         player, roll = table.player, table.roll
         assert roll is not None
+        if self.fumbles():
+            self.rig.advance(TOO_SOON_TO_HAVE_MOVED)
+            self.rig.press(play_button(player.other))
         self._disturb()
         self._stacked_before = self.checkers.stacked_at()
         if self._does(self._habits.trial_move):

@@ -2,9 +2,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from companion.club.names import alphabetical, distinct, same_name, shortened
-from companion.referee.table import Table
-from companion.rules.match import Match, Player, Rules
-from companion.screens.screen import _name
+from companion.screens.names import side_by_side
 from companion.text import one_line
 
 _WORDS = st.sampled_from(["A.", "An", "Anna", "ANNA", "Andreas", "Schneider", "(no. 1)", "x" * 12])
@@ -26,8 +24,7 @@ def test_short_names_keep_as_much_as_tells_them_apart():
 
 
 def test_a_boxs_display_keeps_namesakes_apart():
-    table = Table(match=Match(("Jon Dunnowick", "Jon Dunnowick (junior)"), Rules()))
-    assert len({_name(table, player) for player in Player}) == 2
+    assert len({*side_by_side(("Jon Dunnowick", "Jon Dunnowick (junior)"), 18)}) == 2
 
 
 def test_names_sort_as_a_person_would_have_them():

@@ -73,8 +73,9 @@ def test_a_log_cut_anywhere_is_noticed_and_costs_no_finished_match(share, folder
         with pytest.raises(DamagedError) as noticed:
             archive.open()
         archive.accept_loss() if noticed.type is CutShortError else archive.recover(True)
-        end_matches(archive, 1)
-        assert ended_in(folder / BACKUP) == 5 and not archive.warnings
+        assert len(archive.journal.recently_ended(99)) == 4
+        end_matches(archive, 2)  # the backup may be from before the fifth began
+        assert ended_in(folder / BACKUP) == ended_in(folder / JOURNAL) > 4 and not archive.warnings
 
 
 def test_a_whole_log_raises_no_alarm(folder, as_the_power_went):

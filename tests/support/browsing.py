@@ -47,6 +47,7 @@ def finger(page, start, end=None):
     for share in (0.25, 0.5, 0.75, 1) if end != start else ():
         touch("touchMove", [a + (b - a) * share for a, b in zip(start, end, strict=True)])
     yield
+    page.wait_for_timeout(150)  # lifted while moving, it is a fling, which swallows the next tap
     touch("touchEnd")
     screen.detach()
 

@@ -134,7 +134,7 @@ def test_the_virtual_table_with_real_dice_and_cube(browser):
 
 def test_players_set_up_their_own_match_without_the_pin(browser, tmp_path):
     problems = []
-    with served_table(tmp_path, [3, 1]) as table:
+    with served_table(tmp_path, [3, 1, 6, 5]) as table:
         table.show()
         page = phone(browser, table.url, problems)
         page.get_by_role("link", name="Choose names").tap()
@@ -168,6 +168,8 @@ def test_players_set_up_their_own_match_without_the_pin(browser, tmp_path):
         assert state["clock"]["delay"] == 8
 
         table.open_game()
+        table.play((8, 5), (6, 5))
+        table.until(lambda state: state["moves"])
         tap(page, "Matches")
         expect(page.locator("#match-list")).to_contain_text(MARKUP)
         tap(page, "New match")
