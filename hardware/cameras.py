@@ -68,7 +68,7 @@ class Webcam(OpenCVCamera):
             self.close()
             raise DeviceError(f"{self._name} {error}") from error
         self._frames_to_focus = _FRAMES_TO_FOCUS if focus is None else 0
-        video.set(cv2.CAP_PROP_AUTOFOCUS, focus is None)
+        video.set(cv2.CAP_PROP_AUTOFOCUS, int(focus is None))
         if focus is not None:
             video.set(cv2.CAP_PROP_FOCUS, focus)
 
@@ -83,10 +83,12 @@ class Webcam(OpenCVCamera):
         # Left to itself, the focus would follow every hand.
         if self._frames_to_focus == 0:
             found = self.focus
-            self._video.set(cv2.CAP_PROP_AUTOFOCUS, False)
+            self._video.set(cv2.CAP_PROP_AUTOFOCUS, 0)
             if found is not None:
                 self._video.set(cv2.CAP_PROP_FOCUS, found)
-        return super().capture()
+        picture = super().capture()
+        # OpenCV hands over the frames of a camera that sends plain BGR as one long row.
+        return picture if picture.ndim == 3 else picture.reshape(*self.mode.size[::-1], 3)
 
 
 class VideoFile:

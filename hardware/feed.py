@@ -9,7 +9,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Protocol, Self
 
-from companion.errors import DeviceError
+from companion.errors import BUG, DeviceError
 from hardware.cameras import Picture, PictureSource
 
 _MOST_RETRIES_APART = 5  # each try at the Pi's camera starts a Python, which is not cheap
@@ -61,9 +61,13 @@ class LiveFeed:
                 self._frame = Frame(source.capture(), asked)
                 self._wake.set()
                 failures = 0
-            except DeviceError as error:
+            except Exception as error:  # or a bug would leave the table blind until a restart
                 if source or str(error) != complaint:
-                    _log.warning("%s", complaint := str(error))
+                    complaint = str(error)
+                    if isinstance(error, DeviceError):
+                        _log.warning("%s", error)
+                    else:
+                        _log.exception(BUG)
                 if source:
                     source.close()
                 source = None

@@ -101,7 +101,8 @@ def test_a_video_plays_and_its_last_frame_stays(tmp_path):
     assert [source.capture().mean() for _ in range(4)][-2:] == pytest.approx([200, 200], abs=3)
 
 
-def test_a_camera_that_fails_is_opened_again():
+@pytest.mark.parametrize("failure", [DeviceError("cable"), TypeError("a bug")])
+def test_a_camera_that_fails_is_opened_again(failure, caplog):
     class Flaky:
         def __init__(self):
             self.number = len(opened)
@@ -110,7 +111,7 @@ def test_a_camera_that_fails_is_opened_again():
         def capture(self):
             time.sleep(0.01)
             if self.number == 0:
-                raise DeviceError("cable")
+                raise failure
             return self.number
 
         def close(self):
@@ -120,6 +121,7 @@ def test_a_camera_that_fails_is_opened_again():
     with LiveFeed(Flaky, threading.Event(), retry=0.01) as feed:
         assert eventually(feed.latest).picture == 1
     assert [camera.closed for camera in opened] == [True, True]
+    assert ("this is a bug" in caplog.text) == isinstance(failure, TypeError)
 
 
 def test_the_dice_are_even_and_follow_from_the_seed():

@@ -18,17 +18,19 @@ ULTRA_HD = {
     "YUYV": {(640, 480): 30},
 }
 UNCOMPRESSED = {"YUYV": {(640, 480): 30, (1280, 960): 7.5, (1600, 1200): 3}}
+_UNOPENED = cv2.VideoCapture()
 
 
 class Driver:
     def __init__(self, modes):
-        self.modes, self.format, self.size = modes, "YUYV", (640, 480)
+        self.modes, self.format, self.size = modes, [*modes][-1], (640, 480)
         self.controls, self.spoiled, self.released = {cv2.CAP_PROP_FOCUS: 0}, 0, False
 
     def isOpened(self):
         return True
 
     def set(self, name, value):
+        _UNOPENED.set(name, value)  # OpenCV refuses some types, a bool among them
         self.controls[name] = value
         if (
             name == cv2.CAP_PROP_FOURCC
@@ -59,7 +61,8 @@ class Driver:
         self.spoiled -= 1
         if self.spoiled >= 0:
             cv2.imdecode(np.empty(0, np.uint8), cv2.IMREAD_COLOR)  # as for an empty MJPG frame
-        return True, np.zeros((*self.size[::-1], 3), np.uint8)
+        picture = np.zeros((*self.size[::-1], 3), np.uint8)
+        return True, picture.reshape(1, -1) if self.format == "BGR3" else picture
 
     def release(self):
         self.released = True
@@ -89,6 +92,11 @@ def plug_in(monkeypatch):
 def test_the_largest_mode_that_is_quick_enough_is_taken(plug_in, modes, size, chosen):
     plug_in(driver := Driver(modes), size=size)
     assert (driver.format, driver.size) == chosen
+
+
+def test_a_webcam_that_sends_plain_bgr_gives_whole_pictures(plug_in):
+    camera = plug_in(Driver({"BGR3": {(640, 480): 30, (1280, 720): 30}}))
+    assert camera.capture().shape == (720, 1280, 3)
 
 
 def test_a_size_that_the_webcam_lacks_is_refused_with_those_it_has(plug_in):
