@@ -16,6 +16,7 @@ _CONTEXT, _STEP = 18, 16  # view pixels; the network's grid repeats every _STEP
 _MOST_TILES, _MOST_AREA = 16, 0.75  # more would take as long as the whole view
 _LEAST_CHANGE = 7  # grey levels
 _REACH = np.ones((7, 7), np.uint8)  # a change moves the peaks this near it
+_CHECKER = np.ones((15, 15), np.uint8)
 
 _Tile: TypeAlias = tuple[int, int, int, int]  # left, top, right and bottom
 
@@ -39,7 +40,7 @@ class Mapped:
         small = _small(view)
         blue, green, red = cv2.split(cv2.absdiff(small, self.small))
         differs = cv2.max(cv2.max(blue, green), red) > _LEAST_CHANGE
-        changed = cv2.dilate(differs.view(np.uint8), _REACH)
+        changed = _affected(differs.view(np.uint8))
         tiles = _tiles(changed)
         if tiles is None:
             return Mapped(small, run_network(view))
@@ -54,6 +55,13 @@ class Mapped:
 
 def _small(view: Array) -> Array:
     return cv2.blur(cv2.resize(view, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA), (3, 3))
+
+
+def _affected(differs: Array) -> Array:
+    """A checker on a point of its own colour changes only slivers, which lie far from its peak."""
+    solid = cv2.dilate(cv2.erode(differs, _REACH), _REACH, iterations=2)
+    slivers = cv2.subtract(differs, solid)
+    return cv2.max(cv2.dilate(differs, _REACH), cv2.dilate(slivers, _CHECKER))
 
 
 def _area(tile: _Tile) -> int:
