@@ -148,15 +148,20 @@ def a_webcam_and_a_colour_display_are_driven(machine: Machine) -> None:
     machine.run(f"echo vivid.0 >{driver}/bind")
     machine.until("the webcam", lambda: machine.attempt(streaming)[0] == 0, 5)
     assert machine.run(f"systemctl show -P NRestarts {UNIT}").strip() == "0"
+    machine.run(f"systemctl stop {UNIT}")
+    best = "from hardware.cameras import Webcam; print(Webcam(0).capture().shape)"
+    assert "(1080, 1920, 3)" in machine.run(f"/opt/{UNIT}/bin/python -c '{best}'")
 
 
 def sudo_companion_works_in_a_closed_home_folder(machine: Machine) -> None:
-    machine.run(f"systemctl stop {UNIT}; sed -i /size/d {DATA}/settings.toml")
+    # With no board in view, the doctor's search would take half an hour here.
+    machine.run(f"sed -i /source/d {DATA}/settings.toml")
+    _lay(machine, START, _SEATING_OF_A)
     machine.run(f"({_SUDO} export --out match.mat)")
     assert "Game 1" in machine.run("runuser -u director cat /home/director/match.mat")
     _, said = machine.attempt(f"({_SUDO} doctor --wait 0 --report report.zip)")
     print(said.decode())
-    for words in "1920x1080 pixels", "cannot be detected", "no press seen", "Wrote /home/director":
+    for words in "15 light and 15 dark", "cannot be detected", "no press seen", "Wrote /home/director":
         assert words in said.decode()
     assert machine.run("stat -c %U /home/director/*").split() == ["director"] * 2
     assert not machine.run(f"find {DATA} ! -user companion")
