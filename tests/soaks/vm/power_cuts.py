@@ -70,6 +70,7 @@ def _next_press(table: Table, rng: Random) -> str:
 def _play(machine: Machine, rng: Random) -> None:
     """Returns at the moment for the cut: before, during or after the last press is stored."""
     for _ in range(rng.randint(2, 9)):
+        machine.run("sleep 0.4")  # until the last press is stored, or the next may choose Shut down
         table = read_events(machine)[-1].after
         machine.press(_next_press(table, rng))
     time.sleep(10 ** rng.uniform(-2.3, 0.3))
