@@ -52,6 +52,7 @@ def test_from_the_players_list_to_the_winner(browser, club, problems):
     )
     expect(phone.get_by_role("dialog")).to_contain_text(f"Phone.PlayerRatingExp.{ZOE}1700.50Bob")
     tap(phone, "Import")
+    expect(phone.get_by_role("dialog")).to_have_count(0)  # behind it, nothing can be typed
     phone.get_by_label("Find a name").fill("zoe")
     expect(phone.get_by_role("checkbox")).to_have_count(1)
     phone.get_by_role("checkbox").check()
