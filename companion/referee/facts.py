@@ -150,9 +150,14 @@ class Flagged:
 
 @dataclass(frozen=True)
 class Corrected:
-    """A later picture settled a doubt: the true results of the last few turns."""
+    """A later picture settled a doubt: the true results of the last few turns.
+
+    One that fits no legal play is recorded as unseen, unless it was flagged: the doubt may have
+    lain in the position before it. A correction in a version 1 journal `accuses` all the same.
+    """
 
     results: tuple[Position, ...]
+    accuses: bool = True
 
 
 @dataclass(frozen=True)

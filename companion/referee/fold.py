@@ -102,8 +102,8 @@ def apply(table: Table, fact: facts.Fact, at: float) -> Table:
             return replace(_enter(table, Phase.FLAGGED), flag=fact, clock_at_flag=table.clock)
         case facts.Played():
             return _played(table, fact)
-        case facts.Corrected(results):
-            return _corrected(table, results)
+        case facts.Corrected(results, accuses):
+            return _corrected(table, results, accuses)
         case facts.GameRewritten(keep, entries):
             return _rewritten(table, (*table.game.entries[:keep], *entries))
         case facts.FacesRead(faces):
@@ -357,13 +357,14 @@ def _played(table: Table, fact: facts.Played) -> Table:
     )
 
 
-def _corrected(table: Table, results: tuple[Position, ...]) -> Table:
+def _corrected(table: Table, results: tuple[Position, ...], accuses: bool) -> Table:
     entries = list(table.game.entries)
     turns = [(index, entry) for index, entry in enumerate(entries) if isinstance(entry, Turn)]
     before = _required(dict(enumerate(reversed(turns), 1)).get(len(results)))[1].before
     for (index, turn), after in zip(turns[-len(results) :], results, strict=True):
         if before is not None and after not in legal_results(before, turn.roll):
-            standing = Standing.ILLEGAL
+            flagged = accuses or turn.standing is Standing.ILLEGAL
+            standing = Standing.ILLEGAL if flagged else Standing.UNSEEN
         else:
             standing = Standing.LEGAL if turn.standing is Standing.LEGAL else Standing.UNVERIFIED
         entries[index] = replace(turn, before=before, after=after, standing=standing)

@@ -21,6 +21,7 @@ Odds = NDArray[np.float64]
 
 FULL_ROW = 5  # from here on, players may stack a second layer
 _MOST_UNCOUNTED = 3  # checkers that a stack may hold beyond the record's
+_MOST_SENT_BACK = 4  # checkers that are hit during a bear-off
 _PHANTOM, _PHANTOM_ON_BAR = 0.0002, 0.004
 _LINGERED = 0.00005  # it has gone, and a phantom has taken its place
 _UNSEEN, _UNSEEN_AGAIN = 0.02, 0.1
@@ -156,13 +157,15 @@ class Evidence:
     @classmethod
     def alone(cls, reading: Reading, seating: Seating) -> Evidence:
         """For a side of which nothing is known."""
-        all_home = not any(visible(reading, seating)[HOME + 1 :])
-        rows = [(1.0 if all_home else 0.01) ** _COUNTS]
+        outside = sum(visible(reading, seating)[HOME + 1 :])
+        # A side is seldom hit while it bears off, but if it was, any number may have gone.
+        surprises = _COUNTS.clip(max=1) if outside <= _MOST_SENT_BACK else _COUNTS
+        rows = [(0.01 if outside else 1.0) ** surprises]
         rows += [
             _point_odds(reading.places[seating.place(p)], seating.colour, None)
             for p in range(1, BAR)
         ]
-        beside = NO_CAUSE_FOR_BAR if all_home else 0.15
+        beside = 0.15 if outside else NO_CAUSE_FOR_BAR
         rows += [
             _place_odds(
                 reading.places[BAR_PLACE], seating.colour, _Misreads(beside, _PHANTOM_ON_BAR)

@@ -94,7 +94,8 @@ def judge_lines(table: Table, reading: Reading, seating: Seating) -> BestLine | 
         reminder="Put the hit checker on the bar" if judgement.beside_board else "",
     )
     changed = table.position is None or line is not judged[0][0]
-    return BestLine(judgement, (Corrected(line.results),) if changed else (), played)
+    corrections = (Corrected(line.results, accuses=False),) if changed else ()
+    return BestLine(judgement, corrections, played)
 
 
 def _worth_keeping(rivals: list[Line], main: tuple[Position, ...]) -> tuple[Line, ...]:

@@ -31,7 +31,7 @@ def b_runs(table, truth, end=13):
 
 
 @pytest.mark.parametrize(
-    ("truth", "corrections"), [(RECORDED, ()), (RIVAL, (Corrected((RIVAL,)),))]
+    ("truth", "corrections"), [(RECORDED, ()), (RIVAL, (Corrected((RIVAL,), False),))]
 )
 def test_the_next_turn_settles_a_doubt_and_the_losing_line_is_dropped(truth, corrections):
     shown, best = b_runs(b_has_rolled(RECORDED, (Line((RIVAL,), 0.3),)), truth)
@@ -41,7 +41,7 @@ def test_the_next_turn_settles_a_doubt_and_the_losing_line_is_dropped(truth, cor
 
 def test_a_turn_that_went_unseen_is_found_from_where_its_checkers_stand():
     shown, best = b_runs(b_has_rolled(None), RIVAL)
-    assert (best.corrections, best.played.after) == ((Corrected((RIVAL,)),), shown)
+    assert (best.corrections, best.played.after) == ((Corrected((RIVAL,), False),), shown)
 
 
 def test_an_illegal_move_is_not_judged_from_a_position_that_was_only_guessed():

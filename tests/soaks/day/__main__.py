@@ -120,4 +120,7 @@ if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
         hourly, counts = play_day(Path(scratch), int(sys.argv[1]) if sys.argv[1:] else 24)
     print(dict(sorted(counts.items())))
-    sys.exit("; ".join(growth(hourly)) or None)
+    accused = [
+        f"{counts[kind]} {kind}" for kind in ("false alarms", "illegal turns") if counts[kind]
+    ]
+    sys.exit("; ".join(growth(hourly) + accused) or None)

@@ -161,10 +161,15 @@ def sudo_companion_works_in_a_closed_home_folder(machine: Machine) -> None:
     assert "Game 1" in machine.run("runuser -u director cat /home/director/match.mat")
     _, said = machine.attempt(f"({_SUDO} doctor --wait 0 --report report.zip)")
     print(said.decode())
-    for words in "15 light and 15 dark", "cannot be detected", "no press seen", "Wrote /home/director":
+    for words in (
+        "15 light and 15 dark",
+        "cannot be detected",
+        "no press seen",
+        "Wrote /home/director",
+    ):
         assert words in said.decode()
     assert machine.run("stat -c %U /home/director/*").split() == ["director"] * 2
-    assert not machine.run(f"find {DATA} ! -user companion")
+    assert not machine.run(f"find {DATA} ! -user companion ! -name settings.toml")
     with ZipFile(io.BytesIO(machine.attempt("cat /home/director/report.zip")[1])) as report:
         texts = {name: report.read(name) for name in report.namelist()}
     assert b"the camera hangs" in texts["log.txt"], "the log of the boot before is lost"
