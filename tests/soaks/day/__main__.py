@@ -96,6 +96,8 @@ def play_day(folder: Path, hours: int, hour: float = HOUR) -> tuple[list[Use], C
             _play(box, players, number * hour)
             box.let_spectators_in()
             box.drop_spectators()
+            for pin in box.pins.pins.values():  # a mock pin remembers every level
+                pin.clear_states()
             time.sleep(1)
             uses.append(_use(but=club.process.pid))
             print(f"hour {number}: {uses[-1]}, {box.counts['turns']} turns", flush=True)
