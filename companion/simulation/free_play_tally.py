@@ -25,11 +25,14 @@ class Tally(Listener):
         self.mishaps: list[str] = []
         self.table = Table()
         self._accused: list[TurnName] = []
+        self._games_before = 0  # of a match that the box ended too soon
 
     def fact(self, fact: facts.Fact, before: Table) -> None:
         stood = isinstance(fact, facts.Played) and fact.standing is Standing.ILLEGAL
+        if isinstance(fact, facts.MatchEnded):
+            self._games_before += len(before.match.games)
         if before.roll and (stood or isinstance(fact, facts.Flagged)):
-            numbers = len(before.match.games), len(before.game.turns)
+            numbers = self._games_before + len(before.match.games), len(before.game.turns)
             self._accused.append(TurnName(*numbers, before.player, before.roll))
 
     def _mishap(self, kind: str, detail: object) -> None:

@@ -128,6 +128,15 @@ def test_nobody_is_accused_unless_the_position_was_seen_when_the_dice_came():
     assert desk.table.flag is None and Standing.ILLEGAL not in standings(desk)
 
 
+def test_nobody_is_accused_in_a_game_whose_first_turn_came_before_the_first_picture():
+    desk, first = Desk(real_dice=RealDice()), after(START, (24, 18), (24, 21))
+    second = after(first.swapped(), (13, 7), (6, 4)).swapped()
+    for position, dice in (first, thrown(6, 2)), (second, thrown(6, 2)), (second, ()):
+        see(desk, position, dice)
+    assert desk.table.flag is None and Standing.ILLEGAL not in standings(desk)
+    assert desk.table.position in (second, second.swapped())
+
+
 def test_nobody_is_accused_over_a_throw_that_was_called_cocked():
     desk, dice = b_to_roll(), thrown(6, 5, x=2)
     for position, lying in (LEGAL, dice), *[(by_b((24, 18), (13, 9)), d) for d in (dice, ())]:

@@ -92,8 +92,8 @@ def _may_accuse(history: History, judgement: Judgement, still: Still, recorded: 
         return False
     if judgement.verdict is not Verdict.ILLEGAL or not throw.sure or throw.disputed:
         return False
-    if history.anchor and history.anchor.time < throw.watched_from:
-        return False
+    if (history.anchor.time if history.anchor else -math.inf) < throw.watched_from:
+        return False  # the position was not seen when the dice were thrown
     moved = _carried(before.mover, seen.mover), _carried(before.opponent, seen.opponent)
     if not moved[0] or sum(moved) > _MOST_MOVED:
         return False  # it may have been the other player's turn, or no move at all
