@@ -55,10 +55,12 @@ class ChildCamera:
     ) -> None:
         # Not forked: libcamera's threads, and ours, would not survive it.
         context = multiprocessing.get_context("spawn")
-        self._patience, self._shared = patience, context.RawArray("B", _MOST_BYTES)
+        self._patience = patience
+        self._shared: Any = context.RawArray("B", _MOST_BYTES)
         self._pipe, theirs = context.Pipe()
-        arguments = open_source, theirs, self._shared
-        self._child = context.Process(target=_serve, args=arguments, daemon=True)
+        self._child = context.Process(
+            target=_serve, args=(open_source, theirs, self._shared), daemon=True
+        )
         self._child.start()
         theirs.close()
         try:
@@ -89,3 +91,4 @@ class ChildCamera:
         self._child.join(0.5)
         self._child.kill()
         self._child.join(1)
+        self._shared = None  # at once, or the next camera would take 15 MB more

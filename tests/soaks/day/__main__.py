@@ -1,4 +1,6 @@
-"""python -m tests.soaks.day [HOURS]: memory, threads and open files must be level after an hour.
+"""Memory, threads and open files must be level after an hour, and nobody may be accused.
+
+MALLOC_ARENA_MAX=2 python -m tests.soaks.day [HOURS]
 
 They are counted at the end of each simulated hour, over the table's process and its children. That
 process also draws the pictures. The club's server is in another, and is not counted. Linux only.
