@@ -6,7 +6,7 @@ import json
 import subprocess
 import time
 from collections import Counter
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from random import Random
 
@@ -22,6 +22,11 @@ _IN_START_UP, _NEW_MATCH = 0.2, 0.04  # the share of cuts, and of presses
 
 class LostError(AssertionError):
     pass
+
+
+def _pictures(table: Table) -> set[bytes]:
+    """A camera that failed in an earlier match is missed anew, a few seconds after a start."""
+    return {frame_for(table), frame_for(replace(table, camera_working=True))}
 
 
 @dataclass
@@ -41,14 +46,14 @@ class Progress:
         if stored[: len(self.past)] != self.past:
             raise LostError("facts that were on the disk have gone or changed")
         since = events[max(len(self.past) - 1, 0) :]
-        pictures, at = [frame_for(event.after) for event in since], 0
+        pictures, at = [_pictures(event.after) for event in since], 0
         frames = [frame for name in self.shown for frame in oled_frames(Path(name)) if any(frame)]
         for frame in frames:
-            if frame not in pictures[at:]:
+            at = next((n for n in range(at, len(pictures)) if frame in pictures[n]), None)
+            if at is None:
                 raise LostError(f"a picture in {self.shown} was shown, and the disk lacks it")
-            at = pictures.index(frame, at)
         self.count(
-            pictures=len(set(frames)), unshown_kept=bool(frames) and frames[-1] != pictures[-1]
+            pictures=len(set(frames)), unshown_kept=bool(frames) and frames[-1] not in pictures[-1]
         )
         self.counts["rolls"] = sum(isinstance(event.fact, facts.Rolled) for event in events)
         self.counts["matches"] = sum(isinstance(event.fact, facts.MatchStarted) for event in events)
@@ -129,7 +134,7 @@ class PowerCuts:
                 progress.count(cuts=1, in_start_up=1)
                 return
             frames = machine.until("a picture", lambda: [*filter(any, oled_frames(header))], 0.2)
-            if events and frames[0] != frame_for(events[-1].after):
+            if events and frames[0] not in _pictures(events[-1].after):
                 # A change of match that was cut short is finished before anything is shown.
                 assert events[-1].after.phase not in IN_GAME, "it resumed with another picture"
             if last:
