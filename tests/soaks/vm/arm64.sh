@@ -19,6 +19,14 @@ print(*tomllib.load(open(sys.argv[1], "rb"))["project"]["dependencies"], sep="\n
     touch "$root/ready"
 fi
 
+# ONNX Runtime reads this, and crashes on the host's.
+features='fp asimd aes pmull sha1 sha2 crc32 atomics fphp asimdhp cpuid asimdrdm lrcpc asimddp'
+for core in $(seq 0 $(($(nproc --all) - 1))); do
+    printf '%s\t: %s\n' processor "$core" Features "$features" 'CPU implementer' 0x41 \
+        'CPU architecture' 8 'CPU variant' 0x4 'CPU part' 0xd0b 'CPU revision' 1
+    echo
+done >"$root/proc/cpuinfo"
+
 cd "$folder/source"
 libraries=$root/usr/lib/aarch64-linux-gnu
 # The Pi 5's processor. Packages are only unpacked, so nothing has chosen a BLAS.
