@@ -8,7 +8,7 @@ import pytest
 from companion.referee import facts, inputs
 from companion.referee.facts import RealDice
 from companion.referee.fold import fold
-from companion.referee.reading import CubeSeen, Seating
+from companion.referee.reading import CubeSeen, Lie, Seating
 from companion.referee.table import Phase
 from companion.rules import START, Position, Roll
 from companion.rules.match import CubeAction, Ending, Placement, Player, Result, Rules, Standing
@@ -135,6 +135,16 @@ def test_nobody_is_accused_in_a_game_whose_first_turn_came_before_the_first_pict
         see(desk, position, dice)
     assert desk.table.flag is None and Standing.ILLEGAL not in standings(desk)
     assert desk.table.position in (second, second.swapped())
+
+
+def test_nobody_is_accused_over_a_checker_that_a_die_lies_on():
+    desk, first = b_to_roll(), thrown(6, 5)
+    see(desk, LEGAL, first)
+    flat, other = thrown(2, 1, x=2)
+    see(desk, by_b((24, 18), (13, 9)), (flat, replace(other, lie=Lie.ON_CHECKER)))
+    assert desk.table.flag is None and Standing.ILLEGAL not in standings(desk)
+    see(desk, by_b((24, 18), (13, 8)), thrown(4, 3, x=4))
+    assert standings(desk) == [Standing.LEGAL] * 2
 
 
 def test_nobody_is_accused_over_a_throw_that_was_called_cocked():

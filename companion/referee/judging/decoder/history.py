@@ -34,7 +34,8 @@ class History:
     `used` the number of the last one that was played or was part of a turn. While the last turn
     is `open`, its dice still lie; `reopened` is the history just before its move, and `judgement`
     the verdict on that. The first `certain` entries were seen, or came before something that was.
-    `unplayed` are the throws that did not count: their times, and why.
+    `unplayed` are the throws that did not count: their times, and why. The `guessed` players have
+    a checker out of sight, which this history has put in one of several places.
     """
 
     game: Game
@@ -51,6 +52,7 @@ class History:
     judgement: Judgement | None = None
     certain: int = 0
     unplayed: tuple[tuple[float, str], ...] = ()
+    guessed: frozenset[Player] = frozenset()
 
     def paying(self, cost: float, **changes: Any) -> History:
         return replace(self, cost=self.cost + cost, **changes)

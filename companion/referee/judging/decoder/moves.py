@@ -15,6 +15,7 @@ from companion.referee.judging.decoder.history import Fit, History
 from companion.referee.judging.decoder.stills import Still
 from companion.referee.judging.evidence import FULL_ROW, visible
 from companion.referee.judging.verdict import Judgement, Verdict, judge
+from companion.referee.reading import Lie
 from companion.rules.match import CubeAction, Placement, Standing, Turn
 from companion.rules.plays import legal_results
 from companion.rules.position import BAR, HOME, Position, Roll, Side, pips
@@ -92,6 +93,10 @@ def _may_accuse(history: History, judgement: Judgement, still: Still, recorded: 
         return False
     if judgement.verdict is not Verdict.ILLEGAL or not throw.sure or throw.disputed:
         return False
+    if history.player in history.guessed:
+        return False
+    if any(die.lie is Lie.ON_CHECKER for die in still.reading.dice):
+        return False  # the checker under it can pass for the other colour
     if (history.anchor.time if history.anchor else -math.inf) < throw.watched_from:
         return False  # the position was not seen when the dice were thrown
     moved = _carried(before.mover, seen.mover), _carried(before.opponent, seen.opponent)
@@ -120,6 +125,7 @@ def _played(
     cost: float,
     judgement: Judgement | None = None,
 ) -> History:
+    shown = {history.player} if standing is Standing.LEGAL and after != history.position else set()
     return history.with_turn(
         Turn(history.player, roll, history.position, after, standing, time),
         cost,
@@ -127,6 +133,7 @@ def _played(
         certain=len(history.game.entries) + 1,
         judgement=judgement,
         doubtful=judgement.doubtful if judgement else history.doubtful,
+        guessed=history.guessed - shown,
     )
 
 
@@ -176,9 +183,8 @@ def moves_shown(
     standing = Standing.ILLEGAL if accused else Standing.UNSEEN
     for shown in seen, *(judgement.seen_otherwise if judgement else ()):
         if shown not in legal_results(before, roll):
-            yield _played(
-                history, roll, shown, standing, still.time, cost + (shown != seen) / 2, judgement
-            )
+            moved = _played(history, roll, shown, standing, still.time, cost, judgement)
+            yield moved if shown == seen else moved.paying(0.5, guessed=moved.guessed | {player})
 
 
 def unseen_cost(history: History, still: Still) -> float:
