@@ -17,10 +17,11 @@ _PARTNER = 4.5  # the log odds for a die with a plain face, if just one other is
 # In points' widths.
 _SAME_DIE, _NEAREST_TOPS, _TOUCHING, _SAME_CUBE, _IN_REACH = 0.17, 0.24, 0.3, 0.4, 0.6
 _BESIDE = 1.5  # a plain cube is taken for the second die only so near the first
-_AROUND = 0.36 * np.array([(np.cos(turn), np.sin(turn)) for turn in np.arange(6) * np.pi / 3])
+_AROUND = np.array([(np.cos(turn), np.sin(turn)) for turn in np.arange(6) * np.pi / 3])
 # Each is a zoom, and whether it is mirrored.
 _FURTHER_LOOKS = (0.9, True), (1.1, False), (1.0, True)
 _WIDE_LOOKS = (1.2, True), (1.3, False), (1.4, True), (1.4, False)
+_RINGS = (0.36, 1.0, False), (_TOUCHING, 0.9, True)  # each with its radius first
 _CUBE_ZOOM = 1.25
 
 
@@ -77,7 +78,8 @@ def _round_a_lone_die(plane: Plane, answers: Array) -> Array:
     tops = answers[kinds_of(answers)[:, DIE] > MAY_BE_THERE, TOP]
     if _apart(tops).sum() != 1:
         return answers[:0]
-    around = plane.look(tops[0] + _AROUND).answers
+    rings = (plane.look(tops[0] + _AROUND * far, zoom, flip) for far, zoom, flip in _RINGS)
+    around = np.concatenate([ring.answers for ring in rings])
     elsewhere = np.linalg.norm(around[:, TOP] - tops[0], axis=1) > _NEAREST_TOPS
     return np.asarray(around[elsewhere & _plainly_dice(around)])
 
