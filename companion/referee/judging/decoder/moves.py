@@ -181,10 +181,13 @@ def moves_shown(
     elif accused:
         cost = costs.BOTH_SIDES_MOVED if _no_turn_missed(still, recorded) else costs.UNEXPLAINED
     standing = Standing.ILLEGAL if accused else Standing.UNSEEN
+    on_bar = visible(fit.reading, history.seat(player))[BAR]
     for shown in seen, *(judgement.seen_otherwise if judgement else ()):
         if shown not in legal_results(before, roll):
             moved = _played(history, roll, shown, standing, still.time, cost, judgement)
-            yield moved if shown == seen else moved.paying(0.5, guessed=moved.guessed | {player})
+            guess = shown != seen or shown.mover[BAR] > on_bar
+            guessed = moved.guessed | {player} if guess else moved.guessed
+            yield moved.paying((shown != seen) / 2, guessed=guessed)
 
 
 def unseen_cost(history: History, still: Still) -> float:
