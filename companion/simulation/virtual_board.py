@@ -76,8 +76,8 @@ class VirtualBoard:
         places: dict[CubePlace, Thing] = {
             "middle": cube,
             "offered": replace(cube, x=-kit.bar / 2 - 3 * kit.pitch, height=0),
-            "light": replace(cube, y=kit.depth * 0.44),
-            "dark": replace(cube, y=-kit.depth * 0.44),
+            "light": replace(cube, y=kit.depth * 0.25),
+            "dark": replace(cube, y=-kit.depth * 0.25),
         }
         return [places[self.cube]] if self.cube in places else []
 

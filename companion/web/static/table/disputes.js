@@ -90,8 +90,8 @@ function show() {
   checkRestoring(ruling);
 }
 
-/** @param {boolean} [toNewest] */
-async function load(toNewest) {
+/** @param {number} [actedOn] That card gives way to the newest, unless another has been chosen. */
+async function load(actedOn) {
   const [mine, read] = [++asked, reading];
   if (!read) return;
   /** @type {RulingView[]} */
@@ -99,7 +99,7 @@ async function load(toNewest) {
   if (read !== reading) return;
   if (mine === asked || rulings.length > read.rulings.length) read.rulings = rulings;
   const chosen = cards().find(({ event }) => event === read.event);
-  if (toNewest || !chosen) choose(cards().at(-1));
+  if (read.event === actedOn || !chosen) choose(cards().at(-1));
   else if (part("dispute").hidden) choose(chosen);
   show();
 }
@@ -110,9 +110,10 @@ async function load(toNewest) {
  * @param {string} done
  */
 async function act(path, body, done) {
+  const card = reading?.event;
   await api(path, body);
   toast(done, 2);
-  await load(true);
+  await load(card);
   scrollTo(0, 0);
 }
 
