@@ -236,7 +236,10 @@ def test_a_dispute_is_settled_while_play_goes_on(browser, tmp_path):
         move = table.until(lambda state: len(state["moves"]) == 2)["moves"][1]
         assert (move["text"], move["standing"]) == ("24/18 13/9", "illegal")
 
-        expect(page.locator("#open-flag")).to_be_hidden()
+        # The page scrolls to its top once the act is listed, and a tap at that moment would miss.
+        expect(page.locator("#rulings")).to_contain_text("The director")
+        expect(page.locator("#toast")).to_be_hidden()
+        page.wait_for_timeout(1000)
         page.locator("#rulings button", has_text="8/5 6/5").tap()
         expect(title).to_contain_text("Ann rolled 3-1")
         tap(page, "Play this turn again")
