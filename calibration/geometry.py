@@ -49,7 +49,7 @@ def is_clockwise(corners: Array) -> bool:
 
 
 def side_lengths(corners: Array) -> Array:
-    return np.asarray(np.linalg.norm(np.roll(corners, -1, axis=0) - corners, axis=1))
+    return np.asarray(np.hypot(*(corners[[1, 2, 3, 0]] - corners).T))
 
 
 def homography(source: Array, target: Array) -> Array:

@@ -4,10 +4,12 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from enum import IntEnum, StrEnum
+from functools import cached_property
 
 from companion.rules.position import BAR, opposite
 
 BAR_PLACE = 24
+MOST_GAINED = 4
 
 
 class Colour(IntEnum):
@@ -26,6 +28,8 @@ class Place:
     `chances` holds, for each colour, the probability of each thing that may be such a checker.
     `earlier` (the counts) and `unchanged` (the look) refer to the last turn's picture;
     `rest_unchanged` says that nothing has changed but where checkers are, or were, seen.
+    If a full row was compared closely with that picture, `gained` says how well it fits having
+    gained each number of checkers from -MOST_GAINED to MOST_GAINED, with 1 for the best.
     """
 
     chances: tuple[tuple[float, ...], tuple[float, ...]] = ((), ())
@@ -33,9 +37,11 @@ class Place:
     earlier: tuple[int, int] | None = None
     unchanged: bool = False
     rest_unchanged: bool = False
+    gained: tuple[float, ...] = ()
 
     def count(self, colour: Colour) -> int:
-        return sum(chance > 0.5 for chance in self.chances[colour])
+        chances = self.chances[colour]
+        return len([chance for chance in chances if chance > 0.5]) if chances else 0
 
 
 class Lie(StrEnum):
@@ -98,7 +104,12 @@ class Seating:
 
     def swapped(self) -> Seating:
         """The other player's seating."""
-        return Seating(self.light_home_corner, self.colour.other)
+        return SEATINGS[self.light_home_corner + 4 * (self.colour is Colour.LIGHT)]
+
+    @cached_property
+    def places(self) -> tuple[int, ...]:
+        """Those of this player's points and bar, in order."""
+        return tuple(map(self.place, range(1, BAR + 1)))
 
     def place(self, point: int) -> int:
         """The place of this player's point or bar."""

@@ -64,11 +64,13 @@ class Peaks:
 
 
 def _distinct(found: Array) -> Array:
+    if len(found) < 2:
+        return found
     found = found[np.argsort(-found[:, 2])[:_MOST_PEAKS]]
     apart = np.hypot(found[:, :1] - found[:, 0], found[:, 1:2] - found[:, 1])
     # A faint peak beside a tall one is its shoulder.
     reach = np.where(found[:, 2] > 0.5, _NEAREST, _NEAREST * 1.4)
-    return np.asarray(found[~np.triu(apart < reach, 1).any(axis=0)])
+    return np.asarray(found[(apart < reach).argmax(axis=0) == np.arange(len(found))])
 
 
 def _presence(heights: Array, layer: int) -> Array:

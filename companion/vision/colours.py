@@ -24,6 +24,8 @@ _SQUARE = np.maximum(abs(_ACROSS), abs(_DOWN)) <= 5
 _MIDDLE, _RIM = _RADIUS <= 5.5, (_RADIUS > 5.5) & (_RADIUS <= 8.5)
 _MEANS = np.array([mask / mask.sum() / 255 for mask in (_SQUARE, _MIDDLE, _RIM)], np.float32)
 _OPPONENT = np.array([[1 / 3, 0, -1], [1 / 3, -1, 1], [1 / 3, 1, 0]])
+_SHADE_FREE = _OPPONENT * (1, 1.1, 0.7)
+_SHADINGS = np.linspace(-1.1, 0.7, 19)  # logarithms of a gain
 # The usual noise in each column of `Appearance.looks`.
 _NOISE = np.array([0.05, 0.012, 0.012, 0.025, 0.012, 0.012, 0.02, 0.01, 0.01, 0.4, 0.02])
 
@@ -42,10 +44,10 @@ class Appearance:
         patches = [cv2.getRectSubPix(view, (_PATCH, _PATCH), (x, y)) for x, y in spots.tolist()]
         pixels = np.array(patches, np.uint8).reshape(-1, _PATCH**2, 3).astype(np.float32)
         square, middle, rim = (_MEANS @ pixels).transpose(1, 0, 2)
+        grain = np.sqrt((pixels[..., 1] - middle[:, 1:2] * 255) ** 2 @ _MEANS[1] / 255)
         colours, lighter = square + maps.at(COLOUR, spots), maps.at(LIGHTER, spots)
         even, middle, rim = _opponent(np.sqrt(_lifted(np.array([colours, middle, rim]), 0.02) * 2))
-        grain = pixels[:, _MIDDLE, 1].std(axis=1) / 255
-        looks = np.c_[even, rim - middle, middle - even, np.tanh(lighter / 4), grain]
+        looks = np.concatenate([even, rim - middle, middle - even, np.transpose([np.tanh(lighter / 4), grain])], axis=1)
         return cls(spots, colours, lighter, looks / _NOISE)
 
 
@@ -60,7 +62,7 @@ def _opponent(colours: Array) -> Array:
 
 def _shade_free(colours: Array) -> Array:
     """On scales where shade moves a colour little."""
-    return np.asarray(_opponent(np.log(_lifted(colours, 0.12))) * (1, 1.1, 0.7))
+    return np.asarray(np.log(_lifted(colours, 0.12)) @ _SHADE_FREE)
 
 
 def contrast(palette: Array) -> float:
@@ -70,23 +72,24 @@ def contrast(palette: Array) -> float:
 
 def _leanings(colours: Array, palette: Array) -> Array:
     """The log odds of being light, by colour alone. Each may have a palette of its own."""
-    light, dark = np.moveaxis(_shade_free(palette), -2, 0)
+    light, dark = _shade_free(palette).swapaxes(0, -2)
     axis = light - dark
-    apart = np.linalg.norm(axis, axis=-1) + 1e-6
+    apart = np.sqrt((axis**2).sum(axis=-1)) + 1e-6
     towards = ((_shade_free(colours) - (light + dark) / 2) * axis).sum(axis=-1) / apart**2 * 2
-    return np.asarray(np.clip(towards, -1.2, 1.2) * 5 * np.minimum(apart / _PLAIN_CONTRAST, 1))
+    return np.asarray(towards.clip(-1.2, 1.2) * 5 * np.minimum(apart / _PLAIN_CONTRAST, 1))
 
 
 def _means(colours: Array, is_light: Array) -> Array:
-    return np.array([colours[is_light].mean(axis=0), colours[~is_light].mean(axis=0)])
+    sides = np.array([is_light, ~is_light], float)
+    return np.asarray(sides @ colours / sides.sum(axis=1, keepdims=True))
 
 
 def _in_this_light(colours: Array, palette: Array) -> Array:
     # Shading both colours alike keeps them apart even when only one side is left on the board.
-    shifts = np.linspace(-1.1, 0.7, 19)
-    shaded = palette * np.exp(shifts)[:, None, None]
-    gaps = np.linalg.norm(_shade_free(colours)[:, None, None] - _shade_free(shaded), axis=-1)
-    palette = shaded[np.argmin(gaps.min(axis=2).mean(axis=0) + 0.08 * np.abs(shifts))]
+    shaded = palette[:, None] * np.exp(_SHADINGS)[:, None]
+    gaps = _shade_free(shaded)[:, :, None] - _shade_free(colours)
+    nearer = np.sqrt(np.minimum(*np.einsum("snci,snci->snc", gaps, gaps)))
+    palette = shaded[:, np.argmin(nearer.mean(axis=1) + 0.08 * np.abs(_SHADINGS))]
     is_light = _leanings(colours, palette) > 0
     return _means(colours, is_light) if min(is_light.sum(), (~is_light).sum()) >= 3 else palette
 
@@ -111,6 +114,8 @@ def light_chances(seen: Appearance, solid: Array, groups: Array, profile: Profil
             return sigmoid(np.full(len(solid), np.clip(seen.lighter[solid].mean(), -3, 3)))
         if palette[0] @ _LUMINANCE < palette[1] @ _LUMINANCE:
             palette, split = palette[::-1], -split
+    if solid.all():
+        return sigmoid(split)
     odds = _leanings(seen.colours, palette + shifts)
     odds[solid] = split
     return sigmoid(odds)

@@ -30,20 +30,16 @@ def sigmoid(logits: Array) -> Array:
 
 def peaks(logits: Array, least: float, reach: int = 2) -> Array:
     """Rows of x, y and height for each local maximum, in the view's pixels."""
-    high = logits > math.log(least / (1 - least))
-    if not high.any():
+    high, width = logits > math.log(least / (1 - least)), logits.shape[1]
+    high[0] = high[-1] = high[:, 0] = high[:, -1] = False
+    if not len(cells := np.flatnonzero(high)):
         return np.empty((0, 3))
-    found = high & (logits >= cv2.dilate(logits, np.ones((2 * reach + 1,) * 2, np.uint8)))
-    rows, columns = np.divmod(np.flatnonzero(found[1:-1, 1:-1]), logits.shape[1] - 2)
-    rows, columns = rows + 1, columns + 1
-    centre = logits[rows, columns]
-
-    def vertex(before: Array, after: Array) -> Array:
-        return np.asarray((after - before) / (2 * (2 * centre - before - after) + 1e-6))
-
-    x = columns + vertex(logits[rows, columns - 1], logits[rows, columns + 1])
-    y = rows + vertex(logits[rows - 1, columns], logits[rows + 1, columns])
-    return np.stack([x * 2 + 0.5, y * 2 + 0.5, sigmoid(centre)], axis=1)
+    flat, tallest = logits.ravel(), cv2.dilate(logits, np.ones((2 * reach + 1,) * 2, np.uint8))
+    cells = cells[flat[cells] >= tallest.take(cells)]
+    centre, steps = flat[cells], np.array([[1], [width]])
+    before, after = flat[cells - steps], flat[cells + steps]
+    vertices = (after - before) / (2 * (2 * centre - before - after) + 1e-6)
+    return np.array([*(vertices + np.divmod(cells, width)[::-1]) * 2 + 0.5, sigmoid(centre)]).T
 
 
 @dataclass(frozen=True)
@@ -75,8 +71,16 @@ def infer(name: str, pictures: Array) -> Array:
     return np.asarray(_session(name).run(None, {"pictures": pictures})[0])
 
 
+def in_cells(view: Array) -> Array:
+    """As the board networks take it: with a grey border, in cells of two by two BGRA pixels."""
+    pixels = cv2.cvtColor(view, cv2.COLOR_BGR2BGRA)
+    pixels = cv2.copyMakeBorder(pixels, 1, 1, 1, 1, cv2.BORDER_CONSTANT, value=(128,) * 4)
+    pairs = pixels.reshape(len(pixels) // 2, 2, -1).view(np.uint64)
+    return np.asarray(np.stack([pairs[:, 0], pairs[:, 1]], axis=2).view(np.uint8)[None])
+
+
 def _forward(name: str, view: Array) -> Array:
-    return np.asarray(infer(name, cv2.dnn.blobFromImage(view, 1 / 127.5, mean=(127.5,) * 3))[0])
+    return np.asarray(infer(name, in_cells(view))[0])
 
 
 def run_network(view: Array) -> Maps:

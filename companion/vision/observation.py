@@ -11,9 +11,10 @@ import numpy as np
 from calibration.geometry import SURFACE, Array, transform
 from calibration.lattice import Lattice
 from calibration.profile import Ornament, Profile
+from companion.referee.judging.evidence import FULL_ROW
 from companion.referee.reading import BAR_PLACE, Colour, CubeSeen, Die, Place, Reading
 from companion.rules.position import CHECKERS
-from companion.vision import colours, ornament
+from companion.vision import colours, ornament, stacks
 from companion.vision.change import Snapshot, unchanged_places
 from companion.vision.checkers import Peaks
 from companion.vision.cover import Cover, find_cover, place_map
@@ -46,6 +47,8 @@ class Observation:
     dice: tuple[Die, ...] = ()
     cubes: tuple[CubeSeen, ...] = ()
     suspects: Array = field(default_factory=lambda: np.empty((0, 3)))
+    rows: stacks.Rows | None = None
+    thorough: bool = False
 
     @property
     def clear(self) -> bool:
@@ -102,6 +105,7 @@ class Observation:
             return self.reading
         checkers = np.concatenate([o.peaks.tops[o.peaks.presence > 0.99] for o in (self, earlier)])
         unchanged = unchanged_places(self.snapshot, earlier.snapshot, self.places, checkers)
+        gained = self._gains(earlier, unchanged[:, 0])
         places = tuple(
             Place(
                 now.chances,
@@ -109,12 +113,27 @@ class Observation:
                 earlier=(was.count(Colour.LIGHT), was.count(Colour.DARK)),
                 unchanged=same and not (now.covered or was.covered),
                 rest_unchanged=rest and not (now.covered or was.covered),
+                gained=gained.get(index, ()),
             )
-            for now, was, (same, rest) in zip(
-                self.reading.places, earlier.reading.places, unchanged.tolist(), strict=True
+            for index, (now, was, (same, rest)) in enumerate(
+                zip(self.reading.places, earlier.reading.places, unchanged.tolist(), strict=True)
             )
         )
         return replace(self.reading, places=places)
+
+    def _gains(self, earlier: Observation, unchanged: Array) -> dict[int, tuple[float, ...]]:
+        """A quick look compares only the rows that were full, have been touched and still are."""
+        if self.rows is None or earlier.rows is None or self.cover.hand:
+            return {}
+        wanted = []
+        for index, pair in enumerate(zip(self.reading.places, earlier.reading.places, strict=True)):
+            if index != BAR_PLACE and (self.thorough or not unchanged[index]):
+                fewer, more = sorted(max(map(place.count, Colour)) for place in pair)
+                if (more if self.thorough else fewer) >= FULL_ROW and not any(
+                    p.covered for p in pair
+                ):
+                    wanted.append(index)
+        return stacks.gains(self.rows, earlier.rows, wanted)
 
 
 def observe(

@@ -16,7 +16,7 @@ _CONTEXT, _STEP = 18, 16  # view pixels; the network's grid repeats every _STEP
 _MOST_TILES, _MOST_AREA = 16, 0.75  # more would take as long as the whole view
 _LEAST_CHANGE = 7  # grey levels
 _REACH = np.ones((7, 7), np.uint8)  # a change moves the peaks this near it
-_CHECKER = np.ones((15, 15), np.uint8)
+_CHECKER = np.ones((15, 15), np.uint8)  # from a checker's edge to its peak
 
 _Tile: TypeAlias = tuple[int, int, int, int]  # left, top, right and bottom
 
@@ -75,15 +75,21 @@ def _round(one: _Tile, other: _Tile) -> _Tile:
     )
 
 
+def _span(start: int, length: int, whole: int) -> tuple[int, int]:
+    """From cells to the view's pixels, with context, and out to the network's grid."""
+    first, last = start * 2 - _CONTEXT, (start + length) * 2 + _CONTEXT
+    return max(first - first % _STEP, 0), min(last + -last % _STEP, whole * 2)
+
+
 def _tiles(changed: Array) -> list[tuple[_Tile, Array]] | None:
     """Each tile and the cells that it is for; None if the whole view would be as quick."""
     count, blobs, stats, _ = cv2.connectedComponentsWithStats(changed, ltype=cv2.CV_16U)
     if count - 1 > _MOST_TILES:
         return None
-    starts = (stats[1:, :2] * 2 - _CONTEXT) // _STEP * _STEP
-    ends = -(-((stats[1:, :2] + stats[1:, 2:4]) * 2 + _CONTEXT) // _STEP) * _STEP
-    boxes = np.c_[starts.clip(0), np.minimum(ends, np.array(changed.shape[::-1]) * 2)]
-    tiles = [(tuple(box), blobs == index) for index, box in enumerate(boxes.tolist(), 1)]
+    tiles = []
+    for index, (x, y, width, height, _) in enumerate(stats[1:].tolist(), 1):
+        (top, bottom), (left, right) = map(_span, (y, x), (height, width), changed.shape)
+        tiles.append(((left, top, right, bottom), blobs == index))
     while True:
         for (first, one), (second, other) in combinations(enumerate(tiles), 2):
             if _area(both := _round(one[0], other[0])) <= _area(one[0]) + _area(other[0]):

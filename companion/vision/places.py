@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from itertools import pairwise
+from statistics import median
+
 import numpy as np
 
 from calibration.geometry import Array
@@ -12,6 +15,7 @@ from companion.vision.network import sigmoid
 USUAL_CHECKER_SIZE = 0.077
 _EDGE = 0.14  # a checker this near a border, in points' widths, may be meant for either side
 _OVERHANG = 0.18  # a checker by the outer wall can only be on its point, and not in the wall
+_BORDERS = np.array([[[-_OVERHANG, 1, 2, 3, 4, 5, 6]], [[0, 1, 2, 3, 4, 5, 6 + _OVERHANG]]])
 
 
 def _beyond(distance: Array) -> Array:
@@ -21,22 +25,22 @@ def _beyond(distance: Array) -> Array:
 
 def _columns(across: Array) -> Array:
     """Each checker's share in the 12 columns and the bar, from its place in either half."""
-    left, right = across[0][:, None], across[1][:, None]
-    borders = np.arange(7, dtype=float)
+    left, right = across
     # A checker on a thin bar overhangs both halves; one on a point cannot come so near a wall.
-    bar_width = left - 6 - right
-    inset = np.clip(0.24 - bar_width / 4, 0.08, 0.24)
-    beyond_left = _beyond(left - borders + (borders == 6) * inset + (borders == 0) * _OVERHANG)
-    beyond_right = _beyond(right - borders - (borders == 0) * inset - (borders == 6) * _OVERHANG)
-    on_bar = beyond_left[:, 6] * (1 - beyond_right[:, 0])
-    return np.asarray(np.c_[-np.diff(beyond_left), -np.diff(beyond_right), on_bar])
+    inset = (0.24 - (left - 6 - right) / 4).clip(0.08, 0.24)
+    past = across[..., None] - _BORDERS
+    past[0, :, 6] += inset
+    past[1, :, 0] -= inset
+    beyond = _beyond(past)
+    on_bar = beyond[0, :, 6:] * (1 - beyond[1, :, :1])
+    return np.concatenate([*(beyond[..., :6] - beyond[..., 1:]), on_bar], axis=1)
 
 
 def checker_size(depths: Array, columns: Array) -> float | None:
     """A checker's share of the board's height, from the spacing of those that touch."""
-    gaps = np.concatenate([np.diff(np.sort(depths[columns == column])) for column in range(12)])
-    gaps = gaps[(gaps > 0.045) & (gaps < 0.11)]
-    return float(np.median(gaps)) if len(gaps) >= 3 else None
+    in_order = sorted((columns * 2 + depths).tolist())  # which sets the columns well apart
+    gaps = [far - near for near, far in pairwise(in_order) if 0.045 < far - near < 0.11]
+    return median(gaps) if len(gaps) >= 3 else None
 
 
 def _row_length(depths: Array, size: float, within: float) -> int:
@@ -85,9 +89,9 @@ def place_shares(
     solid = on_board & (found.presence > 0.5)
     lowest = solid & (found.layers == 0)
     measured = checker_size(depths[lowest], column[lowest])
-    rows = np.c_[depths < 0.5, depths >= 0.5].astype(float)
+    rows = np.array([depths < 0.5, depths >= 0.5], float).T
     # Only a column with a checker far from both walls leaves any doubt about its rows.
-    for index in np.unique(column[solid & (np.abs(depths - 0.5) < max(0.5 - length, 0.1))]):
+    for index in set(column[solid & (np.abs(depths - 0.5) < max(0.5 - length, 0.1))].tolist()):
         members = np.flatnonzero(solid & (column == index))
         members = members[depths[members].argsort()]
         spacing = size or measured or USUAL_CHECKER_SIZE

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -19,6 +20,7 @@ from companion.vision.lens import Lens
 from companion.vision.network import COVER, CUBE, DIE, Maps, peaks, run_network, second_look
 from companion.vision.observation import Observation, observe
 from companion.vision.patching import Mapped
+from companion.vision.stacks import Rows
 
 _DRIFT = 0.3  # in points' widths; past this the view is rectified afresh
 _WELL_SEEN = 0.75
@@ -38,7 +40,7 @@ class _Scan:
     mapped: Mapped
     thorough: bool
 
-    @property
+    @cached_property
     def to_view(self) -> Array:
         return homography(self.corners, SURFACE)
 
@@ -118,9 +120,13 @@ class BoardReader:
         scan, lattice = self._last
         known = profile.ornaments if profile else ornaments
         seen = observe(scan.view, scan.to_view, scan.maps, lattice, profile, known)
+        back, lowest = np.linalg.inv(scan.to_view), seen.solid & (seen.peaks.layers == 0)
+        tops, places = transform(back, seen.peaks.tops[lowest]), seen.shares[lowest].argmax(axis=1)
+        rows = Rows(scan.picture, lattice, self.lens.focal, tops, places)
+        seen = replace(seen, rows=rows, thorough=scan.thorough)
         if not with_dice or seen.cover.hand:
             return seen
-        suspects, back = scan.suspects(), np.linalg.inv(scan.to_view)
+        suspects = scan.suspects()
         suspects = suspects[~ornament.which_are(scan.view, suspects, known, "die")]
         spots = np.c_[transform(back, suspects[:, :2]), suspects[:, 2]]
         feet = transform(back, seen.peaks.feet[seen.solid])

@@ -45,7 +45,7 @@ class Sides:
         scatter = _NOISE_KNOWN_FROM * np.eye(looks.shape[1]) + self._looks.T @ whitened
         self._explained = whitened @ np.linalg.solve(scatter, whitened.T)
         # A step turns over one checker, or a whole point.
-        self._steps = np.r_[np.eye(self._count), self._members]
+        self._steps = np.concatenate([np.eye(self._count), self._members])
 
     def _scores(self, splits: Array) -> Array:
         size = ((splits @ self._precision) * splits).sum(axis=1) + 1 / _SIDES
@@ -73,11 +73,11 @@ class Sides:
     def _climb(self, split: Array) -> tuple[float, Array]:
         """The nearest best split's score, and each checker's log odds of +1 there."""
         while True:
-            options = np.r_[[split], split * (1 - 2 * self._steps)]
+            options = np.concatenate([[split], split * (1 - 2 * self._steps)])
             scores = self._scores(options)
             if scores.max() <= scores[0] + 1e-9:
                 losses = np.where(self._steps > 0, scores[0] - scores[1:, None], _SUREST)
-                return float(scores[0]), split * np.clip(losses.min(axis=0), 1e-3, _SUREST)
+                return float(scores[0]), split * losses.min(axis=0).clip(1e-3, _SUREST)
             split = options[scores.argmax()]
 
     def log_odds(self) -> Array:

@@ -1,4 +1,4 @@
-"""The networks. `companion.vision.network` and `close_ups` say what their outputs mean."""
+"""The networks. `companion.vision.network`, `close_ups` and `stacks` say what the outputs mean."""
 
 from __future__ import annotations
 
@@ -13,11 +13,14 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from tools.training.stack_samples import STRIP
+
 # Three layers of checkers, dice, the cube and four kinds of landmark have peaks.
 PEAKS, COVER, LIGHTER, FOOT, COLOUR, MAPS = 9, 9, 10, slice(11, 13), slice(13, 16), 16
 KIND, FACE, VALUE, LIES = slice(0, 3), slice(3, 9), slice(9, 15), slice(15, 18)
 TOP, BASE, LEAN, ANSWERS = slice(18, 20), slice(20, 22), slice(22, 24), 24
 PATCH = 64
+MOST_GAINED, GAINED, UPPER, ALONG = 4, slice(0, 9), slice(9, 18), slice(18, None)
 
 
 def _block(inputs: int, outputs: int, stride: int = 1, size: int = 3) -> nn.Sequential:
@@ -91,13 +94,51 @@ class DiceNet(nn.Module):
         return torch.cat([self.answers(features).flatten(1), self.tops(features).flatten(1)], 1)
 
 
+class _AlongRow(nn.Module):
+    def __init__(self, width: int) -> None:
+        super().__init__()
+        first, last = (nn.Conv2d(width, width, (3, 1), 1, (1, 0), bias=False) for _ in range(2))
+        norms = [nn.BatchNorm2d(width) for _ in range(2)]
+        self.change = nn.Sequential(first, norms[0], nn.ReLU(inplace=True), last, norms[1])
+
+    def forward(self, features: Tensor) -> Tensor:
+        return functional.relu(features + self.change(features))
+
+
+class StackNet(nn.Module):
+    """A row's strip, its difference from an earlier one and the lean in.
+
+    Out come how many upper checkers it gained and has, and, to guide training, where along it.
+    """
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.strip = nn.Sequential(
+            *(_block(8, 24, 2, 4), _block(24, 40, 2), _block(40, 40)),
+            *(_block(40, 64, 2), _Residual(64), _block(64, 80, 2)),
+            *(nn.Conv2d(80, 96, (1, 3), bias=False), nn.BatchNorm2d(96), nn.ReLU()),
+            *(_AlongRow(96), _AlongRow(96)),
+        )
+        self.along, self.summed = nn.Conv2d(96, 2, 1), _block(96, 64, size=1)
+        self.answers = nn.Sequential(_block(128, 96, size=1), nn.Conv2d(96, UPPER.stop, 1))
+
+    def forward(self, pairs: Tensor) -> Tensor:
+        features = self.strip(pairs)
+        summed = self.summed(features)
+        pooled = torch.cat([summed.mean(2, keepdim=True), summed.amax(2, keepdim=True)], 1)
+        return torch.cat([self.answers(pooled).flatten(1), self.along(features).flatten(1)], 1)
+
+
 def export(model: nn.Module, path: Path) -> None:
     """As ONNX for any size of view or number of patches, with the weights stored in 16 bits."""
     is_board = isinstance(model, BoardNet)
     free = {2: "rows", 3: "columns"} if is_board else {0: "count"}
+    shape = (
+        (8, *STRIP[::-1]) if isinstance(model, StackNet) else (3 if is_board else 4, PATCH, PATCH)
+    )
     torch.onnx.export(
         copy.deepcopy(model).cpu().eval().to(memory_format=torch.contiguous_format),
-        (torch.zeros(1, 3 if is_board else 4, PATCH, PATCH),),
+        (torch.zeros(1, *shape),),
         path,
         input_names=["pictures"],
         output_names=["answers"],

@@ -121,9 +121,15 @@ class Builder:
         seed = (len(self._solids) * 7.31 + float(self.record["seed"])) % 97
         self._solids.append((centre, axes, half, colour, ball, seed, shape, finish))
 
-    def finished(self) -> Array:
+    def take_back(self, room: int) -> Array:
+        """Remove the solids that were added since there was that much room."""
+        kept = MOST_SOLIDS - room
+        self._solids, taken = self._solids[:kept], self._solids[kept:]
+        return np.array(taken, _SOLID)
+
+    def finished(self, *more: Array) -> Array:
         """The record, with each solid's bit set in the strips of floor that it stands over."""
-        solids = np.array(self._solids, _SOLID)
+        solids = np.concatenate([np.array(self._solids, _SOLID), *more])
         self.record["solids"][: len(solids)] = solids
         reach = (np.abs(solids["axes"]) * solids["half"][:, :, None]).sum(axis=1)
         upright = (solids["shape"] != BOX) & (solids["axes"][:, 2, 2] > 0.9999)

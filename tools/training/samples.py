@@ -23,7 +23,7 @@ NOWHERE = 1000
 # A mark's kind is the map that has a peak for it.
 MARKS = checkers.MOST + _MOST_DICE + 48
 _DIE, _CUBE, _LANDMARKS = 3, 4, 5
-_EVERYTHING = (-99, -99, 99, 99)
+EVERYTHING = (-99, -99, 99, 99)
 
 
 @dataclass(frozen=True)
@@ -77,7 +77,7 @@ def _board_sample(scene: Scene) -> tuple[tuple[object, ...], Array]:
     for kind, y in enumerate((length - end, -end, end - length, end), _LANDMARKS):
         rows += [(scene.column(index), y, 0, kind, 0, 0, 0, 0, 0, 0) for index in range(12)]
     marks, (to_floor, barrel) = np.array(rows), _board_view(scene)
-    spots, frame = scene.seen_at(marks[:, :3]), np.array(_EVERYTHING, float)
+    spots, frame = scene.seen_at(marks[:, :3]), np.array(EVERYTHING, float)
     if rng.random() < 0.15:  # the photograph ends close to the board
         edges = np.array([scene.half_width, end] * 2) + rng.uniform(-0.15, 1.5, 4)
         frame = np.where(rng.random(4) < 0.6, edges * (-1, -1, 1, 1), frame)
@@ -144,7 +144,7 @@ def _patch_samples(scene: Scene) -> list[tuple[tuple[object, ...], Array]]:
         pixels = (near[:, :4].reshape(-1, 2) - spot) @ np.linalg.inv(to_floor[:2, :2]).T
         leans = np.tile(np.r_[np.hypot(*guess), turn @ lean], (_DICE_IN_PATCH, 1))
         labels = np.c_[pixels.reshape(-1, 4), near[:, 4:], leans].astype(np.float32)
-        samples.append(((to_floor, 0, _EVERYTHING), labels))
+        samples.append(((to_floor, 0, EVERYTHING), labels))
     return samples
 
 

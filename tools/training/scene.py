@@ -48,7 +48,7 @@ class Scene(records.Builder):
         hiding = max(((np.abs(self.camera[:2]) - edges) / self.camera[2]).max(), 1e-3)
         wall = rng.uniform(0.25, 0.6) if rng.random() < 0.55 else rng.uniform(0.5, 1.15)
         self.wall = min(wall, self.thickness + _MOST_HIDDEN * self.diameter / hiding)
-        self._lamps()
+        self.light()
         self._case()
 
     def column(self, index: int) -> float:
@@ -75,8 +75,8 @@ class Scene(records.Builder):
         across = np.sin(tilt) * np.array([np.cos(way), np.sin(way)])
         self.record["camera"] = self.camera = np.r_[across, np.cos(tilt)] * distance
 
-    def _lamps(self) -> None:
-        """They add up to even, white light of strength 1 in the middle of the board."""
+    def light(self) -> None:
+        """The lamps add up to even, white light of strength 1 in the middle of the board."""
         rng, record = self.rng, self.record
         ambient = rng.uniform(0.1, 0.6) if rng.random() < 0.75 else rng.uniform(0.6, 0.97)
         cast = np.exp(rng.normal(0, 0.08) * np.array([1, 0, -1]))

@@ -6,65 +6,21 @@ It uses a GPU if there is one. The folder gets the networks and checkpoints; a s
 from __future__ import annotations
 
 import argparse
-import multiprocessing
-import time
 from collections.abc import Callable
 from functools import partial
-from multiprocessing.pool import Pool
 from pathlib import Path
 
-import cv2
 import numpy as np
 import torch
 from torch import Tensor, nn
 
-from tools.training.board import HEIGHT, WIDTH
 from tools.training.board_lessons import BoardLessons
 from tools.training.dice_lessons import DiceLessons
-from tools.training.model import BoardNet, DiceNet, export, load_exported
-from tools.training.samples import BOARD_SIZE, PATCH_SIDE, PATCHES_PER_SCENE, lay_out
-from tools.training.textures import Textures
-from tools.training.tracer import Tracer
+from tools.training.model import BoardNet, DiceNet, StackNet, export, load_exported
+from tools.training.stack_lessons import StackLessons
+from tools.training.studio import open_studio, say
 
-_SCENES_AT_ONCE, _RAYS_A_PIXEL = 50, 16
 _WARM_UP, _REPORT_EVERY = 300, 1000
-_STARTED = time.monotonic()
-
-
-def _say(*words: object) -> None:
-    print(f"{time.monotonic() - _STARTED:5.0f} s", *words, flush=True)
-
-
-class Studio:
-    """Processes paint the textures and lay out the scenes; the device renders and keeps them."""
-
-    def __init__(self, textures: Textures, pool: Pool, device: torch.device) -> None:
-        self._textures, self._pool, self._device = textures, pool, device
-        paintings = pool.imap(textures.paint, range(len(textures)), 4)
-        self._tracer = Tracer(device)
-        self._painted = self._bytes(len(textures), WIDTH, HEIGHT)
-        for slot, painting in zip(self._painted, paintings, strict=True):
-            slot.copy_(torch.from_numpy(painting))
-        _say("painted", len(textures), "textures")
-
-    def _bytes(self, count: int, width: int, height: int) -> Tensor:
-        return torch.empty(count, height, width, 4, dtype=torch.uint8, device=self._device)
-
-    def order(self, scenes: int, patches: bool) -> Callable[[], tuple[Tensor, Tensor]]:
-        """Laying out starts at once. Call the result to get the pictures and their labels."""
-        each, size = (PATCHES_PER_SCENE, (PATCH_SIDE,) * 2) if patches else (1, BOARD_SIZE)
-        shares = [range(scenes)[at:][:_SCENES_AT_ONCE] for at in range(0, scenes, _SCENES_AT_ONCE)]
-        laid_out = self._pool.imap(partial(lay_out, self._textures, patches), shares)
-
-        def render() -> tuple[Tensor, Tensor]:
-            rendered, labels = self._bytes(scenes * each, *size), []
-            for out, part in zip(rendered.split(_SCENES_AT_ONCE * each), laid_out, strict=True):
-                self._tracer.render(part.scenes, part.views, self._painted, out, _RAYS_A_PIXEL)
-                labels.append(torch.from_numpy(part.labels).to(self._device))
-            _say("rendered", len(rendered), "pictures")
-            return rendered, torch.cat(labels)
-
-        return render
 
 
 def _recorded(step: Callable[[], None]) -> Callable[[], None]:
@@ -80,7 +36,7 @@ def _recorded(step: Callable[[], None]) -> Callable[[], None]:
 
 def train(
     networks: dict[str, nn.Module],
-    teacher: BoardLessons | DiceLessons,
+    teacher: BoardLessons | DiceLessons | StackLessons,
     steps: int,
     options: argparse.Namespace,
     device: torch.device,
@@ -113,12 +69,12 @@ def train(
 
     turns = [partial(learn, lesson) for lesson in lessons]
     turns = [_recorded(turn) for turn in turns] if on_gpu else turns
-    _say("training", *models)
+    say("training", *models)
     for step in range(done + 1, steps + 1):
         rate.fill_(options.rate * min(step / _WARM_UP, 1.002 - step / steps))
         turns[step % len(turns)]()
         if step % _REPORT_EVERY == 0 or step == steps:
-            _say(step, np.round(recent.tolist(), 3).tolist())
+            say(step, np.round(recent.tolist(), 3).tolist())
             unfinished = checkpoint.with_suffix(".part")
             torch.save((step, models.state_dict(), optimiser.state_dict()), unfinished)
             unfinished.replace(checkpoint)
@@ -135,19 +91,16 @@ def main() -> None:
     parser.add_argument("--board-steps", type=int, default=42_000)
     parser.add_argument("--throws", type=int, default=32_000, help="scenes of dice")
     parser.add_argument("--dice-steps", type=int, default=27_000)
+    parser.add_argument("--rows", type=int, default=14_000, help="rows of checkers, to stack")
+    parser.add_argument("--stack-steps", type=int, default=12_000)
     parser.add_argument("--rate", type=float, default=4e-3)
     parser.add_argument("--start-from", type=Path, help="a folder of networks, to train on from")
     options = parser.parse_args()
     options.folder.mkdir(parents=True, exist_ok=True)
-    cv2.setNumThreads(1)
-    # Forked before the device is opened, which a child process could not share.
-    with multiprocessing.get_context("fork").Pool() as pool:
-        device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
-        torch.manual_seed(options.seed)
-        torch.backends.cudnn.benchmark = True
-        torch.set_float32_matmul_precision("high")
-        studio = Studio(Textures(options.seed, options.cases), pool, device)
-
+    torch.backends.cudnn.benchmark = True
+    torch.set_float32_matmul_precision("high")
+    with open_studio(options.seed, options.cases) as studio:
+        device = studio.device
         boards = studio.order(options.boards * bool(options.board_steps), patches=False)
         throws = studio.order(options.throws * bool(options.dice_steps), patches=True)
         if options.board_steps:
@@ -156,6 +109,9 @@ def main() -> None:
         if options.dice_steps:
             models = {"dice": DiceNet()}
             train(models, DiceLessons(*throws()), options.dice_steps, options, device)
+        if options.stack_steps:
+            lessons = StackLessons(*studio.rows(options.rows))
+            train({"stack": StackNet()}, lessons, options.stack_steps, options, device)
 
 
 if __name__ == "__main__":

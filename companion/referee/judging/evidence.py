@@ -40,8 +40,7 @@ _FLOOR = 1e-12
 
 def visible(reading: Reading, seating: Seating) -> Side:
     """The checkers in plain view; none is taken to be borne off."""
-    places = (reading.places[seating.place(point)] for point in range(1, BAR + 1))
-    return (0, *(place.count(seating.colour) for place in places))
+    return (0, *[reading.places[place].count(seating.colour) for place in seating.places])
 
 
 class _Misreads(NamedTuple):
@@ -148,9 +147,8 @@ class Evidence:
             bearing_off = 0.005 if outside else 0.03
         gone = _COUNTS - before[OFF]
         rows = [np.where(gone > 0, bearing_off, 0.01) ** np.abs(gone)]
-        rows += [
-            _point_odds(reading.places[seating.place(p)], colour, before[p]) for p in range(1, BAR)
-        ]
+        places = zip(seating.places, before[1:BAR], strict=False)
+        rows += [_point_odds(reading.places[place], colour, held) for place, held in places]
         rows += [_bar_odds(reading.places[BAR_PLACE], colour, before[BAR])]
         return cls(np.maximum(rows, _FLOOR))
 

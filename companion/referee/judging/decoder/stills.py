@@ -228,6 +228,7 @@ class Still:
         for index, (place, (whole, rest)) in enumerate(
             zip(self.reading.places, self.changed, strict=True)
         ):
+            place = replace(place, gained=())
             if earlier is None:
                 places.append(replace(place, earlier=None, unchanged=False, rest_unchanged=False))
                 continue
