@@ -17,10 +17,10 @@ _LARGEST_FILE = 100_000
 _Number: TypeAlias = Annotated[float, Field(gt=-1e5, lt=1e5)]
 _Spot: TypeAlias = tuple[_Number, _Number]
 _Quad: TypeAlias = tuple[_Spot, _Spot, _Spot, _Spot]
-_Colour: TypeAlias = tuple[_Number, _Number, _Number]
+Bgr: TypeAlias = tuple[_Number, _Number, _Number]
 
 
-LOOK_SIDE = 6
+LOOK_SIDE, MOST_DICE_COLOURS = 6, 6
 _Level: TypeAlias = Annotated[int, Field(ge=0, le=255)]
 _Share: TypeAlias = Annotated[float, Field(gt=-1, lt=2)]
 
@@ -42,27 +42,29 @@ class Shade(BaseModel, frozen=True):
 
     place: int = Field(ge=0, le=24)
     light: bool
-    shift: _Colour
+    shift: Bgr
 
 
 class Profile(BaseModel, frozen=True):
     """Colours are B, G, R from 0 to 1; `checker_size` is a share of the board's height.
 
     Version 2 adds the lens and what the table has learned; `halves` are without the `barrel`.
+    Version 3 adds the colours of the `dice`.
     """
 
-    version: Literal[1, 2] = 2
+    version: Literal[1, 2, 3] = 3
     picture_size: tuple[Annotated[int, Field(gt=0)], Annotated[int, Field(gt=0)]]
     halves: tuple[_Quad, _Quad]
     point_length: float = Field(gt=0.1, lt=0.5)
     checker_size: float = Field(gt=0.02, lt=0.2)
-    light: _Colour
-    dark: _Colour
+    light: Bgr
+    dark: Bgr
     light_home_corner: int = Field(ge=0, le=3)
     barrel: float = Field(0, ge=LEAST_BARREL, le=MOST_BARREL)
     focal: float | None = Field(None, gt=0.1, lt=5)  # a share of the picture's longer side
     ornaments: tuple[Ornament, ...] = ()
     shades: tuple[Shade, ...] = ()
+    dice: tuple[Bgr, ...] = Field(default=(), max_length=MOST_DICE_COLOURS)
 
     def lattice(self, picture_size: tuple[int, int]) -> Lattice:
         """Where the board was, in a picture of this width and height."""

@@ -73,9 +73,13 @@ class BoardCamera:
         if verified and verified.after and (seating := before.movers_seating):
             # With real dice, the verdict may come a picture late.
             latest = self._judged.observation if self._judged else None
-            for seen in filter(None, (latest, self._reference)):
+            pictures = list(filter(None, (latest, self._reference)))
+            for seen in pictures:
+                if before.roll and self.watcher.learn_dice(seen, before.roll):
+                    break
+            for seen in pictures:
                 if self.watcher.learn(seen, verified.after, seating):
-                    return
+                    break
 
     def note_break(self) -> None:
         """Any time may have passed since the last frame."""

@@ -9,7 +9,7 @@ from functools import cached_property
 from companion.rules.position import BAR, opposite
 
 BAR_PLACE = 24
-MOST_GAINED = 4
+MOST_GAINED, _FITS = 4, 0.1
 
 
 class Colour(IntEnum):
@@ -38,6 +38,12 @@ class Place:
     unchanged: bool = False
     rest_unchanged: bool = False
     gained: tuple[float, ...] = ()
+
+    @property
+    def gain(self) -> int | None:
+        """The number of checkers gained, if only one number fits."""
+        fitting = [gain for gain, odds in enumerate(self.gained, -MOST_GAINED) if odds > _FITS]
+        return fitting[0] if len(fitting) == 1 else None
 
     def count(self, colour: Colour) -> int:
         chances = self.chances[colour]

@@ -19,6 +19,8 @@ TILTED, ON_CHECKER, ON_WALL = 15, 16, 17
 TOP, FOOT, LEAN, ANSWERS = slice(18, 20), slice(20, 22), slice(22, 24), 24
 _SIDE, _PITCH, _UNIT = 64, 54, 8  # pixels: a patch's side, a point's width, an offset's unit
 _FAINTEST_TOP = 0.25
+_ON_A_TOP = (np.indices((7, 7)).reshape(2, -1).T - 3) * 0.045  # in points' widths
+_SAME_COLOUR = 0.1
 _SQUARE = np.array([[0, 0], [1, 0], [1, 1], [0, 1]], float)
 
 
@@ -54,6 +56,15 @@ class Plane:
     def lean(self, spots: Array) -> Array:
         """How far each unit of height shifts a thing there."""
         return np.asarray((spots - self._camera[:2]) / abs(self._camera[2]))
+
+    def colours(self, tops: Array) -> Array:
+        """Of the dice whose tops are there, from 0 to 1. The commonest is not a pip's."""
+        pixels = self._barrel.bent(transform(self.to_picture, tops[:, None] + _ON_A_TOP))
+        x, y = np.rint(pixels).astype(int).clip(0, np.array(self._picture.shape[1::-1]) - 1).T
+        samples = self._picture[y.T, x.T] / np.float32(255)
+        gaps = np.abs(samples[:, :, None] - samples[:, None]).sum(axis=-1)
+        commonest = np.exp(-gaps / _SAME_COLOUR).sum(axis=-1).argmax(axis=1)
+        return np.asarray(samples[np.arange(len(tops)), commonest], float)
 
     def look(self, spots: Array, zoom: float = 1, mirrored: bool = False) -> CloseUps:
         """Each patch is turned so that height shifts things to the right. Zoom widens it."""

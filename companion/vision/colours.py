@@ -47,7 +47,9 @@ class Appearance:
         grain = np.sqrt((pixels[..., 1] - middle[:, 1:2] * 255) ** 2 @ _MEANS[1] / 255)
         colours, lighter = square + maps.at(COLOUR, spots), maps.at(LIGHTER, spots)
         even, middle, rim = _opponent(np.sqrt(_lifted(np.array([colours, middle, rim]), 0.02) * 2))
-        looks = np.concatenate([even, rim - middle, middle - even, np.transpose([np.tanh(lighter / 4), grain])], axis=1)
+        looks = np.concatenate(
+            [even, rim - middle, middle - even, np.transpose([np.tanh(lighter / 4), grain])], axis=1
+        )
         return cls(spots, colours, lighter, looks / _NOISE)
 
 

@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from calibration.geometry import Array, transform
 from calibration.lattice import Lattice
+from calibration.profile import Bgr
 from companion.referee.reading import CubeSeen, Die, Lie
-from companion.vision.close_ups import FOOT, ON_CHECKER, ON_WALL, TILTED, Plane
+from companion.vision.close_ups import FOOT, ON_CHECKER, ON_WALL, TILTED, TOP, Plane
 from companion.vision.dice_search import (
     CUBE,
     DIE,
@@ -74,14 +77,23 @@ def _die(answer: Array, x: float, y: float, lie: Lie) -> Die:
 
 
 def read_dice(
-    picture: Array, lattice: Lattice, suspects: Array, checkers: Array, lens: Lens, thorough: bool
-) -> tuple[tuple[Die, ...], tuple[CubeSeen, ...]]:
-    """`checkers` are their feet in the picture; `suspects` are tops there, with strengths."""
+    picture: Array,
+    lattice: Lattice,
+    suspects: Array,
+    checkers: Array,
+    lens: Lens,
+    thorough: bool,
+    known: Sequence[Bgr],
+) -> tuple[dict[Die, Array], tuple[CubeSeen, ...]]:
+    """Each die with its colour, and the cubes.
+
+    `checkers` are their feet in the picture; `suspects` are tops there, with strengths.
+    """
     if not len(suspects):
-        return (), ()
+        return {}, ()
     suspects = suspects[np.argsort(-suspects[:, 2])[:_MOST_SUSPECTS]]
     plane = Plane(picture, lattice, lens.focal)
-    found = examine(plane, suspects, thorough)
+    found = examine(plane, suspects, thorough, known)
     kinds = kinds_of(found)
     lens.learn(plane, found[(kinds[:, NOTHING] < 0.01) & (found[:, TILTED] < -2)])
     is_cube = kinds[:, CUBE] > np.maximum(kinds[:, DIE], MAY_BE_THERE)
@@ -91,15 +103,15 @@ def read_dice(
     places = _on_board(plane, lattice, found[:, FOOT]).round(2).tolist()
     to_checkers = distances(found[:, FOOT], plane.spots_of(checkers))
     together = (distances(found[:, FOOT], found[:, FOOT]) < 0.7).sum(axis=1) > 1
-    dice, cubes = [], []
+    dice, cubes, colours = {}, [], plane.colours(found[:, TOP])
     for index, (answer, (x, y)) in enumerate(zip(found, places, strict=True)):
         if is_cube[index]:
             cubes.append(_cube(answer, x, y))
         elif is_die[index]:
             lie = _lie(answer, x, y, to_checkers[index], together[index])
-            dice.append(_die(answer, x, y, lie))
+            dice[_die(answer, x, y, lie)] = colours[index]
     # Hinges and ornament pass for dice that are not flat, so a glimpse needs a partner there.
     lies = {Lie.FLAT} | (
         {Lie.ON_BAR} if [d.lie for d in dice if d.certain] == [Lie.ON_BAR] else set()
     )
-    return tuple(die for die in dice if die.certain or die.lie in lies), tuple(cubes)
+    return {die: dice[die] for die in dice if die.certain or die.lie in lies}, tuple(cubes)

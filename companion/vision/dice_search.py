@@ -2,10 +2,14 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from calibration.geometry import Array
+from calibration.profile import Bgr
 from companion.vision.close_ups import FACE, KIND, ON_CHECKER, ON_WALL, TILTED, TOP, VALUE, Plane
+from companion.vision.dice_colours import odds_of_dice
 
 NOTHING, DIE, CUBE = range(3)
 # Probabilities: of a thing's being there, and of a face.
@@ -126,11 +130,15 @@ def _favour_a_pair(found: Array) -> None:
         found[(presence * plain).argmax(), DIE] += _PARTNER * plain.any()
 
 
-def examine(plane: Plane, suspects: Array, thorough: bool) -> Array:
-    """The network's answers for everything at or beside the suspects, the likeliest first."""
+def examine(plane: Plane, suspects: Array, thorough: bool, known: Sequence[Bgr]) -> Array:
+    """The network's answers for everything at or beside the suspects, the likeliest first.
+
+    `known` are the colours of the dice that have been played with.
+    """
     spots, strengths = plane.spots_of(suspects[:, :2]), suspects[:, 2]
     answers = _first_looks(plane, spots)
-    answers = np.r_[answers, _round_a_lone_die(plane, answers)]
+    if thorough:
+        answers = np.r_[answers, _round_a_lone_die(plane, answers)]
     answers = answers[kinds_of(answers)[:, NOTHING] < 0.995]
     _look_again(plane, answers, thorough)
     _try_as_large_dice(plane, answers)
@@ -138,6 +146,7 @@ def examine(plane: Plane, suspects: Array, thorough: bool) -> Array:
     close = distances(answers[:, TOP], spots) < _IN_REACH
     suspicion = np.clip((close * strengths).max(axis=1), 0.01, 0.7)
     answers[:, NOTHING] += 4 * np.log(_SUSPICIOUS / suspicion)
+    answers[:, DIE] += odds_of_dice(plane.colours(answers[:, TOP]), known)
     found = _each_once(answers)
     _favour_a_pair(found)
     return found

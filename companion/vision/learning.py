@@ -1,4 +1,4 @@
-"""What pictures of known positions teach about a board: its ornament, its light and its lens."""
+"""What pictures of known positions teach about a board: its ornament, light, lens and dice."""
 
 from __future__ import annotations
 
@@ -7,8 +7,8 @@ import numpy as np
 from calibration.geometry import SURFACE, Array, homography, transform
 from calibration.profile import Ornament, Profile, Shade
 from companion.referee.reading import BAR_PLACE, Lie, Seating
-from companion.rules.position import BAR, START, Position
-from companion.vision import ornament, shades
+from companion.rules.position import BAR, START, Position, Roll
+from companion.vision import dice_colours, ornament, shades
 from companion.vision.lens import Lens
 from companion.vision.observation import Observation
 
@@ -83,6 +83,17 @@ class Learner:
             spots = _suspects(start, lying)[0]
             self._unmoved = [ornament.note(start.snapshot.view, spot, "die") for spot in spots]
 
+    def learn_dice(self, seen: Observation, roll: Roll) -> bool:
+        """From a picture of a verified turn's dice, and only if it plainly shows just that roll."""
+        dice = [die for die in seen.dice if die.sure and die.lie is Lie.FLAT]
+        if sorted(die.face for die in dice) != [roll.low, roll.high]:
+            return False
+        colours = dice_colours.updated(self.profile.dice, (seen.dice_colours[die] for die in dice))
+        self.profile = self.profile.model_copy(update={"version": 3, "dice": colours})
+        if len(colours) > len(self.saved.dice):
+            self.saved = self.profile
+        return True
+
     def learn(self, seen: Observation, position: Position, seating: Seating, lens: Lens) -> bool:
         """From a verified turn's picture, and only if it shows just that position."""
         if not seen.clear or (seen.counts() != counts_of(position, seating)).any():
@@ -92,7 +103,7 @@ class Learner:
         proven = tuple(self._unmoved) if self._turns == _TURNS_TO_STAY else ()
         self.profile = self.profile.model_copy(
             update={
-                "version": 2,
+                "version": 3,
                 "shades": shades_with(seen, self.profile.shades),
                 "ornaments": (*proven, *self.profile.ornaments)[:_MOST_ORNAMENTS],
                 "focal": round(lens.focal, 3) if lens.learned else self.profile.focal,

@@ -32,7 +32,8 @@ _ONE_IS_WRONG = 0.7  # the most confidence in a colour of which there are too ma
 class Observation:
     """`light`, `colours` and `shares` (the probability of each place) are those of the `peaks`.
 
-    `suspects` are where the view may show a die or the cube, with strengths.
+    `suspects` are where the view may show a die or the cube, with strengths. With `every_row`, all
+    the full rows are compared closely with an earlier picture's.
     """
 
     lattice: Lattice
@@ -45,10 +46,11 @@ class Observation:
     cover: Cover
     places: Array
     dice: tuple[Die, ...] = ()
+    dice_colours: dict[Die, Array] = field(default_factory=dict)
     cubes: tuple[CubeSeen, ...] = ()
     suspects: Array = field(default_factory=lambda: np.empty((0, 3)))
     rows: stacks.Rows | None = None
-    thorough: bool = False
+    every_row: bool = False
 
     @property
     def clear(self) -> bool:
@@ -122,17 +124,16 @@ class Observation:
         return replace(self.reading, places=places)
 
     def _gains(self, earlier: Observation, unchanged: Array) -> dict[int, tuple[float, ...]]:
-        """A quick look compares only the rows that were full, have been touched and still are."""
+        """Full rows that look untouched are passed over, unless a checker has come or gone."""
         if self.rows is None or earlier.rows is None or self.cover.hand:
             return {}
+        every_row = self.every_row or self.solid.sum() != earlier.solid.sum()
         wanted = []
-        for index, pair in enumerate(zip(self.reading.places, earlier.reading.places, strict=True)):
-            if index != BAR_PLACE and (self.thorough or not unchanged[index]):
-                fewer, more = sorted(max(map(place.count, Colour)) for place in pair)
-                if (more if self.thorough else fewer) >= FULL_ROW and not any(
-                    p.covered for p in pair
-                ):
-                    wanted.append(index)
+        for index in range(BAR_PLACE) if every_row else np.flatnonzero(~unchanged[:BAR_PLACE]):
+            pair = self.reading.places[index], earlier.reading.places[index]
+            fewer, more = sorted(max(map(place.count, Colour)) for place in pair)
+            if (more if every_row else fewer) >= FULL_ROW and not any(p.covered for p in pair):
+                wanted.append(int(index))
         return stacks.gains(self.rows, earlier.rows, wanted)
 
 

@@ -123,15 +123,23 @@ class BoardReader:
         back, lowest = np.linalg.inv(scan.to_view), seen.solid & (seen.peaks.layers == 0)
         tops, places = transform(back, seen.peaks.tops[lowest]), seen.shares[lowest].argmax(axis=1)
         rows = Rows(scan.picture, lattice, self.lens.focal, tops, places)
-        seen = replace(seen, rows=rows, thorough=scan.thorough)
+        seen = replace(seen, rows=rows, every_row=scan.thorough or with_dice)
         if not with_dice or seen.cover.hand:
             return seen
         suspects = scan.suspects()
         suspects = suspects[~ornament.which_are(scan.view, suspects, known, "die")]
         spots = np.c_[transform(back, suspects[:, :2]), suspects[:, 2]]
         feet = transform(back, seen.peaks.feet[seen.solid])
-        dice, cubes = read_dice(scan.picture, lattice, spots, feet, self.lens, scan.thorough)
-        return replace(seen, dice=dice, cubes=cubes, suspects=suspects)
+        dice, cubes = read_dice(
+            scan.picture,
+            lattice,
+            spots,
+            feet,
+            self.lens,
+            scan.thorough,
+            profile.dice if profile else (),
+        )
+        return replace(seen, dice=tuple(dice), dice_colours=dice, cubes=cubes, suspects=suspects)
 
     def _scan(self, picture: Array, thorough: bool) -> _Scan:
         corners, margin, clear = self.view_corners, _BESIDE * self.reads_dice, self._clear

@@ -12,7 +12,7 @@ from functools import cached_property
 import cv2
 import numpy as np
 
-from calibration.geometry import Array, homography, transform, warp
+from calibration.geometry import Array, homography, warp
 from calibration.lattice import Lattice
 from companion.referee.reading import MOST_GAINED
 from companion.vision.close_ups import Plane
@@ -92,6 +92,6 @@ def gains(now: Rows, earlier: Rows, places: list[int]) -> dict[int, tuple[float,
     odds = np.exp(answers[:, _GAINED] - answers[:, _GAINED].max(axis=1, keepdims=True)) / _SELDOM
     odds = np.pad(odds / odds.max(axis=1, keepdims=True), ((0, 0), (1, 1)))
     return {
-        place: tuple(row[1 - more :][: _GAINED.stop].round(4).tolist())
+        place: tuple(row[1 - more :][: _GAINED.stop].round(3).tolist())
         for (place, more), row in zip(longer.items(), odds, strict=True)
     }

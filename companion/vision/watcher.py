@@ -13,7 +13,7 @@ from calibration.search import FOUND
 from calibration.tracking import facing_as_before
 from companion.errors import BoardError
 from companion.referee.reading import Seating
-from companion.rules.position import Position
+from companion.rules.position import Position, Roll
 from companion.vision.calibrate import could_be_start, profile_from, why_no_board
 from companion.vision.finder import search_steps
 from companion.vision.learning import Learner
@@ -111,6 +111,14 @@ class Watcher:
     def forget_motion(self) -> None:
         """After a gap in the frames, the next one counts as a change."""
         self._previous = None
+
+    def learn_dice(self, seen: Observation, roll: Roll) -> bool:
+        """Learn from a verified turn's roll, unless `seen` does not show just that."""
+        learner, reader = self._learner, self._reader
+        if not (learner and reader and learner.learn_dice(seen, roll)):
+            return False
+        reader.profile = learner.profile
+        return True
 
     def learn(self, seen: Observation, position: Position, seating: Seating) -> bool:
         """Learn from a verified position, unless `seen` does not show just that."""

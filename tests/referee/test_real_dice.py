@@ -270,3 +270,12 @@ def test_any_dice_and_presses_leave_the_table_sound(seed):
         anything(desk, rng)
         assert draw(describe(desk.table)).getbbox()
     assert fold((at, decode(*encode(fact))) for at, fact in desk.history) == desk.table
+
+
+def test_a_lone_die_gets_a_second_look_which_may_find_its_partner():
+    desk, pair = b_to_roll(), thrown(6, 5)
+    reading = reading_of(LEGAL, SEATING_OF_A)
+    desk.tell(inputs.Sight(replace(reading, dice=pair[:1]), desk.now))
+    assert desk.table.wants_a_second_look
+    desk.tell(inputs.Sight(replace(reading, dice=pair), desk.now, again=True), 0.1)
+    assert (desk.table.roll, desk.table.wants_a_second_look) == (Roll(6, 5), False)

@@ -4,6 +4,8 @@ import json
 import shutil
 from pathlib import Path
 
+import pytest
+
 from calibration.profile import Profile
 from companion.club.server.running_club import DATABASE, RunningClub
 from companion.matchfiles.check import check_file
@@ -38,8 +40,9 @@ def test_the_profile():
     assert holds(Profile.load(STORED / "profile.json").model_dump(mode="json"), stored)
 
 
-def test_a_profile_with_a_lens_and_ornament():
-    path = STORED.with_name("2") / "profile.json"
+@pytest.mark.parametrize("version", ["2", "3"])
+def test_a_profile_with_what_the_table_has_learned(version):
+    path = STORED.with_name(version) / "profile.json"
     assert holds(Profile.load(path).model_dump(mode="json"), json.loads(path.read_text()))
 
 

@@ -3,10 +3,15 @@
 import numpy as np
 
 from calibration.profile import Profile
+from companion.box.rollers import ListedRoller
 from companion.referee.reading import Colour
 from companion.rules import START
+from companion.rules.match import Standing
+from companion.settings import make_settings
 from companion.simulation.checkers import Checker
+from companion.simulation.rig import Rig
 from companion.simulation.scene import Thing
+from companion.vision import dice_colours
 from companion.vision.calibrate import calibrate
 from companion.vision.reader import BoardReader
 from companion.vision.watcher import Need, Watcher
@@ -71,3 +76,38 @@ def test_verified_turns_teach_where_the_lamp_makes_dark_checkers_pale(profile):
         return next(np.mean(shade.shift) for shade in known.shades if shade.place == 0)
 
     assert shift(watcher.profile) > shift(profile) + 0.02
+
+
+def test_only_a_verified_turn_teaches_the_dice(archive, profile):
+    board, red, blue = DrawnBoard(), (35, 30, 175), (170, 70, 30)
+    settings = make_settings({"match": {"dice": "real", "illegal_moves": "silent"}})
+
+    def turn(before, result, paint, *dice):
+        thrown = [Thing(x, 0, 18, paint, face, 0.3) for x, face in dice]
+        for position, things in (before, thrown), (result, thrown), (result, []):
+            rig.picture = picture_of(board, position, things=things)
+            rig.wait(1)
+
+    with Rig(archive, settings, ListedRoller([]), profile) as rig:
+        rig.picture = board.picture(START)
+        rig.wait(1)
+        turn(START, MOVED, red, (-120, 3), (120, 1))
+        illegal = after(MOVED.swapped(), (13, 8), (13, 10)).swapped()
+        turn(MOVED, illegal, blue, (80, 5), (170, 2))
+        turn(illegal, after(illegal, (13, 7), (8, 7)), red, (-80, 6), (-170, 1))
+        standings = [turn.standing for turn in rig.table.game.turns]
+        assert standings[:2] == [Standing.LEGAL, Standing.ILLEGAL]
+        [(b, g, r)] = rig.service.camera.watcher.profile.dice
+    assert r > 3 * max(b, g)
+
+
+def test_each_pair_of_dice_is_remembered_and_other_colours_count_against_a_die():
+    red, white, brass = np.array([[0.1, 0.1, 0.7], [0.9, 0.9, 0.9], [0.2, 0.55, 0.7]])
+    known = dice_colours.updated((), [red, red * 0.9, white, white])
+    assert len(known) == 2
+    assert np.sign(dice_colours.odds_of_dice([red, white * 0.9, brass], known)).tolist() == [
+        1,
+        1,
+        -1,
+    ]
+    assert not dice_colours.odds_of_dice([red, brass], ()).any()

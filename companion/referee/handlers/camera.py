@@ -136,7 +136,8 @@ def _judge_turn(ruling: Ruling, reading: Reading) -> None:
     judgement, memory = best_line.judgement, table.memory
     seated = () if table.movers_seating == seating else (_seated(table, seating),)
     conclusion = (*seated, *best_line.corrections, best_line.played)
-    if judgement.verdict is Verdict.LEGAL or judgement.doubt is Doubt.STACK:
+    # No prompt would uncover a second layer, but a second look may count it.
+    if judgement.verdict is Verdict.LEGAL or (judgement.doubt is Doubt.STACK and memory.looks):
         ruling.conclude(*conclusion)
         return
     earlier = memory.judgement

@@ -79,7 +79,9 @@ def catch_up(ruling: Ruling, decoder: Decoder, confirmed: bool) -> LookWanted:
         _ask_about_roll(ruling, best)
     if table.following and table.following.decoder is decoder:  # this still has been announced
         still = replace(still, thrown=False, cube_moved=False)
-    return _announce(ruling, best, still)
+    # Two dice that touch can show as one, which only the slower look makes sure of.
+    lone = still.thrown and still.throw and sum(die.certain for die in still.throw.dice) < 2
+    return _announce(ruling, best, still)._replace(second_look=bool(lone) and not confirmed)
 
 
 def _thrown_since(history: History) -> bool:

@@ -14,7 +14,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from companion.referee.reading import BAR_PLACE, Colour, Place, Reading, Seating
+from companion.referee.reading import BAR_PLACE, MOST_GAINED, Colour, Place, Reading, Seating
 from companion.rules.position import BAR, CHECKERS, HOME, OFF, Side
 
 Odds = NDArray[np.float64]
@@ -33,6 +33,7 @@ _OFF_EARLY = 0.3
 _MOVED = 0.37  # for each checker more or fewer: of two readings, believe the smaller change
 _MOVED_UNNOTICED = 0.0025  # although the point looks just as it did
 _STACKED_UNNOTICED = 0.5  # the same for a full row, where only a shadow may change
+_GAIN_MISCOUNTED, _GAIN_UNNOTICED = 0.02, 0.002  # the least odds that a close look leaves
 _COUNTS = np.arange(CHECKERS + 1)
 _FEWER = _COUNTS[:, None] - _COUNTS
 _FLOOR = 1e-12
@@ -80,6 +81,13 @@ def _place_odds(place: Place, colour: Colour, misreads: _Misreads) -> Odds:
     return odds
 
 
+def _fits_gain(place: Place) -> Odds:
+    """For each gain from -CHECKERS up. It rules one out only where the row looks untouched too."""
+    odds: Odds = np.pad(place.gained, CHECKERS - MOST_GAINED)
+    odds[CHECKERS] = max(odds[CHECKERS], _GAIN_MISCOUNTED)
+    return odds.clip(_GAIN_UNNOTICED if place.unchanged else _GAIN_MISCOUNTED)
+
+
 @lru_cache(maxsize=256)  # most points are empty, turn after turn
 def _point_odds(place: Place, colour: Colour, held: int | None) -> Odds:
     seen = place.count(colour)
@@ -116,6 +124,8 @@ def _point_odds(place: Place, colour: Colour, held: int | None) -> Odds:
         kept = max(odds[held], _HIDDEN)
         odds *= _STACKED_UNNOTICED if screened else _MOVED_UNNOTICED
         odds[held] = kept
+    if place.gained and seen:
+        odds *= _fits_gain(place)[_COUNTS - held + CHECKERS]
     return np.asarray(odds * _MOVED ** np.abs(_COUNTS - held))
 
 

@@ -116,7 +116,7 @@ def unseen_changes(sighting: Sighting, before: Position, result: Position) -> li
             if place.earlier is None
             else place.earlier[sighting.seating.colour]
         )
-        counted = now - was == seen - earlier or seen == now != FULL_ROW
+        counted = now - was in (seen - earlier, place.gain) or seen == now != FULL_ROW
         # A full row that was handled, and shows no other change, gained or lost a hidden checker.
         handled = place.rest_unchanged and not place.unchanged and seen == earlier >= FULL_ROW
         if now != was and not counted and not (handled and abs(now - was) == 1 and now >= seen):
@@ -135,12 +135,20 @@ def hit_places(sighting: Sighting, before: Position, result: Position) -> set[in
     return set(map(sighting.seatings[1].place, hit))
 
 
+def _other_gains(sighting: Sighting, before: Position, result: Position) -> bool:
+    """Whether one of the mover's full rows plainly did not change as the play has it."""
+    places = (sighting.reading.places[place] for place in sighting.seating.places)
+    sides = zip(places, before.mover[1:], result.mover[1:], strict=True)
+    return any(was and place.gain not in (None, now - was) for place, was, now in sides)
+
+
 def in_full_view(sighting: Sighting, before: Position, result: Position) -> bool:
     bars = zip(sighting.visible, (result.mover, result.opponent), strict=True)
     return (
         sighting.misreads_needed(result) == 0
         and all(seen[BAR] <= side[BAR] for seen, side in bars)
         and not unseen_changes(sighting, before, result)
+        and not _other_gains(sighting, before, result)
     )
 
 
@@ -149,7 +157,7 @@ def disturbed_stack(sighting: Sighting, before: Position, result: Position) -> i
     for point in range(1, HOME + 1) if result.mover[OFF] else ():
         place = sighting.reading.places[sighting.seating.place(point)]
         hides = before.mover[point] == result.mover[point] > sighting.visible[0][point] >= FULL_ROW
-        if hides and place.rest_unchanged and not place.unchanged:
+        if hides and place.rest_unchanged and not place.unchanged and place.gain is None:
             return point
     return None
 

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from companion.referee.judging.verdict import Doubt, Verdict, judge
-from companion.referee.reading import Reading
+from companion.referee.reading import MOST_GAINED, Reading
 from companion.rules import START, Position, Reason, Roll
 from companion.rules.plays import legal_results
 from companion.simulation.tactics import illegal_play
@@ -79,6 +79,36 @@ def test_a_checker_put_on_a_second_layer_is_unsure_with_no_prompt():
     result = after(START, (13, 6))
     judgement = judged(START, Roll(4, 3), without(result, 6))
     assert (judgement.doubt, judgement.result) == (Doubt.STACK, result)
+
+
+def compared(shown, shown_before, gains):
+    """With a close look at the full rows on those points, which is wrong one time in 10,000."""
+    places = list(reading_of(shown, SEAT, shown_before).places)
+    for point, gain in gains.items():
+        gained = tuple(1 if n == gain else 0.0001 for n in range(-MOST_GAINED, MOST_GAINED + 1))
+        places[SEAT.place(point)] = replace(places[SEAT.place(point)], gained=gained)
+    return Reading(tuple(places))
+
+
+@pytest.mark.parametrize("gain", [0, 1])
+def test_a_close_look_tells_a_checker_that_was_stacked_from_one_that_has_gone(gain):
+    result = after(START, (13, 6))
+    judgement = judge(START, Roll(4, 3), compared(without(result, 6), START, {6: gain}), SEAT)
+    expected = (Verdict.LEGAL, result) if gain else (Verdict.ILLEGAL, without(result, 6))
+    assert (judgement.verdict, judgement.seen) == expected
+
+
+def test_a_close_look_alone_does_not_accuse_over_a_row_that_was_touched():
+    places = list(compared(without(START, 13), START, {6: 0}).places)
+    places[SEAT.place(6)] = replace(places[SEAT.place(6)], unchanged=False)
+    assert judge(START, Roll(4, 3), Reading(tuple(places)), SEAT).verdict is Verdict.UNSURE
+
+
+def test_a_checker_that_seems_borne_off_but_was_stacked_is_not_legal():
+    before = Position.of({6: 2, 5: 2, 1: 8}, {6: 15})
+    shown = without(after(before, (6, 0), (5, 0)), 1, 3)
+    reading = compared(shown, without(before, 1, 3), {1: 1})
+    assert judge(before, Roll(6, 5), reading, SEAT).verdict is not Verdict.LEGAL
 
 
 def test_a_second_layer_that_the_play_leaves_alone_is_no_doubt():

@@ -5,11 +5,14 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache, reduce
+
+import numpy as np
 
 from companion.referee.judging.decoder.costs import TIME_FOR_A_TURN
 from companion.referee.judging.evidence import FULL_ROW
 from companion.referee.judging.throws import distance, newly_thrown, on_surface, throw_of
-from companion.referee.reading import BAR_PLACE, Colour, CubeSeen, Die, Lie, Reading
+from companion.referee.reading import BAR_PLACE, MOST_GAINED, Colour, CubeSeen, Die, Lie, Reading
 from companion.rules.position import Roll
 
 # In points' widths: a die or the cube that is within this of where it was has not been moved.
@@ -18,6 +21,8 @@ _DIE_UNTOUCHED = 0.12
 _DIE_REACH = 0.25  # from its middle, with some slack
 _CHECKER_WIDTH = 0.8  # at the least, in twelfths of the board's height
 _CUBE_REMEMBERED = 2  # stills; a cube that goes unseen for longer may come back anywhere
+_GAINS_REMEMBERED = 8  # stills
+_NO_GAIN = tuple(float(gain == 0) for gain in range(-MOST_GAINED, MOST_GAINED + 1))
 _LEAST_FACE = 0.02  # an unsure die may show any face
 _EDGE = 0.2  # a cube whose foot is this near a wall may be on it
 _TO_ONE_SIDE = 1.8  # from the middle line, in twelfths of the board's height
@@ -111,6 +116,15 @@ def _too_many(dice: Sequence[Die]) -> bool:
     return sum(die.certain and die.lie is Lie.FLAT for die in dice) > 2
 
 
+@lru_cache(maxsize=256)
+def _one_after_other(first: tuple[float, ...], second: tuple[float, ...]) -> tuple[float, ...]:
+    """Two of `Place.gained` as one."""
+    if not (first and second):
+        return ()
+    odds = np.convolve(first, second, "same")
+    return tuple((odds / odds.max()).round(3).tolist()) if odds.any() else ()
+
+
 def is_offered(cube: CubeSeen) -> bool:
     """On the playing surface, and not on the bar, the rim or the table."""
     return _EDGE < cube.x % 7 < 6 - _EDGE and 0 < cube.x < 13 and _EDGE < cube.y < 12 - _EDGE
@@ -145,6 +159,7 @@ class Still:
     cube_moved: bool = False
     last_gap: float = -math.inf
     changed: tuple[tuple[int, int], ...] = ((0, 0),) * (BAR_PLACE + 1)
+    gains: tuple[tuple[tuple[float, ...], ...], ...] = ()  # each recent still's `Place.gained`
 
     def followed_by(self, reading: Reading, time: float, hidden: float, pressed: bool) -> Still:
         """The reading's `unchanged` must refer to this still's picture."""
@@ -153,6 +168,8 @@ class Still:
             (whole if place.unchanged else number, rest if place.rest_unchanged else number)
             for place, (whole, rest) in zip(reading.places, self.changed, strict=True)
         )
+        again = reading.places == self.reading.places
+        gains = tuple(_NO_GAIN if again and p.gained else p.gained for p in reading.places)
         dice = tuple(self._raised(die, reading) for die in reading.dice)
         throw, thrown = self._follow_dice(dice, time)
         last_gap = time if hidden >= TIME_FOR_A_TURN else self.last_gap
@@ -186,6 +203,7 @@ class Still:
             moved,
             last_gap,
             changed,
+            (*self.gains, gains)[-_GAINS_REMEMBERED:],
         )
 
     @property
@@ -222,18 +240,29 @@ class Still:
         number, early = last.number + 1 if last else 1, stayed == 2 and len(dice) > 2
         return SeenThrow(number, time, pair, (first, second), one_moved, early), True
 
+    def _gained(self, place: int, stills: int) -> tuple[float, ...]:
+        """Over the last so many stills, if that row was compared closely in each."""
+        steps = [gains[place] for gains in self.gains[len(self.gains) - stills :]]
+        return reduce(_one_after_other, steps) if 0 < stills <= len(self.gains) else ()
+
     def since(self, earlier: Still | None) -> Reading:
         """The reading, with what each place showed in that still and whether it has changed."""
         places = []
         for index, (place, (whole, rest)) in enumerate(
             zip(self.reading.places, self.changed, strict=True)
         ):
-            place = replace(place, gained=())
             if earlier is None:
-                places.append(replace(place, earlier=None, unchanged=False, rest_unchanged=False))
+                places.append(
+                    replace(place, earlier=None, unchanged=False, rest_unchanged=False, gained=())
+                )
                 continue
             was = earlier.reading.places[index]
             counts = was.count(Colour.LIGHT), was.count(Colour.DARK)
             same, rest_same = whole <= earlier.number, rest <= earlier.number
-            places.append(replace(place, earlier=counts, unchanged=same, rest_unchanged=rest_same))
+            gained = self._gained(index, self.number - earlier.number)
+            places.append(
+                replace(
+                    place, earlier=counts, unchanged=same, rest_unchanged=rest_same, gained=gained
+                )
+            )
         return replace(self.reading, places=tuple(places))

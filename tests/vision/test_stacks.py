@@ -1,0 +1,54 @@
+"""Checkers that are put squarely on others, and taken off again."""
+
+from dataclasses import replace
+
+import pytest
+
+from companion.box.rollers import ListedRoller
+from companion.rules import START
+from companion.rules.match import Standing
+from companion.settings import Settings
+from companion.simulation.rig import Rig
+from companion.vision.reader import BoardReader
+from tests.rules.test_faults import after
+from tests.support.frames import LIGHT, DrawnBoard
+
+
+def with_upper(board, position, count):
+    """With so many more checkers lying squarely on the six point's row."""
+    board.checkers.arrange(position, LIGHT)
+    kit, lying, six = board.scene.kit, board.checkers.all(), LIGHT.place(6)
+    row = [c for c in lying if abs(c.x - kit.column(six)) < 9 and c.y * kit.along(six, 0) > 0]
+    upper = [replace(c, x=c.x + 0.5, height=kit.thickness) for c in row[:count]]
+    return board.scene.picture([*lying, *upper], [])
+
+
+@pytest.mark.parametrize(("was", "now"), [(0, 0), (0, 1), (1, 0), (1, 1), (1, 2), (2, 0)])
+@pytest.mark.parametrize("relit", [False, True])
+def test_a_full_row_s_gain_is_counted(profile, was, now, relit):
+    board, position = DrawnBoard(), after(START, (13, 0), (13, 0))
+    reader = BoardReader.for_picture(first := with_upper(board, position, was), profile=profile)
+    earlier = reader.glance(first)
+    if relit:
+        board.scene.change_light()
+    reading = reader.glance(with_upper(board, position, now), thorough=True).compared_with(earlier)
+    assert reading.places[LIGHT.place(6)].gain == now - was
+    assert reading.places[LIGHT.swapped().place(13)].gain == 0
+
+
+@pytest.mark.parametrize("stacked", [True, False])
+def test_the_table_verifies_a_square_stack_and_flags_a_checker_that_vanished(
+    archive, profile, stacked
+):
+    board = DrawnBoard()
+    with Rig(archive, Settings(), ListedRoller([4, 3, 6, 5]), profile) as rig:
+        rig.picture = board.picture(START)
+        rig.wait(1)
+        rig.press("play_a", "play_b")
+        rig.picture = with_upper(board, after(START, (13, 0)), stacked)
+        rig.wait(1)
+        rig.press("play_a")
+        rig.wait(1)
+        played = [(turn.standing, turn.after) for turn in rig.table.game.turns]
+        assert played == [(Standing.LEGAL, after(START, (13, 6)))] * stacked
+        assert (rig.service.screen.title == "ILLEGAL") != stacked
