@@ -20,6 +20,14 @@ BUTTONS: dict[str, tuple[Key, Player | None]] = {
 BOUNCE, HOLD, STUCK = 0.06, 1.0, 5.0
 
 
+def play_button(player: Player) -> str:
+    return f"play_{player.name.lower()}"
+
+
+def cube_button(player: Player) -> str:
+    return f"cube_{player.name.lower()}"
+
+
 @dataclass
 class Gestures:
     """A press counts on release, so that nothing is drawn for one that turns out bad."""

@@ -11,6 +11,7 @@ from random import Random
 from companion.box.listeners import Listener
 from companion.offline.scripted_box import FRAME
 from companion.referee.facts import Action, Fact, Flagged, NotMoved, Played, Prompted
+from companion.referee.gestures import cube_button, play_button
 from companion.referee.handlers.buttons import TOO_SOON_TO_HAVE_MOVED
 from companion.referee.reading import SEATINGS
 from companion.referee.table import IN_GAME, Phase, Table
@@ -26,14 +27,6 @@ _LONGEST_WAIT = 12.0
 # The race lead from which they double, how readily, and how often a double is taken. With these
 # they use the cube as in real matches: once a game, near turn 20, with half of the doubles taken.
 _DOUBLING_LEAD, _DOUBLES, _TAKES = 1.1, 0.3, 0.52
-
-
-def play_button(player: Player) -> str:
-    return f"play_{player.name.lower()}"
-
-
-def cube_button(player: Player) -> str:
-    return f"cube_{player.name.lower()}"
 
 
 @dataclass

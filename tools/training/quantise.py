@@ -22,13 +22,14 @@ from companion.vision.network import in_cells
 from tools.training.board_lessons import BoardLessons
 from tools.training.dice_lessons import DiceLessons
 from tools.training.model import MAPS
-from tools.training.paint import Array
 from tools.training.stack_lessons import StackLessons
 from tools.training.studio import open_studio
 
 _SEED, _CASES, _BATCHES = 2, 40, 16
 _CELL = 16  # bytes, as `in_cells` gives them
-_PIXELS = {"pictures": [{"scale": np.array(1 / 127.5, np.float32), "zero_point": np.array(128, np.uint8)}]}
+_PIXELS = {
+    "pictures": [{"scale": np.array(1 / 127.5, np.float32), "zero_point": np.array(128, np.uint8)}]
+}
 
 
 class _Pictures(quantization.CalibrationDataReader):
@@ -77,9 +78,13 @@ def _takes_pixels(path: Path) -> None:
     """The input becomes the bytes that the first step would have rounded it to."""
     network = onnx.load(path)
     rounding = next(node for node in network.graph.node if "pictures" in node.input)
-    rounding.CopyFrom(helper.make_node("Transpose", ["pictures"], rounding.output, perm=(0, 3, 1, 2)))
+    rounding.CopyFrom(
+        helper.make_node("Transpose", ["pictures"], rounding.output, perm=(0, 3, 1, 2))
+    )
     shape = 1, "rows", "columns", _CELL
-    network.graph.input[0].CopyFrom(helper.make_tensor_value_info("pictures", onnx.TensorProto.UINT8, shape))
+    network.graph.input[0].CopyFrom(
+        helper.make_tensor_value_info("pictures", onnx.TensorProto.UINT8, shape)
+    )
     onnx.save(network, path)
 
 
@@ -101,7 +106,10 @@ def quantise(trained: Path, shipped: Path, batches: Iterable[Tensor]) -> None:
         reduce_range=True,  # with 7-bit weights no processor's sums overflow
         activation_type=quantization.QuantType.QUInt8,
         nodes_to_exclude=_last_steps(network.graph),
-        extra_options={"CalibMovingAverage": True, "TensorQuantOverrides": _PIXELS if is_board else {}},
+        extra_options={
+            "CalibMovingAverage": True,
+            "TensorQuantOverrides": _PIXELS if is_board else {},
+        },
     )
     if is_board:
         _takes_pixels(shipped)

@@ -19,7 +19,7 @@ _STEPS = np.arange(-4, 5), [0.005, 0.01, 0.04, 0.17, 0.43, 0.27, 0.055, 0.015, 0
 
 
 class _Row:
-    """A point's checkers as solids, which keep their place and their turn until they are touched."""
+    """A point's checkers as solids, which stay just as they lie until they are touched."""
 
     def __init__(self, scene: Scene, pieces: Checkers, place: int, count: int) -> None:
         self._scene, self._pieces, rng = scene, pieces, scene.rng
@@ -61,7 +61,7 @@ class _Row:
         elif kind < 0.6 and len(self.lower) and not count:
             self.lower = self.lower.copy()
             self.lower["axes"][-1] = turned(rng.uniform(0, 7))
-            self.lower["centre"][-1, :2] += rng.normal(0, 0.06, 2) + (0, 0.04 * self.inward)
+            self.lower["centre"][-1, :2] += rng.normal((0, 0.04 * self.inward), 0.06)
 
     def _nudge(self) -> None:
         rng, self.lower, self.upper = self._scene.rng, self.lower.copy(), self.upper.copy()

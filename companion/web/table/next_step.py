@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from companion.referee.fold import opening_wanted
+from companion.referee.gestures import cube_button, play_button
 from companion.referee.handlers.menu import SIZES
 from companion.referee.table import Phase, Table
 from companion.rules.cube import refuse_double
@@ -14,13 +15,9 @@ def _step(text: str, *buttons: str) -> NextStep:
     return {"text": text, "buttons": buttons}
 
 
-def _button(key: str, player: Player) -> str:
-    return f"{key}_{player.name.lower()}"
-
-
 def _each_presses(table: Table, players: list[Player], purpose: str) -> NextStep:
     who = "Each player presses" if len(players) > 1 else f"{table.name(players[0])}: press"
-    return _step(f"{who} PLAY {purpose}.", *(_button("play", player) for player in players))
+    return _step(f"{who} PLAY {purpose}.", *(play_button(player) for player in players))
 
 
 def _dialogue(table: Table) -> NextStep | None:
@@ -44,7 +41,7 @@ def _move(table: Table) -> str:
 
 def _with_buttons(table: Table) -> NextStep:
     player = table.player if table.waiting_for is None else table.waiting_for
-    name, play, cube = table.name(player), _button("play", player), _button("cube", player)
+    name, play, cube = table.name(player), play_button(player), cube_button(player)
     match table.phase:
         case Phase.OPENING:
             waiting = [one for one in Player if opening_wanted(table, one)]
@@ -77,7 +74,7 @@ def _with_real_dice(table: Table) -> NextStep:
         case Phase.DOUBLED:
             return _step(f"{name}: take the cube, or set up the start position to pass.", "take")
         case Phase.ROLLED if table.clock:
-            return _step(f"{_move(table)}, then press PLAY.", _button("play", table.player))
+            return _step(f"{_move(table)}, then press PLAY.", play_button(table.player))
         case Phase.ROLLED:
             return _step(f"{_move(table)}, then pick the dice up.", "pick-up")
         case Phase.FLAGGED:

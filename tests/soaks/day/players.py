@@ -5,13 +5,13 @@ from __future__ import annotations
 from random import Random
 
 from companion.referee.facts import Action
+from companion.referee.gestures import cube_button, play_button
 from companion.referee.reading import Seating
 from companion.referee.table import IN_GAME, Phase
 from companion.rules.match import Player
 from companion.rules.position import START
 from companion.simulation.checkers import Checkers, Habits
 from companion.simulation.matches import demo_scene
-from companion.simulation.players import cube_button, play_button
 from companion.simulation.tactics import sensible_play
 from tests.soaks.day.box import FailingBox
 

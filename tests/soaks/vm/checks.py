@@ -8,6 +8,7 @@ from random import Random
 from zipfile import ZipFile
 
 from companion.referee import facts
+from companion.referee.gestures import play_button
 from companion.referee.handlers import menu
 from companion.referee.reading import Seating
 from companion.referee.table import Phase, Table
@@ -15,7 +16,6 @@ from companion.rules.position import START, Position
 from companion.screens.screen import Screen
 from companion.simulation.checkers import Checkers, Habits
 from companion.simulation.matches import demo_scene
-from companion.simulation.players import play_button
 from companion.simulation.tactics import sensible_play
 from companion.vision.pictures import to_jpeg
 from tests.soaks.vm.journal import DATA, UNIT, frame_for, frame_of, read_events
