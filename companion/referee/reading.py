@@ -27,7 +27,7 @@ class Place:
 
     `chances` holds, for each colour, the probability of each thing that may be such a checker.
     `earlier` (the counts) and `unchanged` (the look) refer to the last turn's picture;
-    `rest_unchanged` says that nothing has changed but where checkers are, or were, seen.
+    `rest_unchanged` says that nothing has changed but where pieces are, or were, seen.
     If a full row was compared closely with that picture, `gained` says how well it fits having
     gained each number of checkers from -MOST_GAINED to MOST_GAINED, with 1 for the best.
     """

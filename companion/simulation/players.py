@@ -227,11 +227,17 @@ class Players:
         if result is None:
             result = sensible_play(self._position, roll, rng)
             self._legal_move(player, result)
-        self.truth.append((roll, result))
-        self._position, self._seating = result.swapped(), self._seating.swapped()
+        self._note_turn(roll, result)
+        if self._position.closed_out and self.rig.table.player is player:
+            # The box has drawn dice for the player who cannot enter, and gone on.
+            self._note_turn(self.rig.table.game.turns[-1].roll, self._position)
         if result.win and self.rig.table.phase in IN_GAME:
             self._mishap("interventions", "the end of the game was missed")
             self._resign(player.other)
+
+    def _note_turn(self, roll: Roll, result: Position) -> None:
+        self.truth.append((roll, result))
+        self._position, self._seating = result.swapped(), self._seating.swapped()
 
     def _illegal_move(self, player: Player, result: Position, reason: object) -> Position | None:
         """Returns the result if it stood; None if it is to be taken back."""

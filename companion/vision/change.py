@@ -15,6 +15,8 @@ _LEAST_CHANGE = 8  # grey levels
 _LEAST_CELLS = 4
 _IN_PLACE = 1  # view pixels: two fits of a board that has not moved differ by less
 _CHECKER_AND_SHADOW = 8  # a radius, in cells
+_CUP_SHADOW = np.ones((13, 13), np.uint8)
+_RIM = 3  # the view's margin, in coarse cells
 _NEAR = np.ones((3, 3), np.uint8)
 # A place's edges are left out, since its neighbours' checkers and shadows reach them.
 _EDGES = np.ones((1, 5), np.uint8)
@@ -58,16 +60,21 @@ def _in_the_light_of(now: Array, was: Array) -> Array:
     """A median of the change over a wide patch follows lamps and shadows, but not checkers."""
     coarse_now, coarse_was = (cv2.LUT(_shrunk(p), _LOG) for p in (now, was))
     change = cv2.addWeighted(coarse_now, 1, coarse_was, -1, 128)
+    # The table round the board is no guide: it changes whenever the board is pushed.
+    change = cv2.copyMakeBorder(change[_RIM:-_RIM, _RIM:-_RIM], *[_RIM] * 4, cv2.BORDER_REFLECT)
     # Two small medians, one over every other cell, are much quicker than one wide one.
     wide = cv2.medianBlur(np.ascontiguousarray(cv2.medianBlur(change, 3)[::2, ::2]), 5)
     gain = cv2.resize(cv2.LUT(wide, _GAIN), now.shape[1::-1])
     return np.asarray(cv2.multiply(was, gain, scale=1 / _UNIT_GAIN))
 
 
-def unchanged_places(now: Snapshot, earlier: Snapshot, places: Array, checkers: Array) -> Array:
-    """For each place: whether all of it is unchanged, and whether all but its checkers is.
+def unchanged_places(
+    now: Snapshot, earlier: Snapshot, places: Array, pieces: Array, cups: Array
+) -> Array:
+    """For each place: whether all of it is unchanged, and whether all but its pieces is.
 
-    `places` gives the place of each cell of the small view; `checkers` are spots in the view.
+    `places` gives the place of each cell of the small view, and `cups` the cells that were
+    covered earlier. `pieces` are spots in the view.
     """
     new, old = now.small, _in_the_light_of(now.small, earlier.laid_over(now))
 
@@ -81,8 +88,8 @@ def unchanged_places(now: Snapshot, earlier: Snapshot, places: Array, checkers: 
     under = places.take(cells)
     middles = cv2.dilate(places, _EDGES).take(cells) == cv2.erode(places, _EDGES).take(cells)
     counted = middles | (under == BAR_PLACE)
-    taken = np.zeros_like(places)
-    for x, y in np.rint(checkers / 2).astype(int).tolist():
+    taken = cv2.dilate(cups.view(np.uint8), _CUP_SHADOW) if cups.any() else np.zeros_like(places)
+    for x, y in set(map(tuple, np.rint(pieces / 2).astype(int).tolist())):
         cv2.circle(taken, (x, y), _CHECKER_AND_SHADOW, (1,), -1)
     masks = counted, counted & (taken.take(cells) == 0)
     changed = [np.bincount(under[mask], minlength=256)[: BAR_PLACE + 1] for mask in masks]

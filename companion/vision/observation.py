@@ -18,10 +18,11 @@ from companion.vision import colours, ornament, stacks
 from companion.vision.change import Snapshot, unchanged_places
 from companion.vision.checkers import Peaks
 from companion.vision.cover import Cover, find_cover, place_map
-from companion.vision.network import COVER, Maps
+from companion.vision.network import COVER, CUBE, DIE, Maps, peaks
 from companion.vision.places import USUAL_CHECKER_SIZE, place_shares
 
 _NEGLIGIBLE = 0.004
+_MID_FIELD = slice(60, 108)  # rows of the maps: the middle third of the board
 # The chance that a place holds nothing that left no peak: an empty point, and each checker more.
 _NONE_MISSED, _NONE_MISSED_UNDER = 0.999, 0.998
 _GOOD_FIT = 0.7  # under this the lattice may be misplaced, and every count with it
@@ -32,6 +33,7 @@ _ONE_IS_WRONG = 0.7  # the most confidence in a colour of which there are too ma
 class Observation:
     """`light`, `colours` and `shares` (the probability of each place) are those of the `peaks`.
 
+    `thrown` are where dice or the cube plainly lie in mid-field, clear of the rows of checkers.
     `suspects` are where the view may show a die or the cube, with strengths. With `every_row`, all
     the full rows are compared closely with an earlier picture's.
     """
@@ -45,6 +47,7 @@ class Observation:
     checker_size: float | None
     cover: Cover
     places: Array
+    thrown: Array
     dice: tuple[Die, ...] = ()
     dice_colours: dict[Die, Array] = field(default_factory=dict)
     cubes: tuple[CubeSeen, ...] = ()
@@ -101,12 +104,18 @@ class Observation:
         sure[[place.covered for place in self.reading.places]] = 0
         return [float(chance) for chance in sure * min(self.lattice.fit / _GOOD_FIT, 1)]
 
+    @property
+    def _plain_pieces(self) -> Array:
+        return np.concatenate([self.peaks.tops[self.peaks.presence > 0.99], self.thrown])
+
     def compared_with(self, earlier: Observation | None) -> Reading:
         """The reading, with what each place showed in the last turn's picture."""
         if earlier is None:
             return self.reading
-        checkers = np.concatenate([o.peaks.tops[o.peaks.presence > 0.99] for o in (self, earlier)])
-        unchanged = unchanged_places(self.snapshot, earlier.snapshot, self.places, checkers)
+        pieces = np.concatenate([self._plain_pieces, earlier._plain_pieces])
+        unchanged = unchanged_places(
+            self.snapshot, earlier.snapshot, self.places, pieces, earlier.cover.mask
+        )
         gained = self._gains(earlier, unchanged[:, 0])
         places = tuple(
             Place(
@@ -160,7 +169,9 @@ def observe(
         shares, _ = place_shares(located, found, light > 0.5, size, lattice.length)
     places = place_map(round((SURFACE[1, 0] - SURFACE[0, 0]) * 3 / (12 + lattice.bar)))
     cover = find_cover(maps.values[COVER], places)
+    thrown = peaks(np.maximum(*maps.values[[DIE, CUBE], _MID_FIELD]), 0.5)[:, :2]
+    thrown[:, 1] += 2 * _MID_FIELD.start
     snapshot = Snapshot(view, transform(to_view, lattice.halves))
     return Observation(
-        lattice, snapshot, found, light, seen.colours, shares, measured, cover, places
+        lattice, snapshot, found, light, seen.colours, shares, measured, cover, places, thrown
     )
