@@ -45,6 +45,11 @@ class Place:
         fitting = [gain for gain, odds in enumerate(self.gained, -MOST_GAINED) if odds > _FITS]
         return fitting[0] if len(fitting) == 1 else None
 
+    def has_gained(self, gain: int) -> bool:
+        """Whether that number fits well, and far better than none."""
+        odds = dict(enumerate(self.gained, -MOST_GAINED))
+        return odds.get(gain, 0) > max(_FITS, odds.get(0, 0) / _FITS)
+
     def count(self, colour: Colour) -> int:
         chances = self.chances[colour]
         return len([chance for chance in chances if chance > 0.5]) if chances else 0

@@ -11,12 +11,12 @@ import numpy as np
 from calibration.geometry import Array, homography
 from companion.referee.reading import BAR_PLACE
 
-_LEAST_CHANGE = 8  # grey levels
+# For each grey level. A black checker on a black point changes it by very few.
+_LEAST_CHANGE = (np.arange(256) // 8).clip(4, 8).astype(np.uint8)
 _LEAST_CELLS = 4
 _IN_PLACE = 1  # view pixels: two fits of a board that has not moved differ by less
 _CHECKER_AND_SHADOW = 8  # a radius, in cells
 _CUP_SHADOW = np.ones((13, 13), np.uint8)
-_RIM = 3  # the view's margin, in coarse cells
 _NEAR = np.ones((3, 3), np.uint8)
 # A place's edges are left out, since its neighbours' checkers and shadows reach them.
 _EDGES = np.ones((1, 5), np.uint8)
@@ -42,12 +42,20 @@ class Snapshot:
             return self.small
         left, right = (
             cv2.warpPerspective(
-                self.small, homography(here / 2, there / 2), other.small.shape[1::-1]
+                self.small,
+                homography(here / 2, there / 2),
+                other.small.shape[1::-1],
+                borderMode=cv2.BORDER_REPLICATE,
             )
             for here, there in zip(self.halves, other.halves, strict=True)
         )
         bar = round(float(other.halves[0, 1:3, 0].mean() + other.halves[1, ::3, 0].mean()) / 4)
         return np.concatenate([left[:, :bar], right[:, bar:]], axis=1)
+
+
+def _largest(colours: Array) -> Array:
+    blue, green, red = cv2.split(colours)
+    return cv2.max(cv2.max(blue, green), red)
 
 
 def _shrunk(small: Array) -> Array:
@@ -60,8 +68,6 @@ def _in_the_light_of(now: Array, was: Array) -> Array:
     """A median of the change over a wide patch follows lamps and shadows, but not checkers."""
     coarse_now, coarse_was = (cv2.LUT(_shrunk(p), _LOG) for p in (now, was))
     change = cv2.addWeighted(coarse_now, 1, coarse_was, -1, 128)
-    # The table round the board is no guide: it changes whenever the board is pushed.
-    change = cv2.copyMakeBorder(change[_RIM:-_RIM, _RIM:-_RIM], *[_RIM] * 4, cv2.BORDER_REFLECT)
     # Two small medians, one over every other cell, are much quicker than one wide one.
     wide = cv2.medianBlur(np.ascontiguousarray(cv2.medianBlur(change, 3)[::2, ::2]), 5)
     gain = cv2.resize(cv2.LUT(wide, _GAIN), now.shape[1::-1])
@@ -83,8 +89,8 @@ def unchanged_places(
         above, below = cv2.dilate(other, _NEAR), cv2.erode(other, _NEAR)
         return cv2.max(cv2.subtract(one, above), cv2.subtract(below, one))
 
-    blue, green, red = cv2.split(cv2.max(beyond(new, old), beyond(old, new)))
-    cells = np.flatnonzero(cv2.max(cv2.max(blue, green), red) > _LEAST_CHANGE)
+    change = _largest(cv2.max(beyond(new, old), beyond(old, new)))
+    cells = np.flatnonzero(change > cv2.LUT(_largest(new), _LEAST_CHANGE))
     under = places.take(cells)
     middles = cv2.dilate(places, _EDGES).take(cells) == cv2.erode(places, _EDGES).take(cells)
     counted = middles | (under == BAR_PLACE)

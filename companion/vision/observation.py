@@ -169,7 +169,7 @@ def observe(
         shares, _ = place_shares(located, found, light > 0.5, size, lattice.length)
     places = place_map(round((SURFACE[1, 0] - SURFACE[0, 0]) * 3 / (12 + lattice.bar)))
     cover = find_cover(maps.values[COVER], places)
-    thrown = peaks(np.maximum(*maps.values[[DIE, CUBE], _MID_FIELD]), 0.5)[:, :2]
+    thrown = peaks(np.maximum(*maps.values[[DIE, CUBE], _MID_FIELD]), 0.3)[:, :2]
     thrown[:, 1] += 2 * _MID_FIELD.start
     snapshot = Snapshot(view, transform(to_view, lattice.halves))
     return Observation(

@@ -31,6 +31,8 @@ def test_a_black_checker_is_seen_to_come_to_a_black_point_and_to_leave_it(point)
     board, dark = DrawnBoard(Scene(kit, usual.camera, Random(1))), LIGHT.swapped()
     start = board.picture(START, dark)
     reader = BoardReader.for_picture(start, profile=calibrate(start))
-    for position in START, moved(START, 13, point)[0], START:
-        seen = reader.glance(board.picture(position, dark))
+    seen = reader.glance(start)
+    for position in moved(START, 13, point)[0], START:
+        earlier, seen = seen, reader.glance(board.picture(position, dark))
         assert (seen.counts() == counts_of(position, dark)).all()
+        assert not seen.compared_with(earlier).places[dark.place(point)].unchanged

@@ -116,7 +116,9 @@ def unseen_changes(sighting: Sighting, before: Position, result: Position) -> li
             if place.earlier is None
             else place.earlier[sighting.seating.colour]
         )
-        counted = now - was in (seen - earlier, place.gain) or seen == now != FULL_ROW
+        counted = (
+            now - was == seen - earlier or place.has_gained(now - was) or seen == now != FULL_ROW
+        )
         # A full row that was handled, and shows no other change, gained or lost a hidden checker.
         handled = place.rest_unchanged and not place.unchanged and seen == earlier >= FULL_ROW
         if now != was and not counted and not (handled and abs(now - was) == 1 and now >= seen):
