@@ -14,17 +14,20 @@ import numpy as np
 
 from calibration.geometry import Array, homography, warp
 from calibration.lattice import Lattice
-from companion.referee.reading import MOST_GAINED
+from companion.referee.reading import BAR_PLACE, MOST_GAINED
 from companion.vision.close_ups import Plane
 from companion.vision.network import infer
 
-SHORTEST_ROW = 4
+_SHORTEST_ROW = 4
 _STRIP, _DIAMETER = (48, 192), 28  # pixels
 _LEAD = 0.85  # diameters from the strip's end to the middle of the first checker
 _SIZES = 0.6, 1.08  # a checker's diameter, in points' widths
 _GAINED = slice(0, 2 * MOST_GAINED + 1)  # the network's log odds for each gain, from the least
 _SELDOM = 0.3 ** np.abs(np.arange(-MOST_GAINED, MOST_GAINED + 1))  # as the network was shown them
-_IN_PLACE = 0.005  # points' widths
+_IN_PLACE, _SAME_LENGTH = 0.005, 0.3  # points' widths
+_BESIDE = 14  # pixels on each side of the strip, which the next rows and their shadows reach
+# The network overlooks the faintest changes, so where there is one, no gain is ruled out.
+_STANDS_OUT, _IF_ONE_DIFFERS = 1.7, 0.02
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,12 +46,15 @@ class Rows:
 
     @cached_property
     def counts(self) -> list[int]:
-        return [int(count) for count in np.bincount(self.places, minlength=25)]
+        return [int(count) for count in np.bincount(self.places, minlength=BAR_PLACE)]
+
+    def spots(self, place: int) -> Array:
+        return self.plane.spots_of(self.tops[self.places == place])
 
     def frame(self, place: int) -> tuple[Array, Array]:
         """The way from a row's strip to the picture, with the wall at the top, and its lean."""
         inward = 1 if place < 12 else -1
-        spots = self.plane.spots_of(self.tops[self.places == place])
+        spots = self.spots(place)
         along = np.sort(spots[:, 1] * inward)
         size = float(np.clip(np.sort(np.diff(along))[(len(along) - 2) // 2], *_SIZES))
         scale = max(size / _DIAMETER, (along[-1] - along[0] + 2 * _LEAD * size) / _STRIP[1])
@@ -78,20 +84,37 @@ def _pair(now: Rows, earlier: Rows, place: int) -> Array:
     return np.concatenate([strip, change * 2, leans], dtype=np.float32)
 
 
+def _one_differs(change: Array) -> bool:
+    """Whether one checker of the row has changed more than the others, however faintly."""
+    middle = np.ascontiguousarray(change[:, : _DIAMETER * 11 // 2].transpose(1, 2, 0))
+    sharp = (cv2.blur(middle, (3, 3)) - cv2.blur(middle, (15, 15)))[:, _BESIDE:-_BESIDE]
+    energies = np.convolve((sharp**2).mean(axis=(1, 2)), np.ones(24) / 24, "valid")
+    return bool(energies.max() > _STANDS_OUT * (np.median(energies) + 1e-4))
+
+
+def _longer(now: Rows, earlier: Rows, place: int) -> int | None:
+    """How many checkers the lowest layer has gained; None if the network knows no such pair."""
+    if min(now.counts[place], earlier.counts[place]) < _SHORTEST_ROW:
+        return None
+    if (more := now.counts[place] - earlier.counts[place]) == 0:
+        return 0
+    spans = (np.ptp(rows.spots(place)[:, 1]) for rows in (earlier, now))
+    # A checker in the middle of a row can be lost from sight under an upper one.
+    if abs(np.subtract(*spans)) < _SAME_LENGTH:
+        return 0
+    return more if abs(more) == 1 else None
+
+
 def gains(now: Rows, earlier: Rows, places: list[int]) -> dict[int, tuple[float, ...]]:
     """As `Place.gained`, for those of the places whose rows can be compared."""
-    longer = {place: now.counts[place] - earlier.counts[place] for place in places}
-    longer = {
-        place: more
-        for place, more in longer.items()
-        if abs(more) <= 1 and min(now.counts[place], earlier.counts[place]) >= SHORTEST_ROW
-    }
+    longer = {p: more for p in places if (more := _longer(now, earlier, p)) is not None}
     if not longer or now.picture.shape != earlier.picture.shape:
         return {}
-    answers = infer("stack", np.array([_pair(now, earlier, place) for place in longer]))
-    odds = np.exp(answers[:, _GAINED] - answers[:, _GAINED].max(axis=1, keepdims=True)) / _SELDOM
-    odds = np.pad(odds / odds.max(axis=1, keepdims=True), ((0, 0), (1, 1)))
-    return {
-        place: tuple(row[1 - more :][: _GAINED.stop].round(3).tolist())
-        for (place, more), row in zip(longer.items(), odds, strict=True)
-    }
+    pairs, found = np.array([_pair(now, earlier, place) for place in longer]), {}
+    answers = infer("stack", pairs)[:, _GAINED]
+    for (place, more), pair, logits in zip(longer.items(), pairs, answers, strict=True):
+        odds = np.exp(logits - logits.max()) / _SELDOM
+        odds = np.pad(odds / odds.max(), 1)[1 - more :][: _GAINED.stop]
+        least = _IF_ONE_DIFFERS if _one_differs(pair[3:6]) else 0
+        found[place] = tuple(odds.clip(least).round(3).tolist())
+    return found

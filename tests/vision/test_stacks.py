@@ -2,9 +2,11 @@
 
 from dataclasses import replace
 
+import numpy as np
 import pytest
 
 from companion.box.rollers import ListedRoller
+from companion.referee.reading import MOST_GAINED
 from companion.rules import START
 from companion.rules.match import Standing
 from companion.settings import Settings
@@ -32,7 +34,7 @@ def test_a_full_row_s_gain_is_counted(profile, was, now, relit):
     if relit:
         board.scene.change_light()
     reading = reader.glance(with_upper(board, position, now), thorough=True).compared_with(earlier)
-    assert reading.places[LIGHT.place(6)].gain == now - was
+    assert np.argmax(reading.places[LIGHT.place(6)].gained) - MOST_GAINED == now - was
     assert reading.places[LIGHT.swapped().place(13)].gain == 0
 
 
