@@ -14,7 +14,9 @@ from companion.referee.reading import BAR_PLACE
 # For each grey level. A black checker on a black point changes it by very few.
 _LEAST_CHANGE = (np.arange(256) // 8).clip(4, 8).astype(np.uint8)
 _LEAST_CELLS = 4
-_IN_PLACE = 1  # view pixels: two fits of a board that has not moved differ by less
+# View pixels. Two fits of a board that has not moved usually differ by the first, and at most by
+# the second, when different networks made them.
+_IN_PLACE, _MAYBE_IN_PLACE = 1, 4
 _CHECKER_AND_SHADOW = 8  # a radius, in cells
 _CUP_SHADOW = np.ones((13, 13), np.uint8)
 _NEAR = np.ones((3, 3), np.uint8)
@@ -34,23 +36,26 @@ class Snapshot:
 
     @cached_property
     def small(self) -> Array:
-        return cv2.resize(self.view, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
+        return _halved(self.view)
 
     def laid_over(self, other: Snapshot) -> Array:
         """The small view, moved so that its board lies where the other's does."""
-        if np.abs(self.halves - other.halves).max() < _IN_PLACE:
-            return self.small
+        # At full size, since moving the small view would blur the points' tips away.
         left, right = (
             cv2.warpPerspective(
-                self.small,
-                homography(here / 2, there / 2),
-                other.small.shape[1::-1],
+                self.view,
+                homography(here, there),
+                other.view.shape[1::-1],
                 borderMode=cv2.BORDER_REPLICATE,
             )
             for here, there in zip(self.halves, other.halves, strict=True)
         )
-        bar = round(float(other.halves[0, 1:3, 0].mean() + other.halves[1, ::3, 0].mean()) / 4)
-        return np.concatenate([left[:, :bar], right[:, bar:]], axis=1)
+        bar = round(float(other.halves[0, 1:3, 0].mean() + other.halves[1, ::3, 0].mean()) / 2)
+        return _halved(np.concatenate([left[:, :bar], right[:, bar:]], axis=1))
+
+
+def _halved(picture: Array) -> Array:
+    return cv2.resize(picture, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
 
 
 def _largest(colours: Array) -> Array:
@@ -58,20 +63,26 @@ def _largest(colours: Array) -> Array:
     return cv2.max(cv2.max(blue, green), red)
 
 
-def _shrunk(small: Array) -> Array:
-    for _ in range(2):
-        small = cv2.resize(small, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
-    return small
-
-
 def _in_the_light_of(now: Array, was: Array) -> Array:
     """A median of the change over a wide patch follows lamps and shadows, but not checkers."""
-    coarse_now, coarse_was = (cv2.LUT(_shrunk(p), _LOG) for p in (now, was))
+    coarse_now, coarse_was = (cv2.LUT(_halved(_halved(p)), _LOG) for p in (now, was))
     change = cv2.addWeighted(coarse_now, 1, coarse_was, -1, 128)
     # Two small medians, one over every other cell, are much quicker than one wide one.
     wide = cv2.medianBlur(np.ascontiguousarray(cv2.medianBlur(change, 3)[::2, ::2]), 5)
     gain = cv2.resize(cv2.LUT(wide, _GAIN), now.shape[1::-1])
     return np.asarray(cv2.multiply(was, gain, scale=1 / _UNIT_GAIN))
+
+
+def _beyond(one: Array, other: Array) -> Array:
+    """With a cell's slack, since no lattice is exact."""
+    above, below = cv2.dilate(other, _NEAR), cv2.erode(other, _NEAR)
+    return cv2.max(cv2.subtract(one, above), cv2.subtract(below, one))
+
+
+def _changed_cells(now: Array, was: Array) -> Array:
+    was = _in_the_light_of(now, was)
+    change = _largest(cv2.max(_beyond(now, was), _beyond(was, now)))
+    return np.flatnonzero(change > cv2.LUT(_largest(now), _LEAST_CHANGE))
 
 
 def unchanged_places(
@@ -82,15 +93,10 @@ def unchanged_places(
     `places` gives the place of each cell of the small view, and `cups` the cells that were
     covered earlier. `pieces` are spots in the view.
     """
-    new, old = now.small, _in_the_light_of(now.small, earlier.laid_over(now))
-
-    def beyond(one: Array, other: Array) -> Array:
-        # A cell's slack, since no lattice is exact.
-        above, below = cv2.dilate(other, _NEAR), cv2.erode(other, _NEAR)
-        return cv2.max(cv2.subtract(one, above), cv2.subtract(below, one))
-
-    change = _largest(cv2.max(beyond(new, old), beyond(old, new)))
-    cells = np.flatnonzero(change > cv2.LUT(_largest(new), _LEAST_CHANGE))
+    apart = np.abs(now.halves - earlier.halves).max()
+    overlays = [earlier.small] if apart < _MAYBE_IN_PLACE else []
+    overlays += [earlier.laid_over(now)] if apart >= _IN_PLACE else []
+    cells = min((_changed_cells(now.small, overlay) for overlay in overlays), key=len)
     under = places.take(cells)
     middles = cv2.dilate(places, _EDGES).take(cells) == cv2.erode(places, _EDGES).take(cells)
     counted = middles | (under == BAR_PLACE)

@@ -15,6 +15,7 @@ from companion.simulation.equipment import Equipment
 from companion.simulation.matches import SIZE, demo_scene
 from companion.simulation.scene import Scene
 from companion.vision.calibrate import calibrate
+from companion.vision.change import Snapshot
 from companion.vision.reader import BoardReader
 from companion.vision.watcher import Need, Watcher
 from tests.rules.test_faults import after
@@ -75,6 +76,15 @@ def test_only_the_points_of_a_move_look_changed_and_only_they_need_reading(profi
         (board.picture(moved) * np.linspace(0.6, 1, 1280)[:, None]).astype(np.uint8)
     )
     assert all(place.unchanged for place in dimmed.compared_with(seen).places)
+
+
+@pytest.mark.parametrize(("slid", "fitted"), [(0, 3), (5, 5)], ids=["misfitted", "nudged"])
+def test_an_untouched_board_looks_unchanged_wherever_it_is_fitted(profile, slid, fitted):
+    picture = DrawnBoard().picture(START)
+    seen = BoardReader.for_picture(picture, profile=profile).glance(picture)
+    view, halves = seen.snapshot.view, seen.snapshot.halves
+    earlier = replace(seen, snapshot=Snapshot(np.roll(view, slid, axis=1), halves + (fitted, 0)))
+    assert all(place.unchanged for place in seen.compared_with(earlier).places)
 
 
 def test_a_still_board_is_read_once_and_a_moving_one_not_at_all(profile):
