@@ -67,6 +67,7 @@ class Players:
         self._seating = SEATINGS[0]  # of the player on turn, as is the position
         self._position = START
         self._stacked_before: set[int] = set()
+        self._turns_before = 0
 
     def play_match(self) -> None:
         while self.rig.table.phase is not Phase.MATCH_OVER:
@@ -215,7 +216,7 @@ class Players:
             self.rig.advance(TOO_SOON_TO_HAVE_MOVED)
             self.rig.press(play_button(player.other))
         self._disturb()
-        self._stacked_before = self.checkers.stacked_at()
+        self._stacked_before, self._turns_before = self.checkers.stacked_at(), len(table.game.turns)
         if self._does(self._habits.trial_move):
             self.checkers.arrange(
                 sensible_play(self._position, roll, Random(rng.random())), self._seating
@@ -287,6 +288,7 @@ class Players:
             if (
                 table.phase not in (Phase.ROLLED, Phase.JUDGING, Phase.FLAGGED)
                 or table.player is not player
+                or len(table.game.turns) > self._turns_before  # the opponent is closed out
             ):
                 return
             self.tally["interventions"] += 1
