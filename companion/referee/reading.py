@@ -45,10 +45,12 @@ class Place:
         fitting = [gain for gain, odds in enumerate(self.gained, -MOST_GAINED) if odds > _FITS]
         return fitting[0] if len(fitting) == 1 else None
 
+    def fit(self, gain: int) -> float:
+        return dict(enumerate(self.gained, -MOST_GAINED)).get(gain, 0)
+
     def has_gained(self, gain: int) -> bool:
         """Whether that number fits well, and far better than none."""
-        odds = dict(enumerate(self.gained, -MOST_GAINED))
-        return odds.get(gain, 0) > max(_FITS, odds.get(0, 0) / _FITS)
+        return self.fit(gain) > max(_FITS, self.fit(0) / _FITS)
 
     def count(self, colour: Colour) -> int:
         chances = self.chances[colour]

@@ -67,7 +67,10 @@ def judge_lines(table: Table, reading: Reading, seating: Seating) -> BestLine | 
     def cost(item: tuple[Line, Judgement]) -> float:
         return item[0].penalty + item[1].misfit
 
-    line, judgement = best = min(judged, key=cost)
+    # An illegal move after one line can be likelier than a misread after another.
+    line, judgement = best = min(
+        judged, key=lambda item: min(cost(item), item[0].penalty + item[1].misfit_if_illegal)
+    )
     fits = judgement.verdict is Verdict.LEGAL or judgement.doubt in (
         Doubt.STACK,
         Doubt.UNCLEAR,

@@ -121,7 +121,8 @@ def unseen_changes(sighting: Sighting, before: Position, result: Position) -> li
         )
         # A full row that was handled, and shows no other change, gained or lost a hidden checker.
         handled = place.rest_unchanged and not place.unchanged and seen == earlier >= FULL_ROW
-        if now != was and not counted and not (handled and abs(now - was) == 1 and now >= seen):
+        handled &= abs(now - was) == 1 and now >= seen and place.fit(now - was) >= place.fit(0)
+        if now != was and not counted and not handled:
             points.append(point)
     return points
 

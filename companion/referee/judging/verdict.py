@@ -65,8 +65,9 @@ class Judgement:
     """`result` is the best legal result, and `seen` the best reading that ignores the rules.
 
     `rivals` are other legal results, with how much less likely they are; `misfit` says the same
-    of `result` against a perfect sighting. Both are natural logarithms. `seen_otherwise` are
-    positions that a second layer makes look like an illegal `seen`.
+    of `result` against a perfect sighting, and `misfit_if_illegal` of any move that breaks the
+    rules. All are natural logarithms. `seen_otherwise` are positions that a second layer makes
+    look like an illegal `seen`.
     """
 
     verdict: Verdict
@@ -79,6 +80,7 @@ class Judgement:
     rivals: tuple[tuple[Position, float], ...] = ()
     seen_otherwise: tuple[Position, ...] = ()
     misfit: float = 0
+    misfit_if_illegal: float = 0
     beside_board: bool = False
 
 
@@ -101,7 +103,8 @@ class _Case:
         on_bar = max(before.opponent[BAR], sighting.visible[1][BAR])
         beside = np.maximum(sides[:, 1, BAR] - on_bar, 0)
         excused = odds * (BESIDE_BOARD / NO_CAUSE_FOR_BAR) ** beside + 1e-300
-        shares = excused / (sighting.mover.total * sighting.opponent.total + (excused - odds).sum())
+        total = sighting.mover.total * sighting.opponent.total + (excused - odds).sum()
+        shares = excused / total
         best, *others = np.argsort(-shares)[: _MOST_RIVALS + 1]
         self.result, self.share, self.legal_share = self.results[best], shares[best], shares.sum()
         rivals = tuple(
@@ -115,6 +118,7 @@ class _Case:
             self.result,
             rivals=rivals,
             misfit=-math.log(excused[best]),
+            misfit_if_illegal=-math.log(total * _ILLEGAL_BELOW),
             beside_board=bool(beside[best]),
         )
         self.misreads = sighting.misreads_needed(self.result)
@@ -260,11 +264,12 @@ def _accusation(case: _Case) -> Judgement:
     # Nor is a hidden checker accused of turning up, if it was not known to be there.
     emptied = (p for p in unseen_changes(sighting, before, seen) if seen.mover[p] < before.mover[p])
     unproven |= not doubtful.isdisjoint(map(sighting.seating.place, emptied))
+    still_doubtful = (doubtful - {BAR_PLACE}) & unconfirmed(sighting, seen)
     judgement = case.unsure(
         Doubt.EARLIER,
         "The position before this move was not certain",
         seen=seen,
-        doubtful=(doubtful & sighting.full_rows()) | sighting.unsettled(seen),
+        doubtful=still_doubtful | sighting.unsettled(seen),
         seen_otherwise=lookalikes(sighting, before, seen)[:_MOST_RIVALS],
     )
     if unproven or concerned & (doubtful - stacks - {BAR_PLACE}) or _stack_could_explain(case):

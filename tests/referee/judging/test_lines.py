@@ -54,6 +54,15 @@ def test_an_illegal_move_is_judged_against_the_record_and_stands_as_seen():
     assert (best.corrections, stands.after, stands.standing) == ((), shown, Standing.ILLEGAL)
 
 
+def test_an_illegal_move_does_not_correct_the_record_to_a_line_that_needs_a_misread():
+    # After the rival line B has a checker fewer, which would make one of those seen a phantom.
+    race = Position.of({6: 4}, {12: 2, 2: 2})
+    table = b_has_rolled(race, (Line((without(race.swapped(), 12).swapped(),), 0.3),))
+    shown = after(race.swapped(), (12, 1), (12, 1))
+    best = judge_lines(table, reading_of(shown, SEAT.swapped(), race.swapped()), SEAT.swapped())
+    assert (best.corrections, best.judgement.seen) == ((), shown)
+
+
 def test_a_tie_leaves_the_other_play_as_a_rival_and_its_points_in_doubt():
     blurred = {f"p{p}": {"own": (1,) * n + (0.5,)} for p, n in {13: 3, 10: 0, 11: 1, 8: 3}.items()}
     table = replace(Table(), roll=Roll(3, 1), position=OPEN)

@@ -104,6 +104,12 @@ def test_a_close_look_alone_does_not_accuse_over_a_row_that_was_touched():
     assert judge(START, Roll(4, 3), Reading(tuple(places)), SEAT).verdict is Verdict.UNSURE
 
 
+def test_a_row_that_was_only_touched_does_not_verify_a_move_onto_it():
+    touched = {"rest_unchanged": True, "gained": (0, 0, 0, 0.1, 1, 0.2, 0, 0, 0)}
+    reading = altered(without(START, 13), START, p6=touched)
+    assert judge(START, Roll(4, 3), reading, SEAT).doubt is Doubt.STACK
+
+
 def test_a_checker_that_seems_borne_off_but_was_stacked_is_not_legal():
     before = Position.of({6: 2, 5: 2, 1: 8}, {6: 15})
     shown = without(after(before, (6, 0), (5, 0)), 1, 3)
@@ -226,6 +232,14 @@ def test_a_doubt_is_dropped_once_its_point_is_plainly_seen_and_kept_until_then()
     doubtful = frozenset({SEAT.place(13), SEAT.place(11)})
     judgement = judge(OPEN, Roll(3, 1), altered(PLAYED, p13={"covered": True}), SEAT, doubtful)
     assert (judgement.verdict, judgement.doubtful) == ("legal", {SEAT.place(13)})
+
+
+def test_a_doubt_over_a_checker_that_is_not_seen_outlasts_a_turn_that_fits_no_play():
+    unseen = without(OPEN, 11)
+    reading = reading_of(after(unseen, (8, 4), (6, 5)), SEAT, unseen)
+    judgement = judge(OPEN, Roll(3, 1), reading, SEAT, frozenset(map(SEAT.place, (11, 8))))
+    assert (judgement.doubt, judgement.seen.mover[11]) == (Doubt.EARLIER, 2)
+    assert judgement.doubtful == {SEAT.place(11)}
 
 
 def test_a_doubt_about_the_sound_half_of_an_illegal_move_also_excuses_it():
