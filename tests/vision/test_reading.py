@@ -82,8 +82,8 @@ def test_only_the_points_of_a_move_look_changed_and_only_they_need_reading(profi
 def test_an_untouched_board_looks_unchanged_wherever_it_is_fitted(profile, slid, fitted):
     picture = DrawnBoard().picture(START)
     seen = BoardReader.for_picture(picture, profile=profile).glance(picture)
-    view, halves = seen.snapshot.view, seen.snapshot.halves
-    earlier = replace(seen, snapshot=Snapshot(np.roll(view, slid, axis=1), halves + (fitted, 0)))
+    view, halves, offset = seen.snapshot.view, seen.snapshot.halves, np.array([fitted, 0])
+    earlier = replace(seen, snapshot=Snapshot(np.roll(view, slid, axis=1), halves + offset))
     assert all(place.unchanged for place in seen.compared_with(earlier).places)
 
 

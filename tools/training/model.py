@@ -119,8 +119,10 @@ class StackNet(nn.Module):
             *(nn.Conv2d(80, 96, (1, 3), bias=False), nn.BatchNorm2d(96), nn.ReLU()),
             *(_AlongRow(96), _AlongRow(96)),
         )
-        self.along, self.summed = nn.Conv2d(96, 2, 1), _block(96, 64, size=1)
+        # In the order of their use, which is how `load_exported` pairs them with their weights.
+        self.summed = _block(96, 64, size=1)
         self.answers = nn.Sequential(_block(128, 96, size=1), nn.Conv2d(96, UPPER.stop, 1))
+        self.along = nn.Conv2d(96, 2, 1)
 
     def forward(self, pairs: Tensor) -> Tensor:
         features = self.strip(pairs)
