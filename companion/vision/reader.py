@@ -23,7 +23,7 @@ from companion.vision.patching import Mapped
 from companion.vision.stacks import Rows
 
 _DRIFT = 0.3  # in points' widths; past this the view is rectified afresh
-_WELL_SEEN = 0.75
+_WELL_SEEN, _PLAINLY_BETTER = 0.75, 0.05  # a lattice's fit, and its lead over another's
 _FAINTEST_DIE, _FAINTEST_BESIDE = 0.08, 0.2
 _BESIDE = 32  # view pixels more on each side, where the cube may be kept
 _LITTLE = 0.15  # a board has not moved if no more than this share of its view has changed
@@ -69,6 +69,7 @@ class BoardReader:
         # The view stays put through small drift, so that turns' pictures can be compared.
         self.view_corners = lattice.corners
         self._clear: _Scan | None = None  # the last with no hand in it
+        self._clear_fit = 0.0
         self._last: tuple[_Scan, Lattice] | None = None
 
     @classmethod
@@ -100,7 +101,7 @@ class BoardReader:
         self._last = scan, lattice
         seen = self.decoded(self.profile, self.reads_dice)
         if not seen.cover.hand:
-            self._clear = scan
+            self._clear, self._clear_fit = scan, lattice.fit
         return seen
 
     def read(self, picture: Array, thorough: bool = True) -> Observation:
@@ -151,13 +152,16 @@ class BoardReader:
         return _Scan(picture, corners, margin, view, mapped, thorough)
 
     def _followed(self, scan: _Scan) -> Lattice:
-        if scan.mapped.redone < _LITTLE and self.lattice.fit >= _WELL_SEEN:
+        if scan.mapped.redone < _LITTLE and min(self._clear_fit, self.lattice.fit) >= _WELL_SEEN:
             return self.lattice
         landmarks = scan.maps.landmarks()
         lattice = follow(self.lattice, landmarks, scan.to_view)
         if (scan.maps.values[COVER] > 0).mean() > 0.01:
-            if lattice.fit < _WELL_SEEN and lattice.strays < 4:  # too little shows to move by
-                return replace(self.lattice, found=lattice.found, strays=0)
+            if lattice.fit < _WELL_SEEN and lattice.strays < 4:
+                # Too little shows to move the board by, unless it plainly is not where it was.
+                found = self.lattice.matches(in_picture(landmarks, scan.to_view))[1]
+                if lattice.fit < max(FOUND, found.mean() + _PLAINLY_BETTER):
+                    return replace(self.lattice, found=found, strays=0)
         elif scan.thorough:
             size = scan.picture.shape[1], scan.picture.shape[0]
             return straightened(lattice, in_picture(landmarks, scan.to_view), size)

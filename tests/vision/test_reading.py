@@ -13,7 +13,7 @@ from companion.rules import START, Position
 from companion.simulation.camera import Camera
 from companion.simulation.equipment import Equipment
 from companion.simulation.matches import SIZE, demo_scene
-from companion.simulation.scene import Scene
+from companion.simulation.scene import Scene, Thing
 from companion.vision.calibrate import calibrate
 from companion.vision.change import Snapshot
 from companion.vision.reader import BoardReader
@@ -52,6 +52,22 @@ def test_bumps_and_changing_light_are_followed_in_one_glance(profile):
         board.scene.bump(hard=index % 2)
         board.scene.change_light()
         assert position_in(reader.glance(board.picture(BUSY)), profile) == BUSY
+
+
+@pytest.mark.parametrize("seed", [18, 40])
+def test_a_bump_is_followed_though_a_cup_hides_some_of_the_board(seed):
+    rng = Random(seed)
+    kit = Equipment.at_random(rng)
+    tilt, side, roll = math.radians(rng.uniform(0, 35)), rng.uniform(0, 6), rng.uniform(0, 6)
+    board = DrawnBoard(Scene(kit, Camera.over(kit, SIZE, tilt, side, roll, 0.75), rng))
+    start = board.picture(START)
+    profile = calibrate(start)
+    reader = BoardReader.for_picture(start, profile=profile)
+    cup = Thing(kit.half_width / 2, 0, 58, (40, 60, 110), None)
+    for _ in range(12):
+        board.scene.bump(hard=True)
+        seen = reader.read(board.scene.picture(board.checkers.all(), [cup], None), thorough=False)
+        assert position_in(seen, profile) == START
 
 
 def test_after_a_big_knock_the_board_is_found_again(profile):
