@@ -15,6 +15,7 @@ _CELL, _BORDER = 4, 160  # view pixels
 _MIDDLE = np.array(VIEW_SIZE) / 2
 _TURNS = np.arange(-6, 7) * 0.04
 _ACROSS, _DOWN = (grid.ravel() for grid in np.mgrid[-14:15, -10:11])  # in cells
+_WORTH_MOVING = 0.02  # a whole column of landmarks is worth 0.08
 
 
 def follow(lattice: Lattice, landmarks: Landmarks, to_view: Array) -> Lattice:
@@ -24,11 +25,15 @@ def follow(lattice: Lattice, landmarks: Landmarks, to_view: Array) -> Lattice:
     # After a slip of a whole point most nodes still fit; the column left over gives it away.
     if near.strays < 2 and near.fit >= 0.9 and near.distance(lattice.corners) < 0.15:
         return near
-    slid = _slid(lattice, landmarks, to_view).fitted(seen)
-    anew = search_in(landmarks, to_view) if slid.strays >= 2 or slid.fit < FOUND else None
-    if anew and anew.fit >= FOUND and merit(anew) > merit(slid) + 0.05:
+    best = _slid(lattice, landmarks, to_view).fitted(seen)
+    if best.distance(near.corners) > 0.5:
+        # A wall can pass for a thirteenth point, and then a slip fits as well as staying does.
+        stayed = near.fitted(seen)
+        best = stayed if merit(stayed) > merit(best) - _WORTH_MOVING else best
+    anew = search_in(landmarks, to_view) if best.strays >= 2 or best.fit < FOUND else None
+    if anew and anew.fit >= FOUND and merit(anew) > merit(best) + 0.05:
         return replace(anew, barrel=lattice.barrel)
-    return slid
+    return best
 
 
 def _slid(lattice: Lattice, landmarks: Landmarks, to_view: Array) -> Lattice:

@@ -7,8 +7,10 @@ import numpy as np
 import pytest
 
 from calibration.barrel import Barrel
+from calibration.geometry import SURFACE, homography, transform
 from calibration.lattice import Lattice
 from calibration.search import FOUND
+from calibration.tracking import follow
 from companion.rules import START
 from companion.simulation.matches import SIZE
 from companion.vision.calibrate import calibrate
@@ -28,6 +30,21 @@ def test_a_half_sheared_or_stretched_by_a_point_fits_badly_whatever_is_seen(half
     spots[corners, 0] += way
     halves[half] = true.place(half, spots)
     assert true.fit == 1 and replace(true, halves=halves).fit < FOUND + 0.1
+
+
+@pytest.mark.parametrize("wall", [False, True], ids=["bumped by a point", "a wall like a point"])
+def test_a_board_with_no_bar_is_not_followed_to_the_wrong_point(wall):
+    rng, was = np.random.default_rng(1), Lattice.within(SLANTED, bar=0)
+    to_view, pitch = homography(SLANTED, SURFACE), 26
+    for way in rng.choice([-1, 1], 40):
+        corners = SURFACE + rng.uniform(-5, 5, (4, 2))
+        corners[:, 0] += way * pitch * (not wall)
+        nodes = Lattice.within(corners, bar=0).nodes()
+        if wall:
+            ends = nodes[:, ::way]
+            nodes = np.concatenate([nodes, 2 * ends[:, -1:] - ends[:, -2:-1]], axis=1)
+        now = follow(was, [np.c_[row, np.full(len(row), 0.8)] for row in nodes], to_view)
+        assert np.abs(transform(to_view, now.corners) - corners).max() < pitch / 4
 
 
 def test_bending_undoes_straightening():
