@@ -48,6 +48,9 @@ class Place:
     def fit(self, gain: int) -> float:
         return dict(enumerate(self.gained, -MOST_GAINED)).get(gain, 0)
 
+    def rules_out(self, gain: int) -> bool:
+        return self.fit(gain) <= _FITS < max(self.gained, default=0)
+
     def has_gained(self, gain: int) -> bool:
         """Whether that number fits well, and far better than none."""
         return self.fit(gain) > max(_FITS, self.fit(0) / _FITS)

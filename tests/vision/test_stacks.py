@@ -1,16 +1,23 @@
 """Checkers that are put squarely on others, and taken off again."""
 
+import math
 from dataclasses import replace
+from random import Random
 
 import numpy as np
 import pytest
 
 from companion.box.rollers import ListedRoller
+from companion.referee.judging.verdict import Verdict, judge
 from companion.referee.reading import MOST_GAINED
-from companion.rules import START
+from companion.rules import START, Position, Roll
 from companion.rules.match import Standing
 from companion.settings import Settings
+from companion.simulation.camera import Camera
+from companion.simulation.matches import SIZE, demo_scene
 from companion.simulation.rig import Rig
+from companion.simulation.scene import Scene
+from companion.vision.calibrate import calibrate
 from companion.vision.reader import BoardReader
 from tests.rules.test_faults import after
 from tests.support.frames import LIGHT, DrawnBoard
@@ -36,6 +43,27 @@ def test_a_full_row_s_gain_is_counted(profile, was, now, relit):
     reading = reader.glance(with_upper(board, position, now), thorough=True).compared_with(earlier)
     assert np.argmax(reading.places[LIGHT.place(6)].gained) - MOST_GAINED == now - was
     assert reading.places[LIGHT.swapped().place(13)].gain == 0
+
+
+@pytest.mark.parametrize("nudge", [0, 0.5, 1])
+def test_a_checker_stacked_straight_under_the_camera_is_not_taken_for_borne_off(nudge):
+    scene = demo_scene(Random(1))
+    kit, ace = scene.kit, LIGHT.place(1)
+    x, y = kit.column(ace), kit.along(ace, 1.5 * kit.diameter)
+    tilt = math.asin(math.hypot(x, y) / np.linalg.norm(scene.camera.position))
+    camera = Camera.over(kit, SIZE, tilt, math.atan2(y, x), 0, 0.75)
+    board = DrawnBoard(Scene(kit, camera, Random(1)))
+    profile = calibrate(board.picture(START))
+    before = Position.of({4: 3, 2: 3, 1: 5}, {6: 5, 5: 5})
+    reader = BoardReader.for_picture(first := board.picture(before), profile=profile)
+    earlier = reader.glance(first)
+    board.checkers.arrange(after(before, (4, 0), (4, 0)), LIGHT)
+    under = min(lying := board.checkers.all(), key=lambda c: math.hypot(c.x - x, c.y - y))
+    upper = replace(under, x=under.x + nudge, height=kit.thickness)
+    seen = reader.glance(board.scene.picture([*lying, upper], []), thorough=True)
+    judgement = judge(before, Roll(4, 3), seen.compared_with(earlier), LIGHT)
+    assert judgement.verdict is not Verdict.ILLEGAL
+    assert judgement.result == after(before, (4, 0), (4, 1))
 
 
 @pytest.mark.parametrize("stacked", [True, False])

@@ -33,7 +33,8 @@ _OFF_EARLY = 0.3
 _MOVED = 0.37  # for each checker more or fewer: of two readings, believe the smaller change
 _MOVED_UNNOTICED = 0.0025  # although the point looks just as it did
 _STACKED_UNNOTICED = 0.5  # the same for a full row, where only a shadow may change
-_GAIN_MISCOUNTED, _GAIN_UNNOTICED = 0.02, 0.002  # the least odds that a close look leaves
+# The least odds that a close look leaves. The first is too much to accuse over one checker.
+_GAIN_MISCOUNTED, _GAIN_UNNOTICED = 0.04, 0.002
 _COUNTS = np.arange(CHECKERS + 1)
 _FEWER = _COUNTS[:, None] - _COUNTS
 _FLOOR = 1e-12

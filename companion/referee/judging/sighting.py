@@ -142,7 +142,7 @@ def _other_gains(sighting: Sighting, before: Position, result: Position) -> bool
     """Whether one of the mover's full rows plainly did not change as the play has it."""
     places = (sighting.reading.places[place] for place in sighting.seating.places)
     sides = zip(places, before.mover[1:], result.mover[1:], strict=True)
-    return any(was and place.gain not in (None, now - was) for place, was, now in sides)
+    return any(was and place.rules_out(now - was) for place, was, now in sides)
 
 
 def in_full_view(sighting: Sighting, before: Position, result: Position) -> bool:

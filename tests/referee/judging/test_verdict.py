@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from companion.referee.judging.verdict import Doubt, Verdict, judge
-from companion.referee.reading import MOST_GAINED, Reading
+from companion.referee.reading import BAR_PLACE, MOST_GAINED, Reading
 from companion.rules import START, Position, Reason, Roll
 from companion.rules.plays import legal_results
 from companion.simulation.tactics import illegal_play
@@ -102,6 +102,22 @@ def test_a_close_look_alone_does_not_accuse_over_a_row_that_was_touched():
     places = list(compared(without(START, 13), START, {6: 0}).places)
     places[SEAT.place(6)] = replace(places[SEAT.place(6)], unchanged=False)
     assert judge(START, Roll(4, 3), Reading(tuple(places)), SEAT).verdict is Verdict.UNSURE
+
+
+def test_a_row_that_became_full_may_hide_a_checker_whatever_a_close_look_says():
+    before = Position.of({6: 2, 5: 2, 4: 3, 2: 3, 1: 4}, {25: 2, 5: 2, 4: 3, 3: 4})
+    result = after(before, (6, 1), (6, 1), (5, 0), (5, 0))
+    places = list(compared(without(result, 1), before, {1: 1}).places)
+    places[BAR_PLACE] = replace(places[BAR_PLACE], chances=((), (1, 1, 0.2, 0.1)))
+    judgement = judge(before, Roll(5, 5), Reading(tuple(places)), SEAT)
+    assert (judgement.doubt, judgement.result) == (Doubt.STACK, result)
+
+
+def test_a_stack_that_lost_checkers_however_many_does_not_verify_a_play_elsewhere():
+    before = Position.of({17: 2, 7: 2, 6: 2, 4: 3, 3: 6}, {6: 15})
+    lost = {"rest_unchanged": True, "gained": (0, 0.4, 1, 0.5, 0.08, 0, 0, 0, 0)}
+    reading = altered(without(after(before, (17, 7)), 3), before, p3=lost)
+    assert judge(before, Roll(6, 4), reading, SEAT).verdict is not Verdict.LEGAL
 
 
 def test_a_row_that_was_only_touched_does_not_verify_a_move_onto_it():
