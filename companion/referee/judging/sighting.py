@@ -10,6 +10,7 @@ from companion.referee.reading import Reading, Seating
 from companion.rules.position import BAR, CHECKERS, HOME, OFF, Position, Side, opposite
 
 SETTLED = 0.9
+_FAINT_FIT = 0.05  # a close look leaves less than this only where it finds nothing changed
 
 
 def difference(one: Side, other: Side) -> int:
@@ -152,6 +153,21 @@ def in_full_view(sighting: Sighting, before: Position, result: Position) -> bool
         and all(seen[BAR] <= side[BAR] for seen, side in bars)
         and not unseen_changes(sighting, before, result)
         and not _other_gains(sighting, before, result)
+    )
+
+
+def only_stacks_differ(
+    sighting: Sighting, before: Position, one: Position, other: Position
+) -> bool:
+    """Whether `one` would look like `other`, but for what was done on top of full rows."""
+
+    def may_hide(point: int) -> bool:
+        place, count = sighting.reading.places[sighting.seating.place(point)], one.mover[point]
+        touched = not place.unchanged or place.fit(count - before.mover[point]) > _FAINT_FIT
+        return touched and count >= sighting.visible[0][point] >= FULL_ROW
+
+    return (one.opponent, one.mover[BAR]) == (other.opponent, other.mover[BAR]) and all(
+        one.mover[point] == other.mover[point] or may_hide(point) for point in range(1, BAR)
     )
 
 

@@ -23,6 +23,7 @@ from companion.referee.judging.sighting import (
     in_full_view,
     lookalikes,
     looks_jumbled,
+    only_stacks_differ,
     unconfirmed,
     unseen_changes,
     with_other_bars,
@@ -195,8 +196,12 @@ def _not_moved(case: _Case) -> Judgement | None:
 
 
 def _illegal_play(case: _Case) -> Judgement | None:
-    plain = case.sighting.misreads_needed(case.seen) <= _MISREADS_IF_ILLEGAL
-    return _accusation(case) if plain and case.legal_share < _ILLEGAL_BELOW else None
+    sighting, seen = case.sighting, case.seen
+    if sighting.misreads_needed(seen) > _MISREADS_IF_ILLEGAL or case.legal_share >= _ILLEGAL_BELOW:
+        return None
+    # However many checkers it takes: a stack's count is never reason enough to accuse.
+    hidden = any(only_stacks_differ(sighting, case.before, play, seen) for play in case.results)
+    return None if hidden else _accusation(case)
 
 
 # The first rule that applies gives the verdict. docs/architecture.md has them as a table.

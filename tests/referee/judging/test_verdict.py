@@ -113,6 +113,17 @@ def test_a_row_that_became_full_may_hide_a_checker_whatever_a_close_look_says():
     assert (judgement.doubt, judgement.result) == (Doubt.STACK, result)
 
 
+@pytest.mark.parametrize("unchanged", [False, True])
+@pytest.mark.parametrize("start", [1, 2], ids=["taken from it", "put on it"])
+def test_a_touched_stack_may_hide_all_four_moves_of_a_double(start, unchanged):
+    before = Position.of({1: 9, 2: 4 * (start - 1)}, {6: 15})
+    places = list(reading_of(Position.of({1: 5}, {6: 15}), SEAT, without(before, 1, 4)).places)
+    gained = (0.08,) * 4 + (1,) + (0.08,) * 4
+    places[SEAT.place(1)] = replace(places[SEAT.place(1)], unchanged=unchanged, gained=gained)
+    judgement = judge(before, Roll(1, 1), Reading(tuple(places)), SEAT)
+    assert judgement.verdict is Verdict.UNSURE
+
+
 def test_a_stack_that_lost_checkers_however_many_does_not_verify_a_play_elsewhere():
     before = Position.of({17: 2, 7: 2, 6: 2, 4: 3, 3: 6}, {6: 15})
     lost = {"rest_unchanged": True, "gained": (0, 0.4, 1, 0.5, 0.08, 0, 0, 0, 0)}
