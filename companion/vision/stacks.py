@@ -26,7 +26,8 @@ _GAINED = slice(0, 2 * MOST_GAINED + 1)  # the network's log odds for each gain,
 _SELDOM = 0.3 ** np.abs(np.arange(-MOST_GAINED, MOST_GAINED + 1))  # as the network was shown them
 _IN_PLACE, _SAME_LENGTH = 0.005, 0.3  # points' widths
 _BESIDE = 14  # pixels on each side of the strip, which the next rows and their shadows reach
-# The network overlooks the faintest changes, so where there is one, no gain is ruled out.
+# The network overlooks the faintest changes, so where there is one, every gain keeps some odds:
+# more than the referee's `_FAINT_FIT`, so that nobody is accused, but too little for `Place.gain`.
 _STANDS_OUT, _IF_ONE_DIFFERS = 1.7, 0.08
 
 

@@ -199,7 +199,7 @@ def _illegal_play(case: _Case) -> Judgement | None:
     sighting, seen = case.sighting, case.seen
     if sighting.misreads_needed(seen) > _MISREADS_IF_ILLEGAL or case.legal_share >= _ILLEGAL_BELOW:
         return None
-    # However many checkers it takes: a stack's count is never reason enough to accuse.
+    # The odds shrink with each hidden checker, but a touched stack hides four as well as one.
     hidden = any(only_stacks_differ(sighting, case.before, play, seen) for play in case.results)
     return None if hidden else _accusation(case)
 
