@@ -14,6 +14,9 @@ VIEW_SIZE = (368, 336)
 SURFACE = np.array([[28, 24], [340, 24], [340, 312], [28, 312]], np.float64)
 SMALLEST_SIDE = 100
 _MESH = 8  # pixels between the places where a bent warp is worked out exactly
+# A picture so many times too large is averaged: by warping it to double size, or by halving it.
+# Halving blurs a little more and is three times as quick, so a view of the board is halved sooner.
+_AVERAGED_FROM, _HALVED_FROM, _VIEW_HALVED_FROM = 1.4, 2.6, 2
 _DOUBLING = np.array([[2, 0, 0.5], [0, 2, 0.5], [0, 0, 1]])
 
 
@@ -63,7 +66,7 @@ def transform(matrix: Array, points: Array) -> Array:
 
 
 def _halved(picture: Array, reached: Array, shrink: float) -> tuple[Array, Array]:
-    """The part of a picture round those pixels, averaged until it is less than 2.6 times too large.
+    """The part of a picture round those pixels, halved until it is not much too large.
 
     Also returns the way from that part to the picture.
     """
@@ -72,7 +75,7 @@ def _halved(picture: Array, reached: Array, shrink: float) -> tuple[Array, Array
     (left, top), (right, bottom) = reached.min(axis=0).astype(int), reached.max(axis=0).astype(int)
     if min(right - left, bottom - top) >= SMALLEST_SIDE:
         picture, back[:2, 2] = picture[top:bottom, left:right], (left, top)
-    while shrink >= 2.6:
+    while shrink >= _HALVED_FROM:
         height, width = (side // 2 for side in picture.shape[:2])
         even = picture[: height * 2, : width * 2]
         picture = cv2.resize(even, (width, height), interpolation=cv2.INTER_AREA)
@@ -84,18 +87,18 @@ def warp(
     picture: Array, matrix: Array, size: tuple[int, int], shrink: float, barrel: Barrel = NO_BARREL
 ) -> Array:
     """Straighten and warp a picture. One that gets `shrink` times smaller is averaged."""
-    if 1.4 <= shrink < 2.6:
+    if _AVERAGED_FROM <= shrink < _HALVED_FROM:
         doubled = warp(picture, _DOUBLING @ matrix, (size[0] * 2, size[1] * 2), 1, barrel)
         return cv2.resize(doubled, size, interpolation=cv2.INTER_AREA)
     if not barrel.strength:
-        if shrink >= 2.6:
+        if shrink >= _HALVED_FROM:
             outline = np.array([[0, 0], [1, 0], [1, 1], [0, 1]]) * size
             picture, back = _halved(picture, transform(np.linalg.inv(matrix), outline), shrink)
             matrix = matrix @ back
         return cv2.warpPerspective(picture, matrix, size)
     steps = ((np.arange(-1, side // _MESH + 2) + 0.5) * _MESH - 0.5 for side in size)
     mesh = barrel.bent(transform(np.linalg.inv(matrix), np.stack(np.meshgrid(*steps), axis=-1)))
-    if shrink >= 2.6:
+    if shrink >= _HALVED_FROM:
         picture, back = _halved(picture, mesh.reshape(-1, 2), shrink)
         mesh = transform(np.linalg.inv(back), mesh)
     across, down = (
@@ -111,5 +114,7 @@ def rectify(
 ) -> Array:
     """The board from straight above, at VIEW_SIZE and so many pixels more on each side."""
     shrink = float(side_lengths(corners).sum() / side_lengths(SURFACE).sum())
+    if shrink >= _VIEW_HALVED_FROM:
+        shrink = max(shrink, _HALVED_FROM)
     size = VIEW_SIZE[0] + 2 * margin[0], VIEW_SIZE[1] + 2 * margin[1]
     return warp(picture, homography(corners, SURFACE + margin), size, shrink, barrel)

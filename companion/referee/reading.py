@@ -125,12 +125,13 @@ class Seating:
     @cached_property
     def places(self) -> tuple[int, ...]:
         """Those of this player's points and bar, in order."""
-        return tuple(map(self.place, range(1, BAR + 1)))
+        return (*map(self._place_of_point, range(1, BAR)), BAR_PLACE)
 
     def place(self, point: int) -> int:
         """The place of this player's point or bar."""
-        if point == BAR:
-            return BAR_PLACE
+        return self.places[point - 1]
+
+    def _place_of_point(self, point: int) -> int:
         light_point = point if self.colour is Colour.LIGHT else opposite(point)
         home_row = light_point <= 12
         from_home_end = light_point - 1 if home_row else 24 - light_point

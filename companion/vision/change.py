@@ -20,8 +20,8 @@ _IN_PLACE, _MAYBE_IN_PLACE = 1, 4
 _CHECKER_AND_SHADOW = 8  # a radius, in cells
 _CUP_SHADOW = np.ones((13, 13), np.uint8)
 _NEAR = np.ones((3, 3), np.uint8)
-# A place's edges are left out, since its neighbours' checkers and shadows reach them.
-_EDGES = np.ones((1, 5), np.uint8)
+# So many cells at a place's edges are left out, since its neighbours' checkers and shadows reach them.
+_EDGE = 2
 _LOG = np.rint(np.log((np.arange(256) + 4) / 4) * 60).astype(np.uint8)
 _UNIT_GAIN = 100
 _GAIN = np.rint(np.exp((np.arange(256) - 128) / 60) * _UNIT_GAIN).clip(0, 255).astype(np.uint8)
@@ -98,7 +98,7 @@ def unchanged_places(
     overlays += [earlier.laid_over(now)] if apart >= _IN_PLACE else []
     cells = min((_changed_cells(now.small, overlay) for overlay in overlays), key=len)
     under = places.take(cells)
-    middles = cv2.dilate(places, _EDGES).take(cells) == cv2.erode(places, _EDGES).take(cells)
+    middles = places.take(cells - _EDGE, mode="clip") == places.take(cells + _EDGE, mode="clip")
     counted = middles | (under == BAR_PLACE)
     taken = cv2.dilate(cups.view(np.uint8), _CUP_SHADOW) if cups.any() else np.zeros_like(places)
     for x, y in set(map(tuple, np.rint(pieces / 2).astype(int).tolist())):

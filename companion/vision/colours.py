@@ -12,17 +12,18 @@ from calibration.profile import Profile
 from companion.rules.position import CHECKERS
 from companion.vision.network import COLOUR, LIGHTER, Maps, sigmoid
 from companion.vision.shades import shifts_at
-from companion.vision.sides import Sides
+from companion.vision.sides import SUREST, Sides
 
 _LUMINANCE = np.array([0.114, 0.587, 0.299])
 # In `contrast`'s units: under the first, two colours are one; from the second, plainly two.
 LEAST_CONTRAST, _PLAIN_CONTRAST = 0.1, 0.4
-_PATCH = 17
+_PLAIN_LEANING = 2.5  # log odds: three times as near to one side's colour as to the other's
+_SQUARE, _PATCH = 11, 17  # view pixels a side
 _ACROSS, _DOWN = (np.indices((_PATCH, _PATCH)) - _PATCH // 2).reshape(2, -1)
 _RADIUS = np.hypot(_ACROSS, _DOWN)
-_SQUARE = np.maximum(abs(_ACROSS), abs(_DOWN)) <= 5
+_SQUARE_MEAN = np.full(_SQUARE**2, 1 / _SQUARE**2 / 255, np.float32)
 _MIDDLE, _RIM = _RADIUS <= 5.5, (_RADIUS > 5.5) & (_RADIUS <= 8.5)
-_MEANS = np.array([mask / mask.sum() / 255 for mask in (_SQUARE, _MIDDLE, _RIM)], np.float32)
+_MEANS = np.array([mask / mask.sum() / 255 for mask in (_MIDDLE, _RIM)], np.float32)
 _OPPONENT = np.array([[1 / 3, 0, -1], [1 / 3, -1, 1], [1 / 3, 1, 0]])
 _SHADE_FREE = _OPPONENT * (1, 1.1, 0.7)
 _SHADINGS = np.linspace(-1.1, 0.7, 19)  # logarithms of a gain
@@ -34,23 +35,30 @@ _NOISE = np.array([0.05, 0.012, 0.012, 0.025, 0.012, 0.012, 0.02, 0.01, 0.01, 0.
 class Appearance:
     """`colours` are B, G, R in even light; `lighter` is the network's own log odds."""
 
+    view: Array
     spots: Array
     colours: Array
     lighter: Array
-    looks: Array
 
     @classmethod
     def at(cls, view: Array, maps: Maps, spots: Array) -> Appearance:
-        patches = [cv2.getRectSubPix(view, (_PATCH, _PATCH), (x, y)) for x, y in spots.tolist()]
-        pixels = np.array(patches, np.uint8).reshape(-1, _PATCH**2, 3).astype(np.float32)
-        square, middle, rim = (_MEANS @ pixels).transpose(1, 0, 2)
-        grain = np.sqrt((pixels[..., 1] - middle[:, 1:2] * 255) ** 2 @ _MEANS[1] / 255)
-        colours, lighter = square + maps.at(COLOUR, spots), maps.at(LIGHTER, spots)
-        even, middle, rim = _opponent(np.sqrt(_lifted(np.array([colours, middle, rim]), 0.02) * 2))
-        looks = np.concatenate(
-            [even, rim - middle, middle - even, np.transpose([np.tanh(lighter / 4), grain])], axis=1
-        )
-        return cls(spots, colours, lighter, looks / _NOISE)
+        square = _SQUARE_MEAN @ _patches(view, spots, _SQUARE)
+        return cls(view, spots, square + maps.at(COLOUR, spots), maps.at(LIGHTER, spots))
+
+    def looks(self) -> Array:
+        """All that may tell the sides apart, each in units of its usual noise."""
+        pixels = _patches(self.view, self.spots, _PATCH)
+        middle, rim = (_MEANS @ pixels).transpose(1, 0, 2)
+        grain = np.sqrt((pixels[..., 1] - middle[:, 1:2] * 255) ** 2 @ _MEANS[0] / 255)
+        lifted = _lifted(np.array([self.colours, middle, rim]), 0.02)
+        even, middle, rim = _opponent(np.sqrt(lifted * 2))
+        rest = np.transpose([np.tanh(self.lighter / 4), grain])
+        return np.asarray(np.concatenate([even, rim - middle, middle - even, rest], 1) / _NOISE)
+
+
+def _patches(view: Array, spots: Array, side: int) -> Array:
+    patches = [cv2.getRectSubPix(view, (side, side), (x, y)) for x, y in spots.tolist()]
+    return np.array(patches, np.uint8).reshape(-1, side**2, 3).astype(np.float32)
 
 
 def _lifted(colours: Array, floor: float) -> Array:
@@ -96,6 +104,16 @@ def _in_this_light(colours: Array, palette: Array) -> Array:
     return _means(colours, is_light) if min(is_light.sum(), (~is_light).sum()) >= 3 else palette
 
 
+def _plain_sides(leanings: Array, groups: Array) -> bool:
+    """The learned colours give fifteen a side with no doubt, and no point holds both."""
+    light = leanings > 0
+    return bool(
+        light.sum() == (~light).sum() == CHECKERS
+        and np.abs(leanings).min() > _PLAIN_LEANING
+        and set(groups[light].tolist()).isdisjoint(groups[~light].tolist())
+    )
+
+
 def light_chances(seen: Appearance, solid: Array, groups: Array, profile: Profile | None) -> Array:
     """For each spot, the probability that it is light. Only the `solid` ones have a say.
 
@@ -107,9 +125,12 @@ def light_chances(seen: Appearance, solid: Array, groups: Array, profile: Profil
         return sigmoid(seen.lighter if palette is None else _leanings(seen.colours, palette))
     colours, leanings = seen.colours[solid], None
     if palette is not None:
+        odds = _leanings(seen.colours, palette + shifts)
+        if _plain_sides(odds[solid], groups[solid]):
+            return sigmoid(np.where(solid, np.sign(odds) * SUREST, odds))
         palette = _in_this_light(colours, palette)
         leanings = _leanings(colours, palette + shifts[solid])
-    split = Sides(seen.looks[solid], seen.spots[solid], groups[solid], leanings).log_odds()
+    split = Sides(seen.looks()[solid], seen.spots[solid], groups[solid], leanings).log_odds()
     if palette is None:
         palette = _means(colours, split > 0) if split.min() < 0 < split.max() else None
         if palette is None or (contrast(palette) < LEAST_CONTRAST and len(split) <= CHECKERS):

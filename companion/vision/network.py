@@ -80,7 +80,12 @@ def in_cells(view: Array) -> Array:
 
 
 def _forward(name: str, view: Array) -> Array:
-    return np.asarray(infer(name, in_cells(view))[0])
+    """The network gives each map as four, one for each corner of a block of two by two cells."""
+    corners = infer(name, in_cells(view))[0]
+    maps = np.empty((len(corners) // 4, len(view) // 2, view.shape[1] // 2), np.float32)
+    for corner in range(4):
+        maps[:, corner // 2 :: 2, corner % 2 :: 2] = corners[corner::4]
+    return maps
 
 
 def run_network(view: Array) -> Maps:

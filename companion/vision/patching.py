@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from dataclasses import dataclass
 from itertools import combinations
 from typing import TypeAlias
@@ -10,9 +11,9 @@ import cv2
 import numpy as np
 
 from calibration.geometry import Array
-from companion.vision.network import Maps, run_network
+from companion.vision.network import COVER, Maps, run_network
 
-_CONTEXT, _STEP = 18, 16  # view pixels; the network's grid repeats every _STEP
+_CONTEXT, _STEP = 18, 16  # view pixels; a tile's sides are multiples of _STEP
 _MOST_TILES, _MOST_AREA = 16, 0.75  # more would take as long as the whole view
 _LEAST_CHANGE = 7  # grey levels
 _REACH = np.ones((7, 7), np.uint8)  # a change moves the peaks this near it
@@ -37,6 +38,7 @@ class Mapped:
         return cls(_small(view), maps)
 
     def brought_up_to(self, view: Array) -> Mapped:
+        """These maps are overwritten, unless something covers the board: a hand soon leaves."""
         small = _small(view)
         blue, green, red = cv2.split(cv2.absdiff(small, self.small))
         differs = cv2.max(cv2.max(blue, green), red) > _LEAST_CHANGE
@@ -44,13 +46,22 @@ class Mapped:
         tiles = _tiles(changed)
         if tiles is None:
             return Mapped(small, run_network(view))
-        values = self.maps.values.copy()
-        for (left, top, right, bottom), fresh in tiles:
-            cells = np.s_[..., top // 2 : bottom // 2, left // 2 : right // 2]
-            tile = run_network(view[top:bottom, left:right]).values
-            np.copyto(values[cells], tile, where=fresh[cells])
+        patches = [_patch(view, tile, fresh) for tile, fresh in tiles]
+        covered = any(patch[COVER].max() > 0 for _, patch, _ in patches)
+        values = self.maps.values.copy() if covered else self.maps.values
+        for cells, patch, fresh in patches:
+            np.copyto(values[:, *cells], patch, where=fresh)
         shown = cv2.copyTo(small, changed, self.small.copy())
         return Mapped(shown, Maps(values), cv2.countNonZero(changed) / changed.size)
+
+
+def _patch(view: Array, tile: _Tile, fresh: Array) -> tuple[tuple[slice, slice], Array, Array]:
+    """The box round a tile's fresh cells, the new maps there, and those cells within it."""
+    (top, bottom), (left, right) = map(_widened, tile[1::-1], tile[:1:-1], view.shape)
+    x, y, width, height = cv2.boundingRect(fresh.view(np.uint8))
+    maps = run_network(view[top:bottom, left:right]).values
+    box = slice(y, y + height), slice(x, x + width)
+    return box, maps[:, y - top // 2 :, x - left // 2 :][:, :height, :width], fresh[box]
 
 
 def _small(view: Array) -> Array:
@@ -65,7 +76,7 @@ def _affected(differs: Array) -> Array:
 
 
 def _area(tile: _Tile) -> int:
-    return (tile[2] - tile[0]) * (tile[3] - tile[1])
+    return math.prod(length + -length % _STEP for length in (tile[2] - tile[0], tile[3] - tile[1]))
 
 
 def _round(one: _Tile, other: _Tile) -> _Tile:
@@ -75,10 +86,16 @@ def _round(one: _Tile, other: _Tile) -> _Tile:
     )
 
 
-def _span(start: int, length: int, whole: int) -> tuple[int, int]:
-    """From cells to the view's pixels, with context, and out to the network's grid."""
-    first, last = start * 2 - _CONTEXT, (start + length) * 2 + _CONTEXT
-    return max(first - first % _STEP, 0), min(last + -last % _STEP, whole * 2)
+def _with_context(start: int, length: int, whole: int) -> tuple[int, int]:
+    """From cells to the view's pixels."""
+    return max(start * 2 - _CONTEXT, 0), min((start + length) * 2 + _CONTEXT, whole * 2)
+
+
+def _widened(first: int, last: int, whole: int) -> tuple[int, int]:
+    """To a length that the network takes, starting at a whole cell."""
+    spare = (first - last) % _STEP
+    start = min(max(first - spare // 4 * 2, 0), whole - (last - first) - spare)
+    return start, start + last - first + spare
 
 
 def _tiles(changed: Array) -> list[tuple[_Tile, Array]] | None:
@@ -88,7 +105,7 @@ def _tiles(changed: Array) -> list[tuple[_Tile, Array]] | None:
         return None
     tiles = []
     for index, (x, y, width, height, _) in enumerate(stats[1:].tolist(), 1):
-        (top, bottom), (left, right) = map(_span, (y, x), (height, width), changed.shape)
+        (top, bottom), (left, right) = map(_with_context, (y, x), (height, width), changed.shape)
         tiles.append(((left, top, right, bottom), blobs == index))
     while True:
         for (first, one), (second, other) in combinations(enumerate(tiles), 2):

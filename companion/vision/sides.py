@@ -20,7 +20,7 @@ _LIGHT_FIELD, _SHARED_ON_POINT, _SIDES, _OVERALL = 1.5, 0.4, 50, 1000
 _NOISE_KNOWN_FROM = 8  # the looks' scales count as this many checkers' worth of evidence
 # Logarithms of odds against.
 _ONE_TOO_MANY, _ONE_SIDED, _MIXED_POINT = 4, 4, 4
-_SUREST = 9
+SUREST = 9
 
 
 class Sides:
@@ -76,8 +76,8 @@ class Sides:
             options = np.concatenate([[split], split * (1 - 2 * self._steps)])
             scores = self._scores(options)
             if scores.max() <= scores[0] + 1e-9:
-                losses = np.where(self._steps > 0, scores[0] - scores[1:, None], _SUREST)
-                return float(scores[0]), split * losses.min(axis=0).clip(1e-3, _SUREST)
+                losses = np.where(self._steps > 0, scores[0] - scores[1:, None], SUREST)
+                return float(scores[0]), split * losses.min(axis=0).clip(1e-3, SUREST)
             split = options[scores.argmax()]
 
     def log_odds(self) -> Array:

@@ -25,7 +25,10 @@ def table():
     reader.reads_dice = True
 
     def read(*dice):
-        return throw_of(reader.glance(board.scene.picture(board.checkers.all(), list(dice))).dice)
+        """As the table does, which takes a second look at a lone die."""
+        picture = board.scene.picture(board.checkers.all(), list(dice))
+        found = reader.glance(picture).dice
+        return throw_of(reader.glance(picture, thorough=True).dice if len(found) == 1 else found)
 
     rng = Random(2)
     for _ in range(12):

@@ -46,14 +46,14 @@ def _last_steps(graph: onnx.GraphProto) -> list[str]:
     for node in reversed(graph.node):
         if wanted.intersection(node.output):
             names.append(node.name)
-            wanted.update(() if node.op_type in ("Conv", "Pad") else node.input)
+            wanted.update(() if node.op_type == "Conv" else node.input)
     return names
 
 
 def _quicker_ends(graph: onnx.GraphProto) -> None:
     """A board network's first and last steps would otherwise take half of its time.
 
-    So the first takes the view in cells, and the last is transposed and needs no shuffle.
+    So the first takes the view in cells, and the last shuffle is left to NumPy.
     """
     first, *_, head, shuffle = graph.node
     arrays = {item.name: numpy_helper.to_array(item) for item in graph.initializer}
@@ -62,14 +62,11 @@ def _quicker_ends(graph: onnx.GraphProto) -> None:
     arrays[first.input[1]] = kernel.reshape(-1, _CELL, 2, 2)
     del first.attribute[:], graph.value_info[:]
     graph.input[0].type.tensor_type.shape.dim[1].dim_value = _CELL
-    # Each of a map's four cells has a bias of its own, which a channel of ones brings in.
-    features, weights, biases = head.input
-    both = np.c_[arrays[weights].squeeze(), arrays.pop(biases)]
-    arrays[weights] = both.T.reshape(-1, MAPS, 2, 2)
-    arrays |= {"a channel": np.array([0, 0, 0, 0, 0, 1, 0, 0]), "one": np.array(1, np.float32)}
-    head.CopyFrom(helper.make_node("Pad", [features, "a channel", "one"], ["with ones"], "ones"))
-    inputs = ["with ones", weights]
-    shuffle.CopyFrom(helper.make_node("ConvTranspose", inputs, ["answers"], "head", strides=(2, 2)))
+    graph.node.remove(shuffle)
+    head.output[0] = "answers"
+    graph.output[0].CopyFrom(
+        helper.make_tensor_value_info("answers", onnx.TensorProto.FLOAT, (1, MAPS * 4, None, None))
+    )
     del graph.initializer[:]
     graph.initializer.extend(numpy_helper.from_array(array, name) for name, array in arrays.items())
 

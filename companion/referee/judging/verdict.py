@@ -124,7 +124,7 @@ class _Case:
         )
         self.misreads = sighting.misreads_needed(self.result)
         self.jumbled = looks_jumbled(sighting.reading, sighting.seating, before)
-        self.lingering = doubtful & unconfirmed(sighting, self.result)
+        self.lingering = doubtful and doubtful & unconfirmed(sighting, self.result)
         if beside[best] and doubtful & hit_places(sighting, before, self.result):
             self.lingering |= {BAR_PLACE}  # a blot that was never there is not on the bar either
         self.outweighs = self.share >= _LEGAL_FROM and self.misreads <= _MISREADS_IF_LEGAL
