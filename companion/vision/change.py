@@ -20,7 +20,7 @@ _IN_PLACE, _MAYBE_IN_PLACE = 1, 4
 _CHECKER_AND_SHADOW = 8  # a radius, in cells
 _CUP_SHADOW = np.ones((13, 13), np.uint8)
 _NEAR = np.ones((3, 3), np.uint8)
-# So many cells at a place's edges are left out, since its neighbours' checkers and shadows reach them.
+# Cells at each edge of a place are left out: its neighbours' checkers and shadows reach them.
 _EDGE = 2
 _LOG = np.rint(np.log((np.arange(256) + 4) / 4) * 60).astype(np.uint8)
 _UNIT_GAIN = 100

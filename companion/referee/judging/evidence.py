@@ -105,9 +105,10 @@ def _point_odds(place: Place, colour: Colour, held: int | None) -> Odds:
         if place.rest_unchanged and not (place.unchanged or screened or spare):
             # A missed checker would have to lie just where the network saw one a turn ago.
             unseen *= _MOVED_UNNOTICED
-        # Not seeing again what could not be seen before is no news, unless its stack has gone.
-        unstacked = place.earlier[colour] >= FULL_ROW
-        again = _UNSEEN if unstacked else _UNSEEN_AGAIN
+        # Not seeing again what could not be seen before is no news, unless its stack has gone,
+        # or all the checkers that it lay among.
+        bared = place.earlier[colour] >= FULL_ROW or not seen
+        again = _UNSEEN if bared else _UNSEEN_AGAIN
         misreads = _Misreads(
             unseen,
             # What was wrongly seen here last turn, a cup or a die, may well be here still.
@@ -134,7 +135,9 @@ def _bar_odds(place: Place, colour: Colour, held: int) -> Odds:
     spare = 0 if place.earlier is None else max(held - place.earlier[colour], 0)
     misreads = _Misreads(NO_CAUSE_FOR_BAR, _PHANTOM_ON_BAR, held, BESIDE_BOARD, _PHANTOM)
     odds = _place_odds(place, colour, misreads)
-    odds *= BESIDE_BOARD ** -np.clip(_COUNTS - place.count(colour), 0, spare).astype(float)
+    # Those that lay beside the board a turn ago cost nothing more, but gain nothing either.
+    still_beside = np.clip(_COUNTS - place.count(colour), 0, spare)
+    odds = np.minimum(odds / BESIDE_BOARD**still_beside, odds.max())
     seen_before = place.earlier is not None and place.earlier[colour] > held
     if (place.unchanged or seen_before) and place.count(colour) > held:
         odds[: held + 1] *= _HIDDEN / _PHANTOM_ON_BAR  # a hinge or the cube, as last turn
@@ -189,7 +192,10 @@ class Evidence:
         odds = self.odds.copy()
         for point in points:
             place, recorded = reading.places[seating.place(point)], before[point]
-            for held in range(FULL_ROW, min(recorded + _MOST_UNCOUNTED, CHECKERS) + 1):
+            # The record does not have too many where the last picture showed them all.
+            shown = place.earlier is not None and place.earlier[seating.colour] == recorded
+            fewest = max(recorded * shown, FULL_ROW)
+            for held in range(fewest, min(recorded + _MOST_UNCOUNTED, CHECKERS) + 1):
                 true = _COUNTS + held - recorded
                 row = _point_odds(place, seating.colour, held)[true.clip(0, CHECKERS)]
                 odds[point] = np.maximum(odds[point], row * (true >= 0))

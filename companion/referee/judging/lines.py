@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
+from typing import TypeAlias
 
 from companion.referee.facts import Corrected, Fact, Line, Played
 from companion.referee.judging.evidence import visible
@@ -14,8 +15,12 @@ from companion.rules.match import Standing, Turn
 from companion.rules.plays import legal_results
 from companion.rules.position import Position
 
-_MOST_LINES, _LONGEST_LINE, _HOPELESS = 5, 24, 6.0
-_ILLEGAL_PENALTY = 3.0
+_MOST_LINES, _LONGEST_LINE = 5, 48
+# Logarithms of odds against a line: from which it is dropped; when it has an illegal move that
+# nobody was accused of; and at the least, when it differs from the record in this turn alone.
+_HOPELESS, _ILLEGAL_PENALTY, _LEAST_PENALTY = 6.0, 3.0, 0.5
+
+_Judged: TypeAlias = tuple[Line, Judgement]
 
 
 @dataclass(frozen=True)
@@ -25,13 +30,53 @@ class BestLine:
     judgement: Judgement
     corrections: tuple[Fact, ...]
     played: Played
+    rivals_of_seen: tuple[Line, ...] = ()
 
     def as_it_stands(self) -> Played:
         """Two colours on one point are no position to play on from, so that stays in doubt."""
-        if self.judgement.seen.shared_points():
+        seen = self.judgement.seen
+        if seen.shared_points():
             return self.played
-        rivals = tuple(Line((other,), 0.5) for other in self.judgement.seen_otherwise)
-        return Played(self.judgement.seen, Standing.ILLEGAL, rivals, self.played.doubtful)
+        return Played(seen, Standing.ILLEGAL, self.rivals_of_seen, self.played.doubtful)
+
+
+def _if_legal(judged: _Judged) -> float:
+    return judged[0].penalty + judged[1].misfit
+
+
+def _if_illegal(judged: _Judged) -> float:
+    return judged[0].penalty + judged[1].misfit_if_illegal
+
+
+def _legal_sequels(judged: _Judged, best: float) -> list[Line]:
+    line, judgement = judged
+    results = (judgement.result, 0), *judgement.rivals
+    return [Line((*line.results, at), _if_legal(judged) + more - best) for at, more in results]
+
+
+def _illegal_sequels(judged: _Judged, best: float) -> list[Line]:
+    line, judgement = judged
+    if judgement.seen == judgement.result or judgement.seen.shared_points():
+        return []
+    others = ((at, max(more, _LEAST_PENALTY)) for at, more in judgement.seen_otherwise)
+    results = (judgement.seen, 0), *others
+    return [Line((*line.results, at), _if_illegal(judged) + more - best) for at, more in results]
+
+
+def _rivals_of_result(judged: list[_Judged], best: _Judged) -> tuple[Line, ...]:
+    rivals = [line for item in judged for line in _legal_sequels(item, _if_legal(best))]
+    illegal = min(map(_if_illegal, judged)) - _ILLEGAL_PENALTY
+    rivals += [line for item in judged for line in _illegal_sequels(item, illegal)]
+    return _worth_keeping(rivals, (*best[0].results, best[1].result))
+
+
+def _rivals_of_seen(judged: list[_Judged], best: _Judged) -> tuple[Line, ...]:
+    """A line that fits better than the record's has a penalty under 0, and takes over next turn."""
+    rivals = _legal_sequels(best, min(_if_illegal(best), _if_legal(best) - _LEAST_PENALTY))
+    for item in judged:
+        rivals += _illegal_sequels(item, _if_illegal(best))
+        rivals += [] if item is best else _legal_sequels(item, _if_illegal(best))
+    return _worth_keeping(rivals, (*best[0].results, best[1].seen))
 
 
 def _lines(table: Table, reading: Reading, seating: Seating) -> list[Line]:
@@ -54,7 +99,7 @@ def _lines(table: Table, reading: Reading, seating: Seating) -> list[Line]:
 def judge_lines(table: Table, reading: Reading, seating: Seating) -> BestLine | None:
     """None if nothing is known of the position before, or no line that might be fits."""
     assert table.roll is not None
-    judged: list[tuple[Line, Judgement]] = []
+    judged: list[_Judged] = []
     for line in _lines(table, reading, seating):
         before = line.results[-1].swapped() if line.results else table.position
         assert before is not None
@@ -63,14 +108,8 @@ def judge_lines(table: Table, reading: Reading, seating: Seating) -> BestLine | 
         judged.append((line, judge(before, table.roll, reading, seating, doubtful)))
     if not judged:
         return None
-
-    def cost(item: tuple[Line, Judgement]) -> float:
-        return item[0].penalty + item[1].misfit
-
     # An illegal move after one line can be likelier than a misread after another.
-    line, judgement = best = min(
-        judged, key=lambda item: min(cost(item), item[0].penalty + item[1].misfit_if_illegal)
-    )
+    line, judgement = best = min(judged, key=lambda item: min(_if_legal(item), _if_illegal(item)))
     fits = judgement.verdict is Verdict.LEGAL or judgement.doubt in (
         Doubt.STACK,
         Doubt.UNCLEAR,
@@ -80,25 +119,17 @@ def judge_lines(table: Table, reading: Reading, seating: Seating) -> BestLine | 
         if table.position is None:
             return None
         line, judgement = best = judged[0]
-    rivals = [
-        Line((*other.results, its.result), cost((other, its)) - cost(best))
-        for other, its in judged
-        if other is not line
-    ]
-    rivals += [Line((*line.results, result), penalty) for result, penalty in judgement.rivals]
-    if judgement.seen != judgement.result and not judgement.seen.shared_points():
-        rivals.append(Line((*line.results, judgement.seen), _ILLEGAL_PENALTY))
     played = Played(
         judgement.result,
         Standing.LEGAL if judgement.verdict is Verdict.LEGAL else Standing.UNVERIFIED,
-        _worth_keeping(rivals, (*line.results, judgement.result)),
+        _rivals_of_result(judged, best),
         tuple(sorted(judgement.doubtful)),
         stacked=judgement.doubt is Doubt.STACK,
         reminder="Put the hit checker on the bar" if judgement.beside_board else "",
     )
     changed = table.position is None or line is not judged[0][0]
     corrections = (Corrected(line.results, accuses=False),) if changed else ()
-    return BestLine(judgement, corrections, played)
+    return BestLine(judgement, corrections, played, () if fits else _rivals_of_seen(judged, best))
 
 
 def _worth_keeping(rivals: list[Line], main: tuple[Position, ...]) -> tuple[Line, ...]:
@@ -108,14 +139,13 @@ def _worth_keeping(rivals: list[Line], main: tuple[Position, ...]) -> tuple[Line
         if (
             line.penalty < _HOPELESS
             and line.results[-1] != main[-1]
+            and line.results[:-_LONGEST_LINE] == main[:-_LONGEST_LINE]
             and len(kept) < _MOST_LINES - 1
         ):
             kept.setdefault(line.results[-1], line)
     shared = 0
     while kept and all(line.results[shared] == main[shared] for line in kept.values()):
         shared += 1
-    if len(main) - shared > _LONGEST_LINE:
-        return ()
     return tuple(
         replace(line, results=line.results[shared:], penalty=round(line.penalty, 2))
         for line in kept.values()

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from itertools import product
+import math
+
+import numpy as np
 
 from companion.referee.judging.evidence import FULL_ROW, Evidence, visible
 from companion.referee.reading import Reading, Seating
-from companion.rules.position import BAR, CHECKERS, HOME, OFF, Position, Side, opposite
+from companion.rules.position import BAR, HOME, OFF, Position, Side, opposite
 
 SETTLED = 0.9
 _FAINT_FIT = 0.05  # a close look leaves less than this only where it finds nothing changed
@@ -36,6 +37,11 @@ class Sighting:
 
     def likeliest(self) -> Position:
         return Position(self.mover.likeliest, self.opponent.likeliest)
+
+    def misfit(self, position: Position) -> float:
+        """The logarithm of the odds against it, whatever the rules say."""
+        own, other = np.array([position.mover, position.opponent])
+        return -math.log(self.mover.of(own) * self.opponent.of(other) + 1e-300)
 
     def certainty(self, position: Position) -> dict[int, float]:
         """By the mover's numbering. A checker due on the bar may lie beside the board."""
@@ -200,21 +206,3 @@ def lookalikes(sighting: Sighting, before: Position, seen: Position) -> tuple[Po
     found = [Position(side, seen.opponent) for side in own]
     found += [Position(seen.mover, side) for side in other if seen.opponent != before.opponent]
     return tuple(found)
-
-
-def _other_bars(side: Side, seat: Seating, doubtful: frozenset[int]) -> Iterator[Side]:
-    unsure = (p for p in range(1, BAR) if side[p] >= FULL_ROW or seat.place(p) in doubtful)
-    for place, count in product((OFF, *unsure), (1, -1, 2, -2)):
-        other = tuple(n + count * ((p == BAR) - (p == place)) for p, n in enumerate(side))
-        if min(other) >= 0 and other[OFF] < CHECKERS:
-            yield other
-
-
-def with_other_bars(
-    position: Position, seating: Seating, doubtful: frozenset[int]
-) -> Iterator[Position]:
-    """With a checker or two taken between the bar and a place where they could be mistaken."""
-    for side in _other_bars(position.mover, seating, doubtful):
-        yield Position(side, position.opponent)
-    for side in _other_bars(position.opponent, seating.swapped(), doubtful):
-        yield Position(position.mover, side)

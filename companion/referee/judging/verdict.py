@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 from companion.referee.judging.evidence import BESIDE_BOARD, FULL_ROW, NO_CAUSE_FOR_BAR
 from companion.referee.judging.facing import as_meant
+from companion.referee.judging.position_before import contradicted, full_rows, other_positions
 from companion.referee.judging.sighting import (
     SETTLED,
     Sighting,
@@ -26,10 +27,9 @@ from companion.referee.judging.sighting import (
     only_stacks_differ,
     unconfirmed,
     unseen_changes,
-    with_other_bars,
 )
 from companion.referee.reading import BAR_PLACE, Reading, Seating
-from companion.rules.faults import Fault, find_fault
+from companion.rules.faults import Fault, Reason, find_fault
 from companion.rules.plays import legal_results, moved
 from companion.rules.position import BAR, OFF, Position, Roll
 
@@ -42,6 +42,7 @@ _ILLEGAL_BELOW = 0.002  # all legal results together; one unseen checker alone h
 _STACK_EXPLAINS_FROM = 0.05  # a legal play's odds against the illegal one's, stacks left uncounted
 _MISREADS_IF_LEGAL, _MISREADS_IF_ILLEGAL = 4, 2  # the most that either verdict may suppose
 _MOST_RIVALS, _RIVAL_WITHIN = 4, 200  # other legal results are kept up to so many times less likely
+_MOST_DOUBTS_TRIED = 2  # with more points in doubt, the position before may have been anything
 _TIE_WITHIN = 0.5  # log odds; nearer than this, the players are asked which it was
 
 
@@ -68,7 +69,7 @@ class Judgement:
     `rivals` are other legal results, with how much less likely they are; `misfit` says the same
     of `result` against a perfect sighting, and `misfit_if_illegal` of any move that breaks the
     rules. All are natural logarithms. `seen_otherwise` are positions that a second layer makes
-    look like an illegal `seen`.
+    look like an illegal `seen`, with how much less likely they are.
     """
 
     verdict: Verdict
@@ -79,7 +80,7 @@ class Judgement:
     fault: Fault | None = None
     doubtful: frozenset[int] = frozenset()
     rivals: tuple[tuple[Position, float], ...] = ()
-    seen_otherwise: tuple[Position, ...] = ()
+    seen_otherwise: tuple[tuple[Position, float], ...] = ()
     misfit: float = 0
     misfit_if_illegal: float = 0
     beside_board: bool = False
@@ -103,7 +104,10 @@ class _Case:
         # After a legal hit it is no surprise that the checker is missing from the board.
         on_bar = max(before.opponent[BAR], sighting.visible[1][BAR])
         beside = np.maximum(sides[:, 1, BAR] - on_bar, 0)
-        excused = odds * (BESIDE_BOARD / NO_CAUSE_FOR_BAR) ** beside + 1e-300
+        bar = sighting.opponent.odds[BAR]
+        as_if_seen = bar.max() / bar[sides[:, 1, BAR]]
+        excuse = np.minimum((BESIDE_BOARD / NO_CAUSE_FOR_BAR) ** beside, as_if_seen)
+        excused = odds * excuse + 1e-300
         total = sighting.mover.total * sighting.opponent.total + (excused - odds).sum()
         shares = excused / total
         best, *others = np.argsort(-shares)[: _MOST_RIVALS + 1]
@@ -215,7 +219,7 @@ def judge(
     seating: Seating,
     doubtful: frozenset[int] = frozenset(),
 ) -> Judgement:
-    """Judge the mover's turn. Nobody is accused over the `doubtful` places of `before`."""
+    """Judge the mover's turn. Nobody is accused if `before` may be at fault in `doubtful` places."""
     case = _Case(before, roll, Sighting(reading, seating, before), doubtful)
     return next(filter(None, (rule(case) for rule in _RULES)), None) or _unclear(case)
 
@@ -243,12 +247,19 @@ def _stack_could_explain(case: _Case) -> bool:
     return bool(legal > as_seen * _STACK_EXPLAINS_FROM)
 
 
-def _bar_could_explain(case: _Case) -> bool:
-    """Whether a legal play fits, if the record has too many checkers on the bar, or too few."""
-    reading, seating = case.sighting.reading, case.sighting.seating
-    others = with_other_bars(case.before, seating, case.doubtful)
-    cases = (_Case(o, case.roll, Sighting(reading, seating, o), frozenset()) for o in others)
-    return any(other.legal_share >= _ILLEGAL_BELOW for other in cases)
+def _doubt_could_explain(case: _Case, concerned: set[int]) -> bool:
+    """Whether a legal play fits, if the record has the doubtful places wrong."""
+    sighting, before = case.sighting, case.before
+    points = case.doubtful - full_rows(sighting, before) - {BAR_PLACE}
+    too_many = len(points) > _MOST_DOUBTS_TRIED
+    if concerned & points and (too_many or points & contradicted(sighting, before)):
+        return True
+    tried = (frozenset() if too_many else points) | (concerned & case.doubtful - points)
+    for other in other_positions(sighting, before, case.seen, tried, case.doubtful):
+        again = Sighting(sighting.reading, sighting.seating, other)
+        if _Case(other, case.roll, again, frozenset()).legal.misfit < case.legal.misfit_if_illegal:
+            return True
+    return False
 
 
 def _accusation(case: _Case) -> Judgement:
@@ -258,28 +269,24 @@ def _accusation(case: _Case) -> Judgement:
     assert fault is not None
     named = {sighting.seating.place(point) for point in fault.points if point}
     concerned = sighting.differing(before, seen) | named
-    stacks = {
-        seat.place(p)
-        for seat, side in zip(sighting.seatings, (before.mover, before.opponent), strict=True)
-        for p in range(1, BAR)
-        if side[p] >= FULL_ROW
-    }
     # A checker that comes back from nowhere was never borne off, only hidden.
     unproven = seen.mover[OFF] < before.mover[OFF] or seen.opponent[OFF] < before.opponent[OFF]
     # Nor is a hidden checker accused of turning up, if it was not known to be there.
     emptied = (p for p in unseen_changes(sighting, before, seen) if seen.mover[p] < before.mover[p])
-    unproven |= not doubtful.isdisjoint(map(sighting.seating.place, emptied))
+    if fault.reason is not Reason.OPPONENT_MOVED:
+        unproven |= not doubtful.isdisjoint(map(sighting.seating.place, emptied))
     still_doubtful = (doubtful - {BAR_PLACE}) & unconfirmed(sighting, seen)
     judgement = case.unsure(
         Doubt.EARLIER,
         "The position before this move was not certain",
         seen=seen,
         doubtful=still_doubtful | sighting.unsettled(seen),
-        seen_otherwise=lookalikes(sighting, before, seen)[:_MOST_RIVALS],
+        seen_otherwise=tuple(
+            (other, sighting.misfit(other) - sighting.misfit(seen))
+            for other in lookalikes(sighting, before, seen)[:_MOST_RIVALS]
+        ),
     )
-    if unproven or concerned & (doubtful - stacks - {BAR_PLACE}) or _stack_could_explain(case):
-        return judgement
-    if BAR_PLACE in concerned & doubtful and _bar_could_explain(case):
+    if unproven or _stack_could_explain(case) or _doubt_could_explain(case, concerned):
         return judgement
     seen = as_meant(before, seen, case.roll)
     fault = find_fault(before, seen, case.roll) or fault

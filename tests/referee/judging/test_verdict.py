@@ -224,10 +224,37 @@ def test_an_emptied_board_is_a_win_only_if_the_roll_could_win(roll, wins):
     assert judgement.doubt is (Doubt.STACK if wins else Doubt.JUMBLED)
 
 
-@pytest.mark.parametrize(("point", "doubt"), [(8, Doubt.EARLIER), (4, Doubt.EARLIER), (24, None)])
-def test_nobody_is_accused_over_a_point_that_was_in_doubt_before(point, doubt):
-    judgement = judge(OPEN, Roll(3, 1), altered(SLIPPED), SEAT, frozenset({SEAT.place(point)}))
-    assert (judgement.doubt, judgement.verdict) == (doubt, "unsure" if doubt else "illegal")
+@pytest.mark.parametrize(
+    ("points", "verdict"),
+    [((8, 7), "unsure"), ((8, 4, 3), "unsure"), ((8,), "illegal"), ((24, 23), "illegal")],
+    ids=["7/4 is legal", "too many to try", "no count there is legal", "elsewhere"],
+)
+def test_a_doubt_about_the_position_before_excuses_only_what_it_could_explain(points, verdict):
+    reading = altered(SLIPPED, **{f"p{point}": {} for point in points})
+    doubtful = frozenset(map(SEAT.place, points))
+    assert judge(OPEN, Roll(3, 1), reading, SEAT, doubtful).verdict == verdict
+
+
+def test_nobody_is_accused_over_a_point_that_the_last_picture_showed_otherwise():
+    reading = altered(SLIPPED, without(OPEN, 8))
+    assert judge(OPEN, Roll(3, 1), reading, SEAT, frozenset({SEAT.place(8)})).doubt is Doubt.EARLIER
+
+
+@given(positions(), rolls, seeds, st.booleans())
+def test_a_checker_recorded_on_the_wrong_one_of_two_doubtful_points_accuses_nobody(
+    true, roll, seed, own
+):
+    rng, side = Random(seed), true if own else true.swapped()
+    free = [p for p in range(1, 25) if not side.opponent[25 - p]]
+    if not (starts := [p for p in free if side.mover[p]]):
+        return
+    step = rng.choice(starts), rng.choice(free)
+    recorded = after(side, step) if own else after(side, step).swapped()
+    points = step if own else [25 - point for point in step]
+    result = rng.choice(list(legal_results(true, roll)))
+    reading = altered(result, recorded, **{f"p{point}": {} for point in points})
+    judgement = judge(recorded, roll, reading, SEAT, frozenset(map(SEAT.place, points)))
+    assert judgement.verdict is not Verdict.ILLEGAL
 
 
 def test_a_checker_that_comes_back_from_nowhere_was_only_hidden():
@@ -271,8 +298,9 @@ def test_a_doubt_over_a_checker_that_is_not_seen_outlasts_a_turn_that_fits_no_pl
 
 def test_a_doubt_about_the_sound_half_of_an_illegal_move_also_excuses_it():
     shown = after(OPEN, (24, 22), (6, 5))
-    judgement = judge(OPEN, Roll(3, 1), altered(shown), SEAT, frozenset({SEAT.place(5)}))
-    assert 5 not in judged(OPEN, Roll(3, 1), shown).fault.points
+    reading = altered(shown, without(OPEN, 6))
+    judgement = judge(OPEN, Roll(3, 1), reading, SEAT, frozenset({SEAT.place(6)}))
+    assert 6 not in judged(OPEN, Roll(3, 1), shown).fault.points
     assert judgement.doubt is Doubt.EARLIER
 
 

@@ -182,7 +182,7 @@ def moves_shown(
         cost = costs.BOTH_SIDES_MOVED if _no_turn_missed(still, recorded) else costs.UNEXPLAINED
     standing = Standing.ILLEGAL if accused else Standing.UNSEEN
     on_bar = visible(fit.reading, history.seat(player))[BAR]
-    for shown in seen, *(judgement.seen_otherwise if judgement else ()):
+    for shown in seen, *dict(judgement.seen_otherwise if judgement else ()):
         if shown not in legal_results(before, roll):
             moved = _played(history, roll, shown, standing, still.time, cost, judgement)
             guess = shown != seen or shown.mover[BAR] > on_bar
