@@ -29,7 +29,7 @@ from companion.referee.judging.sighting import (
     unseen_changes,
 )
 from companion.referee.reading import BAR_PLACE, Reading, Seating
-from companion.rules.faults import Fault, Reason, find_fault
+from companion.rules.faults import Fault, find_fault
 from companion.rules.plays import legal_results, moved
 from companion.rules.position import BAR, OFF, Position, Roll
 
@@ -271,10 +271,6 @@ def _accusation(case: _Case) -> Judgement:
     concerned = sighting.differing(before, seen) | named
     # A checker that comes back from nowhere was never borne off, only hidden.
     unproven = seen.mover[OFF] < before.mover[OFF] or seen.opponent[OFF] < before.opponent[OFF]
-    # Nor is a hidden checker accused of turning up, if it was not known to be there.
-    emptied = (p for p in unseen_changes(sighting, before, seen) if seen.mover[p] < before.mover[p])
-    if fault.reason is not Reason.OPPONENT_MOVED:
-        unproven |= not doubtful.isdisjoint(map(sighting.seating.place, emptied))
     still_doubtful = (doubtful - {BAR_PLACE}) & unconfirmed(sighting, seen)
     judgement = case.unsure(
         Doubt.EARLIER,
