@@ -42,7 +42,7 @@ _ILLEGAL_BELOW = 0.002  # all legal results together; one unseen checker alone h
 _STACK_EXPLAINS_FROM = 0.05  # a legal play's odds against the illegal one's, stacks left uncounted
 _MISREADS_IF_LEGAL, _MISREADS_IF_ILLEGAL = 4, 2  # the most that either verdict may suppose
 _MOST_RIVALS, _RIVAL_WITHIN = 4, 200  # other legal results are kept up to so many times less likely
-_MOST_DOUBTS_TRIED = 2  # with more points in doubt, the position before may have been anything
+_MOST_DOUBTS_TRIED = 2  # a move over more doubtful points may have started from anything
 _TIE_WITHIN = 0.5  # log odds; nearer than this, the players are asked which it was
 
 
@@ -251,10 +251,12 @@ def _doubt_could_explain(case: _Case, concerned: set[int]) -> bool:
     """Whether a legal play fits, if the record has the doubtful places wrong."""
     sighting, before = case.sighting, case.before
     points = case.doubtful - full_rows(sighting, before) - {BAR_PLACE}
-    too_many = len(points) > _MOST_DOUBTS_TRIED
-    if concerned & points and (too_many or points & contradicted(sighting, before)):
+    if concerned & points and (
+        len(concerned & points) > _MOST_DOUBTS_TRIED or points & contradicted(sighting, before)
+    ):
         return True
-    tried = (frozenset() if too_many else points) | (concerned & case.doubtful - points)
+    tried = case.doubtful & concerned
+    tried |= points if len(points) <= _MOST_DOUBTS_TRIED else frozenset()
     for other in other_positions(sighting, before, case.seen, tried, case.doubtful):
         again = Sighting(sighting.reading, sighting.seating, other)
         if _Case(other, case.roll, again, frozenset()).legal.misfit < case.legal.misfit_if_illegal:

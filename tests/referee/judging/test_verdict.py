@@ -226,7 +226,7 @@ def test_an_emptied_board_is_a_win_only_if_the_roll_could_win(roll, wins):
 
 @pytest.mark.parametrize(
     ("points", "verdict"),
-    [((8, 7), "unsure"), ((8, 4, 3), "unsure"), ((8,), "illegal"), ((24, 23), "illegal")],
+    [((8, 7), "unsure"), ((8, 6, 4), "unsure"), ((8,), "illegal"), ((24, 23), "illegal")],
     ids=["7/4 is legal", "too many to try", "no count there is legal", "elsewhere"],
 )
 def test_a_doubt_about_the_position_before_excuses_only_what_it_could_explain(points, verdict):
