@@ -10,7 +10,7 @@ import cv2
 import numpy as np
 
 from calibration.barrel import NO_BARREL, Barrel
-from calibration.geometry import SURFACE, Array, homography, rectify, transform, warp
+from calibration.geometry import SURFACE, Array, homography, rectify, side_lengths, transform, warp
 from calibration.lattice import Landmarks, Lattice
 from calibration.search import (
     BAR_WIDTHS,
@@ -26,6 +26,8 @@ from companion.vision.network import detect_landmarks
 
 NO_BOARD = "no backgammon board found: get all of it in view"
 _SOMETHING_THERE = 0.3
+_FLAWLESS = 0.95  # the merit of most boards in clear view; imagined ones have reached 0.93
+_NARROW, _IF_NARROW = 0.7, 0.2  # a board is wider than deep, and seen aslant still 0.8 of it
 _SHORT_SIDES = (400, 290, 560, 780)
 _WIDE_LENS = 0.25  # the barrel of an action camera
 # The picture's shorter side, its angle and its barrel: the likeliest first.
@@ -73,6 +75,21 @@ def _rough_lattice(picture: Array, short_side: int, angle: int, strength: float)
     return replace(found, barrel=barrel) if found and found.fit >= _SOMETHING_THERE else None
 
 
+def _worth(lattice: Lattice) -> float:
+    """Half a board, stretched, can pass for a whole one, which gives it a shape that few have."""
+    top, right, bottom, left = side_lengths(lattice.corners)
+    return merit(lattice) - _IF_NARROW * bool(top + bottom < _NARROW * (left + right))
+
+
+def _confirmed(best: Lattice, found: list[Lattice]) -> bool:
+    """At the wrong scale the network may imagine most of a lattice, but seldom the same twice."""
+    either_way = best.picture_corners, best.picture_corners[[2, 3, 0, 1]]
+    gaps = (
+        np.abs(other.picture_corners - corners).max() for other in found for corners in either_way
+    )
+    return merit(best) >= _FLAWLESS or sum(gap < best.pitch / 2 for gap in gaps) > 1
+
+
 def search_steps(
     picture: Array, near: Lattice | None = None, first: int = 0
 ) -> Iterator[Lattice | None]:
@@ -81,15 +98,19 @@ def search_steps(
     It looks `near` where the board was, and then through all the views from the `first`.
     """
     best: Lattice | None = None
+    found = [near] if near else []
     first %= len(_VIEWS)
     views = (_rough_lattice(picture, *view) for view in _VIEWS[first:] + _VIEWS[:first])
     for rough in chain([near] if near else [], views):
         if rough is not near or not near:
             yield None
-        for lattice in _settling(picture, rough) if rough else ():
-            best = lattice if best is None or merit(lattice) > merit(best) - 0.01 else best
+        if rough is None:
+            continue
+        for lattice in _settling(picture, rough):
+            best = lattice if best is None or _worth(lattice) > _worth(best) - 0.01 else best
             yield None
-        if best and merit(best) >= CERTAIN:
+        found.append(lattice)
+        if best and _worth(best) >= CERTAIN and _confirmed(best, found):
             break
     if best is not None and best.fit >= FOUND:
         yield best if best.corners[0].sum() <= best.corners[2].sum() else best.turned()

@@ -178,12 +178,13 @@ def only_stacks_differ(
 
 
 def disturbed_stack(sighting: Sighting, before: Position, result: Position) -> int | None:
-    """A second layer that was handled during a bear-off, though the play leaves it alone."""
-    for point in range(1, HOME + 1) if result.mover[OFF] else ():
-        place = sighting.reading.places[sighting.seating.place(point)]
-        hides = before.mover[point] == result.mover[point] > sighting.visible[0][point] >= FULL_ROW
-        if hides and place.rest_unchanged and not place.unchanged and place.gain is None:
-            return point
+    """A second layer that the play leaves alone, but that shrank or was handled in a bear-off."""
+    for point in range(1, BAR):
+        if before.mover[point] == result.mover[point] > sighting.visible[0][point] >= FULL_ROW:
+            place = sighting.reading.places[sighting.seating.place(point)]
+            handled = place.rest_unchanged and not place.unchanged and place.gain is None
+            if (place.gain or 0) < 0 or (handled and result.mover[OFF] and point <= HOME):
+                return point
     return None
 
 
