@@ -133,12 +133,15 @@ def judge_lines(table: Table, reading: Reading, seating: Seating) -> BestLine | 
 
 
 def _worth_keeping(rivals: list[Line], main: tuple[Position, ...]) -> tuple[Line, ...]:
-    """The likeliest line to each other position, without the turns on which all agree."""
+    """The likeliest line to each position, if that is not the `main` one.
+
+    The turns on which all agree are left out.
+    """
     kept: dict[Position, Line] = {}
     for line in sorted(rivals, key=lambda line: line.penalty):
         if (
             line.penalty < _HOPELESS
-            and line.results[-1] != main[-1]
+            and (line.results[-1] != main[-1] or (line.penalty < 0 and line.results != main))
             and line.results[:-_LONGEST_LINE] == main[:-_LONGEST_LINE]
             and len(kept) < _MOST_LINES - 1
         ):

@@ -10,7 +10,7 @@ from companion.referee.judging.sighting import Sighting, lookalikes
 from companion.referee.table import Table
 from companion.rules import START, Position, Roll
 from companion.rules.match import Game, Match, Player, Rules, Standing, Turn
-from tests.referee.judging.test_verdict import OPEN, SEAT, altered, without
+from tests.referee.judging.test_verdict import OPEN, SEAT, altered, compared, without
 from tests.rules.test_faults import after
 from tests.support.desk import reading_of
 
@@ -86,3 +86,53 @@ def test_a_checker_that_has_vanished_may_be_on_any_full_row_or_the_bar():
     seen = without(START, 8)
     found = lookalikes(Sighting(reading_of(seen, SEAT, START), SEAT, START), START, seen)
     assert set(found) == {after(START, (8, end)) for end in (6, 13, 25)}
+
+
+def test_a_rival_line_that_fits_better_outlasts_an_illegal_move_and_then_takes_over():
+    table = b_has_rolled(RECORDED, (Line((RIVAL,), 0.3),))
+    shown, best = b_runs(table, RIVAL, end=16)
+    stands = best.as_it_stands()
+    turns = *table.game.turns, Turn(Player.B, table.roll, table.position, shown, stands.standing)
+    table = replace(
+        table,
+        match=replace(table.match, games=(Game(entries=turns),)),
+        position=stands.after.swapped(),
+        rivals=stands.rivals,
+    )
+    best = judge_lines(table, reading_of(after(shown.swapped(), (24, 13)), SEAT), SEAT)
+    assert best.corrections == (Corrected((RIVAL, shown), False),)
+
+
+def test_a_checker_taken_off_is_no_likelier_on_a_stack_than_the_picture_makes_it():
+    before = Position.of({13: 2, 8: 3, 6: 5}, {6: 4})
+    table, shown = replace(Table(), roll=Roll(3, 1), position=before), without(before, 13)
+    best = judge_lines(table, compared(shown, before, {6: 0}), SEAT)
+    penalties = {line.results[-1]: line.penalty for line in best.as_it_stands().rivals}
+    assert 1 < penalties[after(before, (13, 25))] < penalties.get(after(before, (13, 6)), 99)
+
+
+def test_a_line_that_is_too_old_is_dropped_and_a_newer_one_is_kept():
+    turn = Turn(Player.A, Roll(3, 1), OPEN, RECORDED, Standing.UNVERIFIED)
+    table = b_has_rolled(RECORDED)
+    table = replace(table, match=replace(table.match, games=(Game(entries=(turn,) * 48),)))
+    ends = [after(RECORDED, (5, end)) for end in (25, 0)]
+    old, new = Line((RIVAL, *[RECORDED] * 46, ends[0]), 1), Line((*[RECORDED] * 47, ends[1]), 1)
+    _, best = b_runs(replace(table, rivals=(old, new)), ends[1])
+    assert all(len(line.results) == 2 for line in best.played.rivals)
+    assert best.played.rivals
+
+
+def test_a_checker_that_is_still_unseen_once_its_point_is_bare_was_not_there():
+    before = Position.of({1: 3}, {6: 4})
+    turns = (
+        Turn(Player.A, Roll(2, 1), None, before, Standing.UNVERIFIED),
+        Turn(Player.B, Roll(2, 1), None, before.swapped(), Standing.LEGAL),
+    )
+    true = without(before, 1)
+    table = Table(
+        match=Match(("A", "B"), Rules(), (Game(entries=turns),)),
+        roll=Roll(2, 1),
+        position=before,
+        rivals=(Line((true, true.swapped()), 3),),
+    )
+    assert judge_lines(table, reading_of(without(true, 1, 2), SEAT, true), SEAT).played.after.win

@@ -131,6 +131,14 @@ def test_a_stack_that_lost_checkers_however_many_does_not_verify_a_play_elsewher
     assert judge(before, Roll(6, 4), reading, SEAT).verdict is not Verdict.LEGAL
 
 
+def test_a_stack_that_shrank_does_not_verify_a_play_that_leaves_it_alone():
+    before = Position.of({24: 2, 13: 2, 8: 2, 6: 6}, {6: 15})
+    result, shown_before = after(before, (13, 8), (24, 18)), without(before, 6)
+    lost = {"rest_unchanged": True, "gained": (0.08,) * 3 + (1,) + (0.08,) * 5}
+    judgement = judge(before, Roll(6, 5), altered(without(result, 6), shown_before, p6=lost), SEAT)
+    assert (judgement.doubt, judgement.seen) == (Doubt.STACK, without(result, 6))
+
+
 def test_a_row_that_was_only_touched_does_not_verify_a_move_onto_it():
     touched = {"rest_unchanged": True, "gained": (0, 0, 0, 0.1, 1, 0.2, 0, 0, 0)}
     reading = altered(without(START, 13), START, p6=touched)
@@ -358,3 +366,18 @@ def test_the_doubt_about_a_blot_that_is_hit_unseen_goes_with_it_to_the_bar(blot_
         1,
         blot_in_doubt,
     )
+
+
+def test_a_checker_that_is_thought_to_lie_beside_the_board_never_improves_the_fit():
+    before = Position.of({24: 2, 6: 4}, {25: 1, 7: 1, 6: 4})
+    result, beside = after(before, (24, 18), (6, 5)), without(before.swapped(), 25).swapped()
+    places = list(reading_of(result, SEAT, beside).places)
+    places[BAR_PLACE] = replace(places[BAR_PLACE], chances=((), (1.0, 0.15)))
+    in_view = judged(before, Roll(6, 1), result)
+    assert judge(before, Roll(6, 1), Reading(tuple(places)), SEAT).misfit >= in_view.misfit
+
+
+def test_an_opponents_checker_that_moved_is_flagged_whatever_is_in_doubt_elsewhere():
+    shown = after(PLAYED.swapped(), (24, 22)).swapped()
+    doubtful = frozenset(map(SEAT.place, (8, 9, 10)))
+    assert judge(OPEN, Roll(3, 1), altered(shown), SEAT, doubtful).fault.reason == "opponent-moved"
