@@ -25,8 +25,10 @@ _NEGLIGIBLE = 0.004
 _MID_FIELD = slice(60, 108)  # rows of the maps: the middle third of the board
 # The chance that a place holds nothing that left no peak: an empty point, and each checker more.
 _NONE_MISSED, _NONE_MISSED_UNDER = 0.999, 0.998
-_GOOD_FIT = 0.7  # under this the lattice may be misplaced, and every count with it
-_ONE_IS_WRONG = 0.7  # the most confidence in a colour of which there are too many
+# Under these the lattice may be misplaced, and every count with it: in a clear view, or any.
+_GOOD_FIT, _GOOD_FIT_COVERED = 0.97, 0.7
+# The most confidence in a colour of which there are too many, and then in anything else.
+_ONE_IS_WRONG, _MAY_BE_WRONG = 0.7, 0.95
 
 
 @dataclass(frozen=True, eq=False)
@@ -99,10 +101,12 @@ class Observation:
         counts = self.counts()
         seen = [np.prod([max(p, 1 - p) for p in sum(at.chances, ())]) for at in self.reading.places]
         sure = np.array(seen) * _NONE_MISSED * _NONE_MISSED_UNDER ** counts.sum(axis=1)
-        sure[counts[:, counts.sum(axis=0) > CHECKERS].any(axis=1)] *= _ONE_IS_WRONG
+        if (too_many := counts.sum(axis=0) > CHECKERS).any():
+            sure *= np.where(counts[:, too_many].any(axis=1), _ONE_IS_WRONG, _MAY_BE_WRONG)
         sure[:BAR_PLACE][counts[:BAR_PLACE].all(axis=1)] *= _ONE_IS_WRONG  # no point holds both
         sure[[place.covered for place in self.reading.places]] = 0
-        return [float(chance) for chance in sure * min(self.lattice.fit / _GOOD_FIT, 1)]
+        sure *= min(self.lattice.fit / (_GOOD_FIT if self.clear else _GOOD_FIT_COVERED), 1)
+        return [float(chance) for chance in sure]
 
     @property
     def _plain_pieces(self) -> Array:

@@ -19,7 +19,9 @@ _LIGHT_REACH = 130  # view pixels
 _LIGHT_FIELD, _SHARED_ON_POINT, _SIDES, _OVERALL = 1.5, 0.4, 50, 1000
 _NOISE_KNOWN_FROM = 8  # the looks' scales count as this many checkers' worth of evidence
 # Logarithms of odds against.
-_ONE_TOO_MANY, _ONE_SIDED, _MIXED_POINT = 4, 4, 4
+_ONE_TOO_MANY, _ONE_SIDED = 4, 4
+# Both sides on one point: at a table, where it is a move to flag, and in a single photograph.
+_MIXED_POINT, _MIXED_IN_PHOTOGRAPH = 4, 7
 SUREST = 9
 
 
@@ -56,7 +58,7 @@ class Sides:
             -(self._count + _NOISE_KNOWN_FROM) / 2 * np.log1p(-share)
             - np.log(size * _SIDES)
             - _ONE_TOO_MANY * np.maximum(larger - CHECKERS, 0)
-            - _MIXED_POINT * mixed.sum(axis=1)
+            - (_MIXED_IN_PHOTOGRAPH if self._leanings is None else _MIXED_POINT) * mixed.sum(axis=1)
             + (
                 -_ONE_SIDED * (larger == self._count)
                 if self._leanings is None

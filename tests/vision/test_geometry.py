@@ -1,6 +1,7 @@
 """The lattice's shape, and the lens's barrel."""
 
 from dataclasses import replace
+from pathlib import Path
 
 import cv2
 import numpy as np
@@ -14,6 +15,7 @@ from calibration.tracking import follow
 from companion.rules import START
 from companion.simulation.matches import SIZE
 from companion.vision.calibrate import calibrate
+from companion.vision.pictures import load_picture
 from companion.vision.reader import BoardReader
 from tests.support.frames import DrawnBoard
 from tests.vision.test_reading import BUSY, position_in
@@ -45,6 +47,21 @@ def test_a_board_with_no_bar_is_not_followed_to_the_wrong_point(wall):
             nodes = np.concatenate([nodes, 2 * ends[:, -1:] - ends[:, -2:-1]], axis=1)
         now = follow(was, [np.c_[row, np.full(len(row), 0.8)] for row in nodes], to_view)
         assert np.abs(transform(to_view, now.corners) - corners).max() < pitch / 4
+
+
+# From `tools.training.left_out --usual --seed 77`. A row of five or more is written as 5.
+@pytest.mark.parametrize(
+    ("name", "rows"),
+    [
+        ("five-points-as-six", "000100053000 100004101550"),
+        ("half-at-double-scale", "001005000004 134005020000"),
+        ("half-through-a-wide-lens", "310050400000 033100040020"),
+    ],
+)
+def test_a_lattice_that_the_network_imagines_is_not_taken_for_the_board(name, rows):
+    picture = load_picture(Path(__file__).with_name("pictures") / f"{name}.jpg")
+    counts = BoardReader.for_picture(picture).read(picture).counts()[:24].sum(axis=1).clip(max=5)
+    assert "".join(map(str, counts)) == rows.replace(" ", "")
 
 
 def test_bending_undoes_straightening():
