@@ -17,10 +17,9 @@ _LEAST_CELLS = 4
 # View pixels. Two fits of a board that has not moved usually differ by the first, and at most by
 # the second, when different networks made them.
 _IN_PLACE, _MAYBE_IN_PLACE = 1, 4
-# Radii, in cells, of a piece that has stayed, and of one that has come or gone with its shadow.
+# Radii, in cells, of a piece, and of one that has plainly come or gone, with its shadow.
 # Any more would hide the slivers that are all that shows of a black checker on a black point.
-_STAYED, _CAME_OR_WENT = 8, 9
-_SAME_PIECE = 4  # view pixels
+_STAYED, _CAME_OR_WENT = 8, 10
 _CUP_SHADOW = np.ones((13, 13), np.uint8)
 _NEAR = np.ones((3, 3), np.uint8)
 # Cells at each edge of a place are left out: its neighbours' checkers and shadows reach them.
@@ -104,11 +103,10 @@ def unchanged_places(
     middles = places.take(cells - _EDGE, mode="clip") == places.take(cells + _EDGE, mode="clip")
     counted = middles | (under == BAR_PLACE)
     taken = cv2.dilate(cups.view(np.uint8), _CUP_SHADOW) if cups.any() else np.zeros_like(places)
-    spots = pieces @ (1, 1j)
-    stayed = (np.abs(spots[:, None] - spots) < _SAME_PIECE).sum(axis=1) > 1
-    circles = np.c_[np.rint(pieces / 2), np.where(stayed, _STAYED, _CAME_OR_WENT)].astype(int)
-    for x, y, radius in set(map(tuple, circles.tolist())):
+    changed = set(cells.tolist())
+    for x, y in set(map(tuple, np.rint(pieces / 2).astype(int).tolist())):
+        radius = _CAME_OR_WENT if y * places.shape[1] + x in changed else _STAYED
         cv2.circle(taken, (x, y), radius, (1,), -1)
     masks = counted, counted & (taken.take(cells) == 0)
-    changed = [np.bincount(under[mask], minlength=256)[: BAR_PLACE + 1] for mask in masks]
-    return np.transpose(changed) < _LEAST_CELLS
+    counts = [np.bincount(under[mask], minlength=256)[: BAR_PLACE + 1] for mask in masks]
+    return np.transpose(counts) < _LEAST_CELLS

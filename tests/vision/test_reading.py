@@ -15,7 +15,7 @@ from companion.simulation.equipment import Equipment
 from companion.simulation.matches import SIZE, demo_scene
 from companion.simulation.scene import Scene, Thing
 from companion.vision.calibrate import calibrate
-from companion.vision.change import Snapshot
+from companion.vision.change import Snapshot, unchanged_places
 from companion.vision.reader import BoardReader
 from companion.vision.watcher import Need, Watcher
 from tests.rules.test_faults import after
@@ -101,6 +101,19 @@ def test_an_untouched_board_looks_unchanged_wherever_it_is_fitted(profile, slid,
     view, halves, offset = seen.snapshot.view, seen.snapshot.halves, np.array([fitted, 0])
     earlier = replace(seen, snapshot=Snapshot(np.roll(view, slid, axis=1), halves + offset))
     assert all(place.unchanged for place in seen.compared_with(earlier).places)
+
+
+@pytest.mark.parametrize(("came", "explained"), [(True, True), (False, False)])
+def test_only_a_checker_that_plainly_came_accounts_for_a_shadow_beside_it(came, explained):
+    halves, spot = np.zeros((2, 4, 2)), (90, 60)
+    before = np.full((336, 368, 3), 120, np.uint8)
+    after = cv2.circle(before.copy(), (90, 68), 11, (70, 70, 70), -1)
+    for view in [after] if came else [before, after]:
+        cv2.circle(view, spot, 11, (240, 240, 240), -1)
+    places, cups = np.zeros((168, 184), np.uint8), np.zeros((168, 184), bool)
+    snapshots = Snapshot(after, halves), Snapshot(before, halves)
+    unchanged = unchanged_places(*snapshots, places, np.array([spot]), cups)
+    assert unchanged[0].tolist() == [False, explained]
 
 
 def test_a_still_board_is_read_once_and_a_moving_one_not_at_all(profile):
