@@ -141,7 +141,7 @@ def _bar_odds(place: Place, colour: Colour, held: int) -> Odds:
     seen_before = place.earlier is not None and place.earlier[colour] > held
     if (place.unchanged or seen_before) and place.count(colour) > held:
         odds[: held + 1] *= _HIDDEN / _PHANTOM_ON_BAR  # a hinge or the cube, as last turn
-    return odds
+    return np.asarray(odds)
 
 
 @dataclass(frozen=True, eq=False)

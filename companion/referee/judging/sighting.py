@@ -177,6 +177,15 @@ def only_stacks_differ(
     )
 
 
+def miscoloured(sighting: Sighting, result: Position) -> bool:
+    """Whether the picture shows this position, but for one checker of the wrong colour."""
+    own, other = sighting.visible
+    return sighting.misreads_needed(result) <= 2 and any(
+        (own[p] - result.mover[p]) * (other[opposite(p)] - result.opponent[opposite(p)]) < 0
+        for p in range(1, BAR)
+    )
+
+
 def disturbed_stack(sighting: Sighting, before: Position, result: Position) -> int | None:
     """A second layer that the play leaves alone, but that shrank or was handled in a bear-off."""
     for point in range(1, BAR):

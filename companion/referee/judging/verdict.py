@@ -24,6 +24,7 @@ from companion.referee.judging.sighting import (
     in_full_view,
     lookalikes,
     looks_jumbled,
+    miscoloured,
     only_stacks_differ,
     unconfirmed,
     unseen_changes,
@@ -204,8 +205,12 @@ def _illegal_play(case: _Case) -> Judgement | None:
     if sighting.misreads_needed(seen) > _MISREADS_IF_ILLEGAL or case.legal_share >= _ILLEGAL_BELOW:
         return None
     # The odds shrink with each hidden checker, but a touched stack hides four as well as one.
-    hidden = any(only_stacks_differ(sighting, case.before, play, seen) for play in case.results)
-    return None if hidden else _accusation(case)
+    # They also take one checker of the wrong colour for two misreads.
+    excused = any(
+        only_stacks_differ(sighting, case.before, play, seen) or miscoloured(sighting, play)
+        for play in case.results
+    )
+    return None if excused else _accusation(case)
 
 
 # The first rule that applies gives the verdict. docs/architecture.md has them as a table.
@@ -219,7 +224,7 @@ def judge(
     seating: Seating,
     doubtful: frozenset[int] = frozenset(),
 ) -> Judgement:
-    """Judge the mover's turn. Nobody is accused if `before` may be at fault in `doubtful` places."""
+    """Judge the mover's turn. Nobody is accused if `before` may be wrong in `doubtful` places."""
     case = _Case(before, roll, Sighting(reading, seating, before), doubtful)
     return next(filter(None, (rule(case) for rule in _RULES)), None) or _unclear(case)
 

@@ -75,6 +75,19 @@ def test_one_phantom_does_not_disturb_a_legal_play(point, colour):
     assert judgement.verdict is not Verdict.ILLEGAL
 
 
+@given(positions(), rolls, seeds)
+def test_one_checker_that_is_taken_for_the_other_colour_is_no_accusation(position, roll, seed):
+    rng = Random(seed)
+    result = rng.choice(list(legal_results(position, roll)))
+    places = list(reading_of(result, SEAT, position).places)
+    for index in [i for i, place in enumerate(places[:BAR_PLACE]) if any(place.chances)][:4]:
+        light, dark = places[index].chances
+        chances = (light[1:], (1.0,)) if light else ((1.0,), dark[1:])
+        wrong = replace(places[index], chances=chances, unchanged=False, rest_unchanged=True)
+        reading = Reading((*places[:index], wrong, *places[index + 1 :]))
+        assert judge(position, roll, reading, SEAT).verdict is not Verdict.ILLEGAL
+
+
 def test_a_checker_put_on_a_second_layer_is_unsure_with_no_prompt():
     result = after(START, (13, 6))
     judgement = judged(START, Roll(4, 3), without(result, 6))
