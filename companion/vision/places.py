@@ -53,6 +53,14 @@ def _row_length(depths: Array, size: float, within: float) -> int:
     return len(depths)
 
 
+def _strays(depths: Array, is_light: Array, in_row: int, length: float) -> int:
+    """How many at the end of a row, past its point's tip, have the colour of the row opposite."""
+    if in_row == len(depths) or is_light[0] == is_light[-1]:
+        return 0
+    like_opposite = (depths[:in_row] > length) & (is_light[:in_row] == is_light[-1])
+    return int(np.cumprod(like_opposite[::-1]).sum())
+
+
 def _rows(depths: Array, is_light: Array, size: float, length: float) -> Array:
     """For one column's checkers, sorted from the top, each one's share in the top and bottom."""
     count = len(depths)
@@ -66,6 +74,10 @@ def _rows(depths: Array, is_light: Array, size: float, length: float) -> Array:
         first = count - from_bottom
         from_top = first + int(gaps[first : from_top + 1].argmax())
         from_bottom = count - from_top
+    from_top, from_bottom = (
+        from_top - _strays(depths, is_light, from_top, length),
+        from_bottom - _strays(1 - depths[::-1], is_light[::-1], from_bottom, length),
+    )
     # One left in mid-field may be meant for either point, or for none.
     nearer_top = sigmoid((0.5 - depths) / 0.04)
     shares: Array = np.c_[nearer_top, 1 - nearer_top] * 0.95
