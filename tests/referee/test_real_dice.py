@@ -189,6 +189,20 @@ def test_a_nudged_die_is_no_new_roll_but_the_same_numbers_thrown_again_are():
     )
 
 
+@pytest.mark.parametrize(("x", "accused"), [(9, False), (2, True)])
+def test_the_same_numbers_in_the_opponents_half_may_be_their_throw_so_nobody_is_accused(x, accused):
+    desk = b_to_roll()
+    show(desk, LEGAL, thrown(6, 5))
+    before = after(LEGAL.swapped(), (24, 13)).swapped()
+    show(desk, before)
+    show(desk, before, thrown(4, 2, x=1))
+    show(desk, after(before, (8, 4), (6, 4)), thrown(4, 2, x=1))
+    show(desk, after(before, (8, 4), (6, 4)), thrown(4, 2, x=x, y=7))
+    said = show(desk, after(before, (8, 3), (6, 4)), thrown(4, 2, x=x, y=7))
+    said += show(desk, after(before, (8, 3), (6, 4)))
+    assert any(isinstance(fact, facts.Flagged) for fact in said) == accused
+
+
 def test_a_throw_before_the_dice_are_picked_up_counts_once_the_move_is_made():
     desk = opened()
     show(desk, LEGAL, [*OPENING, *thrown(6, 5, y=7)])

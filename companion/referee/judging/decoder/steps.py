@@ -113,6 +113,8 @@ class Steps:
         still, new = self._still, self._still.throw
         if still.thrown and new and _is_nudge(new, throw):
             pushed = replace(throw, dice=new.dice)
+            if not new.one_moved and why_cocked(history, new, self._terms) == WRONG_HALF:
+                pushed = replace(pushed, disputed=True)  # the opponent may have thrown the same
             history = history.paying(costs.NUDGE, throw=pushed, used=new.number)
         elif still.thrown and new:
             cost = costs.NUDGE if new.early or len(new.dice) < 2 else costs.SECOND_THROW_IGNORED
@@ -150,7 +152,11 @@ class Steps:
     def _ignoring(self, history: History, throw: SeenThrow) -> History:
         last = history.last_throw
         if last and _is_nudge(throw, last) and (history.open or self._root.throw):
-            return history.paying(costs.NUDGE, used=throw.number)
+            reopened = history.reopened
+            if reopened and not (throw.one_moved or why_cocked(history, throw, self._terms)):
+                # It may be the next player's throw, and then a further move is not the last one's.
+                reopened = replace(reopened, throw=replace(last, disputed=True))
+            return history.paying(costs.NUDGE, used=throw.number, reopened=reopened)
         tie = history.opening and throw.sure and throw.faces[0] == throw.faces[1]
         cocked = why_cocked(history, throw, self._terms)
         if tie or throw.one_moved or history.over or (history.opening and len(throw.dice) < 2):
