@@ -13,6 +13,7 @@ from companion.referee.reading import Die, Lie
 from companion.referee.table import Phase
 from companion.rules import START, Position, Roll
 from companion.rules.match import Player, Standing
+from companion.rules.plays import moved
 from companion.screens.drawing import draw
 from companion.screens.screen import describe
 from companion.storage.codec import decode, encode
@@ -201,6 +202,16 @@ def test_the_same_numbers_in_the_opponents_half_may_be_their_throw_so_nobody_is_
     said = show(desk, after(before, (8, 3), (6, 4)), thrown(4, 2, x=x, y=7))
     said += show(desk, after(before, (8, 3), (6, 4)))
     assert any(isinstance(fact, facts.Flagged) for fact in said) == accused
+
+
+def test_a_mover_who_has_been_hit_in_a_turn_too_quick_to_see_is_not_accused():
+    desk = b_to_roll()
+    show(desk, LEGAL, thrown(4, 1))
+    split = after(LEGAL.swapped(), (24, 23), (13, 9)).swapped()
+    hit = moved(split, 24, 16)[0]
+    said = show(desk, hit) + show(desk, hit, thrown(5, 3))
+    assert not any(isinstance(fact, facts.Flagged) for fact in said)
+    assert standings(desk)[1:] == [Standing.UNVERIFIED, Standing.INFERRED]
 
 
 def test_a_throw_before_the_dice_are_picked_up_counts_once_the_move_is_made():

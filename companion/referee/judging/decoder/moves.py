@@ -102,7 +102,11 @@ def _may_accuse(history: History, judgement: Judgement, still: Still, recorded: 
     moved = _carried(before.mover, seen.mover), _carried(before.opponent, seen.opponent)
     if not moved[0] or sum(moved) > _MOST_MOVED:
         return False  # it may have been the other player's turn, or no move at all
-    if throw.lying_among(still.reading.dice) == 2 or _no_turn_missed(still, recorded):
+    if throw.lying_among(still.reading.dice) == 2:
+        return True
+    if moved[1] and seen.mover[BAR] > before.mover[BAR]:
+        return False  # the mover has been hit, so the opponent has had a turn, however quick
+    if _no_turn_missed(still, recorded):
         return True
     # The dice are gone, and so more turns may have passed, even ones with no move. A recording
     # that was paused shows no gap, so a change too large for a slip is doubted in any case.
