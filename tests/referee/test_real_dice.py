@@ -204,6 +204,16 @@ def test_the_same_numbers_in_the_opponents_half_may_be_their_throw_so_nobody_is_
     assert any(isinstance(fact, facts.Flagged) for fact in said) == accused
 
 
+@pytest.mark.parametrize(("x", "accused"), [(2, False), (9, True)])
+def test_dice_that_cross_to_the_opponents_half_before_the_move_accuse_nobody(x, accused):
+    desk = b_to_roll()
+    show(desk, LEGAL, thrown(4, 2))
+    show(desk, LEGAL, thrown(4, 2, x=x, y=7))
+    too_far = after(LEGAL.swapped(), (8, 3), (6, 4)).swapped()
+    said = show(desk, too_far, thrown(4, 2, x=x, y=7)) + show(desk, too_far)
+    assert any(isinstance(fact, facts.Flagged) for fact in said) == accused
+
+
 def test_a_mover_who_has_been_hit_in_a_turn_too_quick_to_see_is_not_accused():
     desk = b_to_roll()
     show(desk, LEGAL, thrown(4, 1))
