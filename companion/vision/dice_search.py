@@ -26,7 +26,7 @@ _AROUND = np.array([(np.cos(turn), np.sin(turn)) for turn in np.arange(6) * np.p
 _FURTHER_LOOKS = (0.9, True), (1.1, False), (1.0, True)
 _WIDE_LOOKS = (1.2, True), (1.3, False), (1.4, True), (1.4, False)
 _RINGS = (0.36, 1.0, False), (_TOUCHING, 0.9, True)  # each with its radius first
-_FURTHER_OUT = (0.33, 0.8, False), (0.38, 0.9, True)
+_TO_ONE_SIDE = (0.33, 0.8, False), (0.38, 0.9, True)  # likewise
 _CUBE_ZOOM = 1.25
 
 
@@ -91,7 +91,7 @@ def _round_a_lone_die(plane: Plane, answers: Array) -> Array:
     if len(lengths) and lengths.max() > _SAME_DIE:
         side = offsets[lengths.argmax()] / lengths.max()
         further = (
-            plane.look(tops[:1] + side * far, zoom, flip) for far, zoom, flip in _FURTHER_OUT
+            plane.look(tops[:1] + side * far, zoom, flip) for far, zoom, flip in _TO_ONE_SIDE
         )
         around = np.concatenate([around, *(look.answers for look in further)])
     elsewhere = np.linalg.norm(around[:, TOP] - tops[0], axis=1) > _NEAREST_TOPS
