@@ -224,6 +224,22 @@ def test_a_mover_who_has_been_hit_in_a_turn_too_quick_to_see_is_not_accused():
     assert standings(desk)[1:] == [Standing.UNVERIFIED, Standing.INFERRED]
 
 
+def test_a_finished_turn_is_not_blamed_for_a_move_made_after_the_next_throw():
+    desk = b_to_roll()
+    show(desk, LEGAL, thrown(4, 1))
+    split = after(LEGAL.swapped(), (24, 23), (13, 9)).swapped()
+    show(desk, split, thrown(4, 1))
+    show(desk, split)
+    cocked = thrown(5, 5, x=1, lie=Lie.TILTED)
+    show(desk, split, cocked)
+    miscounted = split
+    for start, end in (24, 18), (13, 8), (13, 8), (8, 3):
+        miscounted = moved(miscounted, start, end)[0]
+    said = show(desk, miscounted, cocked) + show(desk, miscounted)
+    assert not any(isinstance(fact, facts.Flagged) for fact in said)
+    assert standings(desk)[:2] == [Standing.LEGAL] * 2
+
+
 def test_a_throw_before_the_dice_are_picked_up_counts_once_the_move_is_made():
     desk = opened()
     show(desk, LEGAL, [*OPENING, *thrown(6, 5, y=7)])

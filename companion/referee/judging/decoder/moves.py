@@ -104,8 +104,9 @@ def _may_accuse(history: History, judgement: Judgement, still: Still, recorded: 
         return False  # it may have been the other player's turn, or no move at all
     if throw.lying_among(still.reading.dice) == 2:
         return True
-    if moved[1] and seen.mover[BAR] > before.mover[BAR]:
-        return False  # the mover has been hit, so the opponent has had a turn, however quick
+    thrown_since = still.throw is not None and still.throw.number > history.used
+    if moved[1] and (thrown_since or seen.mover[BAR] > before.mover[BAR]):
+        return False  # the opponent has thrown or hit, and so has had a turn, however quick
     if _no_turn_missed(still, recorded):
         return True
     # The dice are gone, and so more turns may have passed, even ones with no move. A recording
