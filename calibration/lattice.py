@@ -19,6 +19,7 @@ _WIDTH, _HEIGHT = SURFACE[2] - SURFACE[0]
 _ACROSS = (np.arange(6) + 0.5) / 6
 _HALF = np.array([[0, 0], [6, 0], [6, 1], [0, 1]], np.float64)
 _CLEAR_PEAK = 0.5
+_SHORTEST, _LONGEST = 0.22, 0.49  # a point's share of the board's height
 # In points' widths. Real halves on a loose hinge stay under the first; a row that has slipped by
 # a point is well past the second.
 _USUAL_MISSHAPE, _WORST_MISSHAPE = 0.35, 0.9
@@ -111,6 +112,14 @@ class Lattice:
         offsets, found, _ = _paired(nodes, landmarks, to_view)
         return transform(np.linalg.inv(to_view), nodes + offsets), found
 
+    def with_length_of(self, landmarks: Landmarks) -> Lattice:
+        """With points as long as the tips say. Fitting reaches only tips that are near already."""
+        to_unit = homography(self.corners, _HALF)
+        top, bottom = (transform(to_unit, landmarks[kind][:, :2])[:, 1] for kind in (0, 2))
+        lengths = np.r_[top, 1 - bottom]
+        lengths = lengths[(lengths > _SHORTEST) & (lengths < _LONGEST)]
+        return replace(self, length=float(np.median(lengths))) if len(lengths) >= 6 else self
+
     def fitted(self, landmarks: Landmarks, rounds: int = 3) -> Lattice:
         """The nearest lattice that lies on the landmarks."""
         lattice = self
@@ -150,7 +159,7 @@ def _improve(lattice: Lattice, landmarks: Landmarks) -> Lattice:
     stretch = np.r_[offsets[0, found[0] > 0.2, 1], -offsets[2, found[2] > 0.2, 1]]
     if len(stretch):
         longer = float(np.median(stretch))
-        length = float(np.clip(length + longer / _HEIGHT, 0.22, 0.49))
+        length = float(np.clip(length + longer / _HEIGHT, _SHORTEST, _LONGEST))
         offsets[[0, 2], :, 1] -= np.array([[longer], [-longer]])
 
     across, down = (grid.ravel() for grid in np.meshgrid(_ACROSS, _depths(length)))

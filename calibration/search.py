@@ -86,7 +86,8 @@ def search_lattice(landmarks: Landmarks) -> Lattice | None:
         levelled = np.array([[upper[0], 0], [upper[1], 0], [lower[1], 300], [lower[0], 300]])
         corners = transform(np.linalg.inv(level), levelled)
         if is_clockwise(corners):
-            lattices.append(Lattice.within(corners, (upper[2] + lower[2]) / 2).fitted(landmarks))
+            guess = Lattice.within(corners, (upper[2] + lower[2]) / 2)
+            lattices.append(guess.with_length_of(landmarks).fitted(landmarks))
     return max(lattices, key=merit, default=None)
 
 

@@ -128,7 +128,8 @@ def _between(picture: Array, corners: Array, barrel: Barrel) -> tuple[Lattice, L
     corners = barrel.straightened(corners)
     landmarks, to_view = _look_around(picture, corners, barrel)
     seen, anew = in_picture(landmarks, to_view), search_in(landmarks, to_view)
-    guesses = [Lattice.within(corners, bar).fitted(seen) for bar in BAR_WIDTHS[1::2]]
+    even = (Lattice.within(corners, bar) for bar in BAR_WIDTHS[1::2])
+    guesses = [guess.with_length_of(seen).fitted(seen) for guess in even]
     guesses += [anew] if anew and anew.distance(corners) < 1.5 else []
     # Among equals, as when an arm hides the end of a row, believe the corners.
     best = max(guesses, key=lambda guess: merit(guess) - 0.04 * guess.distance(corners))

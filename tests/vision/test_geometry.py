@@ -10,7 +10,7 @@ import pytest
 from calibration.barrel import Barrel
 from calibration.geometry import SURFACE, homography, transform
 from calibration.lattice import Lattice
-from calibration.search import FOUND
+from calibration.search import FOUND, search_lattice
 from calibration.tracking import follow
 from companion.rules import START
 from companion.simulation.matches import SIZE
@@ -49,7 +49,15 @@ def test_a_board_with_no_bar_is_not_followed_to_the_wrong_point(wall):
         assert np.abs(transform(to_view, now.corners) - corners).max() < pitch / 4
 
 
-# From `tools.training.left_out --usual --seed 77`. A row of five or more is written as 5.
+@pytest.mark.parametrize("length", [0.24, 0.28, 0.38, 0.48])
+def test_the_lattice_is_found_however_short_the_points_are(length):
+    nodes = replace(Lattice.within(SURFACE, bar=0.8), length=length).nodes()
+    found = search_lattice([np.c_[row, np.full(12, 0.8)] for row in nodes])
+    assert found.fit > 0.99 and found.distance(SURFACE) < 0.1
+    assert found.length == pytest.approx(length, abs=0.01)
+
+
+# Rendered by `tools.training.left_out --usual`. A row of five or more is written as 5.
 @pytest.mark.parametrize(
     ("name", "rows"),
     [
