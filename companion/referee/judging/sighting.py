@@ -178,12 +178,14 @@ def only_stacks_differ(
 
 
 def miscoloured(sighting: Sighting, result: Position) -> bool:
-    """Whether the picture shows this position, but for one checker of the wrong colour."""
+    """Whether the picture shows this position, but for the colours, which a shadow can exchange."""
     own, other = sighting.visible
-    return sighting.misreads_needed(result) <= 2 and any(
-        (own[p] - result.mover[p]) * (other[opposite(p)] - result.opponent[opposite(p)]) < 0
+    surpluses = (
+        (own[p] - result.mover[p], other[opposite(p)] - result.opponent[opposite(p)])
         for p in range(1, BAR)
     )
+    exchanged = sum(min(abs(one), abs(two)) for one, two in surpluses if one * two < 0)
+    return exchanged > 0 and sighting.misreads_needed(result) <= 2 * exchanged
 
 
 def disturbed_stack(sighting: Sighting, before: Position, result: Position) -> int | None:

@@ -205,7 +205,7 @@ def _illegal_play(case: _Case) -> Judgement | None:
     if sighting.misreads_needed(seen) > _MISREADS_IF_ILLEGAL or case.legal_share >= _ILLEGAL_BELOW:
         return None
     # The odds shrink with each hidden checker, but a touched stack hides four as well as one.
-    # They also take one checker of the wrong colour for two misreads.
+    # They also take each checker of the wrong colour for two misreads.
     excused = any(
         only_stacks_differ(sighting, case.before, play, seen) or miscoloured(sighting, play)
         for play in case.results

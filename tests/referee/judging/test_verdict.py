@@ -88,6 +88,12 @@ def test_one_checker_that_is_taken_for_the_other_colour_is_no_accusation(positio
         assert judge(position, roll, reading, SEAT).verdict is not Verdict.ILLEGAL
 
 
+def test_two_rows_whose_colours_a_shadow_exchanges_are_no_accusation():
+    # After 8/5 6/5, with each side's back checkers in the other's colour.
+    exchanged = Position.of({13: 5, 8: 2, 6: 4, 5: 2, 1: 2}, {13: 5, 8: 3, 6: 5, 1: 2})
+    assert judged(START, Roll(3, 1), exchanged).verdict is Verdict.UNSURE
+
+
 def test_a_checker_put_on_a_second_layer_is_unsure_with_no_prompt():
     result = after(START, (13, 6))
     judgement = judged(START, Roll(4, 3), without(result, 6))
