@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import cv2
@@ -12,12 +13,14 @@ from calibration.profile import Profile
 from companion.rules.position import CHECKERS
 from companion.vision.network import COLOUR, LIGHTER, Maps, sigmoid
 from companion.vision.shades import shifts_at
+from companion.vision.shadows import Light
 from companion.vision.sides import SUREST, Sides
 
 _LUMINANCE = np.array([0.114, 0.587, 0.299])
 # In `contrast`'s units: under the first, two colours are one; from the second, plainly two.
 LEAST_CONTRAST, _PLAIN_CONTRAST = 0.1, 0.4
 _PLAIN_LEANING = 2.5  # log odds: three times as near to one side's colour as to the other's
+_SHARED = 0.5  # of a leaning counts in a split: a new light misleads many checkers at once
 _SQUARE, _PATCH = 11, 17  # view pixels a side
 _ACROSS, _DOWN = (np.indices((_PATCH, _PATCH)) - _PATCH // 2).reshape(2, -1)
 _RADIUS = np.hypot(_ACROSS, _DOWN)
@@ -33,7 +36,7 @@ _NOISE = np.array([0.05, 0.012, 0.012, 0.025, 0.012, 0.012, 0.02, 0.01, 0.01, 0.
 
 @dataclass(frozen=True)
 class Appearance:
-    """`colours` are B, G, R in even light; `lighter` is the network's own log odds."""
+    """`colours` are B, G, R without sheen; `lighter` is the network's own log odds."""
 
     view: Array
     spots: Array
@@ -45,12 +48,12 @@ class Appearance:
         square = _SQUARE_MEAN @ _patches(view, spots, _SQUARE)
         return cls(view, spots, square + maps.at(COLOUR, spots), maps.at(LIGHTER, spots))
 
-    def looks(self) -> Array:
-        """All that may tell the sides apart, each in units of its usual noise."""
-        pixels = _patches(self.view, self.spots, _PATCH)
+    def looks(self, gains: Array) -> Array:
+        """All that may tell the sides apart, each in units of its usual noise, in even light."""
+        pixels = _patches(self.view, self.spots, _PATCH) / gains[..., None]
         middle, rim = (_MEANS @ pixels).transpose(1, 0, 2)
         grain = np.sqrt((pixels[..., 1] - middle[:, 1:2] * 255) ** 2 @ _MEANS[0] / 255)
-        lifted = _lifted(np.array([self.colours, middle, rim]), 0.02)
+        lifted = _lifted(np.array([self.colours / gains, middle, rim]), 0.02)
         even, middle, rim = _opponent(np.sqrt(lifted * 2))
         rest = np.transpose([np.tanh(self.lighter / 4), grain])
         return np.asarray(np.concatenate([even, rim - middle, middle - even, rest], 1) / _NOISE)
@@ -114,7 +117,13 @@ def _plain_sides(leanings: Array, groups: Array) -> bool:
     )
 
 
-def light_chances(seen: Appearance, solid: Array, groups: Array, profile: Profile | None) -> Array:
+def light_chances(
+    seen: Appearance,
+    solid: Array,
+    groups: Array,
+    profile: Profile | None,
+    light_on: Callable[[Array], Light],
+) -> Array:
     """For each spot, the probability that it is light. Only the `solid` ones have a say.
 
     Without a profile, the colours are worked out from this picture.
@@ -123,22 +132,25 @@ def light_chances(seen: Appearance, solid: Array, groups: Array, profile: Profil
     shifts = shifts_at(profile.shades if profile else (), seen.spots)
     if not solid.any():
         return sigmoid(seen.lighter if palette is None else _leanings(seen.colours, palette))
-    colours, leanings = seen.colours[solid], None
     if palette is not None:
         odds = _leanings(seen.colours, palette + shifts)
         if _plain_sides(odds[solid], groups[solid]):
             return sigmoid(np.where(solid, np.sign(odds) * SUREST, odds))
-        palette = _in_this_light(colours, palette)
-        leanings = _leanings(colours, palette + shifts[solid])
-    split = Sides(seen.looks()[solid], seen.spots[solid], groups[solid], leanings).log_odds()
+    light, leanings = light_on(seen.spots), None
+    colours, looks = seen.colours / light.gains[:, None], seen.looks(light.gains[:, None])
+    if palette is not None:
+        palette = _in_this_light(colours[solid], palette)
+        leanings = _leanings(colours[solid], palette + shifts[solid]) * _SHARED
+    sides = Sides(looks[solid], light.doubts[solid], seen.spots[solid], groups[solid], leanings)
+    split = sides.log_odds()
     if palette is None:
-        palette = _means(colours, split > 0) if split.min() < 0 < split.max() else None
+        palette = _means(colours[solid], split > 0) if split.min() < 0 < split.max() else None
         if palette is None or (contrast(palette) < LEAST_CONTRAST and len(split) <= CHECKERS):
             return sigmoid(np.full(len(solid), np.clip(seen.lighter[solid].mean(), -3, 3)))
         if palette[0] @ _LUMINANCE < palette[1] @ _LUMINANCE:
             palette, split = palette[::-1], -split
     if solid.all():
         return sigmoid(split)
-    odds = _leanings(seen.colours, palette + shifts)
+    odds = _leanings(colours, palette + shifts)
     odds[solid] = split
     return sigmoid(odds)

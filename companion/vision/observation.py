@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 
@@ -20,11 +20,14 @@ from companion.vision.checkers import Peaks
 from companion.vision.cover import Cover, find_cover, place_map
 from companion.vision.network import COVER, CUBE, DIE, Maps, peaks
 from companion.vision.places import USUAL_CHECKER_SIZE, place_shares
+from companion.vision.shadows import light_on
 
 _NEGLIGIBLE = 0.004
 _MID_FIELD = slice(60, 108)  # rows of the maps: the middle third of the board
 # The chance that a place holds nothing that left no peak: an empty point, and each checker more.
 _NONE_MISSED, _NONE_MISSED_UNDER = 0.999, 0.998
+# The odds that a missing checker is on a full row, and that it is off the board, against any place.
+_ON_FULL_ROW, _OFF_THE_BOARD = 50, 40
 # Under these the lattice may be misplaced, and every count with it: in a clear view, or any.
 _GOOD_FIT, _GOOD_FIT_COVERED = 0.97, 0.7
 # The most confidence in a colour of which there are too many, and then in anything else.
@@ -103,6 +106,7 @@ class Observation:
         sure = np.array(seen) * _NONE_MISSED * _NONE_MISSED_UNDER ** counts.sum(axis=1)
         if (too_many := counts.sum(axis=0) > CHECKERS).any():
             sure *= np.where(counts[:, too_many].any(axis=1), _ONE_IS_WRONG, _MAY_BE_WRONG)
+        sure *= _hide_none_of_the_missing(counts)
         sure[:BAR_PLACE][counts[:BAR_PLACE].all(axis=1)] *= _ONE_IS_WRONG  # no point holds both
         sure[[place.covered for place in self.reading.places]] = 0
         sure *= min(self.lattice.fit / (_GOOD_FIT if self.clear else _GOOD_FIT_COVERED), 1)
@@ -150,6 +154,14 @@ class Observation:
         return stacks.gains(self.rows, earlier.rows, wanted)
 
 
+def _hide_none_of_the_missing(counts: Array) -> Array:
+    """The chance of that for each place. A side in several quarters has borne no checker off."""
+    spread = counts[:BAR_PLACE].reshape(4, 6, 2).any(axis=1).sum(axis=0) > 1
+    missing = (CHECKERS - counts.sum(axis=0)).clip(0) * spread
+    odds = np.where(counts >= FULL_ROW, _ON_FULL_ROW, 1)
+    return np.asarray(((1 - odds / (odds.sum(axis=0) + _OFF_THE_BOARD)) ** missing).prod(axis=1))
+
+
 def observe(
     view: Array,
     to_view: Array,
@@ -168,14 +180,15 @@ def observe(
     solid = found.presence * shares.sum(axis=1) > 0.5
     # Both sides can be on the bar, so there each checker is a group of its own.
     groups = np.where(shares[:, BAR_PLACE] < 0.5, shares.argmax(axis=1), -1 - np.arange(len(solid)))
-    light = colours.light_chances(seen, solid, groups, profile)
-    if ((light > 0.5) != (seen.lighter > 0))[solid].any():  # rows that meet part by colour
-        shares, _ = place_shares(located, found, light > 0.5, size, lattice.length)
     places = place_map(round((SURFACE[1, 0] - SURFACE[0, 0]) * 3 / (12 + lattice.bar)))
     cover = find_cover(maps.values[COVER], places)
+    snapshot = Snapshot(view, transform(to_view, lattice.halves))
+    lighting = partial(light_on, snapshot, cover.mask)
+    light = colours.light_chances(seen, solid, groups, profile, lighting)
+    if ((light > 0.5) != (seen.lighter > 0))[solid].any():  # rows that meet part by colour
+        shares, _ = place_shares(located, found, light > 0.5, size, lattice.length)
     thrown = peaks(np.maximum(*maps.values[[DIE, CUBE], _MID_FIELD]), 0.3)[:, :2]
     thrown[:, 1] += 2 * _MID_FIELD.start
-    snapshot = Snapshot(view, transform(to_view, lattice.halves))
     return Observation(
         lattice, snapshot, found, light, seen.colours, shares, measured, cover, places, thrown
     )

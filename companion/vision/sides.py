@@ -17,6 +17,7 @@ from companion.rules.position import CHECKERS
 _LIGHT_REACH = 130  # view pixels
 # Variances, against that of one checker's own noise.
 _LIGHT_FIELD, _SHARED_ON_POINT, _SIDES, _OVERALL = 1.5, 0.4, 50, 1000
+_IN_DOUBTFUL_LIGHT = 30  # likewise, for each unit of doubt, squared
 _NOISE_KNOWN_FROM = 8  # the looks' scales count as this many checkers' worth of evidence
 # Logarithms of odds against.
 _ONE_TOO_MANY, _ONE_SIDED = 4, 4
@@ -28,16 +29,19 @@ SUREST = 9
 class Sides:
     """A split is +1 or -1 for each checker. Those on one point share a number in `groups`.
 
-    `looks` are in units of their usual noise. `leanings` are each checker's prior log odds of
-    +1; without them a split and its opposite are equally good.
+    `looks` are in units of their usual noise, and `doubts` are as `Light` has them. `leanings` are
+    each checker's prior log odds of +1; without them a split and its opposite are equally good.
     """
 
-    def __init__(self, looks: Array, spots: Array, groups: Array, leanings: Array | None) -> None:
-        self._count, self._leanings = len(looks), leanings
+    def __init__(
+        self, looks: Array, doubts: Array, spots: Array, groups: Array, leanings: Array | None
+    ) -> None:
+        noise = 1 + _IN_DOUBTFUL_LIGHT * doubts**2
+        self._count, self._leanings = len(looks), None if leanings is None else leanings / noise
         self._members = (np.unique(groups)[:, None] == groups).astype(float)
         distances = ((spots[:, None] - spots) ** 2).sum(axis=-1)
         self._precision = np.linalg.inv(
-            np.eye(self._count)
+            np.diag(noise)
             + _SHARED_ON_POINT * (groups[:, None] == groups)
             + _LIGHT_FIELD * np.exp(-distances / (2 * _LIGHT_REACH**2))
             + _OVERALL
@@ -67,10 +71,13 @@ class Sides:
         )
 
     def _starts(self) -> Iterable[Array]:
-        if self._leanings is not None:
-            return [self._leanings]
-        hints = [*np.linalg.eigh(self._explained)[1].T[-3:], *self._looks.T]
-        return [self._members @ hint @ self._members for hint in hints]
+        ways, leanings = np.linalg.eigh(self._explained)[1].T, self._leanings
+        hints = [*ways[-3:], *self._looks.T] if leanings is None else ways[-2:]
+        starts = [self._members @ hint @ self._members for hint in hints]
+        if leanings is None:
+            return starts
+        # In a new light the learned colours can lead to a poor split that no one step betters.
+        return [leanings, *(start if np.sign(start) @ leanings > 0 else -start for start in starts)]
 
     def _climb(self, split: Array) -> tuple[float, Array]:
         """The nearest best split's score, and each checker's log odds of +1 there."""

@@ -155,3 +155,14 @@ def alike(_):
 def test_calibration_says_what_to_change(spoil, advice):
     with pytest.raises(BoardError, match=advice):
         calibrate(spoil(drawn_start()))
+
+
+@pytest.mark.parametrize(
+    ("side", "doubted"),
+    [({13: 4, 8: 3, 6: 5, 5: 3}, False), ({13: 4, 8: 3, 6: 5}, True), ({6: 5, 5: 3}, False)],
+    ids=["all there", "three missing", "bearing off"],
+)
+def test_no_count_is_sure_while_checkers_that_ought_to_be_there_are_missing(profile, side, doubted):
+    picture = DrawnBoard().picture(Position.of(side, {6: 4, 5: 4, 4: 4, 3: 3}))
+    confidences = BoardReader.for_picture(picture, profile=profile).read(picture).confidences()
+    assert (max(confidences) < 0.99, confidences[LIGHT.place(6)] < 0.5) == (doubted, doubted)
