@@ -391,3 +391,24 @@ def test_a_whole_match_is_scored_with_no_press_and_no_false_alarm(seed):
     desk, tally, _ = play_unpressed(seed, length=2)
     assert (tally.counts["false_alarms"], tally.counts["matches_scored"]) == (0, 1), tally.mishaps
     assert fold((at, decode(*encode(fact))) for at, fact in desk.history) == desk.table
+
+
+@pytest.mark.parametrize(
+    ("between", "then", "doubled"),
+    [
+        (None, BY_A, True),
+        (None, BY_B, False),
+        (None, replace(BY_A, value=64), False),
+        (CENTRE, BY_A, False),
+    ],
+    ids=["to the taker", "to the doubler", "still showing 64", "slid along"],
+)
+def test_a_cube_that_is_lost_from_sight_and_comes_back_by_the_taker_was_a_double(
+    between, then, doubled
+):
+    desk = b_to_roll()
+    see(desk, LEGAL, cube=between)
+    see(desk, LEGAL, cube=then)
+    see(desk, LEGAL, thrown(6, 5), cube=then)
+    see(desk, by_b((24, 13)), cube=then)
+    assert calls(desk) == [(B, "double", 2), (A, "take", 2)] * doubled

@@ -39,6 +39,7 @@ OFFER_IGNORED = 3.0  # the cube was put on the playing surface for no reason
 CUBE_MISPLACED = 2.0  # it lies on the wrong side, or shows the wrong number
 TAKEN_OUT_OF_VIEW, TAKEN_WHERE_IT_LAY, TAKEN_TO_THE_WRONG_SIDE = 1.0, 2.0, 5.0
 UNSEEN_DOUBLE = 3.0
+DOUBLE_OVERLOOKED = 1.5  # the cube was away and has changed sides: under CUBE_MISPLACED
 CONCESSION = 5.0  # against a pass, when the board is set up anew
 
 # Seconds out of sight: enough for a whole turn to pass, and too long to know what was thrown.

@@ -56,15 +56,15 @@ def cube_actions(history: History, still: Still, rules: Rules) -> Iterator[Histo
     if danced and behind and unseen_cost(history, still) == costs.UNSEEN_TURN:
         # A turn may have been missed, and a player who is behind and on the bar seldom doubles.
         danced = replace(danced, cost=history.cost - costs.DOUBLE / 2)
+    turned = cube.value == history.cube.value * 2
     for doubler in filter(None, (history, danced)):
         if refuse_double(rules, doubler.game, doubler.player):
             continue
         if is_offered(cube):
             yield with_call(doubler, doubler.player, Call.DOUBLE, still.time, costs.DOUBLE)
-        elif cube.value == history.cube.value * 2 or still.hidden >= costs.TIME_FOR_A_TURN:
-            doubled = with_call(
-                doubler, doubler.player, Call.DOUBLE, still.time, costs.UNSEEN_DOUBLE
-            )
+        elif still.cube_was_away or turned or still.hidden >= costs.TIME_FOR_A_TURN:
+            cost = costs.DOUBLE_OVERLOOKED if still.cube_was_away else costs.UNSEEN_DOUBLE
+            doubled = with_call(doubler, doubler.player, Call.DOUBLE, still.time, cost)
             yield _taken(doubled, still, rules)
 
 

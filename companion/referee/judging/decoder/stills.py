@@ -142,7 +142,8 @@ class Still:
     `throw` is the newest one, whether or not its dice are `lying` still. `changed` gives, for each
     place, the number of the last still in which its pixels changed, and in which those between its
     checkers did. `pressed` says that the mover has ended the turn by button, and `last_gap`
-    is the time of the last still before which a whole turn may have passed.
+    is the time of the last still before which a whole turn may have passed. `cube_was_away` says
+    that the cube was not to be seen in the last still, and has come back on another side.
     """
 
     number: int
@@ -160,6 +161,7 @@ class Still:
     last_gap: float = -math.inf
     changed: tuple[tuple[int, int], ...] = ((0, 0),) * (BAR_PLACE + 1)
     gains: tuple[tuple[tuple[float, ...], ...], ...] = ()  # each recent still's `Place.gained`
+    cube_was_away: bool = False
 
     def followed_by(self, reading: Reading, time: float, hidden: float, pressed: bool) -> Still:
         """The reading's `unchanged` must refer to this still's picture."""
@@ -188,6 +190,7 @@ class Still:
         stays = cube and last and math.dist((cube.x, cube.y), (last.x, last.y)) < _CUBE_STAYS
         moved = cube is not None and not stays and self.number > 0
         seen_in = number if cube else self.cube_seen_in
+        away = cube and last and not self.cube_in_view and row_beside(cube) != row_beside(last)
         return Still(
             number,
             time,
@@ -204,6 +207,7 @@ class Still:
             last_gap,
             changed,
             (*self.gains, gains)[-_GAINS_REMEMBERED:],
+            bool(away),
         )
 
     @property
