@@ -7,8 +7,8 @@ from torch import Tensor, nn
 from torch.nn import functional
 from torch.nn.functional import binary_cross_entropy_with_logits as cross_entropy
 
-from tools.training.faults import Chance, Exposure, levels_of, photographed
-from tools.training.model import COLOUR, COVER, FOOT, LIGHTER, PEAKS
+from tools.training.faults import Chance, Exposure, levels_of, photographed, shadowed
+from tools.training.model import COLOUR, COVER, FOOT, LIGHTER, PEAKS, run
 
 # For each map of peaks: its bumps' spread across and down, in pixels, and its weight.
 _BUMPS = [(2.8, 2.8, 40), (2.8, 2.8, 40), (2.8, 2.8, 20), (2.2, 2.2, 40), (3.2, 3.2, 25)]
@@ -47,7 +47,7 @@ class BoardLessons:
     def batch(self, count: int, side: int) -> tuple[Tensor, Tensor]:
         crops, marks = self._crops(count, side)
         exposure = Exposure(Chance(crops))
-        pictures = photographed(levels_of(crops), exposure, softest=1)
+        pictures = photographed(shadowed(levels_of(crops)), exposure, softest=1)
         cover = functional.avg_pool2d(crops[:, None, :, :, 3] / 255, 2)
         kinds = marks[..., 2].long().clamp(max=PEAKS - 1)
         cells = torch.arange(side // 2, device=crops.device) * 2 + 1
@@ -92,7 +92,4 @@ class BoardLessons:
     def losses(self, models: nn.ModuleDict, count: int, side: int) -> Tensor:
         """The small network and the large one learn from the same crops."""
         pictures, wanted = self.batch(count, side)
-        pictures = pictures.contiguous(memory_format=torch.channels_last)
-        with torch.autocast("cuda", torch.bfloat16, pictures.is_cuda, cache_enabled=False):
-            outputs = [model(pictures) for model in models.values()]
-        return torch.stack([self._errors(maps.contiguous().float(), wanted) for maps in outputs])
+        return torch.stack([self._errors(run(net, pictures), wanted) for net in models.values()])

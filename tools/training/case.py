@@ -5,7 +5,7 @@ from __future__ import annotations
 import cv2
 import numpy as np
 
-from tools.training import ornament, paint, stock
+from tools.training import ornament, paint, patterns, stock
 from tools.training.board import BOTTOM, HEIGHT, LEFT, MIDDLE, RIGHT, TOP, WIDTH, Board
 from tools.training.paint import BLACK, Array, Rng, polygon, rectangle, regular
 
@@ -17,18 +17,19 @@ def paint_case(rng: Rng, board: Board) -> Array:
     return picture
 
 
-def _tartan(rng: Rng, cloth: Array) -> Array:
-    down, across = (
-        np.sin(np.arange(side) * rng.uniform(0.15, 0.5)) > 0.3 for side in (HEIGHT, WIDTH)
-    )
-    return cloth * (1 - 0.14 * (down[:, None] * 1.0 + across))[..., None].astype(np.float32)
-
-
-def _flame(x: float, base: float, tip: float, half_width: float) -> Array:
-    along = np.linspace(0, 1, 30)
-    middle, width = x + np.sin(along * 3 * np.pi) * half_width * 0.2, (1 - along) * half_width
-    y = base + (tip - base) * along
-    return np.r_[np.c_[middle - width, y], np.c_[middle + width, y][::-1]]
+def _outline(rng: Rng, board: Board) -> Array:
+    """A point's, across in half widths and along in lengths."""
+    along = np.linspace(0, 1, 49)
+    middle, width, kind = along * 0, 1 - along, rng.random() * (3 if board.plain else 1)
+    if board.left_out:  # a chain of lozenges
+        width *= 0.25 + 0.75 * np.abs(along * 4 % 1 * 2 - 1)
+    elif kind < 0.08:  # a flame
+        middle = np.sin(along * rng.uniform(4, 12)) * rng.uniform(0.1, 0.3)
+    elif kind < 0.16:  # a spike, or a leaf
+        width **= np.exp(rng.uniform(-0.8, 0.7))
+    elif kind < 0.22:  # an arch, or a sword
+        width = 1 - along ** rng.uniform(1.5, 4)
+    return np.r_[np.c_[middle - width, along], np.c_[middle + width, along][::-1]]
 
 
 def _surface(rng: Rng, board: Board) -> Array:
@@ -50,7 +51,11 @@ def _surface(rng: Rng, board: Board) -> Array:
     elif rng.random() < 0.1:  # a picture under the points
         picture += (stock.photograph(rng, HEIGHT, WIDTH) - picture) * np.float32(rng.random() * 0.6)
     if board.left_out:
-        picture, *fills = (_tartan(rng, fill) for fill in (picture, *fills))
+        picture, *fills = (patterns.herringbone(rng, fill) for fill in (picture, *fills))
+    elif not board.plain and rng.random() < 0.22:
+        picture = patterns.printed(rng, picture)
+        fills = [patterns.printed(rng, fill) if rng.random() < 0.4 else fill for fill in fills]
+    outline = _outline(rng, board)
     half_width = board.pitch * (0.5 if rng.random() < 0.55 else rng.uniform(0.32, 0.5))
     style = rng.choice(
         ["plain", "outline", "inner", "mosaic", "split"], p=[0.55, 0.15, 0.08, 0.16, 0.06]
@@ -68,15 +73,13 @@ def _surface(rng: Rng, board: Board) -> Array:
             x, fill = board.column(index), fills[(index + row) % 2]
             tip = edge + inward * board.length
             base = edge + inward * gap
-            shape = np.array([[x - half_width, base], [x + half_width, base], [x, tip]])
-            if teardrop:  # a round base, much like a checker
+            shape = outline * (half_width, tip - base) + (x, base)
+            if teardrop and not board.left_out:  # a round base, much like a checker
                 bulge = half_width * (inner + 0.25)
                 drop = np.r_[
-                    regular((x, base + inward * bulge), (half_width * 0.95, bulge), 24), shape[2:]
+                    regular((x, base + inward * bulge), (half_width * 0.95, bulge), 24), [(x, tip)]
                 ]
                 shape = cv2.convexHull(drop.astype(np.float32))[:, 0]
-            if board.left_out:
-                shape = _flame(x, base, tip, half_width)
             if style in ("outline", "mosaic"):
                 polygon(picture, shape, mosaic if style == "mosaic" else trim)
                 polygon(picture, (shape - (x, edge)) * inner + (x, edge), fill)
@@ -85,7 +88,7 @@ def _surface(rng: Rng, board: Board) -> Array:
             if style == "inner":
                 polygon(picture, (shape - (x, edge)) * inner * 0.7 + (x, edge), trim)
             if style == "split" and not teardrop:
-                polygon(picture, [shape[0], (x, edge), shape[2]], trim, 0.6)
+                polygon(picture, [*shape[: len(shape) // 2], (x, edge)], trim, 0.6)
             if board.wooden:
                 polygon(picture, shape, BLACK, rng.uniform(0, 0.18))
             if rounded and not teardrop:

@@ -10,7 +10,9 @@ from typing import Any
 import numpy as np
 
 from tools.training import paint, records
+from tools.training.board import MIDDLE
 from tools.training.paint import Array, Rng
+from tools.training.patterns import SPIRAL_RADIUS
 from tools.training.scene import Scene, polish, turned
 
 MOST = 90  # in one scene
@@ -74,9 +76,26 @@ def _turning(rng: Rng, scene: Scene) -> dict[str, Any]:
     elif rng.random() < 0.45:  # marbled
         look["veins"], look["swirl"] = rng.uniform(0.1, 0.5), rng.uniform(0.1, 0.6)
         look["vein_scale"] = rng.uniform(2, 10), rng.uniform(1, 5)
-    if scene.board.left_out:  # a milled edge in another colour, like a poker chip's
-        look["inlay"], look["petals"] = (0.72, 1.1, 0.8), 7
+    if scene.board.left_out or rng.random() < (0.15 if scene.board.plain else 0.4):
+        look |= _decoration(rng, scene)
     return look
+
+
+def _decoration(rng: Rng, scene: Scene) -> dict[str, Any]:
+    """Marquetry, carving or print, which may break up the outline."""
+    look: dict[str, Any] = {"emblem": 0, "texture": scene.textures.any(rng, "motif")}
+    if scene.board.left_out:
+        return look | {"motif": (0, 1.1, 0.7, 0), "motif_at": (*MIDDLE, SPIRAL_RADIUS)}
+    if rng.random() < 0.3:  # a milled or spotted edge, like a poker chip's
+        look["inlay"] = rng.uniform(0.55, 0.85), rng.choice([0.92, 1.1, 1.1]), rng.uniform(0.5, 1)
+        return look | {"petals": rng.choice([3, 4, 5, 6, 8, 10, 12, 16])}
+    band = rng.choice([0, 0, rng.uniform(0.3, 0.75)]), rng.choice([rng.uniform(0.78, 0.92), 1.1])
+    inked, carved = rng.uniform(0.35, 1, 2) * ((1, 0), (1, 0), (0, 0.7), (1, 0.8))[rng.integers(4)]
+    return look | {
+        "motif": (*band, inked, carved),
+        "motif_at": (*MIDDLE + rng.uniform(-200, 200, 2), rng.uniform(8, 30)),
+        "folds": rng.choice([0, 0, 1, 3, 4, 5, 6, 8, 12]),
+    }
 
 
 class Checkers:

@@ -7,7 +7,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from tools.training.faults import Chance, Exposure, levels_of, photographed
-from tools.training.model import ANSWERS, BASE, FACE, KIND, LEAN, LIES, PATCH, TOP, VALUE
+from tools.training.model import ANSWERS, BASE, FACE, KIND, LEAN, LIES, PATCH, TOP, VALUE, run
 from tools.training.samples import PATCH_SIDE
 
 _UNIT = 8  # pixels to one unit of an offset
@@ -53,13 +53,12 @@ class DiceLessons:
 
     def losses(self, models: nn.ModuleDict, count: int, pixels: int) -> Tensor:
         patches, labels = self.batch(count, pixels)
-        with torch.autocast("cuda", torch.bfloat16, patches.is_cuda, cache_enabled=False):
-            answers = models["dice"](patches.contiguous(memory_format=torch.channels_last))
-        fooled = 1 - answers[:, KIND].detach().float().softmax(dim=1)[:, 0]
+        answers = run(models["dice"], patches)
+        fooled = 1 - answers[:, KIND].detach().softmax(dim=1)[:, 0]
         absent = labels[..., :2].norm(dim=2).amin(dim=1) > _FAR
         weights = self._weights[self._chosen].lerp(_DULL_DECOY + fooled * _GOOD_DECOY, 0.5)
         self._weights[self._chosen] = torch.where(absent, weights, 1)
-        return _errors(answers.float(), labels)
+        return _errors(answers, labels)
 
 
 def _errors(answers: Tensor, labels: Tensor) -> Tensor:

@@ -59,6 +59,15 @@ def levels_of(rendered: Tensor) -> Tensor:
     return rendered[..., :3].permute(0, 3, 1, 2).contiguous() * (HEADROOM / 255)
 
 
+def shadowed(levels: Tensor) -> Tensor:
+    """Now and then a player leans in, whose shadow has a hard edge and a colour of its own."""
+    chance, side = Chance(levels), levels.shape[2]
+    field = functional.interpolate(chance.normal(1, 1, 2 + side // 160), side, mode="bicubic")
+    inside = torch.sigmoid((field - chance.normal(0.3)) * chance.uniform(3, 9) ** 2)
+    depth = (chance.uniform(0.3, 1) + chance.normal(0.05, 3)) * chance.sometimes(0.2)
+    return levels * torch.exp(-depth * inside)
+
+
 def _blurred(pictures: Tensor, across: Tensor, down: Tensor) -> Tensor:
     def spreading(side: int, sigma: Tensor) -> Tensor:
         steps = torch.arange(side, device=pictures.device)

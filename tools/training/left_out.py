@@ -2,7 +2,7 @@
 
     python -m tools.training.left_out FILE
 
-The boards are tartan, with flame-shaped points, and the checkers are edged like poker chips.
+The cloth is herringbone, each point is a chain of lozenges, and each checker has a spiral on it.
 """
 
 from __future__ import annotations
@@ -30,16 +30,17 @@ _STEEPEST = 35  # degrees
 
 
 def _position(scene: Scene, pieces: Checkers) -> dict[str, Any]:
-    """Up to fifteen a side, with any more than five on a point stacked as often as not."""
+    """Fifteen a side if they find room. A sixth on a point is stacked as often as not."""
     rng, counts, stacked = scene.rng, np.zeros((25, 2), int), []
     for side, places in enumerate(np.split(rng.permutation(24), 2)):
         places = places[: rng.integers(4, 9)]
         shares = rng.dirichlet(np.full(len(places), 2))
-        for place, count in zip(places, rng.multinomial(14, shares), strict=True):
+        on_bar = rng.random() < 0.3
+        for place, count in zip(places, rng.multinomial(15 - on_bar, shares), strict=True):
             upper = int(count - 5) * int(count > 6 or (count == 6 and rng.random() < 0.5))
             counts[place, side] = pieces.row(place, side, count - upper, upper)
             stacked += [int(place)] * bool(upper)
-        if rng.random() < 0.3:
+        if on_bar:
             pieces.put(0, (side - 0.5) * rng.uniform(1.1, 4), side, floor=scene.wall)
             counts[24, side] = 1
     return {"counts": counts.tolist(), "stacked": stacked}

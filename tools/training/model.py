@@ -131,6 +131,13 @@ class StackNet(nn.Module):
         return torch.cat([self.answers(pooled).flatten(1), self.along(features).flatten(1)], 1)
 
 
+def run(model: nn.Module, pictures: Tensor) -> Tensor:
+    """In 16 bits where the processor has them, which takes half the time."""
+    halved = pictures.is_cuda or torch.cpu.get_capabilities().get("avx512_bf16", False)
+    with torch.autocast(pictures.device.type, torch.bfloat16, halved, cache_enabled=False):
+        return model(pictures.contiguous(memory_format=torch.channels_last)).contiguous().float()
+
+
 def export(model: nn.Module, path: Path) -> None:
     """As ONNX for any size of view or number of patches, with the weights stored in 16 bits."""
     is_board = isinstance(model, BoardNet)

@@ -46,7 +46,7 @@ def rosette(rng: Rng, picture: Array, centres: list[Array], radius: float, fill:
         radius *= rng.uniform(0.5, 0.9)
 
 
-def _doodles(rng: Rng, height: int, width: int) -> Array:
+def doodles(rng: Rng, height: int, width: int) -> Array:
     """The opacity of line work: curls, flowers, dots and letters, or a photograph's edges."""
     mask, kind = np.zeros((height, width), np.uint8), rng.random()
     if kind < 0.2:
@@ -77,7 +77,7 @@ def filigree(rng: Rng, ground: Array, faint: bool = False) -> Array:
     """The ground, covered with fine line work in a colour or two."""
     ground, (height, width, _) = ground.copy(), ground.shape
     for _ in range(rng.choice([1, 1, 2])):
-        tile = _doodles(rng, min(height, 160), min(width, 170))
+        tile = doodles(rng, min(height, 160), min(width, 170))
         lines = cv2.copyMakeBorder(
             tile, 0, height - len(tile), 0, width - tile.shape[1], cv2.BORDER_REFLECT
         )

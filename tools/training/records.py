@@ -50,6 +50,9 @@ _FINISH = np.dtype(
         ("inlay", "f4", 3),  # from and to which radius, and how strong
         ("petals", "f4"),  # an inlay's petals, or a sleeve's stripes
         ("emblem", "f4"),  # the radius of a picture on a checker
+        ("motif", "f4", 4),  # from and to which radius, how strongly inked, how deeply carved
+        ("motif_at", "f4", 3),  # its middle in the texture, and the pixels to a checker's radius
+        ("folds", "f4"),  # how often it is mirrored round the checker
         ("pip", "f4"),
         ("pip_spread", "f4"),
         ("pip_gloss", "f4"),

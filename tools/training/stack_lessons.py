@@ -7,7 +7,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from tools.training.faults import Chance, Exposure, levels_of, photographed
-from tools.training.model import ALONG, GAINED, MOST_GAINED, UPPER
+from tools.training.model import ALONG, GAINED, MOST_GAINED, UPPER, run
 from tools.training.stack_samples import MOMENTS, MOST_UPPER, STRIP, STRIP_RENDERED
 
 
@@ -67,9 +67,7 @@ class StackLessons:
 
     def losses(self, models: nn.ModuleDict, count: int, pixels: int) -> Tensor:
         pairs, now, before = self.batch(count, pixels)
-        with torch.autocast("cuda", torch.bfloat16, pairs.is_cuda, cache_enabled=False):
-            answers = models["stack"](pairs.contiguous(memory_format=torch.channels_last))
-        return errors(answers.float(), now[:, 2:], before[:, 2:])
+        return errors(run(models["stack"], pairs), now[:, 2:], before[:, 2:])
 
 
 def errors(answers: Tensor, now: Tensor, before: Tensor) -> Tensor:

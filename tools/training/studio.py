@@ -20,7 +20,8 @@ from tools.training.stack_samples import MOMENTS, STRIP_RENDERED, lay_out_rows
 from tools.training.textures import Textures
 from tools.training.tracer import Tracer
 
-_SCENES_AT_ONCE, _RAYS_A_PIXEL, _RAYS_FOR_ROWS = 50, 16, 4
+RAYS_A_PIXEL = 16
+_SCENES_AT_ONCE, _RAYS_FOR_ROWS = 50, 4
 _STARTED = time.monotonic()
 
 
@@ -43,7 +44,9 @@ class Studio:
     def _bytes(self, count: int, width: int, height: int) -> Tensor:
         return torch.empty(count, height, width, 4, dtype=torch.uint8, device=self.device)
 
-    def order(self, scenes: int, patches: bool) -> Callable[[], tuple[Tensor, Tensor]]:
+    def order(
+        self, scenes: int, patches: bool, rays: int = RAYS_A_PIXEL
+    ) -> Callable[[], tuple[Tensor, Tensor]]:
         """Laying out starts at once. Call the result to get the pictures and their labels."""
         each, size = (PATCHES_PER_SCENE, (PATCH_SIDE,) * 2) if patches else (1, BOARD_SIZE)
         shares = [range(scenes)[at:][:_SCENES_AT_ONCE] for at in range(0, scenes, _SCENES_AT_ONCE)]
@@ -52,7 +55,7 @@ class Studio:
         def render() -> tuple[Tensor, Tensor]:
             rendered, labels = self._bytes(scenes * each, *size), []
             for out, part in zip(rendered.split(_SCENES_AT_ONCE * each), laid_out, strict=True):
-                self._tracer.render(part.scenes, part.views, self._painted, out, _RAYS_A_PIXEL)
+                self._tracer.render(part.scenes, part.views, self._painted, out, rays)
                 labels.append(torch.from_numpy(part.labels).to(self.device))
             say("rendered", len(rendered), "pictures")
             return rendered, torch.cat(labels)

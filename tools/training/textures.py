@@ -1,4 +1,4 @@
-"""The numbered textures that scenes draw on: numerals, tables, hands and cases."""
+"""The numbered textures that scenes draw on: numerals, tables, hands, motifs and cases."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ from functools import lru_cache
 import cv2
 import numpy as np
 
-from tools.training import ornament, paint, stock
+from tools.training import ornament, paint, patterns, stock
 from tools.training.board import HEIGHT, WIDTH, Board
 from tools.training.case import paint_case
 from tools.training.cut_outs import paint_cut_out
@@ -27,15 +27,15 @@ class Textures:
 
     @property
     def _firsts(self) -> list[int]:
-        """Where the numerals, tables, cut-outs and cases begin, and where they all end."""
+        """Where the numerals, tables, cut-outs, motifs and cases begin, and where they all end."""
         others = self.cases // 10 + 2
-        return np.cumsum([0, _NUMERALS, others, others, self.cases]).tolist()
+        return np.cumsum([0, _NUMERALS, others, others, others, self.cases]).tolist()
 
     def __len__(self) -> int:
         return self._firsts[-1]
 
     def any(self, rng: Rng, kind: str) -> int:
-        at = ("numerals", "table", "cut-out", "case").index(kind)
+        at = ("numerals", "table", "cut-out", "motif", "case").index(kind)
         return int(rng.integers(*self._firsts[at : at + 2]))
 
     def board(self, number: int) -> Board:
@@ -44,9 +44,11 @@ class Textures:
     def paint(self, number: int) -> Array:
         """Bytes of B, G, R and opacity."""
         rng = np.random.default_rng([self.seed, number, 1])
-        _, tables, cut_outs, cases, _ = self._firsts
+        _, tables, cut_outs, motifs, cases, _ = self._firsts
         if number >= cases:
             picture = paint_case(rng, self.board(number))
+        elif number >= motifs:
+            picture = patterns.spiral() if self.left_out else patterns.motifs(rng)
         elif number >= cut_outs:
             picture = paint_cut_out(rng)
         else:

@@ -30,7 +30,7 @@ struct Finish {
   float gloss, rough, bevel, glass, glow, clarity, flank, glare;
   V ink, vein_colour;
   float veins, vein_scale[2], swirl;
-  float dish[2], rings[3][3], inlay[3], petals, emblem;
+  float dish[2], rings[3][3], inlay[3], petals, emblem, motif[4], motif_at[3], folds;
   float pip, pip_spread, pip_gloss, ace, red_pips;
 };
 struct Lamp { V at, colour; float size; };
@@ -228,6 +228,12 @@ FN void turn_checker(const Finish& f, const Texel* textures, V p, Surface& look)
     look.colour = mix(look.colour, f.ink, f.inlay[2]);
   if (r < f.emblem)
     look.colour = mix(look.colour, painted(textures, f.texture, 200 + p.x * 30, 300 + p.y * 30), 0.6f);
+  if (r >= f.motif[0] && r < f.motif[1]) {  // the texture has a mask for the ink, and one for the cuts
+    float angle = atan2f(p.y, p.x), reach = r * f.motif_at[2];
+    if (f.folds) angle = fabsf(fraction(angle * f.folds / 6.2832f) - 0.5f) * 6.2832f / f.folds;
+    V masks = painted(textures, f.texture, f.motif_at[0] + reach * cosf(angle), f.motif_at[1] + reach * sinf(angle));
+    look.colour = mix(look.colour, f.ink, masks.x * f.motif[2]) * (1 - masks.y * f.motif[3]);
+  }
 }
 
 FN Surface surface_at(const Scene& scene, const Texel* textures, int solid, V at) {

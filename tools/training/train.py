@@ -18,7 +18,7 @@ from tools.training.board_lessons import BoardLessons
 from tools.training.dice_lessons import DiceLessons
 from tools.training.model import BoardNet, DiceNet, StackNet, export, load_exported
 from tools.training.stack_lessons import StackLessons
-from tools.training.studio import open_studio, say
+from tools.training.studio import RAYS_A_PIXEL, open_studio, say
 
 _WARM_UP, _REPORT_EVERY = 300, 1000
 
@@ -88,6 +88,7 @@ def main() -> None:
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--cases", type=int, default=3500, help="painted boards")
     parser.add_argument("--boards", type=int, default=34_000, help="rendered views of them")
+    parser.add_argument("--rays", type=int, default=RAYS_A_PIXEL, help="for each pixel")
     parser.add_argument("--board-steps", type=int, default=50_000)
     parser.add_argument("--throws", type=int, default=32_000, help="scenes of dice")
     parser.add_argument("--dice-steps", type=int, default=38_000)
@@ -98,11 +99,12 @@ def main() -> None:
     options = parser.parse_args()
     options.folder.mkdir(parents=True, exist_ok=True)
     torch.backends.cudnn.benchmark = True
+    torch.set_flush_denormal(True)  # the tails of blurs and bumps would slow a CPU down
     torch.set_float32_matmul_precision("high")
     with open_studio(options.seed, options.cases) as studio:
         device = studio.device
-        boards = studio.order(options.boards * bool(options.board_steps), patches=False)
-        throws = studio.order(options.throws * bool(options.dice_steps), patches=True)
+        boards = studio.order(options.boards * bool(options.board_steps), False, options.rays)
+        throws = studio.order(options.throws * bool(options.dice_steps), True, options.rays)
         if options.board_steps:
             models = {"board": BoardNet(large=False), "board-large": BoardNet(large=True)}
             train(models, BoardLessons(*boards()), options.board_steps, options, device)
