@@ -240,6 +240,30 @@ def test_a_finished_turn_is_not_blamed_for_a_move_made_after_the_next_throw():
     assert standings(desk)[:2] == [Standing.LEGAL] * 2
 
 
+def test_a_finished_turn_is_not_blamed_for_a_move_whose_throw_was_missed():
+    desk = b_to_roll()
+    show(desk, LEGAL, thrown(4, 1))
+    position = after(LEGAL.swapped(), (24, 23), (13, 9)).swapped()
+    show(desk, position, thrown(4, 1))
+    show(desk, position)
+    position = moved(moved(position, 24, 18)[0], 13, 8)[0]
+    position = moved(position, 8, 3)[0]
+    missed = [*thrown(6, 5, x=1), *thrown(2, 2, x=1, y=8)[:1]]  # a side face passes for a third die
+    said = show(desk, position, missed) + show(desk, position)
+    assert not any(isinstance(fact, facts.Flagged) for fact in said)
+    assert standings(desk)[:2] == [Standing.LEGAL] * 2
+
+
+@pytest.mark.parametrize("lie", [Lie.FLAT, Lie.TILTED])
+def test_a_move_first_seen_with_the_next_one_begun_is_not_illegal(lie):
+    desk = b_to_roll()
+    show(desk, LEGAL, thrown(4, 1))
+    begun = moved(after(LEGAL.swapped(), (24, 23), (13, 9)).swapped(), 13, 8)[0]
+    show(desk, begun, thrown(5, 3, x=1, lie=lie))
+    show(desk, begun)
+    assert standings(desk)[:2] == [Standing.LEGAL, Standing.UNVERIFIED]
+
+
 def test_a_throw_before_the_dice_are_picked_up_counts_once_the_move_is_made():
     desk = opened()
     show(desk, LEGAL, [*OPENING, *thrown(6, 5, y=7)])

@@ -65,6 +65,12 @@ def _carried(before: Side, after: Side) -> int:
     return left - max(after[BAR] - before[BAR], 0)
 
 
+def next_has_moved(history: History, fit: Fit) -> bool:
+    """Then the last mover is not to blame for the board, even if no throw was seen."""
+    assert history.position is not None
+    return _carried(history.position.mover, fit.likeliest(history.player).mover) > 0
+
+
 def _unconfirmed(history: History, before: Position) -> frozenset[int]:
     """The places that did not show the position when it was last seen."""
     places = set(history.doubtful)
