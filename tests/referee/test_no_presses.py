@@ -394,6 +394,14 @@ def test_a_whole_match_is_scored_with_no_press_and_no_false_alarm(seed):
 
 
 @pytest.mark.parametrize(
+    "seed", [141, 165, 199], ids=["an early throw", "a side face", "a checker beside the board"]
+)
+def test_dice_that_are_missed_or_counted_twice_accuse_nobody(seed):
+    _, tally, _ = play_unpressed(seed, length=1, faults=0.01, illegal_rate=0.1, mistakes=0.15)
+    assert tally.counts["caught"] and not tally.counts["false_alarms"], tally.mishaps
+
+
+@pytest.mark.parametrize(
     ("between", "then", "doubled"),
     [
         (None, BY_A, True),

@@ -14,6 +14,7 @@ from companion.referee.table import Phase
 from companion.rules import START, Position, Roll
 from companion.rules.match import Player, Standing
 from companion.rules.plays import moved
+from companion.rules.position import BAR, OFF
 from companion.screens.drawing import draw
 from companion.screens.screen import describe
 from companion.storage.codec import decode, encode
@@ -214,11 +215,12 @@ def test_dice_that_cross_to_the_opponents_half_before_the_move_accuse_nobody(x, 
     assert any(isinstance(fact, facts.Flagged) for fact in said) == accused
 
 
-def test_a_mover_who_has_been_hit_in_a_turn_too_quick_to_see_is_not_accused():
+@pytest.mark.parametrize("kept_on", [BAR, OFF], ids=["the bar", "the table"])
+def test_a_mover_who_has_been_hit_in_a_turn_too_quick_to_see_is_not_accused(kept_on):
     desk = b_to_roll()
     show(desk, LEGAL, thrown(4, 1))
     split = after(LEGAL.swapped(), (24, 23), (13, 9)).swapped()
-    hit = moved(split, 24, 16)[0]
+    hit = moved(moved(split, 24, 16)[0].swapped(), BAR, kept_on)[0].swapped()
     said = show(desk, hit) + show(desk, hit, thrown(5, 3))
     assert not any(isinstance(fact, facts.Flagged) for fact in said)
     assert standings(desk)[1:] == [Standing.UNVERIFIED, Standing.INFERRED]
@@ -248,8 +250,7 @@ def test_a_finished_turn_is_not_blamed_for_a_move_whose_throw_was_missed():
     show(desk, position)
     position = moved(moved(position, 24, 18)[0], 13, 8)[0]
     position = moved(position, 8, 3)[0]
-    missed = [*thrown(6, 5, x=1), *thrown(2, 2, x=1, y=8)[:1]]  # a side face passes for a third die
-    said = show(desk, position, missed) + show(desk, position)
+    said = show(desk, position) + show(desk, position, [Die(2, False, Lie.ON_RIM, -0.3, 5)])
     assert not any(isinstance(fact, facts.Flagged) for fact in said)
     assert standings(desk)[:2] == [Standing.LEGAL] * 2
 
@@ -262,6 +263,38 @@ def test_a_move_first_seen_with_the_next_one_begun_is_not_illegal(lie):
     show(desk, begun, thrown(5, 3, x=1, lie=lie))
     show(desk, begun)
     assert standings(desk)[:2] == [Standing.LEGAL, Standing.UNVERIFIED]
+
+
+def test_a_finished_turn_is_not_blamed_for_its_player_s_next_move():
+    desk = b_to_roll()
+    show(desk, LEGAL, thrown(4, 1))
+    position = after(LEGAL.swapped(), (24, 23), (13, 9)).swapped()
+    show(desk, position, thrown(4, 1))
+    show(desk, position)
+    show(desk, position, thrown(5, 5, x=1, lie=Lie.TILTED))
+    further = moved(position.swapped(), 9, 8)[0].swapped()
+    said = show(desk, further) + show(desk, further, [Die(2, False, Lie.ON_RIM, -0.3, 5)])
+    assert not any(isinstance(fact, facts.Flagged) for fact in said)
+    assert Standing.ILLEGAL not in standings(desk)
+
+
+def test_a_lone_die_that_lands_where_another_lay_is_no_double():
+    desk = b_to_roll()
+    first = thrown(3, 2, lie=Lie.TILTED)
+    show(desk, LEGAL, first)
+    show(desk, LEGAL, [replace(first[0], face=5, lie=Lie.FLAT, x=first[0].x + 0.2)])
+    assert desk.table.roll is None and desk.table.cocked
+
+
+@pytest.mark.parametrize("side_face", [1, 4])
+def test_a_throw_counts_though_a_side_face_passes_for_a_third_die(side_face):
+    desk, (six, two) = b_to_roll(), thrown(6, 2)
+    dice = [six, two, replace(two, face=side_face, x=two.x + 0.3)]
+    played = after(LEGAL.swapped(), (13, 5)).swapped()  # as 5-3 could
+    for position, lying in (LEGAL, dice), (played, dice), (played, ()):
+        show(desk, position, lying)
+    turn = desk.table.game.turns[1]
+    assert (turn.roll, turn.after, turn.standing) == (Roll(6, 2), played.swapped(), "inferred")
 
 
 def test_a_throw_before_the_dice_are_picked_up_counts_once_the_move_is_made():

@@ -19,11 +19,14 @@ from tests.support.desk import Desk
 
 
 class FaultyOnlooker:
-    """`faults` is the chance, for each still, of a missed checker, a blank die or no cube."""
+    """`faults` is the chance, for each still, of a missed checker, a blank die or no cube.
 
-    def __init__(self, desk, tally, kit, faults, rng):
+    `mistakes` is the chance that one die of a throw is missed, called tilted, or counted twice.
+    """
+
+    def __init__(self, desk, tally, kit, faults, mistakes, rng):
         self.desk, self.tally, self.kit, self.faults, self.rng = desk, tally, kit, faults, rng
-        self.thrown, self._piles = tally.thrown, None
+        self.thrown, self._piles, self._mistakes = tally.thrown, None, mistakes
 
     def _where(self, thing):
         kit, x = self.kit, thing.x
@@ -46,6 +49,14 @@ class FaultyOnlooker:
         glare = Random(f"{x}{y}").random() < self.faults  # it lasts while the die lies there
         return replace(die, face=1, sure=False, faces=(1 / 6,) * 6) if glare else die
 
+    def _mistaken(self, dice):
+        """Only ever the second of a pair: one die missed and the other doubled is a plain roll."""
+        for index, die in enumerate(dice):
+            rng = Random(f"{die.y}{die.x}")  # this too lasts while the die lies there
+            side_face = replace(die, x=die.x + 0.3, face=die.face % 6 + 1)
+            wrong = rng.choice([[], [replace(die, lie=Lie.TILTED)], [die, side_face]])
+            yield from wrong if index % 2 and rng.random() < self._mistakes else [die]
+
     def see(self, checkers, things, hidden):
         piles = [list(pile) for pile in checkers._piles]
         seen = [
@@ -61,7 +72,7 @@ class FaultyOnlooker:
             for n, pile in enumerate(seen)
         )
         self._piles = piles
-        dice = tuple(self._die(thing) for thing in things if thing.face)
+        dice = tuple(self._mistaken(self._die(thing) for thing in things if thing.face))
         cubes = [
             CubeSeen(*self._where(t))
             for t in things
@@ -82,14 +93,14 @@ class FaultyOnlooker:
         self.tally.table = self.desk.table
 
 
-def play_unpressed(seed, length=3, faults=0.03, illegal_rate=0.05, **options):
+def play_unpressed(seed, length=3, faults=0.03, illegal_rate=0.05, mistakes=0, **options):
     """The desk afterwards, and the tally."""
     rng, tally, rules = Random(seed), Tally(), Rules(length)
     kit, desk = (
         Equipment.at_random(rng),
         Desk(rules, Policy.OPPONENT, real_dice=RealDice(**options)),
     )
-    onlooker = FaultyOnlooker(desk, tally, kit, faults, Random(seed))
+    onlooker = FaultyOnlooker(desk, tally, kit, faults, mistakes, Random(seed))
     play = FreePlay(kit, Habits.at_random(rng), onlooker, illegal_rate, rng)
     truth = play.play_match(rules)
     tally.mark(play, truth, desk.table.match)

@@ -9,7 +9,7 @@ from companion.referee.judging.decoder import costs
 from companion.referee.judging.decoder.cube_actions import answered, cube_as_it_lies
 from companion.referee.judging.decoder.endings import ended, resumed
 from companion.referee.judging.decoder.history import Fit, GameTerms, History
-from companion.referee.judging.decoder.moves import next_has_moved, unseen_cost
+from companion.referee.judging.decoder.moves import play_went_on, unseen_cost
 from companion.referee.judging.decoder.steps import Limits, Steps, why_cocked
 from companion.referee.judging.decoder.stills import Still
 from companion.referee.judging.sighting import read_position
@@ -129,7 +129,7 @@ class _Step:
         ):
             cost = history.cost + (costs.CORRECTED if changeable else costs.MOVE_CHANGED)
             again = replace(history.reopened, cost=cost, unplayed=history.unplayed)
-            if again.throw and not changeable and next_has_moved(history, self._fit(history)):
+            if again.throw and play_went_on(history, self._fit(history), still):
                 again = replace(again, throw=replace(again.throw, disputed=True))
             if cost < self._limits.most:
                 yield from self._steps(again).in_view()

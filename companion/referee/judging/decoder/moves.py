@@ -18,7 +18,7 @@ from companion.referee.judging.verdict import Judgement, Verdict, judge
 from companion.referee.reading import Lie
 from companion.rules.match import CubeAction, Placement, Standing, Turn
 from companion.rules.plays import legal_results
-from companion.rules.position import BAR, HOME, Position, Roll, Side, pips
+from companion.rules.position import BAR, HOME, OFF, Position, Roll, Side, pips
 
 _ROLLS = [Roll(high, low) for high in range(1, 7) for low in range(1, high + 1)]
 _KEPT, _KEPT_WITHIN = 5, 10.0  # plays for each turn, and how much costlier than the best
@@ -65,10 +65,18 @@ def _carried(before: Side, after: Side) -> int:
     return left - max(after[BAR] - before[BAR], 0)
 
 
-def next_has_moved(history: History, fit: Fit) -> bool:
-    """Then the last mover is not to blame for the board, even if no throw was seen."""
-    assert history.position is not None
-    return _carried(history.position.mover, fit.likeliest(history.player).mover) > 0
+def _thrown_since(history: History, still: Still) -> bool:
+    return still.throw is not None and still.throw.number > history.used
+
+
+def play_went_on(history: History, fit: Fit, still: Still) -> bool:
+    """Since the last turn's dice left, somebody has thrown, or the next player has moved."""
+    assert history.position is not None and history.last_throw is not None
+    if history.last_throw.lying_among(still.reading.dice) == 2:
+        return False
+    moved = _carried(history.position.mover, fit.likeliest(history.player).mover)
+    thrown = _thrown_since(history, still)
+    return (thrown and not history.open) or (moved > 0 and not history.ends_illegally)
 
 
 def _unconfirmed(history: History, before: Position) -> frozenset[int]:
@@ -86,6 +94,13 @@ def _unconfirmed(history: History, before: Position) -> frozenset[int]:
 
 def _no_turn_missed(still: Still, recorded: bool) -> bool:
     return not recorded and still.hidden < costs.TIME_FOR_A_TURN
+
+
+def _may_have_been_hit(before: Position, seen: Position) -> bool:
+    """A checker that was hit may be kept beside the board, where it looks borne off."""
+    landed = any(seen.opponent[point] > before.opponent[point] for point in range(1, BAR))
+    places = (BAR, OFF) if landed and any(seen.mover[HOME + 1 :]) else (BAR,)
+    return any(seen.mover[place] > before.mover[place] for place in places)
 
 
 def _may_accuse(history: History, judgement: Judgement, still: Still, recorded: bool) -> bool:
@@ -106,12 +121,12 @@ def _may_accuse(history: History, judgement: Judgement, still: Still, recorded: 
     if (history.anchor.time if history.anchor else -math.inf) < throw.watched_from:
         return False  # the position was not seen when the dice were thrown
     moved = _carried(before.mover, seen.mover), _carried(before.opponent, seen.opponent)
-    if not moved[0] or sum(moved) > _MOST_MOVED:
+    # A checker that is due on the bar may be kept beside the board, and has then not moved.
+    if not moved[0] or seen.mover[1:BAR] == before.mover[1:BAR] or sum(moved) > _MOST_MOVED:
         return False  # it may have been the other player's turn, or no move at all
     if throw.lying_among(still.reading.dice) == 2:
         return True
-    thrown_since = still.throw is not None and still.throw.number > history.used
-    if moved[1] and (thrown_since or seen.mover[BAR] > before.mover[BAR]):
+    if moved[1] and (_thrown_since(history, still) or _may_have_been_hit(before, seen)):
         return False  # the opponent has thrown or hit, and so has had a turn, however quick
     if _no_turn_missed(still, recorded):
         return True

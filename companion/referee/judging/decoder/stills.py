@@ -6,6 +6,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache, reduce
+from itertools import combinations
 
 import numpy as np
 
@@ -63,9 +64,10 @@ class Face:
 class SeenThrow:
     """Throws are numbered. One that was entered by a button has no `dice`.
 
-    `one_moved` says that one die of the last throw has stayed, and `early` that both have. A
-    position seen since `watched_from` is the one that it was thrown on. A `disputed` throw is being
-    played although it looked cocked, or like somebody else's.
+    `one_moved` says that one die of the last throw has stayed, and `early` that both have. The
+    dice of a `crowded` throw are a guess among more than two. A position seen since `watched_from`
+    is the one that it was thrown on. A `disputed` throw is being played although it looked cocked,
+    or like somebody else's.
     """
 
     number: int
@@ -74,6 +76,7 @@ class SeenThrow:
     faces: tuple[Face, Face]
     one_moved: bool = False
     early: bool = False
+    crowded: bool = False
     watched_from: float = -math.inf
     disputed: bool = False
 
@@ -103,6 +106,8 @@ class SeenThrow:
         return sum(distance(die, dice) < _DIE_STAYS for die in self.dice)
 
     def seen_again(self, dice: Sequence[Die]) -> SeenThrow:
+        if self.crowded and _too_many(dice):
+            return self
         faces = list(self.faces)
         for index, die in enumerate(self.dice):
             nearest = min(dice, key=lambda other: distance(die, [other]))
@@ -112,7 +117,7 @@ class SeenThrow:
 
 
 def _too_many(dice: Sequence[Die]) -> bool:
-    """A die that stands on its edge shows two faces, and may be taken for two."""
+    """A die that shows two faces, on its edge or from the side, may be taken for two."""
     return sum(die.certain and die.lie is Lie.FLAT for die in dice) > 2
 
 
@@ -179,8 +184,6 @@ class Still:
             throw = replace(throw, watched_from=max(last_gap, self.time))
         lying = throw is not None and throw.lying_among(reading.dice) > 0
         known = reading.dice
-        if not thrown and _too_many(newly_thrown(known, self.dice_known)):
-            known = self.dice_known  # the roll is whichever two of them stay
         if throw and lying:  # a die that is missed for a moment is not thrown anew
             known += tuple(die for die in throw.dice if distance(die, known) >= _DIE_STAYS)
         cube = max(
@@ -233,16 +236,20 @@ class Still:
             if sum(die.certain for die in on_surface(new)) < 2:
                 return last.seen_again(dice), False
         one_moved = False
-        if last and self.lying and stayed == 1 == len(new):
+        old = [die for die in dice if die not in new]
+        if last and self.lying and last.lying_among(old) == stayed == 1 == len(new):
             # The second die of a throw has come, or one of the two has been moved.
-            new = [*new, min(dice, key=lambda die: distance(die, last.dice))]
+            new = [*new, min(old, key=lambda die: distance(die, last.dice))]
             one_moved = len(last.dice) == 2 and distance(new[1], last.dice) < _DIE_UNTOUCHED
-        if _too_many(new) or (found := throw_of(new)) is None:
+        if (found := throw_of(new)) is None:
             return last.seen_again(dice) if last and stayed and self.lying else last, False
         pair = tuple(sorted(found.dice, key=lambda die: (not die.certain, die.lie is Lie.FLAT))[:2])
+        if crowded := _too_many(new):
+            pair = max(combinations(found.dice, 2), key=lambda two: distance(two[0], two[1:]))
+            pair = tuple(replace(die, sure=False) for die in pair)
         first, second, *_ = *map(Face.of, pair), Face()
         number, early = last.number + 1 if last else 1, stayed == 2 and len(dice) > 2
-        return SeenThrow(number, time, pair, (first, second), one_moved, early), True
+        return SeenThrow(number, time, pair, (first, second), one_moved, early, crowded), True
 
     def _gained(self, place: int, stills: int) -> tuple[float, ...]:
         """Over the last so many stills, if that row was compared closely in each."""
