@@ -6,10 +6,11 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 
 from companion.referee.judging.decoder import costs
+from companion.referee.judging.decoder.blame import play_went_on
 from companion.referee.judging.decoder.cube_actions import answered, cube_as_it_lies
 from companion.referee.judging.decoder.endings import ended, resumed
 from companion.referee.judging.decoder.history import Fit, GameTerms, History
-from companion.referee.judging.decoder.moves import play_went_on, unseen_cost
+from companion.referee.judging.decoder.moves import unseen_cost
 from companion.referee.judging.decoder.steps import Limits, Steps, why_cocked
 from companion.referee.judging.decoder.stills import Still
 from companion.referee.judging.sighting import read_position
