@@ -20,14 +20,15 @@ _LIGHT_FIELD, _SHARED_ON_POINT, _SIDES, _OVERALL = 1.5, 0.4, 50, 1000
 _IN_DOUBTFUL_LIGHT = 30  # likewise, for each unit of doubt, squared
 _NOISE_KNOWN_FROM = 8  # the looks' scales count as this many checkers' worth of evidence
 # Logarithms of odds against.
-_ONE_TOO_MANY, _ONE_SIDED = 4, 4
+_ONE_TOO_MANY, _ONE_SIDED, _STRAY = 4, 4, 1
 # Both sides on one point: at a table, where it is a move to flag, and in a single photograph.
 _MIXED_POINT, _MIXED_IN_PHOTOGRAPH = 4, 7
+_OUT_OF_SIGHT = 2  # checkers of a side that may be stacked or mislaid, rather than borne off
 SUREST = 9
 
 
 class Sides:
-    """A split is +1 or -1 for each checker. Those on one point share a number in `groups`.
+    """A split is +1 or -1 for each checker. `groups` gives its point, or is negative.
 
     `looks` are in units of their usual noise, and `doubts` are as `Light` has them. `leanings` are
     each checker's prior log odds of +1; without them a split and its opposite are equally good.
@@ -39,6 +40,7 @@ class Sides:
         noise = 1 + _IN_DOUBTFUL_LIGHT * doubts**2
         self._count, self._leanings = len(looks), None if leanings is None else leanings / noise
         self._members = (np.unique(groups)[:, None] == groups).astype(float)
+        self._quarters = (groups[:, None] // 6 == np.arange(4)).astype(float)
         distances = ((spots[:, None] - spots) ** 2).sum(axis=-1)
         self._precision = np.linalg.inv(
             np.diag(noise)
@@ -53,6 +55,12 @@ class Sides:
         # A step turns over one checker, or a whole point.
         self._steps = np.concatenate([np.eye(self._count), self._members])
 
+    def _strays(self, side: Array) -> Array:
+        """Checkers away from home, as far as the side's missing ones say that it is bearing off."""
+        count = side.sum(axis=1)
+        away = count - (side @ self._quarters).max(axis=1)
+        return np.asarray(np.clip(CHECKERS - _OUT_OF_SIGHT - count, 0, away))
+
     def _scores(self, splits: Array) -> Array:
         size = ((splits @ self._precision) * splits).sum(axis=1) + 1 / _SIDES
         share = ((splits @ self._explained) * splits).sum(axis=1) / size
@@ -65,6 +73,7 @@ class Sides:
             - (_MIXED_IN_PHOTOGRAPH if self._leanings is None else _MIXED_POINT) * mixed.sum(axis=1)
             + (
                 -_ONE_SIDED * (larger == self._count)
+                - _STRAY * (self._strays(splits > 0) + self._strays(splits < 0))
                 if self._leanings is None
                 else splits @ self._leanings / 2
             )
