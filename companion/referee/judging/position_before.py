@@ -8,7 +8,8 @@ from itertools import product
 from companion.referee.judging.evidence import FULL_ROW
 from companion.referee.judging.sighting import Sighting
 from companion.referee.reading import BAR_PLACE, Seating
-from companion.rules.position import BAR, CHECKERS, OFF, Position, Side
+from companion.rules.plays import legal_results
+from companion.rules.position import BAR, CHECKERS, HOME, OFF, Position, Roll, Side
 
 _MISPLACED = 1, -1, 2, -2  # checkers more than the record has
 
@@ -28,6 +29,15 @@ def contradicted(sighting: Sighting, before: Position) -> set[int]:
         for place, count in zip(seat.places[:-1], side[1:BAR], strict=True)
         if (earlier := places[place].earlier) is None or earlier[seat.colour] != count
     }
+
+
+def waiting_to_enter(before: Position, roll: Roll) -> Position | None:
+    """With a checker on the bar that seemed borne off too early, if it then cannot move."""
+    if not (before.mover[OFF] and any(before.mover[HOME + 1 :])):
+        return None
+    side = tuple(count + (p == BAR) - (p == OFF) for p, count in enumerate(before.mover))
+    waiting = Position(side, before.opponent)
+    return waiting if waiting in legal_results(waiting, roll) else None
 
 
 def _other_sides(

@@ -13,7 +13,12 @@ from numpy.typing import NDArray
 
 from companion.referee.judging.evidence import BESIDE_BOARD, FULL_ROW, NO_CAUSE_FOR_BAR
 from companion.referee.judging.facing import as_meant
-from companion.referee.judging.position_before import contradicted, full_rows, other_positions
+from companion.referee.judging.position_before import (
+    contradicted,
+    full_rows,
+    other_positions,
+    waiting_to_enter,
+)
 from companion.referee.judging.sighting import (
     SETTLED,
     Sighting,
@@ -45,6 +50,7 @@ _MISREADS_IF_LEGAL, _MISREADS_IF_ILLEGAL = 4, 2  # the most that either verdict 
 _MOST_RIVALS, _RIVAL_WITHIN = 4, 200  # other legal results are kept up to so many times less likely
 _MOST_DOUBTS_TRIED = 2  # a move over more doubtful points may have started from anything
 _TIE_WITHIN = 0.5  # log odds; nearer than this, the players are asked which it was
+_NOT_CERTAIN = "The position before this move was not certain"
 
 
 class Verdict(StrEnum):
@@ -193,6 +199,8 @@ def _not_moved(case: _Case) -> Judgement | None:
         return None
     if _stack_could_explain(case):
         return _accusation(case)
+    if case.doubtful and (waiting := waiting_to_enter(before, case.roll)):
+        return case.unsure(Doubt.EARLIER, _NOT_CERTAIN, seen=waiting, doubtful=case.lingering)
     doubtful = case.lingering | case.sighting.unsettled(case.result)
     fault = find_fault(before, before, case.roll)
     return case.unsure(
@@ -281,7 +289,7 @@ def _accusation(case: _Case) -> Judgement:
     still_doubtful = (doubtful - {BAR_PLACE}) & unconfirmed(sighting, seen)
     judgement = case.unsure(
         Doubt.EARLIER,
-        "The position before this move was not certain",
+        _NOT_CERTAIN,
         seen=seen,
         doubtful=still_doubtful | sighting.unsettled(seen),
         seen_otherwise=tuple(

@@ -400,3 +400,18 @@ def test_an_opponents_checker_that_moved_is_flagged_whatever_is_in_doubt_elsewhe
     shown = after(PLAYED.swapped(), (24, 22)).swapped()
     doubtful = frozenset(map(SEAT.place, (8, 9, 10)))
     assert judge(OPEN, Roll(3, 1), altered(shown), SEAT, doubtful).fault.reason == "opponent-moved"
+
+
+@pytest.mark.parametrize(
+    ("roll", "doubtful", "doubt", "on_bar"),
+    [
+        (Roll(5, 3), {1}, Doubt.EARLIER, 1),
+        (Roll(5, 4), {1}, Doubt.NOT_MOVED, 0),
+        (Roll(5, 3), set(), Doubt.NOT_MOVED, 0),
+    ],
+)
+def test_a_checker_that_went_out_of_sight_may_be_waiting_to_enter(roll, doubtful, doubt, on_bar):
+    before = Position.of({21: 1, 15: 1, 6: 4, 5: 4, 4: 4}, {6: 4, 5: 4, 3: 4, 2: 3})
+    reading, places = reading_of(before, SEAT, before), frozenset(map(SEAT.place, doubtful))
+    judgement = judge(before, roll, reading, SEAT, places)
+    assert (judgement.doubt, judgement.seen.mover[-1]) == (doubt, on_bar)
