@@ -13,7 +13,7 @@ from calibration.geometry import SURFACE, Array, homography, is_clockwise, trans
 
 # Rows of x, y and strength in the picture, for top tips, top bases, bottom tips, bottom bases.
 Landmarks: TypeAlias = list[Array]
-TOP_BASES, BOTTOM_BASES = 1, 3
+TOP_TIPS, TOP_BASES, BOTTOM_TIPS, BOTTOM_BASES = range(4)
 
 _WIDTH, _HEIGHT = SURFACE[2] - SURFACE[0]
 _ACROSS = (np.arange(6) + 0.5) / 6
@@ -115,7 +115,8 @@ class Lattice:
     def with_length_of(self, landmarks: Landmarks) -> Lattice:
         """With points as long as the tips say. Fitting reaches only tips that are near already."""
         to_unit = homography(self.corners, _HALF)
-        top, bottom = (transform(to_unit, landmarks[kind][:, :2])[:, 1] for kind in (0, 2))
+        tips = landmarks[TOP_TIPS], landmarks[BOTTOM_TIPS]
+        top, bottom = (transform(to_unit, peaks[:, :2])[:, 1] for peaks in tips)
         lengths = np.r_[top, 1 - bottom]
         lengths = lengths[(lengths > _SHORTEST) & (lengths < _LONGEST)]
         return replace(self, length=float(np.median(lengths))) if len(lengths) >= 6 else self

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from itertools import product
 
 import numpy as np
@@ -12,10 +13,11 @@ from calibration.geometry import (
     is_clockwise,
     transform,
 )
-from calibration.lattice import BOTTOM_BASES, TOP_BASES, Landmarks, Lattice
+from calibration.lattice import BOTTOM_BASES, BOTTOM_TIPS, TOP_BASES, TOP_TIPS, Landmarks, Lattice
 
 FOUND, CERTAIN = 0.5, 0.85  # a lattice's fit from which it is a board, and beyond doubt
 BAR_WIDTHS = np.arange(0, 2.3, 0.15)
+_APART = 300  # two lines of landmarks, once they are levelled
 _COLUMNS = np.arange(12) + 0.5
 _RIGHT_HALF = np.arange(12) >= 6
 
@@ -65,29 +67,50 @@ def merit(lattice: Lattice) -> float:
     return lattice.fit - lattice.strays / 200
 
 
-def search_lattice(landmarks: Landmarks) -> Lattice | None:
-    """The best lattice in a view where the rows run roughly across, at the network's scale."""
-    top, bottom = (_best_line(landmarks[kind]) for kind in (TOP_BASES, BOTTOM_BASES))
+def _point_length(level: Array, tips: Array, bases_at: float) -> float:
+    """In the levelled view, of the points whose bases are at that height."""
+    lengths = np.abs(transform(level, tips[:, :2])[:, 1] - bases_at) if len(tips) else np.empty(0)
+    lengths = lengths[lengths < _APART]
+    return float(np.median(lengths)) if len(lengths) else 0
+
+
+def _lattices_on(landmarks: Landmarks, top_kind: int, bottom_kind: int) -> Iterator[Lattice]:
+    """From a line of the top row's landmarks and one of the bottom row's. One may be of tips."""
+    top, bottom = (_best_line(landmarks[kind]) for kind in (top_kind, bottom_kind))
     if top is None or bottom is None:
-        return None
+        return
     xs = np.r_[top[1][:, 0], bottom[1][:, 0]]
     ends = np.array([xs.min(), xs.max()])
     above, below = (np.c_[ends, np.polyval(line, ends)] for line, _ in (top, bottom))
     if (below - above)[:, 1].min() < 100:
-        return None
+        return
     # With the two rows made parallel, the points along each are evenly spaced.
-    level = homography(np.r_[above, below], np.c_[np.r_[ends, ends], [0, 0, 300, 300]])
+    level = homography(np.r_[above, below], np.c_[np.r_[ends, ends], [0, 0, _APART, _APART]])
     guesses = [
         _row_guesses(transform(level, members[:, :2])[:, 0], members[:, 2])
         for _, members in (top, bottom)
     ]
-    lattices = []
+    over = _point_length(level, landmarks[BOTTOM_TIPS], _APART) if top_kind == TOP_TIPS else 0
+    under = _point_length(level, landmarks[TOP_TIPS], 0) if bottom_kind == BOTTOM_TIPS else 0
+    beyond = np.array([[over], [over], [under], [under]]) / _APART
     for upper, lower in product(*guesses):
-        levelled = np.array([[upper[0], 0], [upper[1], 0], [lower[1], 300], [lower[0], 300]])
-        corners = transform(np.linalg.inv(level), levelled)
+        levelled = np.c_[[upper[0], upper[1], lower[1], lower[0]], [0, 0, _APART, _APART]]
+        corners = transform(np.linalg.inv(level), levelled + (levelled - levelled[::-1]) * beyond)
         if is_clockwise(corners):
             guess = Lattice.within(corners, (upper[2] + lower[2]) / 2)
-            lattices.append(guess.with_length_of(landmarks).fitted(landmarks))
+            yield guess.with_length_of(landmarks).fitted(landmarks)
+
+
+def search_lattice(landmarks: Landmarks, thorough: bool = True) -> Lattice | None:
+    """The best lattice in a view where the rows run roughly across, at the network's scale.
+
+    A `thorough` search allows for an arm that lies along one row's bases, and uses its tips.
+    """
+    lattices = list(_lattices_on(landmarks, TOP_BASES, BOTTOM_BASES))
+    if thorough and all(lattice.fit < CERTAIN for lattice in lattices):
+        top, bottom = (landmarks[kind][:, 2].sum() for kind in (TOP_BASES, BOTTOM_BASES))
+        kinds = (TOP_BASES, BOTTOM_TIPS) if top > bottom else (TOP_TIPS, BOTTOM_BASES)
+        lattices += _lattices_on(landmarks, *kinds)
     return max(lattices, key=merit, default=None)
 
 
@@ -96,9 +119,9 @@ def in_picture(landmarks: Landmarks, to_view: Array) -> Landmarks:
     return [np.c_[transform(back, peaks[:, :2]), peaks[:, 2]] for peaks in landmarks]
 
 
-def search_in(landmarks: Landmarks, to_view: Array) -> Lattice | None:
+def search_in(landmarks: Landmarks, to_view: Array, thorough: bool = True) -> Lattice | None:
     """Search a view's landmarks, and answer in the picture's pixels."""
-    found = search_lattice(landmarks)
+    found = search_lattice(landmarks, thorough)
     if found is None:
         return None
     halves = transform(np.linalg.inv(to_view), found.halves)

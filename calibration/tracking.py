@@ -30,7 +30,8 @@ def follow(lattice: Lattice, landmarks: Landmarks, to_view: Array) -> Lattice:
         # A wall can pass for a thirteenth point, and then a slip fits as well as staying does.
         stayed = near.fitted(seen)
         best = stayed if merit(stayed) > merit(best) - _WORTH_MOVING else best
-    anew = search_in(landmarks, to_view) if best.strays >= 2 or best.fit < FOUND else None
+    astray = best.strays >= 2 or best.fit < FOUND
+    anew = search_in(landmarks, to_view, thorough=False) if astray else None
     if anew and anew.fit >= FOUND and merit(anew) > merit(best) + 0.05:
         return replace(anew, barrel=lattice.barrel)
     return best

@@ -9,7 +9,7 @@ import pytest
 
 from calibration.barrel import Barrel
 from calibration.geometry import SURFACE, homography, transform
-from calibration.lattice import Lattice
+from calibration.lattice import BOTTOM_BASES, TOP_BASES, Lattice
 from calibration.search import FOUND, search_lattice
 from calibration.tracking import follow
 from companion.rules import START
@@ -55,6 +55,15 @@ def test_the_lattice_is_found_however_short_the_points_are(length):
     found = search_lattice([np.c_[row, np.full(12, 0.8)] for row in nodes])
     assert found.fit > 0.99 and found.distance(SURFACE) < 0.1
     assert found.length == pytest.approx(length, abs=0.01)
+
+
+@pytest.mark.parametrize("hidden", [TOP_BASES, BOTTOM_BASES])
+@pytest.mark.parametrize("narrower", [0, 25])
+def test_the_lattice_is_found_with_an_arm_along_one_row_s_bases(hidden, narrower):
+    corners = SURFACE + narrower * np.array([[1, 0], [-1, 0], [0, 0], [0, 0]])
+    landmarks = [np.c_[row, np.full(12, 0.8)] for row in Lattice.within(corners, bar=0.8).nodes()]
+    landmarks[hidden] = landmarks[hidden][:2]
+    assert search_lattice(landmarks).distance(corners) < 0.1
 
 
 # Rendered by `tools.training.left_out --usual`. A row of five or more is written as 5.
