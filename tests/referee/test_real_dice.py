@@ -297,6 +297,12 @@ def test_a_throw_counts_though_a_side_face_passes_for_a_third_die(side_face):
     assert (turn.roll, turn.after, turn.standing) == (Roll(6, 2), played.swapped(), "inferred")
 
 
+def test_two_pairs_that_come_to_light_together_are_not_called_cocked():
+    desk = b_to_roll()
+    show(desk, LEGAL, [*thrown(6, 2), *thrown(4, 3, x=2)])
+    assert (desk.table.cocked, desk.table.flag) == (None, None)
+
+
 def test_a_throw_before_the_dice_are_picked_up_counts_once_the_move_is_made():
     desk = opened()
     show(desk, LEGAL, [*OPENING, *thrown(6, 5, y=7)])

@@ -24,7 +24,7 @@ _FOLLOWED = 3  # of the ways that a turn may have gone, so many are followed by 
 
 
 def why_cocked(history: History, throw: SeenThrow, terms: GameTerms) -> str | None:
-    anywhere = terms.dice.either_half or history.opening
+    anywhere = terms.dice.either_half or history.opening or throw.crowded
     half = None if anywhere else history.side_of_table(history.player)
     found = throw_of(throw.dice, half, terms.dice.dice_on_checkers)
     return found.cocked if found else None
