@@ -20,7 +20,7 @@ _LIGHT_FIELD, _SHARED_ON_POINT, _SIDES, _OVERALL = 1.5, 0.4, 50, 1000
 _IN_DOUBTFUL_LIGHT = 30  # likewise, for each unit of doubt, squared
 _NOISE_KNOWN_FROM = 8  # the looks' scales count as this many checkers' worth of evidence
 # Logarithms of odds against.
-_ONE_TOO_MANY, _ONE_SIDED, _STRAY = 4, 4, 2
+_ONE_TOO_MANY, _ONE_SIDED, _STRAY = 4, 4, 1
 # Both sides on one point: at a table, where it is a move to flag, and in a single photograph.
 _MIXED_POINT, _MIXED_IN_PHOTOGRAPH = 4, 7
 _OUT_OF_SIGHT = 2  # checkers of a side that may be stacked or mislaid, rather than borne off
