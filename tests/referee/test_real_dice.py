@@ -226,12 +226,18 @@ def test_a_mover_who_has_been_hit_in_a_turn_too_quick_to_see_is_not_accused(kept
     assert standings(desk)[1:] == [Standing.UNVERIFIED, Standing.INFERRED]
 
 
-def test_a_finished_turn_is_not_blamed_for_a_move_made_after_the_next_throw():
+def after_b_has_split():
+    """B has played 4-1 and picked the dice up."""
     desk = b_to_roll()
     show(desk, LEGAL, thrown(4, 1))
     split = after(LEGAL.swapped(), (24, 23), (13, 9)).swapped()
     show(desk, split, thrown(4, 1))
     show(desk, split)
+    return desk, split
+
+
+def test_a_finished_turn_is_not_blamed_for_a_move_made_after_the_next_throw():
+    desk, split = after_b_has_split()
     cocked = thrown(5, 5, x=1, lie=Lie.TILTED)
     show(desk, split, cocked)
     miscounted = split
@@ -243,11 +249,7 @@ def test_a_finished_turn_is_not_blamed_for_a_move_made_after_the_next_throw():
 
 
 def test_a_finished_turn_is_not_blamed_for_a_move_whose_throw_was_missed():
-    desk = b_to_roll()
-    show(desk, LEGAL, thrown(4, 1))
-    position = after(LEGAL.swapped(), (24, 23), (13, 9)).swapped()
-    show(desk, position, thrown(4, 1))
-    show(desk, position)
+    desk, position = after_b_has_split()
     position = moved(moved(position, 24, 18)[0], 13, 8)[0]
     position = moved(position, 8, 3)[0]
     said = show(desk, position) + show(desk, position, [Die(2, False, Lie.ON_RIM, -0.3, 5)])
@@ -266,11 +268,7 @@ def test_a_move_first_seen_with_the_next_one_begun_is_not_illegal(lie):
 
 
 def test_a_finished_turn_is_not_blamed_for_its_player_s_next_move():
-    desk = b_to_roll()
-    show(desk, LEGAL, thrown(4, 1))
-    position = after(LEGAL.swapped(), (24, 23), (13, 9)).swapped()
-    show(desk, position, thrown(4, 1))
-    show(desk, position)
+    desk, position = after_b_has_split()
     show(desk, position, thrown(5, 5, x=1, lie=Lie.TILTED))
     further = moved(position.swapped(), 9, 8)[0].swapped()
     said = show(desk, further) + show(desk, further, [Die(2, False, Lie.ON_RIM, -0.3, 5)])

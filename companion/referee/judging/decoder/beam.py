@@ -129,10 +129,10 @@ class _Step:
             and steps.misfit(history) > costs.MID_MOVE
         ):
             cost = history.cost + (costs.CORRECTED if changeable else costs.MOVE_CHANGED)
-            again = replace(history.reopened, cost=cost, unplayed=history.unplayed)
-            if again.throw and play_went_on(history, self._fit(history), still):
-                again = replace(again, throw=replace(again.throw, disputed=True))
             if cost < self._limits.most:
+                again = replace(history.reopened, cost=cost, unplayed=history.unplayed)
+                if again.throw and play_went_on(history, self._fit(history), still):
+                    again = replace(again, throw=replace(again.throw, disputed=True))
                 yield from self._steps(again).in_view()
 
     def with_unseen_turns(self, count: int) -> Iterator[History]:
