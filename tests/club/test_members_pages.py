@@ -118,8 +118,13 @@ def test_a_friendly_match_a_dispute_a_league_and_a_revoked_link(browser, club, p
     expect(desk.locator("#notes")).to_be_empty()
 
     desk.get_by_role("link", name="2 here").click()
-    desk.get_by_label("Cy").check()
+    desk.get_by_label("Find a name").press("c")
+    desk.get_by_label("Cy").dispatch_event("click")  # a change, with the keyboard left where it is
     expect(phone.headline).to_have_text("Corner, against Cy, to 7")
+    expect(desk.get_by_role("heading", name="3 here")).to_be_visible()
+    desk.keyboard.type("y")
+    expect(desk.get_by_label("Find a name")).to_have_value("cy")
+    desk.get_by_label("Find a name").fill("")
     desk.get_by_label("Dörte").check()
     go(desk, "now")
     expect(desk.locator(".seat:not(.empty)")).to_have_count(2)

@@ -40,6 +40,7 @@ const redraw = inTurn(async () => {
   if (same) view.querySelectorAll(".scroller").forEach((node, index) => (node.scrollLeft = offsets[index]));
   else scrollTo(0, 0);
   if (view.contains(focused)) focused.focus();
+  else view.querySelector("[data-typing]")?.focus({ preventScroll: true });
   shown = { hash, key };
   showLive();
 });

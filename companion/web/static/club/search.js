@@ -33,6 +33,8 @@ export function nameSearch() {
         }
         none.hidden = !input.value || nodes.some((node) => !node.hidden);
       };
+      // Going into a new card takes the focus from the box, and the redraw gives it back.
+      input.toggleAttribute("data-typing", input === document.activeElement);
       input.oninput = filter;
       filter();
       return [input, none];
