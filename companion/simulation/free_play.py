@@ -32,6 +32,10 @@ _CUBE_PAINT = 232.0, 236.0, 238.0
 
 
 class Onlooker(Protocol):
+    @property
+    def now(self) -> float:
+        """The time, as the record has it."""
+
     def see(self, checkers: Checkers, things: list[Thing], hidden: float) -> None:
         """The board lies still like this, after so many seconds behind hands or a body."""
 
@@ -39,16 +43,12 @@ class Onlooker(Protocol):
         """What the dice just seen amount to."""
 
 
-class TurnName(NamedTuple):
-    game: int
-    turns_before: int
+class TrueTurn(NamedTuple):
+    """`began` is by the onlooker's clock: the dice have been seen, and nothing has been moved."""
+
+    began: float
     player: Player
     roll: Roll
-
-    def may_be(self, other: TurnName) -> bool:
-        """A record may have lost or gained a pair of hidden turns before it."""
-        near = abs(self.turns_before - other.turns_before) <= 2
-        return near and self._replace(turns_before=other.turns_before) == other
 
 
 @dataclass(frozen=True)
@@ -85,13 +85,14 @@ class FreePlay:
         self._thrower = ThrownDice(kit, self._checkers, rng)
         self._dice: list[Thing] = []
         self._hidden, self._turns_hidden = 0.0, 0
-        self.slips: list[tuple[TurnName, bool]] = []
+        self.turns: list[TrueTurn] = []
+        self.slips: list[tuple[TrueTurn, bool]] = []
         self.stacked: set[Position] = set()
 
     def play_match(self, rules: Rules) -> Match:
         match = Match(("North", "South"), rules)
         while match.winner is None:
-            self._game, self._rules, self._number = match.next_game(), rules, len(match.games) + 1
+            self._game, self._rules = match.next_game(), rules
             result = self._play_game()
             match = replace(match, games=(*match.games, replace(self._game, result=result)))
         self._checkers.sweep()
@@ -215,6 +216,7 @@ class FreePlay:
 
     def _move(self, player: Player, before: Position, roll: Roll) -> Position:
         rng, customs, hidden = self._rng, self._customs, self._turns_hidden > 0
+        self.turns.append(TrueTurn(self._onlooker.now, player, roll))
         stacked = self._checkers.stacked_at()
         if self._does(self._habits.trial_move):
             tried = illegal_play(before, roll, rng) if self._does(0.5) else None
@@ -241,8 +243,7 @@ class FreePlay:
             self._dice = []
             self._show()
         if slip:
-            name = TurnName(self._number, len(self._game.turns), player, roll)
-            self.slips.append((name, hinges))
+            self.slips.append((self.turns[-1], hinges))
         if put_right:
             self._arrange(player, after, True)
         elif slip:

@@ -5,16 +5,31 @@ from __future__ import annotations
 from collections import Counter
 from difflib import SequenceMatcher
 from random import Random
+from typing import NamedTuple
 
 from companion.box.listeners import Listener
 from companion.offline.scripted_box import FRAME, ScriptedBox
 from companion.referee import facts
 from companion.referee.table import Table
-from companion.rules.match import CubeAction, Match, Standing
+from companion.rules.match import CubeAction, Match, Player, Standing
 from companion.rules.position import Roll
 from companion.simulation.checkers import Checkers, Habits
-from companion.simulation.free_play import FreePlay, TurnName
+from companion.simulation.free_play import FreePlay, TrueTurn
 from companion.simulation.scene import Arm, Scene, Thing
+
+
+class Accusation(NamedTuple):
+    """`at` is when the move was seen."""
+
+    at: float
+    player: Player
+    roll: Roll
+
+    def turn_among(self, turns: list[TrueTurn]) -> TrueTurn | None:
+        """That player's latest turn, if it had that roll. A record may misnumber its turns."""
+        own = (turn for turn in reversed(turns) if turn.player is self.player)
+        latest = next((turn for turn in own if turn.began < self.at), None)
+        return latest if latest and latest.roll == self.roll else None
 
 
 class Tally(Listener):
@@ -24,16 +39,13 @@ class Tally(Listener):
         self.counts: Counter[str] = Counter()
         self.mishaps: list[str] = []
         self.table = Table()
-        self._accused: list[TurnName] = []
-        self._games_before = 0  # of a match that the box ended too soon
+        self._accusations: list[Accusation] = []
 
     def fact(self, fact: facts.Fact, before: Table) -> None:
-        stood = isinstance(fact, facts.Played) and fact.standing is Standing.ILLEGAL
-        if isinstance(fact, facts.MatchEnded):
-            self._games_before += len(before.match.games)
-        if before.roll and (stood or isinstance(fact, facts.Flagged)):
-            numbers = self._games_before + len(before.match.games), len(before.game.turns)
-            self._accused.append(TurnName(*numbers, before.player, before.roll))
+        played = fact.stands if isinstance(fact, facts.Flagged) else fact
+        if isinstance(played, facts.Played) and played.standing is Standing.ILLEGAL and before.roll:
+            at = played.at or before.time
+            self._accusations.append(Accusation(at, before.player, before.roll))
 
     def _mishap(self, kind: str, detail: object) -> None:
         self.counts[kind] += 1
@@ -56,18 +68,17 @@ class Tally(Listener):
 
     def mark(self, play: FreePlay, truth: Match, record: Match) -> None:
         true, kept = ([turn for game in m.games for turn in game.turns] for m in (truth, record))
-        accused = {*self._accused} | {
-            TurnName(number, index, turn.player, turn.roll)
-            for number, game in enumerate(record.games, 1)
-            for index, turn in enumerate(game.turns)
+        accusations = {*self._accusations} | {
+            Accusation(turn.time or 0, turn.player, turn.roll)
+            for turn in kept
             if turn.standing is Standing.ILLEGAL
         }
-        for name in sorted(accused, key=str):
-            if not any(name.may_be(slip) for slip, _ in play.slips):
-                self._mishap("false_alarms", name)
+        accused = {said.turn_among(play.turns) or said for said in accusations}
+        for turn_accused in sorted(accused - {slip for slip, _ in play.slips}, key=str):
+            self._mishap("false_alarms", turn_accused)
         for slip, hinges in play.slips:
             self.counts["stacked_" * hinges + "illegal_turns"] += 1
-            if any(slip.may_be(name) for name in accused):
+            if slip in accused:
                 self.counts["stacked_" * hinges + "caught"] += 1
             else:
                 self._mishap("stacked_" * hinges + "missed", slip)
@@ -116,6 +127,10 @@ class DrawnOnlooker:
             habits,
             rng,
         )
+
+    @property
+    def now(self) -> float:
+        return self._box.now
 
     def see(self, checkers: Checkers, things: list[Thing], hidden: float) -> None:
         box, scene, rng = self._box, self._scene, self._rng

@@ -28,6 +28,10 @@ class FaultyOnlooker:
         self.desk, self.tally, self.kit, self.faults, self.rng = desk, tally, kit, faults, rng
         self.thrown, self._piles, self._mistakes = tally.thrown, None, mistakes
 
+    @property
+    def now(self):
+        return self.desk.now
+
     def _where(self, thing):
         kit, x = self.kit, thing.x
         across = (
