@@ -110,6 +110,9 @@ def judge_lines(table: Table, reading: Reading, seating: Seating) -> BestLine | 
         return None
     # An illegal move after one line can be likelier than a misread after another.
     line, judgement = best = min(judged, key=lambda item: min(_if_legal(item), _if_illegal(item)))
+    own = judged[0][1]
+    if line.penalty >= 0 and own.verdict is Verdict.LEGAL and own.result == judgement.result:
+        line, judgement = best = judged[0]  # a smaller move to the same position corrects nothing
     fits = judgement.verdict is Verdict.LEGAL or judgement.doubt in (
         Doubt.STACK,
         Doubt.UNCLEAR,

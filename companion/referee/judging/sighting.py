@@ -177,15 +177,27 @@ def only_stacks_differ(
     )
 
 
-def miscoloured(sighting: Sighting, result: Position) -> bool:
-    """Whether the picture shows this position, but for the colours, which a shadow can exchange."""
+def _moves_unnoticed(sighting: Sighting, before: Position, result: Position) -> bool:
+    """Whether the play changes a short row of which no pixel has changed."""
+    places = (sighting.reading.places[place] for place in sighting.seating.places[:-1])
+    sides = zip(places, before.mover[1:BAR], result.mover[1:BAR], strict=True)
+    return any(at.unchanged and was != now and max(was, now) < FULL_ROW for at, was, now in sides)
+
+
+def miscoloured(sighting: Sighting, before: Position, result: Position) -> bool:
+    """Whether the picture shows this play, but for the colours, which a shadow can exchange."""
     own, other = sighting.visible
     surpluses = (
         (own[p] - result.mover[p], other[opposite(p)] - result.opponent[opposite(p)])
         for p in range(1, BAR)
     )
     exchanged = sum(min(abs(one), abs(two)) for one, two in surpluses if one * two < 0)
-    return exchanged > 0 and sighting.misreads_needed(result) <= 2 * exchanged
+    return (
+        exchanged > 0
+        and sighting.misreads_needed(result) <= 2 * exchanged
+        and not _moves_unnoticed(sighting, before, result)
+        and not _other_gains(sighting, before, result)
+    )
 
 
 def disturbed_stack(sighting: Sighting, before: Position, result: Position) -> int | None:

@@ -215,7 +215,8 @@ def _illegal_play(case: _Case) -> Judgement | None:
     # The odds shrink with each hidden checker, but a touched stack hides four as well as one.
     # They also take each checker of the wrong colour for two misreads.
     excused = any(
-        only_stacks_differ(sighting, case.before, play, seen) or miscoloured(sighting, play)
+        only_stacks_differ(sighting, case.before, play, seen)
+        or miscoloured(sighting, case.before, play)
         for play in case.results
     )
     return None if excused else _accusation(case)

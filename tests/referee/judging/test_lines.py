@@ -136,3 +136,20 @@ def test_a_checker_that_is_still_unseen_once_its_point_is_bare_was_not_there():
         rivals=(Line((true, true.swapped()), 3),),
     )
     assert judge_lines(table, reading_of(without(true, 1, 2), SEAT, true), SEAT).played.after.win
+
+
+def test_a_move_that_stood_is_not_rewritten_because_a_rival_line_needs_no_hit():
+    before = Position.of({25: 2, 6: 4}, {13: 2, 6: 4})
+    stood, legal = after(before, (25, 23), (25, 18)), after(before, (25, 23))
+    turn = Turn(Player.A, Roll(6, 2), before, stood, Standing.ILLEGAL)
+    table = Table(
+        match=Match(("A", "B"), Rules(), (Game(entries=(turn,)),)),
+        player=Player.B,
+        roll=Roll(6, 5),
+        position=stood.swapped(),
+        rivals=(Line((legal,), 1.0),),
+    )
+    hit = after(stood.swapped(), (13, 7), (13, 8))
+    shown = without(hit.swapped(), 25).swapped()  # the checker is kept beside the board
+    best = judge_lines(table, reading_of(shown, SEAT.swapped(), stood.swapped()), SEAT.swapped())
+    assert (best.corrections, best.played.after) == ((), hit)

@@ -94,6 +94,17 @@ def test_two_rows_whose_colours_a_shadow_exchanges_are_no_accusation():
     assert judged(START, Roll(3, 1), exchanged).verdict is Verdict.UNSURE
 
 
+@pytest.mark.parametrize(("touched", "verdict"), [(False, "illegal"), (True, "unsure")])
+def test_a_blot_passes_for_the_checker_that_hit_it_only_if_its_point_was_touched(touched, verdict):
+    before = Position.of({23: 2, 13: 2, 5: 3}, {24: 1, 6: 4})
+    shown = after(before, (13, 8), (5, 0))  # 5/1* would be legal
+    places = list(reading_of(shown, SEAT, before).places)
+    places[SEAT.place(1)] = replace(
+        places[SEAT.place(1)], unchanged=not touched, rest_unchanged=True
+    )
+    assert judge(before, Roll(5, 4), Reading(tuple(places)), SEAT).verdict == verdict
+
+
 def test_a_checker_put_on_a_second_layer_is_unsure_with_no_prompt():
     result = after(START, (13, 6))
     judgement = judged(START, Roll(4, 3), without(result, 6))
