@@ -327,6 +327,26 @@ def test_a_cleared_board_ends_the_match_by_itself_and_a_start_position_asks_for_
     assert facts.MatchRequested(1) in see(desk, START)
 
 
+def test_a_question_that_nobody_answers_does_not_keep_the_match_from_ending():
+    desk = near_the_end(SINGLE, Rules(1))
+    see(desk, SINGLE, thrown(6, 5))
+    see(desk, position := by_b((6, 0), (5, 0), before=SINGLE))
+    see(desk, position, thrown(6, 5, x=2, sure=False))
+    see(desk, after(position, (2, 0), (2, 0)))
+    assert desk.table.question.title == "The last roll?"
+    see(desk, EMPTY)
+    see(desk, EMPTY, hidden=3)
+    desk.wait(121)
+    assert (desk.table.phase, desk.table.match.winner) == (Phase.MATCH_OVER, A)
+
+
+def test_a_cleared_board_is_not_taken_for_an_unseen_double_that_wins():
+    desk = near_the_end(Position.of({2: 2}, {1: 2, 5: 1}), Rules(1))
+    see(desk, EMPTY, hidden=4)
+    see(desk, EMPTY, hidden=3)
+    assert desk.table.game.result == Result(A, 1, Ending.RESIGNED, inferred=True)
+
+
 def test_a_board_that_only_looked_cleared_ends_no_game():
     desk = b_to_roll()
     for position, dice in (EMPTY, ()), (EMPTY, ()), (LEGAL, ()), (LEGAL, thrown(6, 5)):

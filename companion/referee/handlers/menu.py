@@ -17,7 +17,7 @@ from companion.rules.match import Ending, Player, Standing
 from companion.rules.notation import play_between
 from companion.rules.position import Roll, pips
 
-PAUSED = "Paused"
+PAUSED, LAST_ROLL = "Paused", "The last roll?"
 SIZES = {1: "single game", 2: "gammon", 3: "backgammon"}
 NEEDS_BOTH = {
     Action.UNDO,
@@ -110,7 +110,7 @@ def which_roll(dice: Sequence[Die] = (), doubles: bool = True) -> Asked:
 
 def which_roll_was_it(rolls: Sequence[Roll]) -> Asked:
     choices = (Choice(f"{r.high}-{r.low}", Action.LAST_ROLL, number=int(str(r))) for r in rolls)
-    return Asked("The last roll?", tuple(choices))
+    return Asked(LAST_ROLL, tuple(choices))
 
 
 def dismiss(ruling: Ruling) -> None:

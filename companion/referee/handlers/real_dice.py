@@ -142,8 +142,11 @@ def _is_paused(table: Table) -> bool:
 
 
 def _show(ruling: Ruling, decoder: Decoder, look_at: float | None, confirmed: bool) -> None:
+    question = ruling.table.question
+    if question and question.title == menu.LAST_ROLL and decoder.best.over:
+        ruling.decide(facts.Dismissed())  # after a match's last game, no throw comes to do that
     if _is_paused(ruling.table) or ruling.table.phase in BETWEEN_MATCHES:
-        _keep(ruling, decoder)
+        _keep(ruling, decoder, look_at)
         return
     wanted = catch_up(ruling, decoder, confirmed)
     _keep(ruling, decoder, wanted.look_at or look_at, wanted.second_look)

@@ -30,6 +30,7 @@ _HIDDEN = 0.3  # under a cup, or squarely under another checker
 BESIDE_BOARD = 0.6  # a checker that belongs on the bar
 NO_CAUSE_FOR_BAR = 0.05
 _OFF_EARLY = 0.3
+_OFF_FROM_BAR = 0.9  # under 1, so that a checker that is kept beside the board stays due to enter
 _MOVED = 0.37  # for each checker more or fewer: of two readings, believe the smaller change
 _MOVED_UNNOTICED = 0.0025  # although the point looks just as it did
 _STACKED_UNNOTICED = 0.5  # the same for a full row, where only a shadow may change
@@ -156,7 +157,7 @@ class Evidence:
         colour = seating.colour
         outside = sum(before[HOME + 1 :])
         if moving:
-            bearing_off = 1.0 if outside <= 3 else _OFF_EARLY
+            bearing_off = _OFF_EARLY if outside > 3 else _OFF_FROM_BAR if before[BAR] else 1.0
         else:
             bearing_off = 0.005 if outside else 0.03
         gone = _COUNTS - before[OFF]

@@ -213,6 +213,13 @@ def test_a_hit_checker_beside_the_board_counts_as_on_the_bar():
     )
 
 
+def test_a_checker_beside_the_board_is_still_due_to_enter_after_an_illegal_move():
+    before = Position.of({25: 1, 14: 1, 2: 2}, {6: 4})
+    shown_before, slip = without(before, 25), after(before, (14, 13), (2, 0))
+    judgement = judged(before, Roll(3, 1), without(slip, 25), shown_before)
+    assert (judgement.verdict, judgement.seen) == (Verdict.ILLEGAL, slip)
+
+
 def test_a_hit_checker_left_on_its_point_is_illegal():
     shown = Position(after(BLOT, (13, 8), (6, 5)).mover, BLOT.opponent)
     assert judged(BLOT, Roll(5, 1), shown).fault.reason is Reason.HIT_LEFT

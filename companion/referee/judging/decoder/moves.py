@@ -16,6 +16,7 @@ from companion.referee.judging.decoder.history import Fit, History
 from companion.referee.judging.decoder.stills import Still
 from companion.referee.judging.evidence import FULL_ROW, visible
 from companion.referee.judging.verdict import Judgement, Verdict, judge
+from companion.referee.reading import Colour
 from companion.rules.match import CubeAction, Standing, Turn
 from companion.rules.plays import legal_results
 from companion.rules.position import BAR, HOME, Position, Roll, pips
@@ -155,6 +156,8 @@ def unseen_turns(history: History, fit: Fit, still: Still, last: bool) -> Iterat
     before, player, rolls = history.position, history.player, _ROLLS
     rolls = [roll for roll in rolls if roll.high != roll.low or not history.opening]
     assert before is not None
+    if not any(place.count(colour) for place in still.reading.places for colour in Colour):
+        return  # a board that was cleared does not show who took the last checker off
     if last and not before.mover[BAR] and sum(before.mover[HOME + 1 :]) > 4:
         # Away from the bar and the bear-off a roll is nearly always played in full.
         distance = pips(before.mover) - pips(fit.likeliest(player).mover)
