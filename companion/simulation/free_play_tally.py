@@ -94,9 +94,7 @@ class Tally(Listener):
             exact &= match is not None and match.roll == turn.roll
             if turn.standing is Standing.LEGAL:
                 self.counts[f"{prefix}legal_turns"] += 1
-                if match and match.standing is Standing.ILLEGAL:
-                    self._mishap("false_alarms", f"turn {index + 1}")
-                elif match is None or match.standing is not Standing.LEGAL:
+                if match is None or match.standing is not Standing.LEGAL:
                     self._mishap(f"{prefix}unsure", f"turn {index + 1}, {match and match.standing}")
         if not (scored := _outline(truth) == _outline(record)):
             self.mishaps.append(f"scored as {_outline(record)}, not {_outline(truth)}")

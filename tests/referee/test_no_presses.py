@@ -8,6 +8,7 @@ import pytest
 from companion.referee import facts, inputs
 from companion.referee.facts import RealDice
 from companion.referee.fold import fold
+from companion.referee.judging.decoder.blame import carried
 from companion.referee.reading import CubeSeen, Lie, Seating
 from companion.referee.table import Phase
 from companion.rules import START, Position, Roll
@@ -84,6 +85,25 @@ def test_two_hidden_turns_are_inferred_and_accuse_nobody(throw_seen):
     assert not any(isinstance(fact, facts.Flagged) for fact in said)
     assert standings(desk)[-2:] == [Standing.INFERRED] * 2
     assert desk.table.shown_position == position
+
+
+@pytest.mark.parametrize("hidden", [2, 6])
+def test_the_same_roll_again_after_a_hidden_turn_is_no_nudge(hidden):
+    desk, first = b_to_roll(), by_b((24, 13))
+    answered = after(first, (13, 9), (13, 11))
+    second = by_b((24, 13), before=answered)
+    see(desk, LEGAL, thrown(6, 5))
+    see(desk, first, thrown(6, 5))
+    see(desk, answered, thrown(6, 5, y=7), hidden=hidden)
+    said = see(desk, second, thrown(6, 5, y=7)) + see(desk, second)
+    assert not any(isinstance(fact, facts.Flagged) for fact in said)
+    assert standings(desk)[1:] == [Standing.LEGAL, Standing.INFERRED, Standing.LEGAL]
+
+
+@pytest.mark.parametrize(("steps", "moved"), [([(8, 25)], 0), ([(6, 25), (5, 25)], 2)])
+def test_only_a_blot_can_have_gone_to_the_bar_by_being_hit(steps, moved):
+    before = Position.of({8: 1, 6: 3, 5: 2}, {6: 4})
+    assert carried(before.mover, after(before, *steps).mover) == moved
 
 
 def test_after_a_long_gap_play_is_followed_from_the_board():

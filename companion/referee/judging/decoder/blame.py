@@ -20,7 +20,8 @@ _SHOWN_BY = 2  # turns that must follow a position read from the board before an
 def carried(before: Side, after: Side) -> int:
     """How many checkers have left their points, other than by being hit."""
     left = sum(max(was - now, 0) for was, now in zip(before, after, strict=True))
-    return left - max(after[BAR] - before[BAR], 0)
+    blots = sum((was, now) == (1, 0) for was, now in zip(before[1:BAR], after[1:BAR], strict=True))
+    return left - min(max(after[BAR] - before[BAR], 0), blots)
 
 
 def _thrown_since(history: History, still: Still) -> bool:

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from companion.referee.judging.decoder import costs
+from companion.referee.judging.decoder.blame import carried
 from companion.referee.judging.decoder.cube_actions import answered, cube_actions, cube_misfit
 from companion.referee.judging.decoder.history import Fit, GameTerms, History
 from companion.referee.judging.decoder.moves import (
@@ -109,13 +110,22 @@ class Steps:
             return history
         return replace(history, throw=replace(throw, faces=seen.faces))
 
+    def _opponent_has_moved(self, history: History) -> bool:
+        assert history.position is not None
+        return carried(history.position.opponent, self._fit.likeliest(history.player).opponent) > 0
+
     def _still_moving(self, history: History, throw: SeenThrow) -> History:
         still, new = self._still, self._still.throw
         if still.thrown and new and _is_nudge(new, throw):
-            pushed = replace(throw, dice=new.dice)
-            if not new.one_moved and why_cocked(history, new, self._terms) == WRONG_HALF:
-                pushed = replace(pushed, disputed=True)  # the opponent may have thrown the same
-            history = history.paying(costs.NUDGE, throw=pushed, used=new.number)
+            # The opponent may have thrown the same, or the mover again after a turn out of sight.
+            answered_unseen = not new.one_moved and self._opponent_has_moved(history)
+            theirs = not new.one_moved and why_cocked(history, new, self._terms) == WRONG_HALF
+            disputed = throw.disputed or theirs or answered_unseen
+            history = history.paying(
+                costs.NUDGE + costs.THROW_IGNORED * (answered_unseen and not theirs),
+                throw=replace(throw, dice=new.dice, disputed=disputed),
+                used=new.number,
+            )
         elif still.thrown and new:
             cost = costs.NUDGE if new.early or len(new.dice) < 2 else costs.SECOND_THROW_IGNORED
             unplayed = (*history.unplayed, (new.at, PREMATURE))
