@@ -122,7 +122,7 @@ class Steps:
             theirs = not new.one_moved and why_cocked(history, new, self._terms) == WRONG_HALF
             disputed = throw.disputed or theirs or answered_unseen
             history = history.paying(
-                costs.NUDGE + costs.THROW_IGNORED * (answered_unseen and not theirs),
+                costs.NUDGE + costs.THROW_IGNORED * answered_unseen,
                 throw=replace(throw, dice=new.dice, disputed=disputed),
                 used=new.number,
             )
