@@ -26,6 +26,7 @@ from companion.simulation.matches import PI_CAMERA
 from companion.simulation.scene import Scene
 from companion.simulation.tactics import sensible_play
 from companion.vision.calibrate import calibrate
+from companion.vision.reader import BoardReader
 from companion.vision.watcher import Need, Watcher
 from tests.support.frames import LIGHT, DrawnBoard
 from tools.hough_reader import read_by_circles
@@ -89,6 +90,9 @@ def measure_board(seed: int, worst: Position) -> None:
         if name == "relit":
             with _timed("second look"):
                 watcher.watch(picture, Need.SECOND_LOOK)
+            reader = BoardReader(look.observation.lattice)
+            with _timed("unknown board"):
+                reader.glance(picture, thorough=True)
         with _timed("circles"):
             theirs = read_by_circles(picture, corners)
         ours = look.observation.counts()[:24] @ (1, -1)
@@ -121,12 +125,15 @@ def main() -> None:
             f"{name}: {taken:.1f} ms ({taken / circles:.2f}),",
             f"{points:.1%} of points, {boards:.1%} of boards",
         )
-    taken = median(figures["relit"])
-    print(f"ours, after the light has changed: {taken:.1f} ms ({taken / circles:.2f})")
-    taken = median(figures["second look"])
-    print(f"a second look: {taken:.1f} ms ({taken / circles:.2f})")
-    taken, plays = median(figures["worst"]), len(legal_results(worst, Roll(1, 1)))
-    print(f"1-1 in {worst.id}, {plays} plays: {taken:.1f} ms ({taken / circles:.2f})")
+    titles = {
+        "relit": "ours, after the light has changed",
+        "second look": "a second look",
+        "unknown board": "a photograph with no profile, once the board is found",
+        "worst": f"1-1 in {worst.id}, {len(legal_results(worst, Roll(1, 1)))} plays",
+    }
+    for name, title in titles.items():
+        taken = median(figures[name])
+        print(f"{title}: {taken:.1f} ms ({taken / circles:.2f})")
 
 
 if __name__ == "__main__":

@@ -93,11 +93,15 @@ def run_network(view: Array) -> Maps:
     return Maps(_forward("board", view))
 
 
-def second_look(view: Array) -> Maps:
-    """The large network's mean over the view and the view turned round: slower and steadier."""
-    turned = _forward("board-large", cv2.flip(view, -1))[_UPSIDE_DOWN, ::-1, ::-1]
+def second_look(view: Array, hurried: bool) -> Maps:
+    """The large network's maps, steadied by those of the view turned round.
+
+    A `hurried` look leaves the turned view to the small network, and trusts that less.
+    """
+    name, share = ("board", 1 / 3) if hurried else ("board-large", 1 / 2)
+    turned = _forward(name, cv2.flip(view, -1))[_UPSIDE_DOWN, ::-1, ::-1]
     turned[FOOT] *= -1
-    return Maps((_forward("board-large", view) + turned) / 2)
+    return Maps(_forward("board-large", view) * (1 - share) + turned * share)
 
 
 def detect_landmarks(view: Array) -> Landmarks:

@@ -147,8 +147,10 @@ class BoardReader:
         view = rectify(picture, corners, self.lattice.barrel, (margin, margin))
         if clear and not thorough and clear.corners is corners and clear.margin == margin:
             mapped = clear.mapped.brought_up_to(view)
+        elif thorough:  # on a board that is known, players may be waiting for a verdict
+            mapped = Mapped.of(view, second_look(view, hurried=self.profile is not None))
         else:
-            mapped = Mapped.of(view, second_look(view) if thorough else run_network(view))
+            mapped = Mapped.of(view, run_network(view))
         return _Scan(picture, corners, margin, view, mapped, thorough)
 
     def _followed(self, scan: _Scan) -> Lattice:
