@@ -91,7 +91,7 @@ def measure_board(seed: int, worst: Position) -> None:
             with _timed("second look"):
                 watcher.watch(picture, Need.SECOND_LOOK)
             reader = BoardReader(look.observation.lattice)
-            with _timed("unknown board"):
+            with _timed("photograph"):
                 reader.glance(picture, thorough=True)
         with _timed("circles"):
             theirs = read_by_circles(picture, corners)
@@ -128,7 +128,7 @@ def main() -> None:
     titles = {
         "relit": "ours, after the light has changed",
         "second look": "a second look",
-        "unknown board": "a photograph with no profile, once the board is found",
+        "photograph": "a single photograph, once the board is found",
         "worst": f"1-1 in {worst.id}, {len(legal_results(worst, Roll(1, 1)))} plays",
     }
     for name, title in titles.items():

@@ -66,6 +66,7 @@ class BoardReader:
     def __init__(self, lattice: Lattice, profile: Profile | None = None) -> None:
         self.lattice, self.profile = lattice, profile
         self.reads_dice, self.lens = False, Lens(profile.focal if profile else None)
+        self.hurried = False  # players are waiting for a verdict
         # The view stays put through small drift, so that turns' pictures can be compared.
         self.view_corners = lattice.corners
         self._clear: _Scan | None = None  # the last with no hand in it
@@ -147,8 +148,8 @@ class BoardReader:
         view = rectify(picture, corners, self.lattice.barrel, (margin, margin))
         if clear and not thorough and clear.corners is corners and clear.margin == margin:
             mapped = clear.mapped.brought_up_to(view)
-        elif thorough:  # on a board that is known, players may be waiting for a verdict
-            mapped = Mapped.of(view, second_look(view, hurried=self.profile is not None))
+        elif thorough:
+            mapped = Mapped.of(view, second_look(view, self.hurried))
         else:
             mapped = Mapped.of(view, run_network(view))
         return _Scan(picture, corners, margin, view, mapped, thorough)

@@ -163,6 +163,7 @@ class Watcher:
         self._observation, self.lost = None, True
         if reader := self._reader:
             reader.reads_dice, reader.lens = self.reads_dice, self._lens
+            reader.hurried = need is Need.SECOND_LOOK
             seen = reader.glance(picture, thorough=need is Need.SECOND_LOOK)
             if not is_lost(seen):
                 self.lost, self.advice, self._steps_searched = False, None, 0
