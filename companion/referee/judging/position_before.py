@@ -31,13 +31,34 @@ def contradicted(sighting: Sighting, before: Position) -> set[int]:
     }
 
 
-def waiting_to_enter(before: Position, roll: Roll) -> Position | None:
-    """With a checker on the bar that seemed borne off too early, if it then cannot move."""
-    if not (before.mover[OFF] and any(before.mover[HOME + 1 :])):
-        return None
-    side = tuple(count + (p == BAR) - (p == OFF) for p, count in enumerate(before.mover))
-    waiting = Position(side, before.opponent)
-    return waiting if waiting in legal_results(waiting, roll) else None
+def unsighted(sighting: Sighting, before: Position) -> set[int]:
+    """The short rows in which the record has a checker that the last turn's picture lacked."""
+    places = sighting.reading.places
+    return {
+        place
+        for seat, side in zip(sighting.seatings, (before.mover, before.opponent), strict=True)
+        for place, count in zip(seat.places[:-1], side[1:BAR], strict=True)
+        if (earlier := places[place].earlier) and earlier[seat.colour] < min(count, FULL_ROW)
+    }
+
+
+def waiting_to_enter(
+    sighting: Sighting, before: Position, roll: Roll, doubtful: frozenset[int]
+) -> Position | None:
+    """With a checker that is out of sight on the bar instead, if it then cannot move.
+
+    The record may have it on a doubtful point, or borne off too early.
+    """
+    own, shown = before.mover, sighting.visible[0]
+    starts = [
+        p for p in range(1, BAR) if shown[p] < own[p] and sighting.seating.place(p) in doubtful
+    ]
+    starts += [OFF] if doubtful and own[OFF] and any(own[HOME + 1 :]) else []
+    waiting = (
+        Position(tuple(n + (p == BAR) - (p == start) for p, n in enumerate(own)), before.opponent)
+        for start in starts
+    )
+    return next((p for p in waiting if p in legal_results(p, roll)), None)
 
 
 def _other_sides(

@@ -17,6 +17,7 @@ from companion.referee.judging.position_before import (
     contradicted,
     full_rows,
     other_positions,
+    unsighted,
     waiting_to_enter,
 )
 from companion.referee.judging.sighting import (
@@ -148,6 +149,11 @@ class _Case:
     def seen(self) -> Position:
         return self.result if self.share > 0.5 else self.sighting.likeliest()
 
+    @cached_property
+    def in_doubt_before(self) -> frozenset[int]:
+        """The doubts handed on need not cover a line that has since replaced the record's."""
+        return self.doubtful | unsighted(self.sighting, self.before)
+
     def unsure(self, doubt: Doubt, reason: str, **changes: Any) -> Judgement:
         return replace(self.legal, verdict=Verdict.UNSURE, doubt=doubt, reason=reason, **changes)
 
@@ -199,7 +205,7 @@ def _not_moved(case: _Case) -> Judgement | None:
         return None
     if _stack_could_explain(case):
         return _accusation(case)
-    if case.doubtful and (waiting := waiting_to_enter(before, case.roll)):
+    if waiting := waiting_to_enter(case.sighting, before, case.roll, case.in_doubt_before):
         return case.unsure(Doubt.EARLIER, _NOT_CERTAIN, seen=waiting, doubtful=case.lingering)
     doubtful = case.lingering | case.sighting.unsettled(case.result)
     fault = find_fault(before, before, case.roll)
@@ -263,15 +269,15 @@ def _stack_could_explain(case: _Case) -> bool:
 
 def _doubt_could_explain(case: _Case, concerned: set[int]) -> bool:
     """Whether a legal play fits, if the record has the doubtful places wrong."""
-    sighting, before = case.sighting, case.before
-    points = case.doubtful - full_rows(sighting, before) - {BAR_PLACE}
+    sighting, before, doubtful = case.sighting, case.before, case.in_doubt_before
+    points = doubtful - full_rows(sighting, before) - {BAR_PLACE}
     if concerned & points and (
         len(concerned & points) > _MOST_DOUBTS_TRIED or points & contradicted(sighting, before)
     ):
         return True
-    tried = case.doubtful & concerned
+    tried = doubtful & concerned
     tried |= points if len(points) <= _MOST_DOUBTS_TRIED else frozenset()
-    for other in other_positions(sighting, before, case.seen, tried, case.doubtful):
+    for other in other_positions(sighting, before, case.seen, tried, doubtful):
         again = Sighting(sighting.reading, sighting.seating, other)
         if _Case(other, case.roll, again, frozenset()).legal.misfit < case.legal.misfit_if_illegal:
             return True

@@ -433,3 +433,20 @@ def test_a_checker_that_went_out_of_sight_may_be_waiting_to_enter(roll, doubtful
     reading, places = reading_of(before, SEAT, before), frozenset(map(SEAT.place, doubtful))
     judgement = judge(before, roll, reading, SEAT, places)
     assert (judgement.doubt, judgement.seen.mover[-1]) == (doubt, on_bar)
+
+
+def test_a_checker_that_the_last_picture_lacked_may_have_entered_from_beside_the_board():
+    rest = {24: 1, 8: 2, 7: 2, 5: 1, 4: 4}
+    before = Position.of({23: 1, 6: 4, **rest}, {4: 4})
+    shown = Position.of({19: 2, 6: 3, **rest}, {4: 4})
+    judgement = judged(before, Roll(6, 4), shown, without(before, 6))
+    assert (judgement.verdict, judgement.doubt) == (Verdict.UNSURE, Doubt.EARLIER)
+
+
+@pytest.mark.parametrize(
+    ("roll", "doubt"), [(Roll(3, 2), Doubt.EARLIER), (Roll(6, 1), Doubt.NOT_MOVED)]
+)
+def test_a_checker_that_the_last_picture_lacked_may_be_unable_to_enter(roll, doubt):
+    before = Position.of({10: 1, 7: 2, 6: 2}, {3: 2, 2: 2})
+    shown = without(before, 6)
+    assert judged(before, roll, shown, shown).doubt is doubt
