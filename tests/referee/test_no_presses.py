@@ -106,6 +106,22 @@ def test_only_a_blot_can_have_gone_to_the_bar_by_being_hit(steps, moved):
     assert carried(before.mover, after(before, *steps).mover) == moved
 
 
+def test_an_early_throw_counts_although_one_die_lands_against_an_old_one():
+    desk, moved, old = b_to_roll(either_half=True), by_b((24, 13)), thrown(6, 5, x=2)
+    new = replace(old[0], face=3, x=old[0].x - 0.4), replace(old[0], face=2, y=7)
+    see(desk, LEGAL, old)
+    see(desk, moved, old)
+    see(desk, moved, (*old, *new))
+    assert (desk.table.player, desk.table.roll) == (A, Roll(3, 2))
+
+
+def test_a_die_that_is_missed_does_not_take_the_face_of_one_that_it_touches():
+    desk, (first, second) = b_to_roll(), thrown(2, 1, sure=False)
+    see(desk, LEGAL, (first, replace(second, x=first.x + 0.2)))
+    see(desk, by_b((13, 11)), (first,))
+    assert desk.table.faces_read == (2,)
+
+
 def test_after_a_long_gap_play_is_followed_from_the_board():
     desk, later = (
         b_to_roll(),

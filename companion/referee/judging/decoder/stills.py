@@ -111,7 +111,9 @@ class SeenThrow:
         faces = list(self.faces)
         for index, die in enumerate(self.dice):
             nearest = min(dice, key=lambda other: distance(die, [other]))
-            if distance(die, [nearest]) < _DIE_STAYS / 2:
+            apart = distance(die, [nearest])
+            # Where one of two that touch is missed, the other says nothing of it.
+            if apart < _DIE_STAYS / 2 and apart <= distance(nearest, self.dice):
                 faces[index] = faces[index].seen_again(Face.of(nearest))
         return replace(self, faces=(faces[0], faces[1]))
 
@@ -232,8 +234,10 @@ class Still:
         last, new = self.throw, newly_thrown(dice, self.dice_known)
         stayed = last.lying_among(dice) if last else 0
         if last and stayed == 2 and len(newly_thrown(last.dice, dice)) < 2:
-            new = [die for die in new if distance(die, last.dice) >= _DIE_STAYS]
-            if sum(die.certain for die in on_surface(new)) < 2:
+            # What is new beside an old die may be its side, unless it is the second of a pair.
+            apart = [die for die in new if distance(die, last.dice) >= _DIE_STAYS]
+            new = apart if len(apart) > 1 else new
+            if not apart or sum(die.certain for die in on_surface(new)) < 2:
                 return last.seen_again(dice), False
         one_moved = False
         old = [die for die in dice if die not in new]
