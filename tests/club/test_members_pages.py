@@ -118,6 +118,7 @@ def test_a_friendly_match_a_dispute_a_league_and_a_revoked_link(browser, club, p
     expect(desk.locator("#notes")).to_be_empty()
 
     desk.get_by_role("link", name="2 here").click()
+    expect(desk.get_by_role("heading", name="2 here")).to_be_visible()  # both pages have the box
     desk.get_by_label("Find a name").press("c")
     desk.get_by_label("Cy").dispatch_event("click")  # a change, with the keyboard left where it is
     expect(phone.headline).to_have_text("Corner, against Cy, to 7")
