@@ -255,7 +255,8 @@ def test_the_director_takes_back_entries_shortens_the_matches_and_replaces_a_box
             desk.get_by_role("checkbox", name=name).click()
             expect(desk.locator(".changes")).to_contain_text(said)
             check(desk, "director-entry")
-            tap(desk, "Confirm")
+            with desk.expect_response(lambda response: response.request.method == "POST"):
+                tap(desk, "Confirm")  # the dialog closes before the change is stored
             expect(desk.get_by_role("dialog")).to_have_count(0)
             undo = club.get("events/1")
             expect(desk.locator(".rounds").get_by_text(said)).to_have_count(
