@@ -20,25 +20,25 @@ def full_rows(sighting: Sighting, before: Position) -> set[int]:
     return {seat.place(p) for seat, side in sides for p in range(1, BAR) if side[p] >= FULL_ROW}
 
 
+def _last_counts(sighting: Sighting, before: Position) -> Iterator[tuple[int, int, int | None]]:
+    """Each side's points: the place, the record's count, and the last turn's picture's, if any."""
+    for seat, side in zip(sighting.seatings, (before.mover, before.opponent), strict=True):
+        for place, count in zip(seat.places[:-1], side[1:BAR], strict=True):
+            earlier = sighting.reading.places[place].earlier
+            yield place, count, None if earlier is None else earlier[seat.colour]
+
+
 def contradicted(sighting: Sighting, before: Position) -> set[int]:
     """The points that the last turn's picture did not show as the record has them."""
-    places = sighting.reading.places
-    return {
-        place
-        for seat, side in zip(sighting.seatings, (before.mover, before.opponent), strict=True)
-        for place, count in zip(seat.places[:-1], side[1:BAR], strict=True)
-        if (earlier := places[place].earlier) is None or earlier[seat.colour] != count
-    }
+    return {place for place, count, shown in _last_counts(sighting, before) if shown != count}
 
 
 def unsighted(sighting: Sighting, before: Position) -> set[int]:
     """The short rows in which the record has a checker that the last turn's picture lacked."""
-    places = sighting.reading.places
     return {
         place
-        for seat, side in zip(sighting.seatings, (before.mover, before.opponent), strict=True)
-        for place, count in zip(seat.places[:-1], side[1:BAR], strict=True)
-        if (earlier := places[place].earlier) and earlier[seat.colour] < min(count, FULL_ROW)
+        for place, count, shown in _last_counts(sighting, before)
+        if shown is not None and shown < min(count, FULL_ROW)
     }
 
 
