@@ -228,9 +228,6 @@ def make_settings(
 ) -> Settings:
     """Overrides are named `section.key`; those that are None are passed over."""
     values = dict(values)
-    if "version" in values and isinstance(match := values.get("match", {}), dict):
-        # A copy of the installed file that lacks this key is older than the key.
-        values["match"] = {"auto_roll": False} | match
     for name, value in (overrides or {}).items():
         section, key = name.split(".")
         if value is not None and isinstance(values.get(section, {}), dict):

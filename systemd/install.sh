@@ -142,7 +142,8 @@ install_packages() {
 
 # Beside the version in use, which is not touched.
 install_program() {
-    [ ! -e "$current" ] || old=$(readlink "$current" || echo $name.versions/first)
+    [ ! -e "$current" ] || old=$(readlink "$current") ||
+        fail "$current is not this installer's link: run --uninstall first, which keeps the data"
     case $old in */a) new=$name.versions/b ;; *) new=$name.versions/a ;; esac
     venv=$root/opt/$new stage=building
     run rm -rf "$venv"
@@ -217,6 +218,7 @@ keep_log() {
 add_hotspot() {
     password=$(sed -n 's/^psk=//p' "$network" 2>/dev/null || true)
     password=${password:-$(secret abcdefghjkmnpqrstuvwxyz23456789 10)}
+    # The Pi's chip cannot be an access point with protected management frames; pmf=1 is off.
     write 600 "$network" <<END
 [connection]
 id=$name
@@ -244,8 +246,6 @@ END
 }
 
 watch_hotspot() {
-    # The Pi's chip cannot be an access point with protected management frames; 1 is off.
-    grep -qs '^pmf=' "$network" || run sed -i '/^\[wifi-security]/a pmf=1' "$network"
     write 755 "$root/usr/local/lib/$hotspot_name" <"$here/hotspot.sh"
     write 644 "$units/$hotspot_name.service" <"$here/$hotspot_name.service"
     add_unit $hotspot_name.timer
@@ -297,7 +297,6 @@ switch_over() {
     [ -z "$old" ] || remember_old
     live sync
     stage=switched
-    [ -L "$current" ] || [ ! -d "$current" ] || run mv -T "$current" "$root/opt/$old"
     point_at "$new"
     write 755 "$command" <"$here/companion.sh"
     add_unit $name.service

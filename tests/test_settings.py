@@ -4,7 +4,7 @@ import pytest
 
 from companion.box.match_terms import match_start
 from companion.errors import SettingsError
-from companion.referee.facts import Policy
+from companion.referee.terms import Policy
 from companion.rules.match import Rules
 from companion.settings import Settings, make_settings, read_settings
 
@@ -51,10 +51,10 @@ def test_a_version_may_be_quoted(tmp_path):
     assert read(tmp_path, b'version = "1"') == read(tmp_path, b"version = 1")
 
 
-def test_the_presets_roll_unasked_but_the_settings_of_an_earlier_release_do_not(tmp_path):
+def test_the_presets_roll_unasked_whatever_the_version_line_says(tmp_path):
     stored = (Path(__file__).parent / "stored/1/settings.toml").read_bytes()
     files = b"", TEXT.encode(), stored
-    assert [match_start(read(tmp_path, data)).auto_roll for data in files] == [True, True, False]
+    assert [match_start(read(tmp_path, data)).auto_roll for data in files] == [True, True, True]
 
 
 def test_with_no_cube_gammons_count_in_money_play():

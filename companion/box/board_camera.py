@@ -10,6 +10,7 @@ from companion.box.listeners import Listener
 from companion.errors import BoardError
 from companion.referee import facts, inputs
 from companion.referee.table import Phase, Table
+from companion.referee.terms import MatchStarted
 from companion.rules.match import Standing
 from companion.vision.observation import Observation
 from companion.vision.watcher import Look, Need, Watcher
@@ -17,7 +18,7 @@ from hardware.feed import CameraFeed, Frame
 
 _CAMERA_PATIENCE, _LOST_PATIENCE = 4.0, 8.0  # seconds without a frame, and without a board
 # After these the board is no longer as the last turn's picture shows it.
-_REARRANGED = facts.Undone, facts.Rewound, facts.BoardWanted, facts.NextGame, facts.MatchStarted
+_REARRANGED = facts.Undone, facts.Rewound, facts.BoardWanted, facts.NextGame, MatchStarted
 _PICTURED = facts.Played, facts.Placed, facts.SetUpSeen, facts.Flagged, facts.Cocked
 
 

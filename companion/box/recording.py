@@ -5,9 +5,9 @@ from __future__ import annotations
 import json
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated, Any, Literal, TypeVar
+from typing import Annotated, Any, Literal, Self, TypeVar
 
-from pydantic import BaseModel, Field, PlainValidator, ValidationError
+from pydantic import BaseModel, Field, PlainValidator, ValidationError, model_validator
 
 from calibration.geometry import Array
 from calibration.profile import Profile
@@ -18,6 +18,7 @@ from companion.errors import FileError, HistoryError
 from companion.referee import facts, inputs
 from companion.referee.gestures import ButtonName
 from companion.referee.table import Table
+from companion.referee.terms import MatchStarted
 from companion.settings import MATCH_SECTIONS, Name, Settings
 from companion.storage.archive import PROFILE
 from companion.storage.codec import decode, encode
@@ -34,12 +35,19 @@ _Model = TypeVar("_Model", bound=BaseModel)
 class RecordingHeader(BaseModel, extra="forbid"):
     """`history` holds the facts of a match that was already under way."""
 
-    version: Literal[1]
+    version: Literal[1, 2]
     settings: dict[str, Any] = {}
     history: list[tuple[float, str, str]] = []
     recent_names: tuple[Name, ...] = ()
     position: str | None = None
     mover: Literal["light", "dark"] | None = None
+
+    @model_validator(mode="after")
+    def _migrated(self) -> Self:
+        """Version 1 has a press for every roll, unless it says otherwise."""
+        if self.version == 1 and isinstance(match := self.settings.get("match", {}), dict):
+            self.settings = self.settings | {"match": {"auto_roll": False} | match}
+        return self
 
 
 class Cue(BaseModel, extra="forbid", allow_inf_nan=False):
@@ -114,7 +122,7 @@ class Recorder(Listener):
             write_whole(folder / PROFILE, profile.as_text())
         self._dice_written: set[int] = set()
         self._write(
-            version=1,
+            version=2,
             settings=_values(terms.settings),
             recent_names=terms.recent_names,
             history=[(at, *encode(fact)) for at, fact in history],
@@ -143,7 +151,7 @@ class Recorder(Listener):
                 self._write_dice(before, face)
             case facts.Rolled(first, second):
                 self._write_dice(before, first, second)
-            case facts.MatchStarted():
+            case MatchStarted():
                 self._dice_written.clear()
 
     def told(self, event: inputs.Input, at: float) -> None:

@@ -23,7 +23,7 @@ from companion.referee.gestures import Gestures
 from companion.referee.judging.verdict import candidates
 from companion.referee.machine import step
 from companion.referee.table import Phase, Table
-from companion.referee.terms import Draft
+from companion.referee.terms import Draft, MatchStarted
 from companion.rules.match import Standing
 from companion.screens.screen import Screen, describe
 from companion.settings import Settings
@@ -123,7 +123,7 @@ class Service:
         elif table.phase in (Phase.NO_MATCH, Phase.STARTING):
             self.begin(self.terms.start(table.request), now)
 
-    def begin(self, start: facts.MatchStarted, now: float) -> bool:
+    def begin(self, start: MatchStarted, now: float) -> bool:
         """The table must be clear. False if it could not be journalled."""
         self.terms.note_names(*start.names)
         seed = None if start.real_dice else self._roller.new_seed()
@@ -180,7 +180,7 @@ class Service:
             self._began += at - before.time  # the time in which nothing could count is not charged
             return False
         self.table, self._disk_full = table, False
-        self._seed = new_seed if isinstance(event, facts.MatchStarted) else self._seed
+        self._seed = new_seed if isinstance(event, MatchStarted) else self._seed
         for listener in self._listeners:
             listener.told(event, at)
         for index, fact in enumerate(decided):

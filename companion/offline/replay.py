@@ -42,7 +42,7 @@ def replay(
     out: Path | None = None,
 ) -> Table:
     """The folder `out` gets the match file, and each picture that the display showed."""
-    settings = make_settings({"version": recording.header.version} | recording.header.settings)
+    settings = make_settings(recording.header.settings)
     roller = ListedRoller(face for cue in recording.cues for face in cue.dice)
     table, match, numbers, last_shown = Table(), 0, count(1), None
 

@@ -10,11 +10,7 @@ from enum import StrEnum
 from typing import TypeAlias
 
 from companion.referee.reading import Die, Seating
-from companion.referee.terms import Draft
-from companion.referee.terms import MatchStarted as MatchStarted
-from companion.referee.terms import Policy as Policy
-from companion.referee.terms import RealDice as RealDice
-from companion.referee.terms import TimeControl as TimeControl
+from companion.referee.terms import Draft, MatchStarted
 from companion.rules.faults import Fault
 from companion.rules.match import Call, Entry, Player, Result, Standing
 from companion.rules.position import Position, Roll

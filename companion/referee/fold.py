@@ -10,6 +10,7 @@ from companion.errors import HistoryError
 from companion.referee import facts
 from companion.referee.clock import Clock
 from companion.referee.table import DICE_ON_TABLE, Phase, Table, WorkingMemory
+from companion.referee.terms import MatchStarted
 from companion.rules.cube import cube_of
 from companion.rules.match import (
     Call,
@@ -54,7 +55,7 @@ def apply(table: Table, fact: facts.Fact, at: float) -> Table:
             return replace(_enter(table, Phase.STARTING), request=fact)
         case facts.Drafted(draft):
             return replace(table, draft=draft)
-        case facts.MatchStarted():
+        case MatchStarted():
             clock = Clock.set_to(fact.time_control) if fact.time_control else None
             fresh = Table(
                 start=fact,

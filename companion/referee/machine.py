@@ -7,6 +7,7 @@ from companion.referee.fold import at_time
 from companion.referee.handlers import buttons, camera, director, menu, new_match, real_dice
 from companion.referee.ruling import NOTHING_USUAL, Dice, Ruling, Usual
 from companion.referee.table import IN_GAME, Phase, Table
+from companion.referee.terms import MatchStarted
 from companion.rules.match import Ending, Result
 
 NOTICE_SECONDS, CONFIRM_SECONDS = 3.0, 5.0
@@ -55,7 +56,7 @@ def step(
             ruling.decide(menu.CALLED_OFF)
         case facts.Asked():
             ruling.decide(event)
-        case facts.MatchStarted() | facts.SeedRevealed() | facts.Booked() | facts.Noticed():
+        case MatchStarted() | facts.SeedRevealed() | facts.Booked() | facts.Noticed():
             ruling.decide(event)
         case _:
             director.direct(ruling, event)

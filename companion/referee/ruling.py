@@ -15,14 +15,13 @@ from companion.referee.facts import (
     Noticed,
     OpeningDie,
     Played,
-    Policy,
     Prompted,
     RollCorrected,
     Rolled,
 )
 from companion.referee.fold import apply
 from companion.referee.table import Phase, Table, WorkingMemory
-from companion.referee.terms import Draft
+from companion.referee.terms import Draft, Policy
 from companion.rules.cube import Refusal, points_for, refuse_double
 from companion.rules.match import Call, Ending, Player, Result, Standing
 

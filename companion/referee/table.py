@@ -11,7 +11,7 @@ from companion.referee.inputs import Press
 from companion.referee.judging.decoder.beam import Decoder
 from companion.referee.judging.verdict import Judgement
 from companion.referee.reading import Colour, Die, Reading, Seating
-from companion.referee.terms import Draft
+from companion.referee.terms import Draft, MatchStarted, Policy, RealDice
 from companion.rules.cube import Cube, cube_of
 from companion.rules.match import Game, Match, Player, Rules
 from companion.rules.position import START, Position, Roll
@@ -72,11 +72,11 @@ class Table:
     """
 
     phase: Phase = Phase.NO_MATCH
-    start: facts.MatchStarted | None = None
+    start: MatchStarted | None = None
     match: Match = field(default_factory=lambda: Match(("A", "B"), Rules()))
     request: facts.MatchRequested | None = None
     draft: Draft | None = None
-    booking: facts.MatchStarted | None = None
+    booking: MatchStarted | None = None
     called_at: float | None = None
     chosen_for_club: facts.ChosenForClub | None = None
     seed: str | None = None
@@ -143,11 +143,11 @@ class Table:
         return self.idle and not self.ticket
 
     @property
-    def policy(self) -> facts.Policy:
-        return self.start.policy if self.start else facts.Policy.CORRECT
+    def policy(self) -> Policy:
+        return self.start.policy if self.start else Policy.CORRECT
 
     @property
-    def real_dice(self) -> facts.RealDice | None:
+    def real_dice(self) -> RealDice | None:
         return self.start.real_dice if self.start else None
 
     @property

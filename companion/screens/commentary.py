@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from companion.referee import facts
 from companion.referee.table import Table
+from companion.referee.terms import MatchStarted
 from companion.rules.match import Call, Standing
 from companion.rules.notation import play_between
 
@@ -21,7 +22,7 @@ def report(fact: facts.Fact, table: Table) -> dict[str, object] | None:
     """`table` is the one just before the fact. Every report has an `event` and a `text`."""
     name, roll = table.name(table.player), table.roll
     match fact:
-        case facts.MatchStarted(names, rules, commitment):
+        case MatchStarted(names, rules, commitment):
             kind = f"{rules.length} point match" if rules.length else "money play"
             dice = f"; dice hash {commitment}" if commitment else ""
             return {"event": "match", "text": f"{names[0]} v {names[1]}, {kind}{dice}"}

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from dataclasses import dataclass, replace
 
-from companion.referee.facts import Policy
 from companion.referee.handlers.menu import PAUSED, SIZES
 from companion.referee.reading import Colour
 from companion.referee.table import DICE_ON_TABLE, Phase, Table
+from companion.referee.terms import Policy
 from companion.rules.cube import redouble
 from companion.rules.match import Call, Ending, Player, Standing
 from companion.rules.notation import play_between

@@ -18,9 +18,10 @@ from companion.errors import (
     StorageError,
 )
 from companion.matchfiles.revisions import Record, Revision
-from companion.referee.facts import Fact, MatchEnded, MatchStarted, Policy
+from companion.referee.facts import Fact, MatchEnded
 from companion.referee.fold import apply, fold
 from companion.referee.table import Table
+from companion.referee.terms import MatchStarted, Policy
 from companion.rules.match import Match, Standing
 from companion.storage.checkpoints import Checkpoint, load_checkpoint, save_checkpoint
 from companion.storage.codec import Event, Imported, decode, encode

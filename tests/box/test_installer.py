@@ -76,14 +76,9 @@ def test_install_upgrade_and_uninstall_in_a_scratch_root(tmp_path):
     assert files(root) == before
     assert (data / "failed-upgrade/journal.sqlite3").read_text() == "converted\n"
 
-    # The first release had no link, and no pmf.
-    current = root / "opt/backgammon-companion"
-    version = current.resolve()
-    current.unlink()
-    version.rename(current)
-    network.write_text((profile := network.read_text()).replace("pmf=1\n", ""))
+    current, profile = root / "opt/backgammon-companion", network.read_text()
     pin, said = (data / "pin").read_text(), install("--club", "--join", "--country", "gb")
-    assert sorted(network.read_text().split()) == sorted(profile.split())
+    assert network.read_text() == profile
     assert (journal.read_text(), (data / "pin").read_text()) == ("old", pin)
     assert [*root.glob("opt/*.versions/*")] == [current.resolve()]
     assert config.read_text().count("[all]\ndtparam=i2c_arm=on") == 1

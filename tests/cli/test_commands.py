@@ -146,13 +146,17 @@ def test_the_demo_flags_its_faults_and_gnubg_imports_it(companion, tmp_path, gnu
     assert gnubg_reading(tmp_path / "demo.mat") == (score, [])
 
 
-@pytest.mark.parametrize("seed", [3, 4])
-def test_simulated_matches_have_no_false_alarm_and_resume(seed, companion, tmp_path):
+@pytest.mark.parametrize("seed", [1, 2, 3, 4])
+def test_simulated_matches_have_no_false_alarm_and_resume(seed, companion, tmp_path, request):
     command = "simulate", "--matches", 2, "--seed", seed, "--length", 1, "--out", tmp_path, "--json"
     (counts,) = companion(*command).answers
     assert counts["legal_turns"] > 60 and counts["illegal_turns"] > 3
     assert (counts["false_alarms"], counts["matches_exact"]) == (0, 2)
-    assert counts["unsure"] + counts["illegal_turns"] - counts["caught"] <= 1
     written = {path: path.stat().st_mtime_ns for path in tmp_path.glob("*.mat")}
     assert companion(*command).answers == [counts]
+    assert "other options" in companion(*command, "--illegal-rate", 0.5).err
     assert [path.stat().st_mtime_ns for path in written] == list(written.values())
+    if seed == 2:  # marked only here, so that it excuses none of the above
+        why = "two illegal moves each take a checker out of sight, which only casts a doubt"
+        request.applymarker(pytest.mark.xfail(reason=why, raises=AssertionError, strict=True))
+    assert counts["unsure"] + counts["illegal_turns"] - counts["caught"] <= 1

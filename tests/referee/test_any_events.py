@@ -10,11 +10,12 @@ from companion.errors import DirectiveError
 from companion.matchfiles.audit import audit
 from companion.matchfiles.check import check_text
 from companion.matchfiles.export import FORMATS
-from companion.referee import facts, inputs
+from companion.referee import inputs
 from companion.referee.fold import fold
 from companion.referee.inputs import BothPressed, CameraReport, Key, Press, Restarted, Stuck
 from companion.referee.reading import Place, Reading
 from companion.referee.table import Phase
+from companion.referee.terms import Policy, TimeControl
 from companion.rules import START, Position
 from companion.rules.match import Player, Rules
 from companion.screens.drawing import draw
@@ -108,10 +109,10 @@ def test_there_is_always_a_way_on(seed):
     rng = Random(seed)
     rules = rng.choice([Rules(5, opening_reroll=True), Rules(0, False, False, True, True, True, 2)])
     rules = Rules(5, cube=False) if seed % 4 == 1 else rules
-    control = rng.choice([None, facts.TimeControl(12, 300)])
+    control = rng.choice([None, TimeControl(12, 300)])
     desk = Desk(
         rules,
-        rng.choice(list(facts.Policy)),
+        rng.choice(list(Policy)),
         time_control=control,
         seed=str(seed),
         auto_roll=seed % 2 == 1,

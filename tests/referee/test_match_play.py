@@ -5,6 +5,7 @@ import pytest
 from companion.referee import facts
 from companion.referee.inputs import Key, Restarted
 from companion.referee.table import Phase
+from companion.referee.terms import TimeControl
 from companion.rules import START, Position, Roll, legal_plays
 from companion.rules.cube import Cube, Refusal
 from companion.rules.match import Ending, Player, Result, Rules, Standing
@@ -195,7 +196,7 @@ def test_the_position_can_be_taken_from_the_board():
 
 
 def clocked():
-    desk = Desk(faces=FACES, time_control=facts.TimeControl(12, 100))
+    desk = Desk(faces=FACES, time_control=TimeControl(12, 100))
     desk.open_game()
     return desk
 

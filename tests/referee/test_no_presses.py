@@ -6,11 +6,11 @@ from dataclasses import replace
 import pytest
 
 from companion.referee import facts, inputs
-from companion.referee.facts import RealDice
 from companion.referee.fold import fold
 from companion.referee.judging.decoder.blame import carried
 from companion.referee.reading import CubeSeen, Lie, Seating
 from companion.referee.table import Phase
+from companion.referee.terms import RealDice
 from companion.rules import START, Position, Roll
 from companion.rules.match import CubeAction, Ending, Placement, Player, Result, Rules, Standing
 from companion.screens.screen import describe

@@ -6,11 +6,12 @@ from random import Random
 import pytest
 
 from companion.referee import facts, inputs
-from companion.referee.facts import BadPress, Policy, RealDice
+from companion.referee.facts import BadPress
 from companion.referee.fold import fold
 from companion.referee.inputs import CameraReport, Key
 from companion.referee.reading import Die, Lie
 from companion.referee.table import Phase
+from companion.referee.terms import Policy, RealDice, TimeControl
 from companion.rules import START, Position, Roll
 from companion.rules.match import Player, Standing
 from companion.rules.plays import moved
@@ -342,7 +343,7 @@ def test_a_flagged_move_stands_once_even_if_the_opponents_throw_is_cocked():
 
 
 def test_with_a_clock_the_press_ends_the_turn():
-    desk = opened(time_control=facts.TimeControl(12, 600))
+    desk = opened(time_control=TimeControl(12, 600))
     show(desk, LEGAL)
     assert standings(desk) == []
     desk.play(A)
@@ -368,11 +369,11 @@ def test_without_the_camera_rolls_are_entered():
     assert (desk.table.game.turns[-1].roll, desk.table.waiting_for) == (Roll(5, 2), A)
 
 
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("seed", range(20))
 def test_any_dice_and_presses_leave_the_table_sound(seed):
     rng = Random(seed)
     desk = opened(RealDice(rng.random() < 0.7), policy=rng.choice(list(Policy)))
-    for _ in range(60):
+    for _ in range(120):
         lies = rng.choices(list(Lie), [12, 1, 1, 1, 1], k=rng.choice([0, 0, 1, 2, 2, 2, 4]))
         dice = [
             Die(rng.randint(1, 6), rng.random() < 0.9, lie, rng.uniform(0, 13), rng.uniform(0, 12))

@@ -5,6 +5,7 @@ import pytest
 from companion.referee import facts, inputs
 from companion.referee.fold import fold
 from companion.referee.table import Phase
+from companion.referee.terms import MatchStarted, TimeControl
 from companion.rules.match import Player, Rules
 from companion.screens.drawing import draw
 from companion.screens.screen import describe
@@ -12,11 +13,11 @@ from companion.storage.codec import decode, encode
 from tests.referee.test_any_events import anything
 from tests.support.desk import Desk
 
-BOOKING = facts.MatchStarted(("Cy", "Di"), Rules(5), "", ticket="t")
+BOOKING = MatchStarted(("Cy", "Di"), Rules(5), "", ticket="t")
 
 
 def booked():
-    desk = Desk(time_control=facts.TimeControl(12, 60))
+    desk = Desk(time_control=TimeControl(12, 60))
     desk.tell(inputs.EndMatch())
     desk.tell(facts.Booked(BOOKING))
     return desk

@@ -5,10 +5,11 @@ from dataclasses import replace
 import pytest
 
 from companion.referee import facts
-from companion.referee.facts import BadPress, Policy
+from companion.referee.facts import BadPress
 from companion.referee.inputs import CameraReport, Key, Sight, Stuck
 from companion.referee.reading import SEATINGS, Reading
 from companion.referee.table import Phase
+from companion.referee.terms import Policy
 from companion.rules import START, Position, Roll, legal_plays
 from companion.rules.match import Player, Standing
 from companion.screens.screen import describe

@@ -11,6 +11,7 @@ from companion.referee.inputs import BothPressed, Input, Key, Press, Sight, Star
 from companion.referee.machine import step
 from companion.referee.reading import Reading, Seating
 from companion.referee.table import Phase, Table
+from companion.referee.terms import MatchStarted, Policy, RealDice, TimeControl
 from companion.rules.match import Player, Rules
 from companion.rules.position import START, Position
 from companion.simulation.perfect_camera import reading_of
@@ -25,12 +26,12 @@ class Desk:
     def __init__(
         self,
         rules: Rules | None = None,
-        policy: facts.Policy = facts.Policy.CORRECT,
+        policy: Policy = Policy.CORRECT,
         faces: Sequence[int] = (),
         names: tuple[str, str] = ("Ann", "Bob"),
-        time_control: facts.TimeControl | None = None,
+        time_control: TimeControl | None = None,
         seed: str = "0",
-        real_dice: facts.RealDice | None = None,
+        real_dice: RealDice | None = None,
         **terms: object,
     ) -> None:
         self.table, self.now = Table(), 0.0
@@ -38,7 +39,7 @@ class Desk:
         self._dice = faces.__getitem__ if faces else partial(dice.face, seed)
         promise = dice.commitment(seed)
         self.tell(
-            facts.MatchStarted(
+            MatchStarted(
                 names, rules or Rules(), promise, policy, time_control, (), real_dice, **terms
             )
         )

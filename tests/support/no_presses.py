@@ -6,10 +6,10 @@ import math
 from dataclasses import replace
 from random import Random
 
-from companion.referee.facts import Policy, RealDice
 from companion.referee.fold import apply
 from companion.referee.inputs import Sight
 from companion.referee.reading import CubeSeen, Die, Lie, Place, Reading
+from companion.referee.terms import Policy, RealDice
 from companion.rules.match import Rules
 from companion.simulation.checkers import Habits
 from companion.simulation.equipment import Equipment

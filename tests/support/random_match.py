@@ -5,10 +5,11 @@ from __future__ import annotations
 from random import Random
 
 from companion.box.match_terms import rules_for
-from companion.referee.facts import Policy, SeedRevealed
+from companion.referee.facts import SeedRevealed
 from companion.referee.handlers.menu import SIZES
 from companion.referee.inputs import CameraReport, Key
 from companion.referee.table import Phase
+from companion.referee.terms import Policy
 from companion.rules.match import Player
 from companion.rules.position import START
 from companion.settings import MatchSettings

@@ -82,7 +82,7 @@ def test_no_route_gives_the_seed_or_advice_before_the_end():
         paths = ["state", "settings", "matches", "matches/1", "matches/1/rulings", "camera"]
         paths += [f"matches/1/download.{suffix}" for suffix in ("mat", "sgf", "json")]
         said = [table.director.get(path).raise_for_status().text for path in paths]
-        for path in "analysis", "analysis/progress", "review", "review/1/0":
+        for path in "analysis/progress", "review", "review/1/0":
             assert table.director.get(f"matches/1/{path}").status_code == 409
         assert table.director.post("matches/1/analysis", json={}).status_code == 409
         table.post("match")

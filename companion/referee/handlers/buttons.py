@@ -12,6 +12,7 @@ from companion.referee.handlers import camera, menu, new_match, real_dice
 from companion.referee.inputs import BothPressed, Key, Press, Stuck
 from companion.referee.ruling import Ruling
 from companion.referee.table import Phase
+from companion.referee.terms import Policy
 from companion.rules.cube import Refusal, redouble
 from companion.rules.match import Call, Ending, Player
 
@@ -155,7 +156,7 @@ def _play_when_flagged(ruling: Ruling, player: Player, held: bool) -> None:
         ruling.decide(facts.TurnEnded())
     elif not held:
         ruling.bad_press(BadPress.TOO_EARLY, f"{table.name(table.player)}'s move is illegal")
-    elif table.policy is facts.Policy.CORRECT or table.flag.why_it_cannot_stand:
+    elif table.policy is Policy.CORRECT or table.flag.why_it_cannot_stand:
         ruling.refuse("It must be corrected")
     else:
         ruling.conclude(table.flag.stands)

@@ -14,6 +14,7 @@ from companion.referee.judging.verdict import Doubt, Judgement, Verdict, judge
 from companion.referee.reading import SEATINGS, Colour, Reading, Seating
 from companion.referee.ruling import Ruling
 from companion.referee.table import IN_GAME, Phase, Table
+from companion.referee.terms import Policy
 from companion.rules.match import Player, Standing
 from companion.rules.plays import legal_results
 
@@ -166,7 +167,7 @@ def _judge_turn(ruling: Ruling, reading: Reading) -> None:
         ruling.decide(menu.cleared_board(table))
     elif judgement.doubt is Doubt.EARLIER and not judgement.seen.shared_points():
         ruling.conclude(*seated, replace(best_line.as_it_stands(), standing=Standing.UNSEEN))
-    elif table.roll_queued or table.policy is facts.Policy.SILENT:
+    elif table.roll_queued or table.policy is Policy.SILENT:
         go_on_unverified(ruling)
     elif table.prompt is None or table.prompt.can_play_on:
         asking = judgement.doubt in (Doubt.UNCLEAR, Doubt.TIE) and judgement.reason
@@ -183,13 +184,13 @@ def _accuse(ruling: Ruling, best_line: BestLine, seated: tuple[facts.Fact, ...])
     table, judgement = ruling.table, best_line.judgement
     assert judgement.fault is not None
     untouched = judgement.doubt is Doubt.NOT_MOVED
-    if untouched and not table.reminded_to_move and table.policy is not facts.Policy.SILENT:
+    if untouched and not table.reminded_to_move and table.policy is not Policy.SILENT:
         ruling.decide(facts.NotMoved())
         return
     flag = facts.Flagged(
         judgement.fault, judgement.seen, best_line.as_it_stands(), best_line.played
     )
-    if table.policy is facts.Policy.SILENT:
+    if table.policy is Policy.SILENT:
         ruling.conclude(*seated, flag.stands)
     else:
         ruling.decide(*seated, flag)

@@ -15,6 +15,7 @@ from companion.referee.judging.decoder.steps import PREMATURE, THROWN_AGAIN
 from companion.referee.judging.decoder.stills import SeenThrow, Still, is_offered
 from companion.referee.ruling import Ruling
 from companion.referee.table import DICE_ON_TABLE, Phase, Table
+from companion.referee.terms import Policy
 from companion.rules.cube import refuse_double
 from companion.rules.faults import find_fault
 from companion.rules.match import CubeAction, Entry, Placement, Player, Standing, Turn
@@ -62,7 +63,7 @@ def catch_up(ruling: Ruling, decoder: Decoder, confirmed: bool) -> LookWanted:
     flagged = (
         accusing
         and not (best.throw or best.over or on_clock or _thrown_since(best))
-        and table.start.policy is not facts.Policy.SILENT
+        and table.start.policy is not Policy.SILENT
     )
     held = best.open or flagged or (on_clock and unrecorded)
     if still.thrown and table.lying != still.dice_known:
@@ -148,7 +149,7 @@ def _add(ruling: Ruling, entry: Entry, history: History | None) -> None:
             ruling.decide(facts.TurnEnded())
         ruling.decide(facts.Played(entry.after, entry.standing, (), doubtful, at=entry.time))
         start, before, after = ruling.table.start, entry.before, entry.after
-        silent = told or start is None or start.policy is facts.Policy.SILENT
+        silent = told or start is None or start.policy is Policy.SILENT
         if entry.standing is Standing.ILLEGAL and before and after and not silent:
             fault = find_fault(before, after, entry.roll)
             ruling.refuse(f"It stands: {fault.message if fault else ''}", "ILLEGAL")

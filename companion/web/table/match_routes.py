@@ -1,11 +1,9 @@
 """What anyone may do with a recorded match: replay it, download it and have it analysed."""
 
-import threading
 from typing import Literal, Protocol
 
 from fastapi import APIRouter, HTTPException, Response
 
-from companion.matchfiles.analysis import Analysis
 from companion.matchfiles.export import FORMATS, file_name
 from companion.matchfiles.revisions import Record
 from companion.rules.match import Match
@@ -29,7 +27,7 @@ class Matches(Protocol):
 
 
 def routes(matches: Matches, analyses: Analyses) -> APIRouter:
-    router, analysing = APIRouter(), threading.Lock()
+    router = APIRouter()
 
     def finished(number: Number) -> Match:
         if not matches.finished(number):
@@ -46,16 +44,6 @@ def routes(matches: Matches, analyses: Analyses) -> APIRouter:
             raise HTTPException(409, "this match's verdicts are kept back until it ends")
         match = matches.record(number).match
         return attachment(f"{file_name(number, match)}.{suffix}", FORMATS[suffix](match))
-
-    @router.get("/matches/{number}/analysis")
-    def analysis(number: Number) -> Analysis:
-        match = finished(number)
-        if not analysing.acquire(blocking=False):
-            raise HTTPException(429, "another match is being analysed: try again in a moment")
-        try:
-            return analyses.made(match, plies=0)
-        finally:
-            analysing.release()
 
     router.include_router(analysis_routes("/matches/{number}", finished, analyses))
     return router

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from companion.referee import facts
 from companion.referee.table import Table
+from companion.referee.terms import Policy
 from companion.rules import Position, play_between
 from companion.screens.screen import Screen
 from companion.web.common.match_views import board, entry_view
@@ -33,7 +33,7 @@ def _flag(table: Table) -> FlagView | None:
 def live_state(match: int, table: Table, screen: Screen | None) -> LiveState:
     cube, clock = table.cube, table.clock
     moves = [entry_view(entry) for entry in table.game.entries]
-    if table.policy is facts.Policy.SILENT:
+    if table.policy is Policy.SILENT:
         moves = [move | {"standing": None, "reason": None} for move in moves]
     return {
         "version": 1,

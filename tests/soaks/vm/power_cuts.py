@@ -13,6 +13,7 @@ from random import Random
 from companion.referee import facts
 from companion.referee.handlers.menu import PAUSED
 from companion.referee.table import IN_GAME, Table
+from companion.referee.terms import MatchStarted
 from tests.soaks.vm.journal import DATA, UNIT, Event, frame_for, read_events
 from tests.soaks.vm.machine import Machine, oled_frames
 
@@ -56,7 +57,7 @@ class Progress:
             pictures=len(set(frames)), unshown_kept=bool(frames) and frames[-1] not in pictures[-1]
         )
         self.counts["rolls"] = sum(isinstance(event.fact, facts.Rolled) for event in events)
-        self.counts["matches"] = sum(isinstance(event.fact, facts.MatchStarted) for event in events)
+        self.counts["matches"] = sum(isinstance(event.fact, MatchStarted) for event in events)
         self.past, self.shown = stored, []
 
 
