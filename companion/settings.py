@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import re
+import shlex
 import tomllib
 from collections.abc import Mapping
 from pathlib import Path
@@ -105,8 +106,12 @@ class MatchSettings(_Section, frozen=True):
     site: Annotated[str, AfterValidator(one_line)] = ""
 
     @property
+    def stated_length(self) -> int | None:
+        return 0 if self.length is None and self.preset == "money" else self.length
+
+    @property
     def usual_length(self) -> int:
-        return self.length if self.length is not None else 0 if self.preset == "money" else 7
+        return 7 if self.stated_length is None else self.stated_length
 
 
 class ClockSettings(_Section, frozen=True):
@@ -191,6 +196,11 @@ def data_folder() -> Path:
         Path(os.environ.get("XDG_DATA_HOME") or Path.home() / ".local/share")
         / "backgammon-companion"
     )
+
+
+def command_for(folder: Path, *words: object) -> str:
+    """A command to paste, which acts on that data folder from anywhere."""
+    return f"`{shlex.join(['companion', *map(str, words), '--data', str(folder.absolute())])}`"
 
 
 def load_settings(path: Path | None, folder: Path, overrides: Mapping[str, object]) -> Settings:

@@ -131,19 +131,26 @@ class StreamCamera(OpenCVCamera):
         super().__init__(video, name, "is the app running, on this network?")
 
 
+def natural_order(name: str) -> str:
+    """A sort key that puts 9 before 10."""
+    return re.sub(r"\d+", lambda digits: digits[0].zfill(20), name)
+
+
 def pictures_in(folder: Path) -> list[Path]:
-    """In order of name, with 9 before 10."""
-    paths = [path for path in folder.iterdir() if path.suffix.lower() in _PICTURE_SUFFIXES]
+    """In order of name. Hidden files, such as the `._` ones that macOS leaves, are no pictures."""
+    shown = (path for path in folder.iterdir() if not path.name.startswith("."))
+    paths = [path for path in shown if path.suffix.lower() in _PICTURE_SUFFIXES and path.is_file()]
     if not paths:
         raise DeviceError(f"{folder} holds no pictures")
-    return sorted(paths, key=lambda path: re.sub(r"\d+", lambda n: n[0].zfill(20), path.name))
+    return sorted(paths, key=lambda path: natural_order(path.name))
 
 
 class PictureFolder:
     """Shows each picture for a while, in order of name; the last then stays in view."""
 
     def __init__(self, folder: Path, seconds_each: float) -> None:
-        self._paths = pictures_in(folder)
+        paths = pictures_in(folder)
+        self._paths = [path for path in paths if path.stat().st_size] or paths
         self._seconds_each, self._began = seconds_each, time.monotonic()
         self._shown: tuple[Path, Picture] | None = None
 

@@ -22,6 +22,7 @@ from companion.referee.terms import MatchStarted
 from companion.settings import MATCH_SECTIONS, Name, Settings
 from companion.storage.archive import PROFILE
 from companion.storage.codec import decode, encode
+from companion.storage.destinations import check_folder
 from companion.storage.files import write_whole
 from companion.text import read_text
 from companion.vision.pictures import save_picture
@@ -104,6 +105,17 @@ def _values(settings: Settings) -> dict[str, Any]:
     return settings.model_dump(mode="json", include=MATCH_SECTIONS)
 
 
+def check_recording_folder(folder: Path, data: Path) -> None:
+    """Raises a CompanionError unless a `Recorder` would write over nothing there."""
+    if (folder / SCRIPT).exists():
+        raise FileError(f"{folder} already holds a recording: name another folder")
+    if taken := [*folder.glob(PROFILE), *folder.glob("[0-9]" * 5 + "*.jpg")]:
+        raise FileError(f"a recording would write over {taken[0]}: name another folder")
+    if folder.resolve() == data.resolve():
+        raise FileError(f"{folder} is the data folder: name another for the recording")
+    check_folder(folder)
+
+
 class Recorder(Listener):
     """Keeps each picture that differs from the one before, and stops if the disk is full."""
 
@@ -114,8 +126,6 @@ class Recorder(Listener):
         history: list[tuple[float, facts.Fact]],
         profile: Profile | None,
     ) -> None:
-        if (folder / SCRIPT).exists():
-            raise FileError(f"{folder} already holds a recording: name another folder")
         folder.mkdir(parents=True, exist_ok=True)
         self._folder, self._pictures, self._stopped = folder, 0, False
         if profile:

@@ -11,11 +11,13 @@ from heapq import nlargest
 from importlib.metadata import distributions
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile, is_zipfile
+from zipfile import Path as ZipPath
 
 from calibration.geometry import Array
 from companion.errors import UseError
 from companion.settings import Settings
 from companion.storage.archive import PROFILE
+from companion.storage.destinations import check_destination
 from companion.storage.files import replacing
 from companion.vision.pictures import to_jpeg
 
@@ -43,12 +45,12 @@ class Report:
     def keep_picture(self, picture: Array) -> None:
         self._picture = picture
 
-    @staticmethod
-    def refuse_bad_place(path: Path) -> None:
+    def check_place(self, path: Path) -> None:
         if not path.parent.is_dir():
             raise UseError(f"there is no folder {path.parent} for the report")
-        if path.exists() and not is_zipfile(path):
+        if path.is_file() and not (is_zipfile(path) and ZipPath(path, "checks.txt").exists()):
             raise UseError(f"{path} is there already, and is no report: name another file")
+        check_destination(path, [".zip"], data=self.folder)
 
     def write(self, path: Path) -> None:
         texts = {

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from companion.cli.common import ILLEGAL_FOUND, AsJson, say
+from companion.errors import UseError
 from companion.rules import MalformedError, Roll, legal_plays, notations
 from companion.storage.files import write_whole
 
@@ -40,15 +41,17 @@ def calibrate(
     """Learn a board's place, colours and direction of play."""
     from calibration.geometry import parse_corners
     from companion.errors import BoardError
+    from companion.storage.destinations import check_destination
     from companion.vision import calibrate
     from companion.vision.pictures import load_picture
 
+    check_destination(out, [".json"], [image])
     given = None if corners is None else parse_corners(corners)
     try:
         profile = calibrate.calibrate(load_picture(image), given)
     except BoardError as error:
         raise BoardError(f"{image}: {error}") from error
-    write_whole(out, profile.as_text())
+    write_whole(out.resolve(), profile.as_text())
     x, y = profile.lattice(profile.picture_size).picture_corners[profile.light_home_corner]
     text = f"Saved {out}. The light checkers bear off at the corner near ({x:.0f}, {y:.0f})."
     say(as_json, profile.model_dump(), text)
@@ -71,7 +74,8 @@ def read(
 
     given = None if corners is None else parse_corners(corners)
     learned = Profile.load(profile) if profile else None
-    for number, image in enumerate(images, 1):
+    overlays = _overlays(overlay, images) if overlay else []
+    for number, image in enumerate(images):
         picture = load_picture(image)
         try:
             reader = BoardReader.for_picture(picture, given, learned)
@@ -79,10 +83,23 @@ def read(
             seen = reader.read(picture)
         except BoardError as error:
             raise BoardError(f"{image}: {error}") from error
-        if overlay:
-            path = overlay if len(images) == 1 else overlay.with_stem(f"{overlay.stem}-{number}")
-            save_picture(path, draw_overlay(picture, seen))
+        if overlays:
+            overlays[number].parent.mkdir(parents=True, exist_ok=True)
+            save_picture(overlays[number], draw_overlay(picture, seen))
         _report(image, seen, as_json)
+
+
+def _overlays(named: Path, images: list[Path]) -> list[Path]:
+    """One for each picture, numbered if there are several."""
+    from companion.storage.destinations import check_destination
+    from companion.vision.pictures import WRITTEN
+
+    if named.suffix.lower() not in WRITTEN:
+        raise UseError(f"{named} must end in .png or .jpg")
+    numbered = [named.with_stem(f"{named.stem}-{n + 1}") for n in range(len(images))]
+    for path in (paths := numbered if len(images) > 1 else [named]):
+        check_destination(path, WRITTEN, images)
+    return paths
 
 
 def _report(image: Path, seen: Observation, as_json: bool) -> None:

@@ -173,11 +173,13 @@ def backup(context: typer.Context, file: Path, data: Data = None) -> None:
     """Copy the club to a new file, and check the copy. The server may be running."""
     from companion.club.server.running_club import DATABASE
     from companion.club.server.store import Store
+    from companion.storage.destinations import check_destination
 
     if not (database := _folder(context, data) / DATABASE).exists():
         raise UseError(f"there is no club in {database.parent}")
     if file.exists():
         raise UseError(f"{file} exists already")
+    check_destination(file, [".sqlite3"], data=database.parent)
     with Store.to_read(database) as store:
         store.back_up_to(file)
     print(f"The club is copied to {file}")

@@ -43,7 +43,7 @@ def doctor(
     overrides = {"camera.source": camera, "buttons.source": buttons, "display.driver": display}
     bundle, healthy = Report(folder), True
     if report:
-        bundle.refuse_bad_place(report)
+        bundle.check_place(report)
     cv2.setNumThreads(1)
     try:
         bundle.settings = chosen = load_settings(settings, folder, overrides)

@@ -7,16 +7,13 @@ from dataclasses import replace
 from enum import StrEnum
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from companion.cli.board import Mover
 from companion.cli.common import ILLEGAL_FOUND, AsJson, Data, say
 from companion.errors import UseError
-
-if TYPE_CHECKING:
-    pass
 
 ProfileFile = Annotated[
     Path | None,
@@ -82,6 +79,7 @@ def run(
     ] = None,
 ) -> None:
     """Referee at the table. A match that was under way is resumed."""
+    from companion.box.recording import check_recording_folder
     from companion.cli.commentator import Commentator
     from companion.settings import data_folder, load_settings
     from companion.web.table.serve import Run, serve
@@ -99,6 +97,8 @@ def run(
         "match.dice": dice,
     }
     chosen = load_settings(settings, folder, overrides)
+    if record:
+        check_recording_folder(record, folder)
     shut_down = serve(
         Run(chosen, folder, profile, record, appliance, as_json), Commentator(as_json)
     )
@@ -115,20 +115,19 @@ def demo(
 ) -> None:
     """Play a short simulated match through the real vision, pins, display driver and journal."""
     from companion.cli.commentator import Commentator
-    from companion.matchfiles.mat_writer import write_mat
-    from companion.simulation.matches import play_demo
+    from companion.simulation.matches import play_demo, save_demo
     from companion.storage.archive import scratch_archive
+    from companion.storage.destinations import check_folder
 
     if web:
         from companion.simulation.table_demo import serve_virtual
 
         serve_virtual(listen, Commentator(as_json), partial(say, as_json))
         return
-    out.mkdir(parents=True, exist_ok=True)
+    check_folder(out)
     with scratch_archive() as archive:
         match = play_demo(archive, [Commentator(as_json)])
-    path = out / "demo.mat"
-    path.write_text(write_mat(match), encoding="utf-8")
+    path = save_demo(match, out)
     say(as_json, {"event": "written", "file": str(path)}, f"Wrote {path}")
 
 

@@ -3,6 +3,9 @@
 from __future__ import annotations
 
 import re
+import signal
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated
@@ -18,18 +21,24 @@ def transcribe(
         list[Path],
         typer.Argument(
             metavar="VIDEO...",
-            help="From an overhead camera, its parts in order; or a folder of pictures.",
+            help="From an overhead camera, in one or more parts; or a folder of pictures.",
         ),
     ],
-    out: Annotated[Path, typer.Option(help="The match file. Its remarks go beside it.")] = Path(
-        "match.mat"
-    ),
+    out: Annotated[
+        Path | None,
+        typer.Option(
+            help="The .mat, .sgf or .json file. Its remarks go beside it.",
+            show_default="match.mat, or the next free number",
+        ),
+    ] = None,
     calls: Annotated[
         Path | None, typer.Option(help="What the camera cannot see, as `12:30 light doubles`.")
     ] = None,
     light: Annotated[str, typer.Option(help="Who has the light checkers.")] = "Light",
     dark: Annotated[str, typer.Option(help="Who has the dark ones.")] = "Dark",
-    length: Annotated[int | None, typer.Option(help="0 for money play.", show_default="7")] = None,
+    length: Annotated[
+        int | None, typer.Option(help="0 for money play.", show_default="not known")
+    ] = None,
     either_half: Annotated[
         bool, typer.Option("--either-half/--right-half", help="Where dice may land.")
     ] = True,
@@ -47,13 +56,16 @@ def transcribe(
             min=0.01, max=1000, help="For a time-lapse: how many times faster than life it plays."
         ),
     ] = 1,
+    in_order: Annotated[
+        bool, typer.Option("--in-order", help="Take the parts as given, whatever their times.")
+    ] = False,
 ) -> None:
     """Write the match file of a recorded match with real dice. Exits 1 if a move is illegal."""
     import cv2
     from rich.console import Console
     from rich.progress import Progress
 
-    from companion.offline import transcription
+    from companion.offline import transcript_files, transcription
     from companion.offline.calls import read_calls
     from companion.offline.footage import Footage
     from companion.settings import make_settings, read_settings
@@ -68,22 +80,55 @@ def transcribe(
         "display.saver_minutes": 0,
     }
     chosen = make_settings(read_settings(settings) if settings else {}, overrides)
-    points, to = _points(score), chosen.match.usual_length
-    if 0 < to <= max(points):
+    points, to = _points(score), chosen.match.stated_length
+    if to and to <= max(points):
         raise UseError(f"a match to {to} is over at {score}: give its --length")
-    listed, footage = read_calls(calls) if calls else [], Footage(video, speed)
+    transcript_files.check(out, video, [calls, settings])
+    listed, footage = read_calls(calls) if calls else [], Footage(video, speed, in_order)
     console = Console(stderr=True)
     cv2.setNumThreads(1)  # the other core decodes
-    out.parent.mkdir(parents=True, exist_ok=True)
-    with Progress(console=console, disable=not console.is_terminal) as bar:
+    with (
+        _stop_signals() as heard,
+        Progress(console=console, disable=not console.is_terminal) as bar,
+    ):
         task = bar.add_task("Transcribing", total=footage.length or None)
         done = transcription.transcribe(
-            footage, listed, chosen, points, live, lambda time: bar.update(task, completed=time)
+            footage,
+            listed,
+            chosen,
+            points,
+            live,
+            on_progress=lambda time: bar.update(task, completed=time),
+            stopped=lambda: bool(heard),
         )
-    done.save(out)
-    answer = {"file": str(out), "remarks": [asdict(remark) for remark in done.remarks]}
-    say(as_json, answer, "\n".join([*done.lines(), f"Wrote {out}"]))
+        path = transcript_files.save(done, out)
+    lines = done.lines()
+    if footage.paths != video:
+        lines.insert(
+            0, f"The parts were filmed in this order: {', '.join(map(str, footage.paths))}"
+        )
+    if to is None:
+        lines.append("No --length was given, so the games are written as money play")
+    remarks = [asdict(remark) for remark in done.remarks]
+    answer = {"file": str(path), "remarks": remarks, "cut_short": done.cut_short}
+    say(as_json, answer, "\n".join([*lines, f"Wrote {path}"]))
+    if done.cut_short:
+        raise typer.Exit(128 + heard[0])
     raise typer.Exit(ILLEGAL_FOUND if any(r.kind == "illegal" for r in done.remarks) else 0)
+
+
+@contextmanager
+def _stop_signals() -> Iterator[list[int]]:
+    """Those that ask it to stop are only listed, so that the work can be kept."""
+    heard: list[int] = []
+    kinds = signal.SIGINT, signal.SIGTERM, signal.SIGHUP
+    wanted = [kind for kind in kinds if signal.getsignal(kind) is not signal.SIG_IGN]  # as by nohup
+    usual = [signal.signal(kind, lambda number, _: heard.append(number)) for kind in wanted]
+    try:
+        yield heard
+    finally:
+        for kind, handler in zip(wanted, usual, strict=True):
+            signal.signal(kind, handler)
 
 
 def _points(score: str) -> tuple[int, int]:

@@ -10,7 +10,7 @@ from typing import Any
 from companion.errors import MalformedError
 from companion.matchfiles.game_check import Finding, GameCheck, Kind
 from companion.matchfiles.mat_reader import read_mat
-from companion.matchfiles.parsed import ParsedCall, ParsedGame, ParsedMatch
+from companion.matchfiles.parsed import ParsedCall, ParsedGame, ParsedMatch, ParsedPosition
 from companion.matchfiles.sgf_reader import in_utf8, read_sgf
 from companion.matchfiles.variants import find_variant
 from companion.rules.cube import points_for
@@ -88,8 +88,12 @@ def _begins_with_crawford(blank: Game, game: ParsedGame) -> bool:
     """For a file that begins in mid-match, one point from its end."""
     if game.crawford is not None:
         return game.crawford
+    turned = any(
+        isinstance(item, ParsedCall) or (isinstance(item, ParsedPosition) and item.cube)
+        for item in game.items
+    )
     # The trailer wins the Crawford game, or no game follows it.
-    return 0 in blank.score or not any(isinstance(item, ParsedCall) for item in game.items)
+    return 0 in blank.score or not turned
 
 
 def _rules(parsed: ParsedMatch) -> Rules:

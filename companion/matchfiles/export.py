@@ -6,6 +6,7 @@ import json
 import re
 from collections.abc import Callable
 from dataclasses import asdict
+from pathlib import Path
 
 from companion.matchfiles.identifiers import identify_turns
 from companion.matchfiles.mat_writer import write_mat
@@ -84,6 +85,12 @@ FORMATS: dict[str, Callable[[Match], str]] = {
     "sgf": write_sgf,
     "json": write_json,
 }
+ENDINGS = {".mat": "mat", ".txt": "mat", ".sgf": "sgf", ".json": "json"}
+
+
+def writer_for(path: Path) -> Callable[[Match], str]:
+    """That of the format which the file's ending names, or else of .mat."""
+    return FORMATS[ENDINGS.get(path.suffix.lower(), "mat")]
 
 
 def file_name(number: int, match: Match) -> str:

@@ -14,7 +14,16 @@ from typing import Any
 
 from companion.errors import AnalysisError
 from companion.matchfiles.sgf_writer import write_sgf
-from companion.rules.match import Call, Entry, Game, Match, Placement, Standing, Turn
+from companion.rules.match import (
+    UNKNOWN_LENGTH,
+    Call,
+    Entry,
+    Game,
+    Match,
+    Placement,
+    Standing,
+    Turn,
+)
 from companion.rules.position import START
 
 HOW_TO_INSTALL = "analysis needs GNU Backgammon: install it with `sudo apt install gnubg`"
@@ -102,6 +111,11 @@ def evaluate(match: Match, plies: int, progress: Callable[[float], None]) -> lis
     length = match.rules.length
     if (program := find_gnubg()) is None:
         raise AnalysisError(HOW_TO_INSTALL)
+    if not length and UNKNOWN_LENGTH in dict(match.tags):
+        raise AnalysisError(
+            "the match's length was not given, and every figure depends on it: put it in the "
+            f"file in place of 0, or for money play delete the file's {UNKNOWN_LENGTH} line"
+        )
     if length > _LONGEST_MATCH:
         raise AnalysisError(f"GNU Backgammon analyses matches of up to {_LONGEST_MATCH} points")
     games = [game for game in match.games if not length or max(game.score) < length]

@@ -6,6 +6,8 @@ Properties that begin with X are ours, for what SGF has no place for; other prog
 from __future__ import annotations
 
 from companion.rules.match import (
+    CUT_SHORT,
+    UNKNOWN_LENGTH,
     Call,
     CubeAction,
     Ending,
@@ -28,6 +30,8 @@ TAG_PROPERTIES = {
     "Transcriber": "AN",
     "DiceHash": "XH",
     "DiceSeed": "XD",
+    UNKNOWN_LENGTH: "XL",
+    CUT_SHORT: "XC",
 }
 _CALLS = {Call.TAKE: "take", Call.PASS: "drop"}
 

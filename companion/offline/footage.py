@@ -7,66 +7,26 @@ from collections import deque
 from collections.abc import Generator, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, suppress
-from datetime import datetime
 from pathlib import Path
 from typing import Literal
 
 import av
-import numpy as np
-from av.container import InputContainer
 from av.video.reformatter import VideoReformatter
-from PIL import ExifTags, Image
 from pydantic import BaseModel, ValidationError
 
 from calibration.geometry import Array
 from companion.errors import FileError
+from companion.offline.parts import sources_of
+from companion.offline.videos import first_time, open_video, picture_at, picture_of, seconds_of
 from companion.text import read_text
 from companion.vision.pictures import load_picture
 from hardware.cameras import pictures_in
 
 LOOKS_A_SECOND = 5
 _SMOOTH = 20  # frames a second from which those that no other depends on need not be decoded
-_LONGEST_SIDE = 2304  # pixels; more adds time and memory, and nothing to the reading
 _AHEAD = 8  # pictures
 _CUT_OFF_BY = 2.0  # seconds short of the stated length
-_NEAR = 1.0  # seconds
 _LARGEST_INDEX = 10_000_000
-
-
-def _open_video(path: Path) -> InputContainer:
-    refusal = FileError(f"{path} is not a video that can be read")
-    try:
-        # Only the file itself, so that a playlist cannot make it fetch anything.
-        video = av.open(
-            f"file:{path.resolve(strict=True)}",
-            options={"protocol_whitelist": "file"},
-            metadata_errors="replace",
-        )
-    except av.FFmpegError as error:
-        raise refusal from error
-    if not video.streams.video or video.format.name == "tty":  # FFmpeg can "play" a text file
-        video.close()
-        raise refusal
-    return video
-
-
-def _picture_of(frame: av.VideoFrame, converter: VideoReformatter) -> Array:
-    scale = min(_LONGEST_SIDE / max(frame.width, frame.height), 1)
-    width, height = round(frame.width * scale), round(frame.height * scale)
-    picture = converter.reformat(frame, width, height, "bgr24").to_ndarray()
-    return np.ascontiguousarray(np.rot90(picture, round(frame.rotation / 90)))
-
-
-def _seconds(video: InputContainer) -> float:
-    stream = video.streams.video[0]
-    if stream.duration and stream.time_base:
-        return float(stream.duration * stream.time_base)
-    return (video.duration or 0) / av.time_base
-
-
-def _first_time(video: InputContainer) -> float:
-    stream = video.streams.video[0]
-    return float((stream.start_time or 0) * (stream.time_base or 0))
 
 
 class Part(BaseModel):
@@ -83,38 +43,14 @@ class Footage:
     `speed` is how many times faster than life the video plays, as a time-lapse does.
     """
 
-    def __init__(self, paths: Sequence[Path], speed: float = 1) -> None:
-        self._paths, self.speed = paths, speed
+    def __init__(self, paths: Sequence[Path], speed: float = 1, in_order: bool = False) -> None:
+        sources = sources_of(paths, in_order)
+        self.paths, self.speed = [source.path for source in sources], speed
         self.is_video = not paths[0].is_dir()
-        if any(path.resolve(strict=True).is_dir() == self.is_video for path in paths):
-            raise FileError("give either videos or folders of pictures, and not both")
         self.parts: list[Part] = []
         self.faults: list[tuple[float, str]] = []
-        self.began: datetime | None = None
-        self.length = sum(map(self._measure, paths))
-
-    def _measure(self, path: Path) -> float:
-        if not self.is_video:
-            pictures = pictures_in(path)
-            with suppress(OSError, ValueError), Image.open(pictures[0]) as first:
-                taken = str(first.getexif().get(ExifTags.Base.DateTime))
-                self.began = self.began or datetime.strptime(taken, "%Y:%m:%d %H:%M:%S")
-            return len(pictures)
-        try:
-            video = _open_video(path)
-        except FileError:
-            if path is self._paths[0]:
-                raise
-            return 0  # a camera that lost its power leaves such a last part
-        with video, suppress(KeyError, ValueError):
-            length = _seconds(video)
-            if local := video.metadata.get("com.apple.quicktime.creationdate"):
-                stamp = datetime.fromisoformat(local)
-            else:
-                stamp = datetime.fromisoformat(video.metadata["creation_time"]).astimezone()
-            if stamp.year > 1970:  # what a camera with no clock writes
-                self.began = self.began or stamp
-        return length
+        self.began = next((source.made for source in sources if source.made), None)
+        self.length = sum(source.length for source in sources)
 
     def frames(self) -> Iterator[tuple[float, Array]]:
         """They are decoded a little ahead, in another thread."""
@@ -126,20 +62,20 @@ class Footage:
 
     def _in_order(self) -> Generator[tuple[float, Array], None, None]:
         start = 0.0
-        for path in self._paths:
+        for path in self.paths:
             self.parts.append(Part(path=path.resolve(), start=start, folder=not self.is_video))
-            time, step = 0.0, 0.0
+            time, step, read = 0.0, 0.0, self._video if self.is_video else self._folder
             try:
-                for moment, picture in self._video(path, start) if self.is_video else _folder(path):
+                for moment, picture in read(path, start):
                     time, step = moment, moment - time
                     yield start + time, picture
             except FileError as error:
                 self.faults.append((start + time, str(error)))
-            start += time + (min(step, 1) if self.is_video else 0)
+            start += time + min(step, 1) if self.is_video else len(pictures_in(path))
 
     def _video(self, path: Path, start: float) -> Iterator[tuple[float, Array]]:
-        with _open_video(path) as video:
-            stream, first, stated = video.streams.video[0], _first_time(video), _seconds(video)
+        with open_video(path) as video:
+            stream, first, stated = video.streams.video[0], first_time(video), seconds_of(video)
             stream.thread_type, stream.thread_count = "AUTO", 2  # more would only take memory
             if (stream.average_rate or 0) / self.speed >= _SMOOTH:
                 stream.codec_context.skip_frame = "NONREF"
@@ -164,24 +100,18 @@ class Footage:
                         )
                         if (due := int(time * self.speed * LOOKS_A_SECOND + 0.01)) > slot:
                             slot = due
-                            yield time, _picture_of(frame, converter)
+                            yield time, picture_of(frame, converter)
             if time < stated - _CUT_OFF_BY:
                 raise FileError(
                     f"{path.name} is cut off here, {stated - time:.0f} s before its end"
                 )
 
-
-def _folder(path: Path) -> Iterator[tuple[float, Array]]:
-    return ((number, load_picture(file)) for number, file in enumerate(pictures_in(path), 1))
-
-
-def _frames_towards(video: InputContainer, time: float) -> Iterator[av.VideoFrame]:
-    """Until that time is near, only the frames that others depend on are decoded."""
-    stream = video.streams.video[0]
-    for packet in video.demux(stream):
-        far = packet.pts is not None and packet.pts * (stream.time_base or 0) < time - _NEAR
-        stream.codec_context.skip_frame = "NONREF" if far else "DEFAULT"
-        yield from (frame for frame in packet.decode() if isinstance(frame, av.VideoFrame))
+    def _folder(self, path: Path, start: float) -> Iterator[tuple[float, Array]]:
+        for number, file in enumerate(pictures_in(path), 1):
+            try:
+                yield number, load_picture(file)
+            except (FileError, OSError) as error:
+                self.faults.append((start + number, f"{error}; it is passed over"))
 
 
 class TurnTimes(BaseModel):
@@ -206,17 +136,7 @@ class VideoIndex(BaseModel):
         if part.folder:
             pictures = pictures_in(part.path)
             return load_picture(pictures[min(max(int(time), 1), len(pictures)) - 1])
-        found = None
-        with _open_video(part.path) as video, suppress(av.FFmpegError):
-            video.streams.video[0].thread_type = "AUTO"
-            time += _first_time(video)
-            video.seek(int(time * av.time_base))
-            for found in _frames_towards(video, time):
-                if found.pts is None or found.time >= time - 0.01:
-                    break
-        if found is None:
-            raise FileError(f"{part.path} has no picture at {time:.0f} s")
-        return _picture_of(found, VideoReformatter())
+        return picture_at(part.path, time)
 
 
 def index_path(match_file: Path) -> Path:

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import hashlib
 import logging
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import count
 from pathlib import Path
 
@@ -14,7 +16,8 @@ from calibration.profile import Profile
 from companion.box.listeners import Listener
 from companion.box.recording import Cue, Recording
 from companion.box.rollers import ListedRoller
-from companion.errors import BoardError, DirectiveError, FileError
+from companion.errors import BoardError, DirectiveError, FileError, UseError
+from companion.matchfiles.check import check_file
 from companion.matchfiles.mat_writer import write_mat
 from companion.offline.scripted_box import FRAME, ScriptedBox
 from companion.referee.fold import apply
@@ -25,11 +28,12 @@ from companion.referee.table import Phase, Table
 from companion.rules.position import Position
 from companion.settings import changed, make_settings
 from companion.storage.archive import scratch_archive
+from companion.storage.destinations import check_destination
 from companion.storage.files import write_whole
 from companion.vision.pictures import load_picture
 from companion.vision.reader import BoardReader
 
-FROM_PICTURE = "picture"
+FROM_PICTURE, _MATCH_FILE = "picture", "replay.mat"
 _PAUSE = 1.0  # after a cue that has no time of its own
 _BUSY = 12.0  # seconds after a cue in which every frame is played; later ones are thinned out
 _log = logging.getLogger(__name__)
@@ -56,6 +60,7 @@ def replay(
                 (last_shown := box.shown).save(out / f"display-{next(numbers):04}.png")
 
     if out:
+        _check_out(out, recording)
         out.mkdir(parents=True, exist_ok=True)
     with scratch_archive() as archive:
         for at, fact in recording.history():
@@ -76,8 +81,26 @@ def replay(
         if box.table.phase is Phase.JUDGING:
             run_until(box.now + _BUSY)
         if out:
-            write_whole(out / "replay.mat", write_mat(archive.journal.match(box.service.match)))
+            played = archive.journal.match(box.service.match)
+            write_whole(
+                out / _MATCH_FILE, write_mat(replace(played, tags=(*played.tags, _tag(recording))))
+            )
         return box.table
+
+
+def _tag(recording: Recording) -> tuple[str, str]:
+    """It tells this recording's replay from another's, and does not give its path away."""
+    return "Recording", hashlib.sha256(bytes(recording.folder.resolve())).hexdigest()[:16]
+
+
+def _check_out(out: Path, recording: Recording) -> None:
+    check_destination(written := out / _MATCH_FILE, [".mat"])
+    if written.exists() and _tag(recording) not in check_file(written).match.tags:
+        raise UseError(f"{written} is not of this recording: name another folder")
+    names = {cue.picture for cue in recording.cues if cue.picture}
+    read = {(recording.folder / name).resolve() for name in names}
+    if taken := [path for path in out.glob("display-*.png") if path.resolve() in read]:
+        raise UseError(f"{taken[0]} is what this command reads: name another folder")
 
 
 def _in_order(cues: list[Cue]) -> list[Cue]:

@@ -5,24 +5,22 @@ from __future__ import annotations
 from collections import deque
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from pathlib import Path
 
 from calibration.geometry import Array
 from companion.box.match_terms import match_start
 from companion.box.rollers import SeededRoller
 from companion.errors import DirectiveError, FileError
-from companion.matchfiles.mat_writer import write_mat
 from companion.offline.calls import ListedCall
-from companion.offline.footage import Footage, TurnTimes, VideoIndex, index_path
+from companion.offline.footage import Footage, TurnTimes, VideoIndex
 from companion.offline.remarks import Remark, Remarks, remarks_on
 from companion.offline.scripted_box import ScriptedBox
 from companion.referee import inputs
 from companion.referee.table import Phase
 from companion.referee.terms import Policy
-from companion.rules.match import Match, Score
-from companion.settings import Settings
+from companion.rules.cube import cube_of
+from companion.rules.match import CUT_SHORT, UNKNOWN_LENGTH, Match, Score
+from companion.settings import Settings, changed
 from companion.storage.archive import Archive, scratch_archive
-from companion.storage.files import write_whole
 
 _SECONDS_A_PICTURE = 2  # for which each of a folder's pictures is taken to lie there
 _SPARSE = 0.45  # seconds between frames, from which each must count as a still by itself
@@ -35,17 +33,19 @@ class Transcription:
     remarks: list[Remark]
     index: VideoIndex
 
+    @property
+    def cut_short(self) -> bool:
+        return CUT_SHORT in dict(self.match.tags)
+
     def lines(self) -> list[str]:
-        def when(time: float) -> str:
-            in_folder = self.index.parts[0].folder
-            return f"picture {time:.0f}" if in_folder else f"{time // 60:.0f}:{int(time % 60):02}"
+        in_folder = self.index.parts[0].folder
+        return [
+            f"{_when(r.time, in_folder)}, game {r.game}, {r.kind}: {r.text}" for r in self.remarks
+        ]
 
-        return [f"{when(r.time)}, game {r.game}, {r.kind}: {r.text}" for r in self.remarks]
 
-    def save(self, path: Path) -> None:
-        write_whole(path, write_mat(self.match))
-        write_whole(path.with_suffix(".remarks.txt"), "".join(f"{line}\n" for line in self.lines()))
-        write_whole(index_path(path), self.index.model_dump_json() + "\n")
+def _when(time: float, in_folder: bool) -> str:
+    return f"picture {time:.0f}" if in_folder else f"{time // 60:.0f}:{int(time % 60):02}"
 
 
 class _Transcriber:
@@ -56,12 +56,13 @@ class _Transcriber:
     ) -> None:
         self.remarks, self.scale = Remarks(), scale
         self.box = ScriptedBox(archive, settings, SeededRoller(), listeners=[self.remarks])
-        start = match_start(settings)
+        # At match point the cube is let be, since only the play can show which game this is.
+        start = match_start(settings, score=score, after_crawford=True)
         assert start.real_dice is not None
         dice = replace(start.real_dice, recorded=True, looks_ahead=not live)
         policy = Policy.OPPONENT if live else Policy.SILENT
         self.box.service.clear_table(0)
-        self.box.service.begin(replace(start, real_dice=dice, policy=policy, score=score), 0)
+        self.box.service.begin(replace(start, real_dice=dice, policy=policy), 0)
         self.starts: dict[int, float] = {}
         self._unplayed: dict[tuple[int, int], tuple[tuple[float, str], ...]] = {}
 
@@ -117,6 +118,15 @@ def _index(
     return VideoIndex(parts=footage.parts, turns=games)
 
 
+def _with_crawford_game(match: Match) -> Match:
+    """A first game at match point was the Crawford game, unless its cube was turned."""
+    first, *later = match.games
+    due = replace(match, games=()).next_game(first.score).crawford
+    return replace(
+        match, games=(replace(first, crawford=due and not cube_of(first).turned), *later)
+    )
+
+
 def transcribe(
     footage: Footage,
     calls: Sequence[ListedCall],
@@ -124,14 +134,29 @@ def transcribe(
     score: Score = (0, 0),
     live: bool = False,
     on_progress: Callable[[float], None] = lambda time: None,
+    stopped: Callable[[], bool] = lambda: False,
 ) -> Transcription:
-    """The settings must have real dice. Unless it is `live`, later pictures settle any doubt."""
+    """The settings must have real dice. Unless it is `live`, later pictures settle any doubt.
+
+    Once it is `stopped`, what has been read is given as it stands, with no end supposed.
+    """
+    tags: dict[str, str] = {}
+    if settings.match.stated_length is None:
+        # These rules end no match, refuse no double and change no game's worth.
+        settings = changed(settings, {"match": {"length": 0, "jacoby": False}})
+        tags[UNKNOWN_LENGTH] = "written as money play"
     waiting, scale = deque(calls), footage.speed if footage.is_video else _SECONDS_A_PICTURE
     lasting = 0 if footage.is_video else _SECONDS_A_PICTURE * 0.9
     with scratch_archive() as archive:
         run = _Transcriber(archive, settings, score, live, scale)
         box, remarks, last = run.box, run.remarks, 0.0
         for time, picture in footage.frames():
+            if stopped():
+                tags[CUT_SHORT] = f"stopped at {_when(last, not footage.is_video)}"
+                remarks.note(
+                    box.table, "cut-short", "It was stopped here, and the rest was not read"
+                )
+                break
             on_progress(time)
             if footage.is_video and any(last < part.start <= time for part in footage.parts):
                 box.service.camera.note_break()
@@ -143,18 +168,21 @@ def transcribe(
             if box.table.phase is Phase.MATCH_OVER:
                 remarks.note(box.table, "doubtful", "The match is over, and the rest was not read")
                 break
-        for call in waiting:
-            run.make_call(call)
-        box.service.tell(inputs.RecordingEnded(), box.now)
+        if CUT_SHORT not in tags:
+            for call in waiting:
+                run.make_call(call)
+            box.service.tell(inputs.RecordingEnded(), box.now)
         match = archive.journal.match(box.service.match)
     if not match.games:
-        causes = [text for _, text in footage.faults]
+        causes = ["it was stopped first"] * (CUT_SHORT in tags) + [
+            text for _, text in footage.faults
+        ]
         causes += [box.table.prompt.text if box.table.prompt else "no roll was seen"]
         raise FileError(f"no game was seen: {causes[0]}")
     if footage.began:
-        dated = {"EventDate": f"{footage.began:%Y.%m.%d}", "EventTime": f"{footage.began:%H.%M}"}
-        match = replace(match, tags=tuple((dict(match.tags) | dated).items()))
-    match = replace(match, tags=tuple(tag for tag in match.tags if tag[0] != "Match ID"))
+        tags |= {"EventDate": f"{footage.began:%Y.%m.%d}", "EventTime": f"{footage.began:%H.%M}"}
+    tags = {key: value for key, value in match.tags if key != "Match ID"} | tags
+    match = replace(_with_crawford_game(match), tags=tuple(tags.items()))
 
     def at(seconds: float) -> float:
         return round(seconds / scale, 2) if footage.is_video else seconds // scale

@@ -10,6 +10,9 @@ from companion.rules.position import Position, Roll
 
 _Value = TypeVar("_Value")
 Score: TypeAlias = tuple[int, int]
+# Tags of a transcription: one that is written as money play for want of a length, and one that
+# was stopped before the recording's end.
+UNKNOWN_LENGTH, CUT_SHORT = "UnknownLength", "CutShort"
 
 
 class Player(IntEnum):

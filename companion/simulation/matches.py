@@ -6,7 +6,7 @@ import json
 import math
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from itertools import count
 from pathlib import Path
@@ -14,6 +14,8 @@ from random import Random
 
 from companion.box.listeners import Listener
 from companion.box.rollers import SeededRoller
+from companion.errors import CompanionError, UseError
+from companion.matchfiles.check import check_file
 from companion.matchfiles.mat_writer import write_mat
 from companion.rules.match import Match
 from companion.settings import Settings, make_settings
@@ -27,6 +29,8 @@ from companion.simulation.rig import Rig
 from companion.simulation.scene import Scene
 from companion.simulation.thrown_dice import COCKED_KINDS
 from companion.storage.archive import Archive, scratch_archive
+from companion.storage.destinations import check_folder, free_name
+from companion.storage.files import write_whole
 
 SIZE, PI_CAMERA = (1280, 720), (2304, 1296)
 DICE_COUNTS = (
@@ -39,6 +43,7 @@ COUNTS = (
     *("stacked_legal_turns", "stacked_unsure", "stacked_prompts"),
     *("stacked_illegal_turns", "stacked_caught", "stacked_matches"),
 )
+_DEMO = "Backgammon Companion demo"
 
 
 def _settings(length: int, dice: str) -> Settings:
@@ -84,6 +89,19 @@ def play_demo(archive: Archive, listeners: Sequence[Listener]) -> Match:
         players.fumbles = lambda: next(rolls) == 6
         players.play_match()
         return archive.journal.match(players.rig.service.match)
+
+
+def save_demo(match: Match, folder: Path) -> Path:
+    """As demo.mat, which it replaces only if that is an earlier demo's."""
+
+    def is_taken(path: Path) -> bool:
+        with suppress(CompanionError, OSError):
+            return dict(check_file(path).match.tags).get("Event") != _DEMO
+        return path.exists()
+
+    path = free_name(folder / "demo.mat", is_taken)
+    write_whole(path, write_mat(replace(match, tags=(("Event", _DEMO), *match.tags))))
+    return path
 
 
 def _with_no_presses(
@@ -141,23 +159,26 @@ def simulate(
     folder: Path, seed: int, matches: int, length: int, illegal_rate: float, real_dice: bool = False
 ) -> Iterator[Counter[str]]:
     """Each match's counts. Those already in the folder from the same options are not replayed."""
-    folder.mkdir(parents=True, exist_ok=True)
     options = {"seed": seed, "length": length, "illegal_rate": illegal_rate, "real_dice": real_dice}
-    for number in range(1, matches + 1):
-        path = folder / f"match-{number:04}.json"
-        try:
-            saved = json.loads(path.read_text())
-        except (OSError, ValueError):
-            saved = {}
-        if (
-            saved.get("options") != options
-            or "turns" not in saved["counts"]
-            or not path.with_suffix(".mat").exists()
-        ):
-            match, tally, mishaps = simulate_match(
+    paths = [folder / f"match-{number:04}.json" for number in range(1, matches + 1)]
+    check_folder(folder)
+    kept = [_kept_counts(path, options) for path in paths]
+    for number, (path, counts) in enumerate(zip(paths, kept, strict=True), 1):
+        if counts is None or not path.with_suffix(".mat").exists():
+            match, counts, mishaps = simulate_match(
                 seed, number, length, illegal_rate, None, real_dice
             )
-            saved = {"options": options, "counts": tally, "mishaps": mishaps}
-            path.with_suffix(".mat").write_text(write_mat(match), encoding="utf-8")
-            path.write_text(json.dumps(saved) + "\n")
-        yield Counter(saved["counts"])
+            saved = {"options": options, "counts": counts, "mishaps": mishaps}
+            write_whole(path, json.dumps(saved) + "\n")
+            write_whole(path.with_suffix(".mat"), write_mat(match))
+        yield counts
+
+
+def _kept_counts(path: Path, options: object) -> Counter[str] | None:
+    """None if that match has not been played. Raises UseError if its files are another's."""
+    if not (path.exists() or path.with_suffix(".mat").exists()):
+        return None
+    with suppress(OSError, ValueError, LookupError, TypeError):
+        if (saved := json.loads(path.read_text()))["options"] == options:
+            return Counter(saved["counts"])
+    raise UseError(f"{path.parent} holds matches from other options: name another folder")

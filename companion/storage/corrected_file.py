@@ -11,6 +11,7 @@ from companion.matchfiles.check import check_file
 from companion.matchfiles.mat_writer import write_mat
 from companion.matchfiles.revisions import Record, Revised, Revision, RevisionUndone
 from companion.storage.codec import decode, encode
+from companion.storage.destinations import corrections_of, free_name
 from companion.storage.files import write_whole
 from companion.text import read_text
 
@@ -21,8 +22,8 @@ _MOST_BYTES = 50_000_000
 class CorrectedFile:
     def __init__(self, path: Path) -> None:
         self.checked = check_file(path)
-        self._log = path.with_name(f"{path.name}.corrections.json")
-        self.export = path.with_name(f"{path.stem}.corrected.mat")
+        self._log = corrections_of(path)
+        self._usual_export = path.with_name(f"{path.stem}.corrected.mat")
         with path.open("rb") as file:
             self._digest = hashlib.file_digest(file, "sha256").hexdigest()
 
@@ -48,12 +49,21 @@ class CorrectedFile:
     def record(self) -> Record:
         return Record.of(self.checked.match, self.revisions)
 
+    @property
+    def export(self) -> Path:
+        """Where the corrected match goes. It replaces only itself, as it was last written."""
+        own = write_mat(self.record.match).encode()
+        return free_name(
+            self._usual_export, lambda path: path.exists() and path.read_bytes() != own
+        )
+
     def revise(self, version: int, revision: Revision) -> None:
         """Add to a record that is at this version, and write the corrected match."""
         if len(revisions := self.revisions) != version:
             raise CorrectionError("someone else has just corrected this match: look again")
+        export = self.export
         revisions.append(revision)
         events = [(kind, json.loads(data)) for kind, data in map(encode, revisions)]
         kept = {"version": _VERSION, "sha256": self._digest, "revisions": events}
         write_whole(self._log, json.dumps(kept))
-        write_whole(self.export, write_mat(Record.of(self.checked.match, revisions).match))
+        write_whole(export, write_mat(Record.of(self.checked.match, revisions).match))

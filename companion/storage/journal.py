@@ -23,6 +23,7 @@ from companion.referee.fold import apply, fold
 from companion.referee.table import Table
 from companion.referee.terms import MatchStarted, Policy
 from companion.rules.match import Match, Standing
+from companion.settings import command_for
 from companion.storage.checkpoints import Checkpoint, load_checkpoint, save_checkpoint
 from companion.storage.codec import Event, Imported, decode, encode
 from companion.storage.database import Database, check_whole
@@ -277,7 +278,8 @@ class Journal(Database):
         """Uncorrected, with its date and the dice's hash. The seed is there once it has ended."""
         found = self._rows("SELECT began, imported FROM matches WHERE id = ?", min(number, 2**62))
         if not found:
-            raise StorageError(f"there is no match {number}: `companion matches` lists them")
+            listing = command_for(self.path.parent, "matches")
+            raise StorageError(f"there is no match {number}: {listing} lists them")
         if found[0][1]:
             return next(
                 event.match for _, event in self._events(number) if isinstance(event, Imported)

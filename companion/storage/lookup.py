@@ -9,7 +9,7 @@ from pathlib import Path
 
 from companion.errors import CutShortError, DamagedError, UseError
 from companion.rules.match import Match
-from companion.settings import data_folder
+from companion.settings import command_for, data_folder
 from companion.storage.archive import JOURNAL, has_held_matches
 from companion.storage.corrected_file import CorrectedFile
 from companion.storage.journal import Journal
@@ -34,7 +34,8 @@ def open_journal(data: Path | None, create: bool = False) -> Iterator[Journal]:
                 _log.warning("%s", error)
             yield journal
     except DamagedError as error:
-        raise DamagedError(f"{error}: `companion run` offers what can be restored") from error
+        cure = f"{command_for(path.parent, 'run')} offers what can be restored"
+        raise DamagedError(f"{error}: {cure}") from error
 
 
 def find_match(which: str | None, data: Path | None) -> tuple[Match, bool]:

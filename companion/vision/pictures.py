@@ -16,6 +16,7 @@ from companion.errors import FileError
 
 MOST_BYTES = 60_000_000
 MOST_PIXELS = 70_000_000
+WRITTEN = ".png", ".jpg", ".jpeg"
 
 
 def load_picture(path: Path) -> Array:
@@ -52,8 +53,6 @@ def load_picture(path: Path) -> Array:
 
 
 def save_picture(path: Path, picture: Array) -> None:
-    if path.suffix.lower() not in (".png", ".jpg", ".jpeg"):
-        raise FileError(f"{path} must end in .png or .jpg")
     path.write_bytes(cv2.imencode(path.suffix, picture)[1].tobytes())
 
 

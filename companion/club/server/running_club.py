@@ -16,6 +16,7 @@ from companion.club.server.presence import tonight
 from companion.club.server.snapshot import RatingCache, Snapshot
 from companion.club.server.store import Store
 from companion.errors import DamagedError
+from companion.settings import command_for
 from companion.storage.files import locked
 
 DATABASE = "club.sqlite3"
@@ -52,7 +53,9 @@ class RunningClub:
                 self._store = stack.enter_context(Store(folder / DATABASE, clock, not copies))
                 self._store.check()
             except DamagedError as error:
-                cure = f"`companion club restore {copies[0] if copies else 'BACKUP'}`"
+                cure = command_for(
+                    folder, "club", "restore", copies[0].absolute() if copies else "BACKUP"
+                )
                 raise DamagedError(f"{error}: put a backup in its place with {cure}") from error
             self.refresh()
             self._stack = stack.pop_all()
