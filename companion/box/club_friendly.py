@@ -47,7 +47,7 @@ class FriendlyMenu:
         table = self._service.table
         if table.phase is Phase.SEATING:
             return _CANCEL if answer.booking and answer.booking.friendly else None
-        return _START if table.idle and not table.ticket and answer.members is not None else None
+        return _START if table.free and answer.members is not None else None
 
     def _ask(self, title: str, options: Iterable[tuple[int, str]], now: float) -> None:
         choices = (Choice(label, Action.FOR_CLUB, number=number) for number, label in options)

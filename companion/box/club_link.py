@@ -47,7 +47,7 @@ def _report(table: Table, friendly: FriendlyRequest | None) -> Report:
     ticket = table.ticket
     playing = bool(ticket) and table.phase is not Phase.SEATING
     return Report(
-        free=table.idle and not ticket,
+        free=table.free,
         ticket=ticket,
         begun=playing,
         live=_live(table) if playing else None,
@@ -116,7 +116,7 @@ class ClubLink:
             self._call_off(now)
         elif booking and booking.ticket == ticket:
             self._warned_of = ""
-        free = service.table.idle and not service.table.ticket and now >= self._free_from
+        free = service.table.free and now >= self._free_from
         if booking and free and booking.ticket not in self._finished:
             self._book(booking, now)
 
@@ -147,7 +147,7 @@ class ClubLink:
 
     def _amend_screen(self, screen: Screen) -> Screen:
         table, exchange = self._service.table, self._connection.exchange
-        if table.question or table.notice or not table.idle or table.ticket:
+        if table.question or table.notice or not table.free:
             return screen
         if exchange and exchange.answer.code:
             text = "To join the club, give the director this code"

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import logging
+from dataclasses import replace
 from typing import Any, Literal
 
 from pydantic import BaseModel, ValidationError
@@ -71,7 +72,8 @@ class KeptTerms:
         """The match that was asked for. Its terms are kept, but not its starting score."""
         if request and (draft := request.draft):
             self.keep(with_draft(self.settings, draft))
-            return match_start(self.settings, None, draft.score, draft.after_crawford)
+            start = match_start(self.settings, None, draft.score, draft.after_crawford)
+            return replace(start, set_up_by_hand=True)
         if request and request.length != self.settings.match.usual_length:
             self.keep(changed(self.settings, {"match": {"length": request.length}}))
         return match_start(self.settings)

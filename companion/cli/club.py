@@ -165,6 +165,8 @@ def import_members(
     counts += (
         f"; {len(done.updated)} corrected" * update + f"; {len(done.removed)} removed" * remove
     )
+    if differing := [row.name for row in done.rows if row.state == "differs" and not update]:
+        notes.append(f"Listed with other details, which --update takes: {'; '.join(differing)}")
     say(as_json, asdict(done), "\n".join([counts, *notes]))
 
 
@@ -189,6 +191,15 @@ def backup(context: typer.Context, file: Path, data: Data = None) -> None:
 def restore(context: typer.Context, file: Path, data: Data = None) -> None:
     """Replace the club with a backup, while the server is stopped. The old file is kept."""
     from companion.club.server.backups import restore_stopped
+    from companion.club.server.running_club import DAILY_COPIES
+    from companion.settings import command_for
 
-    kept = restore_stopped(_folder(context, data), file)
-    print("The club is restored" + (f"; what it held before is in {kept}" if kept else ""))
+    folder, home = _folder(context, data), file.resolve().parent
+    named = data or (context.parent and context.parent.params.get("data"))
+    if not named and home.name == DAILY_COPIES and home.parent != folder.resolve():
+        cure = command_for(home.parent, "club", "restore", file.absolute())
+        raise UseError(f"that backup is not of the club in {folder}: say which, as in {cure}")
+    kept, news = restore_stopped(folder, file)
+    print(f"The club in {folder} is restored" + f"; what it held before is in {kept}" * bool(kept))
+    if news:
+        print(news)

@@ -9,7 +9,17 @@ from itertools import combinations_with_replacement, islice
 from companion.matchfiles.corrections import Correction, Remove, SetDouble, SetResult, SetTurn
 from companion.matchfiles.doubts import worth
 from companion.matchfiles.recheck import Moment, follow, misfits, moments, played_out
-from companion.rules.match import Call, CubeAction, Game, Placement, Player, Rules, Standing, Turn
+from companion.rules.match import (
+    Call,
+    CubeAction,
+    Game,
+    Match,
+    Placement,
+    Player,
+    Standing,
+    Turn,
+    for_player,
+)
 from companion.rules.plays import legal_results
 from companion.rules.position import Position, Roll, Side
 
@@ -95,26 +105,30 @@ def _other_turns(place: _Place, turn: Turn) -> Iterator[SetTurn]:
     yield from place.turns(likely, insert=False)
 
 
-def _results(rules: Rules, place: _Place) -> Iterator[SetResult]:
+def _results(match: Match, place: _Place) -> list[SetResult]:
+    """First the one that leads to the next game's score."""
     game, ended = place.game, played_out(place.game, place.moment)
     likelier = game.result.winner if game.result else Player.A
-    for winner in [ended[0]] if ended else [likelier, likelier.other]:
-        for points in worth(rules, game, place.moment):
-            result = game.result
-            if not result or (result.winner, result.points) != (winner, points):
-                yield SetResult(
-                    game=place.number,
-                    step=place.step,
-                    action="result",
-                    winner=winner,
-                    points=points,
-                )
+    next_scores = [later.score for later in match.games[place.number :][:1]]
+    possible = [
+        (winner, points)
+        for winner in ([ended[0]] if ended else [likelier, likelier.other])
+        for points in worth(match.rules, game, place.moment)
+        if not game.result or (game.result.winner, game.result.points) != (winner, points)
+    ]
+    possible.sort(
+        key=lambda r: for_player(game.score, r[0], game.score[r[0]] + r[1]) not in next_scores
+    )
+    return [
+        SetResult(game=place.number, step=place.step, action="result", winner=winner, points=points)
+        for winner, points in possible
+    ]
 
 
-def _all(rules: Rules, place: _Place) -> Iterator[Correction]:
+def _all(match: Match, place: _Place) -> Iterator[Correction]:
     number, step, entries = place.number, place.step, place.game.entries
     if step == len(entries):
-        yield from _results(rules, place)
+        yield from _results(match, place)
         return
     entry, removal = entries[step], Remove(game=number, step=step, action="remove")
     if isinstance(entry, CubeAction) and entry.call in (Call.TAKE, Call.PASS):
@@ -133,7 +147,8 @@ def _all(rules: Rules, place: _Place) -> Iterator[Correction]:
     yield removal
 
 
-def alternatives(rules: Rules, number: int, game: Game, step: int) -> list[Correction]:
+def alternatives(match: Match, number: int, step: int) -> list[Correction]:
+    game = match.games[number - 1]
     if step > len(game.entries):
         return []
-    return list(islice(_all(rules, _Place(number, game, step, moments(game)[step])), _MOST))
+    return list(islice(_all(match, _Place(number, game, step, moments(game)[step])), _MOST))

@@ -10,7 +10,14 @@ from pydantic import BaseModel, Field
 from companion.errors import CorrectionError
 from companion.matchfiles.game_check import result_of
 from companion.matchfiles.mat_cells import read_play
-from companion.matchfiles.recheck import Moment, follow, from_camera, moments, played_out
+from companion.matchfiles.recheck import (
+    Moment,
+    follow,
+    from_camera,
+    moments,
+    played_out,
+    with_unfinished_roll,
+)
 from companion.rules.cube import CUBE_LIMIT
 from companion.rules.match import (
     Call,
@@ -128,12 +135,14 @@ def corrected(game: Game, correction: Correction) -> Game:
             assert_never(correction)
     for entry in new:
         moment = moment.after(entry)
-    game = replace(
-        game, entries=(*game.entries[: steps.start], *new, *follow(moment, later, filmed))
-    )
+    ended_before = played_out(game, moments(game)[-1])
+    later = with_unfinished_roll(follow(moment, later, filmed))
+    game = replace(game, entries=(*game.entries[: steps.start], *new, *later))
     if result and result.ending is not Ending.TIME:
         end = played_out(game, moments(game)[-1])
         result = replace(result, ending=end[2] if end else Ending.RESIGNED)
+        if end and not ended_before and result.ending is Ending.BORNE_OFF:
+            result = replace(result, winner=end[0])  # the file's column was all there was to go by
     return replace(game, result=result)
 
 
@@ -143,7 +152,9 @@ def _confirmed(game: Game, step: int) -> Game:
         return replace(game, result=game.result and replace(game.result, inferred=False))
     entry = entries[step]
     if isinstance(entry, Turn) and entry.standing in (Standing.UNVERIFIED, Standing.INFERRED):
-        entries[step] = replace(entry, standing=Standing.LEGAL)
+        entries[step] = replace(entry, standing=Standing.LEGAL, original=None)
+    elif isinstance(entry, CubeAction):
+        entries[step] = replace(entry, inferred=False)
     return replace(game, entries=tuple(entries))
 
 
@@ -169,7 +180,7 @@ def _turn(moment: Moment, correction: SetTurn, old: Entry | None) -> Turn:
     elif kept is None:
         raise CorrectionError("give the play, or the board after it")
     elif kept.after is None:
-        return replace(kept, roll=roll)
+        return replace(kept, roll=roll, original=None)
     else:
         after = kept.after
     if before is None:

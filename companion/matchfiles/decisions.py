@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import StrEnum
+from itertools import pairwise
 from typing import Any
 
 from companion.matchfiles.gnubg import Evaluated
@@ -16,7 +17,6 @@ from companion.rules.position import OFF
 
 # Not doubling counts as a decision when a double would lose less than this, as in gnubg.
 _CLOSE_CUBE = 0.16
-_JUDGED = Standing.LEGAL, Standing.UNVERIFIED, Standing.INFERRED
 
 
 class Choice(StrEnum):
@@ -88,14 +88,15 @@ def _stake(game: Game, evaluated: Evaluated, cube: Cube) -> _Stake:
 
 
 def judge(game: Game, evaluated: Evaluated) -> Iterator[Decision | Rolled]:
-    """Every roll, and every decision that was not forced or obvious."""
-    cube, offered = Cube(game.stake), None
+    """Every roll, and every decision that was not forced or obvious. None rests on a guess."""
+    cube, offered, unsure = Cube(game.stake), None, _unsure_positions(game)
     for step, entry in enumerate(game.entries):
-        stake, record = _stake(game, evaluated, cube), evaluated.records.get(step, {})
+        stake = _stake(game, evaluated, cube)
+        record = {} if step in unsure else evaluated.records.get(step, {})
         if isinstance(entry, Turn) and record:
             yield from _turn(step, entry, record, stake)
         elif isinstance(entry, CubeAction) and entry.call is Call.DOUBLE:
-            if offered := stake.equities(entry.player, record):
+            if offered := None if entry.inferred else stake.equities(entry.player, record):
                 held, taken = offered
                 best = "no double" if held < 1 else "too good to double"
                 loss = max(held - min(taken, 1), 0)
@@ -104,6 +105,16 @@ def judge(game: Game, evaluated: Evaluated) -> Iterator[Decision | Rolled]:
             yield _answer(step, entry, offered[1])
             offered = None
         cube = cube.after(entry)
+
+
+def _unsure_positions(game: Game) -> set[int]:
+    """The steps that start from a guessed turn's board, which the next turn did not bear out."""
+    turns = [(step, entry) for step, entry in enumerate(game.entries) if isinstance(entry, Turn)]
+    found: set[int] = set()
+    for (step, turn), (next_step, following) in pairwise([*turns, (len(game.entries), None)]):
+        if turn and turn.is_guess and (following is None or following.is_guess):
+            found.update(range(step + 1, next_step + 1))
+    return found
 
 
 def _answer(step: int, action: CubeAction, taken: float) -> Decision:
@@ -121,7 +132,7 @@ def _turn(
             kind = Choice.MISSED_DOUBLE
             yield Decision(step, turn.player, kind, "no double", "double", max(gain, 0))
     moves, rank, standing = record.get("moves", []), record.get("imove", 0), None
-    if turn.standing in _JUDGED and turn.before and turn.after and 0 <= rank < len(moves):
+    if turn.standing is Standing.LEGAL and turn.before and turn.after and 0 <= rank < len(moves):
         standing = stake.standing(turn.player, moves[rank]["score"])
         if len(moves) > 1:
             best = turn.before
@@ -134,4 +145,7 @@ def _turn(
             loss = moves[0]["score"] - moves[rank]["score"]
             yield Decision(step, turn.player, Choice.PLAY, played, better, loss, tuple(steps))
     worth = (stake.won - stake.lost) / 2
-    yield Rolled(step, turn.player, record.get("luck-value", 0), worth, standing)
+    # The dice of a closed-out player change nothing, and may never have been thrown.
+    made_up = turn.standing in (Standing.INFERRED, Standing.UNSEEN)
+    idle = made_up or (turn.before is not None and turn.before.closed_out)
+    yield Rolled(step, turn.player, 0 if idle else record.get("luck-value", 0), worth, standing)

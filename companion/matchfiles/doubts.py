@@ -7,9 +7,10 @@ from dataclasses import dataclass, replace
 from enum import StrEnum
 
 from companion.matchfiles.recheck import Moment, moments, played_out
-from companion.rules.cube import points_for, refuse_double
+from companion.rules.cube import Cube, points_for, redouble, refuse_double
 from companion.rules.faults import find_fault
 from companion.rules.match import (
+    CUT_SHORT,
     Call,
     CubeAction,
     Ending,
@@ -64,7 +65,7 @@ def find_doubts(match: Match, number: int, game: Game) -> Iterator[Doubt]:
             match, replace(game, entries=game.entries[:step]), entry, moment
         ):
             yield Doubt(number, step, cause, text, f"{cause} {position} {entry.player} {roll}")
-    if wrong := _result_doubt(match, number, game, found[-1]):
+    if wrong := _result_doubt(match, number, game, found[-1]) or _score_doubt(match, number, game):
         key = f"result {game.result.winner} {game.result.points}" if game.result else "result"
         yield Doubt(number, len(game.entries), Cause.RESULT, wrong, key)
 
@@ -79,8 +80,11 @@ def _entry_doubts(
         if moment.position and previous and moment.after(entry) != moment:
             yield Cause.POSITION_SET, "The checkers were set anew, so a turn may be missing"
         return
-    if isinstance(entry, CubeAction) and entry.call is not Call.DOUBLE:
-        return
+    if isinstance(entry, CubeAction):
+        if wrong := _cube_doubt(match.rules, moment.cube, entry):
+            yield Cause.CUBE, wrong
+        if entry.call is not Call.DOUBLE:
+            return
     skipped = moment.seen_by(entry.player.other)
     if moment.on_roll is entry.player.other and not (skipped and skipped.closed_out):
         yield (
@@ -98,6 +102,15 @@ def _entry_doubts(
         yield Cause(entry.standing.value), _WORDS[entry.standing]
 
 
+def _cube_doubt(rules: Rules, cube: Cube, action: CubeAction) -> str | None:
+    if action.inferred:
+        return "The double was not seen, and is inferred from where the cube lay"
+    if action.call in (Call.BEAVER, Call.RACCOON) and not redouble(rules, cube):
+        return f"No {action.call}s under these rules"
+    due = cube.value_after(action.call)
+    return None if action.value == due else f"The cube goes to {due}, not {action.value}"
+
+
 def worth(rules: Rules, game: Game, end: Moment) -> list[int]:
     """The points that the game can have been won for."""
     ended = played_out(game, end)
@@ -108,6 +121,8 @@ def worth(rules: Rules, game: Game, end: Moment) -> list[int]:
 
 def _result_doubt(match: Match, number: int, game: Game, end: Moment) -> str | None:
     result, ended, rules = game.result, played_out(game, end), match.rules
+    if result is None and number == len(match.games) and CUT_SHORT in dict(match.tags):
+        return "The transcription was stopped here, and the rest was not read"
     if result is None:
         return "The game has no result" if ended or number < len(match.games) else None
     if result.inferred:
@@ -126,3 +141,11 @@ def _result_doubt(match: Match, number: int, game: Game, end: Moment) -> str | N
     if result.points in due:
         return None
     return f"The game is worth {' or '.join(map(str, sorted(set(due))))}, not {result.points}"
+
+
+def _score_doubt(match: Match, number: int, game: Game) -> str | None:
+    if number == len(match.games) or (written := match.games[number].score) == game.score_after:
+        return None
+    return "This makes it {}-{}, but the next game begins at {}-{}".format(
+        *game.score_after, *written
+    )

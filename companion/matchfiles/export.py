@@ -32,6 +32,7 @@ def _game_json(match: Match, game: Game) -> dict[str, object]:
                     "kind": entry.call,
                     "player": entry.player,
                     "value": entry.value,
+                    "inferred": entry.inferred,
                     "time": entry.time,
                 }
             )

@@ -178,8 +178,8 @@ class GameCheck:
         if not unplayed:
             self.position = after.swapped() if after and player else after
 
-    def _record(self, player: Player, call: Call, value: int) -> None:
-        action = CubeAction(player, call, value)
+    def _record(self, player: Player, call: Call, value: int, inferred: bool = False) -> None:
+        action = CubeAction(player, call, value, inferred=inferred)
         self.entries.append(action)
         self.cube = self.cube.after(action)
 
@@ -214,4 +214,4 @@ class GameCheck:
             problem = f"The cube goes to {due}, not {item.value}"
         if problem:
             self._find(item, Kind.ILLEGAL_CUBE, f"{call}. {problem}")
-        self._record(item.player, call, item.value or due)
+        self._record(item.player, call, item.value or due, item.inferred)

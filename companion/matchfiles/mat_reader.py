@@ -17,7 +17,7 @@ from companion.matchfiles.parsed import (
     ParsedPosition,
     ParsedTurn,
 )
-from companion.rules.match import Player
+from companion.rules.match import Call, Player
 from companion.rules.position import OFF
 from companion.text import one_line
 
@@ -235,6 +235,10 @@ def _assemble(length: int, tags: dict[str, str], games: list[_Game]) -> ParsedMa
         game.rerolled = f"g{number} opening" in lowered
         game.result_inferred = lowered.get(f"g{number} result", "").lower() == "inferred"
         game.on_time = lowered.get(f"g{number} ending", "").lower() == "time"
+        inferred = _numbers(lowered.get(f"g{number} inferreddoubles", ""))
+        doubles = (i for i in game.items if isinstance(i, ParsedCall) and i.call is Call.DOUBLE)
+        for count, double in enumerate(doubles, 1):
+            double.inferred = count in inferred
         for standing, tag in STANDING_TAGS.items():
             game.standings |= dict.fromkeys(
                 _numbers(lowered.get(f"g{number} {tag.lower()}", "")), standing

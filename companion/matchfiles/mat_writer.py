@@ -154,6 +154,8 @@ def _notes(game: Game) -> dict[str, str]:
         tag: " ".join(str(n) for n, turn in enumerate(game.turns, 1) if turn.standing is standing)
         for standing, tag in STANDING_TAGS.items()
     }
+    doubles = (e for e in game.entries if isinstance(e, CubeAction) and e.call is Call.DOUBLE)
+    notes["InferredDoubles"] = " ".join(str(n) for n, d in enumerate(doubles, 1) if d.inferred)
     notes["Stake"] = str(game.stake) * (game.stake > 1)
     notes["Ending"] = "time" * (game.result is not None and game.result.ending is Ending.TIME)
     notes["Result"] = "inferred" * (game.result is not None and game.result.inferred)

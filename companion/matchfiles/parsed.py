@@ -28,6 +28,7 @@ class ParsedCall:
     move: int
     call: Call
     value: int | None = None
+    inferred: bool = False
 
 
 @dataclass

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 
 from companion.matchfiles.game_check import result_of
 from companion.rules.cube import Cube
+from companion.rules.faults import Reason, find_fault
 from companion.rules.match import (
     Call,
     CubeAction,
@@ -76,33 +77,30 @@ def steps_of(turn: Turn) -> list[Step] | None:
 
 
 def _played_from(before: Position | None, turn: Turn, board_first: bool) -> Turn:
-    """A camera saw the board after the turn, and a file tells its steps. Either may still hold."""
-    if before == turn.before:
+    """It starts from the turn as it was recorded, so that no correction loses anything for good."""
+    turn = turn.original or turn
+    if before is None or before == turn.before:
         return turn
-    if before is None or turn.standing is Standing.UNPLAYED:
-        return replace(turn, before=before) if before else turn
+    after, standing = _outcome(before, turn, board_first)
+    return replace(turn, before=before, after=after, standing=standing, original=turn)
+
+
+def _outcome(before: Position, turn: Turn, board_first: bool) -> tuple[Position | None, Standing]:
+    """A camera saw the board after the turn, and a file tells its steps. Either may still hold."""
     steps = steps_of(turn)
     stepped = None if steps is None else result_of(before, turn.roll, steps)
     ways = [turn.after, stepped] if board_first else [stepped, turn.after]
     results = [way for way in ways if isinstance(way, Position)]
     if legal := [result for result in results if result in legal_results(before, turn.roll)]:
         doubted = turn.standing in (Standing.UNVERIFIED, Standing.INFERRED)
-        after, standing = legal[0], turn.standing if doubted else Standing.LEGAL
-    elif not results:
-        after, standing = None, Standing.UNSEEN
-    else:
-        # Steps that fitted the old position, or were written, say more than its stale board.
-        told = turn.written is not None or turn.standing is not Standing.ILLEGAL
-        after = stepped if told and isinstance(stepped, Position) else results[0]
-        standing = Standing.ILLEGAL
-    return replace(turn, before=before, after=after, standing=standing)
-
-
-def _due(cube: Cube, call: Call) -> int:
-    if call is Call.PASS:
-        return cube.value
-    at_stake = cube.offer.value if cube.offer else cube.value
-    return at_stake if call is Call.TAKE else 2 * at_stake
+        return legal[0], turn.standing if doubted else Standing.LEGAL
+    if turn.standing is Standing.UNPLAYED:
+        return None, Standing.UNPLAYED
+    if not results:
+        return None, Standing.UNSEEN
+    # Steps that fitted the old position, or were written, say more than its stale board.
+    told = turn.written is not None or turn.standing is not Standing.ILLEGAL
+    return stepped if told and isinstance(stepped, Position) else results[0], Standing.ILLEGAL
 
 
 def _followed(moment: Moment, entries: Iterable[Entry], board_first: bool) -> Iterator[Entry]:
@@ -110,7 +108,7 @@ def _followed(moment: Moment, entries: Iterable[Entry], board_first: bool) -> It
         if isinstance(entry, Turn):
             entry = _played_from(moment.seen_by(entry.player), entry, board_first)
         elif isinstance(entry, CubeAction):
-            entry = replace(entry, value=_due(moment.cube, entry.call))
+            entry = replace(entry, value=moment.cube.value_after(entry.call))
         elif moment.after(entry) == moment:
             continue  # it only made up for what has now been corrected
         moment = moment.after(entry)
@@ -127,9 +125,9 @@ def misfits(entries: Iterable[Entry]) -> int:
 
 def from_camera(game: Game) -> bool:
     """Whether the game was recorded as boards, and not as the steps of each play."""
-    return any(
-        turn.standing in (Standing.UNVERIFIED, Standing.INFERRED) for turn in game.turns
-    ) or all(turn.written is None for turn in game.turns)
+    turns = [turn.original or turn for turn in game.turns]
+    doubted = any(turn.standing in (Standing.UNVERIFIED, Standing.INFERRED) for turn in turns)
+    return doubted or all(turn.written is None for turn in turns)
 
 
 def follow(moment: Moment, entries: tuple[Entry, ...], board_first: bool) -> tuple[Entry, ...]:
@@ -138,3 +136,13 @@ def follow(moment: Moment, entries: tuple[Entry, ...], board_first: bool) -> tup
     if not misfits(likelier):
         return likelier
     return min(likelier, tuple(_followed(moment, entries, not board_first)), key=misfits)
+
+
+def with_unfinished_roll(entries: tuple[Entry, ...]) -> tuple[Entry, ...]:
+    """A last play that a file gives only in part is a resignation, as when the file is read."""
+    last = entries[-1] if entries else None
+    if isinstance(last, Turn) and last.original and last.written is not None:
+        fault = last.before and last.after and find_fault(last.before, last.after, last.roll)
+        if fault and fault.reason is Reason.DIE_UNPLAYED:
+            return *entries[:-1], replace(last, after=None, standing=Standing.UNPLAYED)
+    return entries

@@ -14,6 +14,7 @@ from companion.errors import CorrectionError, HistoryError
 from companion.matchfiles.corrections import (
     Confirm,
     Correction,
+    SetResult,
     SetTurn,
     corrected,
     describe,
@@ -27,7 +28,8 @@ from companion.rules.match import Game, Match, Turn
 class Revised:
     """`origins` has each turn's index as first recorded, or None for one that was put in.
 
-    `settled` are the keys of doubts that a person has looked at and left standing.
+    `settled` are the keys of doubts that a person has looked at and left standing. A result that a
+    person has `stated` sets the next game's score, even if it is the one that the record had.
     """
 
     number: int
@@ -35,6 +37,7 @@ class Revised:
     origins: tuple[int | None, ...]
     settled: tuple[str, ...]
     words: str
+    stated: bool = False
 
 
 @dataclass(frozen=True)
@@ -60,7 +63,7 @@ class Record:
         for revision in revisions:
             standing = [*standing, revision] if isinstance(revision, Revised) else standing[:-1]
         for revised in standing:
-            match = _with_game(match, revised.number, revised.game)
+            match = _with_revised(match, revised)
         return cls(match, tuple(standing), len(revisions))
 
     def game(self, number: int) -> Game:
@@ -99,17 +102,21 @@ class Record:
             settled = [doubt.key for doubt in doubts if doubt in shown]
         turn = f"turn {first + 1}" if steps.start < len(old.entries) else "end"
         words = f"Game {number}, {turn}: {describe(old, correction, self.match.names)}"
-        return Revised(number, new, tuple(origins), tuple(settled), words)
+        at_end = correction.step == len(old.entries) and isinstance(correction, Confirm)
+        stated = new.result is not None and (at_end or isinstance(correction, SetResult))
+        return Revised(number, new, tuple(origins), tuple(settled), words, stated)
 
 
-def _with_game(match: Match, number: int, game: Game) -> Match:
-    if not 1 <= number <= len(match.games):
+def _with_revised(match: Match, revised: Revised) -> Match:
+    if not 1 <= (number := revised.number) <= len(match.games):
         raise HistoryError(f"a correction is of game {number}, which the match does not have")
     old, later = match.games[number - 1], match.games[number:]
-    game = replace(game, score=old.score, crawford=old.crawford)
+    game = replace(revised.game, score=old.score, crawford=old.crawford)
     match = replace(match, games=(*match.games[: number - 1], game))
+    moved = revised.stated or game.score_after != old.score_after
     for following in later:
-        if game.score_after != old.score_after:
+        # From a game that begins at the right score, the record's own scores hold again.
+        if moved := moved and following.score != match.score:
             blank = match.next_game()
             following = replace(following, score=blank.score, crawford=blank.crawford)
         match = replace(match, games=(*match.games, following))

@@ -146,6 +146,7 @@ def _game(nodes: list[_Node]) -> ParsedGame:
     game = ParsedGame(
         (info.get("ws", 0), info.get("bs", 0)),
         on_time="XT" in root.values,
+        result_inferred="XI" in root.values,
         rerolled="XG" in root.values,
         crawford="crawfordgame" in root.text("RU").lower(),
     )
@@ -173,6 +174,8 @@ def _game(nodes: list[_Node]) -> ParsedGame:
                     move += player is Player.A or not move
                     item, awaiting = _move(player, move, node.text(COLOURS[player])), None
                     game.items.append(item)
+                    if isinstance(item, ParsedCall):
+                        item.inferred = "XS" in node.values
                     if isinstance(item, ParsedTurn):
                         turns += 1
                         standing = node.text("XS").lower()

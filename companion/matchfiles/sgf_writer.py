@@ -67,6 +67,7 @@ def _root(match: Match, number: int, game: Game) -> str:
     if result := game.result:
         how = {Ending.RESIGNED: "R", Ending.TIME: "R]XT[time"}.get(result.ending, "")
         node += f"RE[{COLOURS[result.winner]}+{result.points}{how}]"
+        node += "XI[inferred]" * result.inferred
     return node
 
 
@@ -109,7 +110,8 @@ def write_sgf(match: Match) -> str:
             if isinstance(entry, Placement):
                 nodes += [*_set_cube(entry), _set_up(entry.position, entry.player)]
             elif isinstance(entry, CubeAction):
-                nodes.append(f";{COLOURS[entry.player]}[{_CALLS.get(entry.call, 'double')}]")
+                node = f";{COLOURS[entry.player]}[{_CALLS.get(entry.call, 'double')}]"
+                nodes.append(node + "XS[inferred]" * entry.inferred)
             else:
                 nodes += _turn(entry)
         games.append("(" + "\n".join(nodes) + ")\n")

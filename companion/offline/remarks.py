@@ -28,7 +28,7 @@ def _on_entry(match: Match, entry: Entry) -> tuple[str, str] | None:
     if isinstance(entry, Placement):
         return "doubtful", f"The position is taken from the board, with {name} to play"
     if isinstance(entry, CubeAction):
-        return "cube", f"{name}: {entry.call}"
+        return "cube", f"{name}: {entry.call}" + ", which was not seen" * entry.inferred
     if entry.standing in (Standing.LEGAL, Standing.UNPLAYED):
         return None
     kind, play = "doubtful", "not seen"
@@ -85,8 +85,8 @@ class Remarks(Listener):
                 said = _on_entry(match, Turn(player, roll, before.position, after, standing))
             case facts.Placed(position):
                 said = _on_entry(match, Placement(player, position))
-            case facts.CubeTurned(caller, call, value):
-                said = _on_entry(match, CubeAction(caller, call, value))
+            case facts.CubeTurned(caller, call, value, inferred):
+                said = _on_entry(match, CubeAction(caller, call, value, inferred=inferred))
             case facts.GameEnded(result):
                 said = _on_result(match, result)
             case facts.GameRewritten():

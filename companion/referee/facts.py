@@ -31,7 +31,9 @@ class Drafted:
 
 @dataclass(frozen=True)
 class MatchEnded:
-    pass
+    """Both players have `confirmed` a score that rests on a guess."""
+
+    confirmed: bool = False
 
 
 @dataclass(frozen=True)
@@ -200,6 +202,7 @@ class CubeTurned:
     player: Player
     call: Call
     value: int
+    inferred: bool = False
 
 
 @dataclass(frozen=True)

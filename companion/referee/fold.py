@@ -13,6 +13,7 @@ from companion.referee.table import DICE_ON_TABLE, Phase, Table, WorkingMemory
 from companion.referee.terms import MatchStarted
 from companion.rules.cube import cube_of
 from companion.rules.match import (
+    SCORE_CONFIRMED,
     Call,
     CubeAction,
     Ending,
@@ -66,7 +67,9 @@ def apply(table: Table, fact: facts.Fact, at: float) -> Table:
             table = _next_game(replace(fresh, camera_working=table.camera_working), fact.score)
             crawford = table.game.crawford and not fact.after_crawford
             return _with_game(table, replace(table.game, crawford=crawford))
-        case facts.MatchEnded():
+        case facts.MatchEnded(confirmed):
+            tags = table.match.tags + ((SCORE_CONFIRMED, "by both players"),) * confirmed
+            table = replace(table, match=replace(table.match, tags=tags))
             return replace(_enter(_unplayed_roll(table), Phase.MATCH_OVER), undo=None)
         case facts.SeedRevealed(seed):
             return replace(table, seed=seed)
@@ -127,8 +130,9 @@ def apply(table: Table, fact: facts.Fact, at: float) -> Table:
             )
         case facts.Agreed(player):
             return replace(table, agreed=player, notice=None, noticed_at=table.time)
-        case facts.CubeTurned(player, call, value):
-            turned = _record(_mark_for_undo(table), CubeAction(player, call, value, table.time))
+        case facts.CubeTurned(player, call, value, inferred):
+            action = CubeAction(player, call, value, table.time, inferred)
+            turned = _record(_mark_for_undo(table), action)
             return _pass_clock(
                 _enter(turned, Phase.TO_ROLL if call is Call.TAKE else Phase.DOUBLED)
             )
@@ -272,13 +276,20 @@ def _rewound(table: Table, number: int) -> Table:
     turn = _required(dict(enumerate(turns, 1)).get(number))
     index = next(index for index, entry in enumerate(game.entries) if entry is turn)
     later_rolls = len(turns) - number + (table.roll is not None)
+    drawn = dice = table.dice_drawn - 2 * later_rolls
+    doubled_at = set(table.may_double_at)
+    for entry in game.entries[index + 1 :]:
+        dice += 2 * isinstance(entry, Turn)
+        if isinstance(entry, CubeAction) and entry.call is Call.DOUBLE:
+            doubled_at.add(dice)
     table = _with_game(table, replace(game, entries=game.entries[:index], result=None))
     return replace(
         _pass_clock(_enter(table, Phase.ROLLED)),
         player=turn.player,
         roll=turn.roll,
         position=turn.before,
-        dice_drawn=table.dice_drawn - 2 * later_rolls,
+        dice_drawn=drawn,
+        may_double_at=frozenset(doubled_at),
         dice_seen=max(table.dice_seen, table.dice_drawn),
         rivals=(),
         lying=(),

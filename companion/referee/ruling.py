@@ -70,7 +70,9 @@ class Ruling:
     def why_no_double(self) -> Refusal | None:
         """None if the player who is about to roll may double."""
         table = self.table
-        seen = Refusal.ROLL_SEEN if table.dice_drawn < table.dice_seen else None
+        # Real dice are thrown anew after a rewind, and a double that it took back may be repeated.
+        again = table.real_dice or table.dice_drawn in table.may_double_at
+        seen = Refusal.ROLL_SEEN if table.dice_drawn < table.dice_seen and not again else None
         return refuse_double(table.match.rules, table.game, table.player) or seen
 
     def accept_roll(self, first: int, second: int) -> None:

@@ -82,6 +82,7 @@ class Table:
     seed: str | None = None
     dice_drawn: int = 0
     dice_seen: int = 0  # ahead of those drawn, after a rewind
+    may_double_at: frozenset[int] = frozenset()  # the dice drawn at each double that it took back
     clock: Clock | None = None
     clock_at_flag: Clock | None = None
     camera_working: bool = True
@@ -138,9 +139,18 @@ class Table:
         return self.phase in BETWEEN_MATCHES or (unstarted and not self.dice_drawn)
 
     @property
-    def free(self) -> bool:
-        """Players may set up a match of their own."""
+    def free_at_box(self) -> bool:
+        """Those at the buttons may set up a match of their own, or change one not yet begun."""
         return self.idle and not self.ticket
+
+    @property
+    def free(self) -> bool:
+        """Anyone may have the table, since nobody has set up a match that waits for them here."""
+        if self.phase in BETWEEN_MATCHES:
+            asked_for = self.phase is Phase.STARTING and self.request and self.request.draft
+            return self.free_at_box and not asked_for
+        waiting = self.start and (self.start.set_up_by_hand or any(self.start.score))
+        return self.free_at_box and not waiting
 
     @property
     def policy(self) -> Policy:

@@ -43,6 +43,7 @@ class MatchStarted:
 
     A match that the club has called has its `ticket`, and one begun elsewhere its `score`,
     which may be `after_crawford`. With `auto_roll` the box rolls for a player who cannot double.
+    Someone chose the names and terms of one that was `set_up_by_hand`.
     """
 
     names: tuple[str, str]
@@ -56,6 +57,7 @@ class MatchStarted:
     score: tuple[int, int] = (0, 0)
     after_crawford: bool = False
     auto_roll: bool = False
+    set_up_by_hand: bool = False
 
 
 @dataclass(frozen=True)

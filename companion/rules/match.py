@@ -13,6 +13,7 @@ Score: TypeAlias = tuple[int, int]
 # Tags of a transcription: one that is written as money play for want of a length, and one that
 # was stopped before the recording's end.
 UNKNOWN_LENGTH, CUT_SHORT = "UnknownLength", "CutShort"
+SCORE_CONFIRMED = "ScoreConfirmed"  # the tag of a match whose players have stood by a guess
 
 
 class Player(IntEnum):
@@ -73,6 +74,7 @@ class Turn:
     """Positions are from this player's side, and None where they are not known.
 
     `written` is the play as a match file gave it, to follow again if an earlier turn is corrected.
+    `original` is the turn as it was recorded, while such a correction makes it read otherwise.
     """
 
     player: Player
@@ -82,6 +84,12 @@ class Turn:
     standing: Standing
     time: float | None = field(default=None, compare=False)
     written: tuple[tuple[int, int], ...] | None = field(default=None, compare=False)
+    original: Turn | None = field(default=None, compare=False, repr=False)
+
+    @property
+    def is_guess(self) -> bool:
+        """Whether the roll or the play may be other than the record has it."""
+        return self.standing in (Standing.UNVERIFIED, Standing.INFERRED, Standing.UNSEEN)
 
 
 class Call(StrEnum):
@@ -94,12 +102,16 @@ class Call(StrEnum):
 
 @dataclass(frozen=True)
 class CubeAction:
-    """`value` is what the cube shows once the action is accepted."""
+    """`value` is what the cube shows once the action is accepted.
+
+    An `inferred` double was not seen, and follows from where the cube lay afterwards.
+    """
 
     player: Player
     call: Call
     value: int
     time: float | None = field(default=None, compare=False)
+    inferred: bool = field(default=False, compare=False)
 
 
 @dataclass(frozen=True)
@@ -153,6 +165,19 @@ class Game:
         return [entry for entry in self.entries if isinstance(entry, Turn)]
 
     @property
+    def rests_on_a_guess(self) -> bool:
+        """Whether its winner or its points depend on something that nobody saw or stated."""
+        if self.result is None:
+            return False
+        unseen = Standing.INFERRED, Standing.UNSEEN
+        return (
+            self.result.inferred
+            or any(turn.standing in unseen for turn in self.turns[-2:])
+            or any(isinstance(entry, Placement) for entry in self.entries)
+            or any(isinstance(entry, CubeAction) and entry.inferred for entry in self.entries)
+        )
+
+    @property
     def score_after(self) -> Score:
         if self.result is None:
             return self.score
@@ -178,6 +203,12 @@ class Match:
         if self.rules.money:
             return None
         return next((p for p in Player if self.score[p] >= self.rules.length), None)
+
+    @property
+    def rests_on_a_guess(self) -> bool:
+        """Whether its score does, and the players have not confirmed it."""
+        guessed = any(game.rests_on_a_guess for game in self.games)
+        return guessed and SCORE_CONFIRMED not in dict(self.tags)
 
     def next_game(self, score: Score | None = None) -> Game:
         """An empty game at the present score, or at the one that a match file states."""

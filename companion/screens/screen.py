@@ -69,7 +69,7 @@ def describe(table: Table, link: str = "") -> Screen:
     if table.start is None or table.booking:
         return replace(screen, names=table.booking.names if table.booking else None)
     screen = replace(screen, names=table.match.names)
-    if question and table.free:  # the last match's score would only be in the way
+    if question and table.free_at_box:  # the last match's score would only be in the way
         return screen
     return replace(screen, header=_header(table), status=_status(table, screen))
 
@@ -86,7 +86,7 @@ def _minutes(seconds: int) -> str:
 
 def _status(table: Table, screen: Screen) -> tuple[str, str, str] | None:
     """It gives way to a footer, unless a clock is running."""
-    if table.free and table.agreed is None:
+    if table.free_at_box and table.agreed is None:
         return "", "Hold CUBE: names, terms", ""
     if screen.footer and (table.clock is None or table.on_clock is None):
         return None
@@ -292,14 +292,15 @@ def _game_over(table: Table) -> Screen:
     size = result.points // table.cube.value
     how = {Ending.PASSED: "The double was passed", Ending.TIME: "On time"}
     text = how.get(result.ending) or SIZES.get(size, "").capitalize()
-    footer = (
-        ("Set up for the next game" if table.real_dice else "Both PLAY: confirm")
-        if table.agreed is None
-        else f"{table.name(table.agreed.other)}: PLAY to agree"
-    )
     title = f"{table.name(result.winner)} wins {result.points}"
+    deciding = table.match.winner is not None
+    footer = "Both PLAY: confirm"
     if result.inferred:
-        return Screen(
-            f"{title}?", f"{text}, conceded", "CUBE: correct it" if table.agreed is None else footer
-        )
+        title, text, footer = f"{title}?", f"{text}, conceded\n{footer}", "CUBE: correct it"
+    elif table.real_dice and deciding and table.match.rests_on_a_guess:
+        text = "Is the score right?"
+    elif table.real_dice:
+        footer = "Set up for the next game"
+    if table.agreed is not None:
+        footer = f"{table.name(table.agreed.other)}: PLAY to agree"
     return Screen(title, text, footer)

@@ -21,7 +21,7 @@ from companion.rules.match import Match
 from companion.storage.files import write_whole
 
 DEPTHS = range(4)
-_ENDING = "-ply.v1.json"
+_ENDING = "-ply.v2.json"
 _MOST_WAITING = 50
 _TIME_STEP = 2  # seconds within which a folder may change again and keep its time
 _ANALYSIS, _MATCH = TypeAdapter(Analysis), TypeAdapter(Match)

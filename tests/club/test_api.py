@@ -13,13 +13,17 @@ from companion.club.messages import Delivery, Report
 from companion.club.server.box_registry import BoxRegistry
 from companion.rules.match import Ending, Game, Match, Player, Result, Rules
 from companion.web.club import box_routes, director_routes, phone_routes, public_routes
+from companion.web.common.access import Access
 
 FOUR = ["Ann", "Bob", "Cy", "Di"]
 
 
 def routes(club):
     guarded = [r for router in director_routes.routes(None, None, None) for r in router.routes]
-    others = public_routes.routes(club.club, None).routes + box_routes.routes(None).routes
+    others = (
+        public_routes.routes(club.club, None, Access("123456")).routes
+        + box_routes.routes(None).routes
+    )
     others += phone_routes.routes(None).routes
     return ([(min(route.methods), route.path) for route in found] for found in (guarded, others))
 

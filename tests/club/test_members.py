@@ -3,6 +3,8 @@
 import re
 from datetime import date, timedelta
 
+import pytest
+
 from tests.club.test_api import FOUR, refusal, sheet
 
 
@@ -75,3 +77,51 @@ def test_the_web_pages_stand_alone_and_keep_names_as_text(club):
     for path in "events/1/results.html", "season.html", "season/results.csv":
         text = club.client.get(path).text
         assert "Emil" in text and "Émile" not in text
+
+
+def members(club):
+    found = (club.get(f"members/{member['id']}") for member in club.get("members"))
+    return [(m["name"], m["federation"], *m["first"].values()) for m in found]
+
+
+def test_federation_numbers_and_experience_are_corrected_and_nobody_is_doubled(club):
+    head = "Name,Rating,Experience,Federation number\n"
+    take_in(club, head + "Ann,1600,250,17\nBob,1400,10,18")
+    assert take_in(club, head + "Ann,1600,250,71")["rows"][0]["state"] == "differs"
+    assert members(club) == [("Ann", "17", 1600, 250), ("Bob", "18", 1400, 10)]
+    take_in(club, head + "Ann,1600,0,18\nBob,1400,,17", "update=true")
+    assert members(club) == [("Ann", "18", 1600, 0), ("Bob", "17", 1400, 10)]
+    clash = club.upload("members/import?update=true", (head + "Ann,,,17").encode())
+    assert "would share the federation number 17" in clash.json()["detail"]
+    assert take_in(club, head + "Ann,1300,,99\nAnn,1600,,18")["added"] == ["Ann"]
+    assert ("18", 1600) in [member[1:3] for member in members(club)]
+
+
+def test_the_clubs_own_earlier_export_changes_no_rating(club):
+    club.start_event(FOUR)
+    club.enter("main.1.1")
+    export = club.client.get("members.csv").text
+    without_dates = "\n".join(line.rpartition(",")[0] for line in export.splitlines())
+    for key in "main.1.2", "main.2.1":
+        club.enter(key)
+    ratings = club.get("members")
+    for text in export, without_dates:
+        assert take_in(club, text, "update=true")["updated"] == []
+    assert club.get("members") == ratings
+    club.enter("main.1.1", side=1)
+    assert take_in(club, export, "update=true")["updated"] == []
+
+
+@pytest.mark.parametrize("season", ["", "Winter", None])
+def test_all_of_a_seasons_results_include_its_friendly_matches(club, season):
+    club.upload("members/import", "\n".join(FOUR).encode())
+    if season is not None:
+        club.start_event(FOUR[:2], season=season)
+        club.enter("main.1.1")
+    club.post("members/presence", players=[3, 4])
+    for member, opponent in (3, 4), (4, 3):
+        club.phone(member).post("me/invite", json={"opponent": opponent, "length": 3})
+    (friendly,) = club.overview["next"]
+    club.enter(friendly["key"], event=friendly["event"])
+    rows = sheet(club, "season/results.csv")[1:]
+    assert [row[9] for row in rows] == ["Club night"] * (season is not None) + ["Friendly matches"]

@@ -138,7 +138,9 @@ def test_a_friendly_match_a_dispute_a_league_and_a_revoked_link(browser, club, p
     check(desk, "director-league")
     tap(desk, "Undo")
     expect(desk.locator(".changes")).to_contain_text("Undo the result that Dörte beat Bob.")
+    expect(desk.locator(".changes")).to_contain_text("Bob v Dörte play at Window, to 7.")
     tap(desk, "Confirm")
+    expect(desk.locator(".changes")).to_have_count(0)
     expect(desk.get_by_text("Bob v Dörte")).to_be_visible()
 
     go(desk, "player/1")

@@ -6,9 +6,10 @@ from companion.errors import AnalysisError
 from companion.matchfiles.analysis import Mark, analyse
 from companion.matchfiles.check import check_text
 from companion.matchfiles.export import FORMATS
-from companion.rules.match import Rules, Standing
+from companion.rules import Position, Roll
+from companion.rules.match import Game, Match, Placement, Player, Rules, Standing, Turn
 from tests.soaks.compare_analysis import differences
-from tests.support.true_match import true_match, with_entries
+from tests.support.true_match import DOUBLED_AT, true_match, with_entries
 
 pytestmark = pytest.mark.usefixtures("gnubg")
 HEAD = "5 point match\nGame 1\nAnn : 0                          Bob : 0\n"
@@ -54,6 +55,45 @@ def test_turns_that_were_not_seen_are_left_out_and_the_rest_judged_alike():
     later = [mistake for mistake in whole if mistake.step > 5]
     assert later and [mistake for mistake in partial if mistake.step > 3] == later
     assert done == [1]
+
+
+def figures(match, player):
+    found = analyse(match, plies=0).players[player]
+    return found.checker_decisions, found.cube_decisions, found.luck
+
+
+@pytest.mark.parametrize("standing", [Standing.INFERRED, Standing.UNVERIFIED])
+def test_a_guessed_play_is_not_judged_and_a_guessed_roll_brings_no_luck(standing):
+    true = true_match(5, games=1)
+    turn = true.games[0].entries[4]
+    plays, cubes, luck = figures(true, turn.player)
+    guessed = with_entries(true, 1, 4, replace(turn, standing=standing))
+    found = figures(guessed, turn.player)
+    assert (*found[:2], found[2] == luck) == (plays - 1, cubes, standing is Standing.UNVERIFIED)
+    assert figures(guessed, turn.player.other) == figures(true, turn.player.other)
+
+
+def test_no_figure_depends_on_which_roll_was_inferred():
+    def inferring(roll):
+        text = f'; [G1 Inferred "1"]\n{HEAD}  1) {roll + ": 13/8":28} 65: 24/13\n'
+        return analyse(check_text(text).match, plies=0)
+
+    assert inferring("32") == inferring("41")
+
+
+def test_a_guessed_double_and_its_answer_are_not_judged():
+    true = true_match(5, games=1)
+    double = true.games[0].entries[DOUBLED_AT]
+    guessed = with_entries(true, 1, DOUBLED_AT, replace(double, inferred=True))
+    for player in Player:
+        assert figures(guessed, player)[1] == figures(true, player)[1] - 1
+
+
+def test_the_roll_of_a_closed_out_player_counts_for_nothing():
+    shut = Position.of({25: 1, 6: 14}, dict.fromkeys(range(1, 7), 2) | {13: 3})
+    for roll in Roll(2, 1), Roll(6, 6):
+        entries = Placement(Player.A, shut), Turn(Player.A, roll, shut, shut, Standing.LEGAL)
+        assert figures(Match(("A", "B"), Rules(5), (Game(entries=entries),)), 0) == (0, 0, 0)
 
 
 def test_an_empty_match_is_refused():

@@ -11,7 +11,7 @@ from pydantic import TypeAdapter
 
 from companion.errors import CompanionError, CorrectionError
 from companion.matchfiles.alternatives import alternatives
-from companion.matchfiles.check import check_text
+from companion.matchfiles.check import check_file, check_text
 from companion.matchfiles.corrections import Correction
 from companion.matchfiles.export import FORMATS
 from companion.matchfiles.revisions import Record, RevisionUndone
@@ -40,7 +40,7 @@ def typed(turn, step, action="turn"):
 
 
 def one_tap_away(match, step):
-    offered = alternatives(match.rules, 1, match.games[0], step)
+    offered = alternatives(match, 1, step)
     return [Record.of(match, [Record(match).revise(choice)]).match for choice in offered]
 
 
@@ -202,3 +202,44 @@ def test_any_corrections_leave_a_match_that_exports_and_can_be_undone(seed):
     exported = check_text(FORMATS["mat"](final)).match
     assert [t.roll for t in exported.games[0].turns] == [t.roll for t in final.games[0].turns]
     assert Record.of(match, revisions + [RevisionUndone()] * len(revisions)).match == match
+
+
+def test_a_result_that_contradicts_the_next_score_is_doubted_and_either_may_be_right():
+    true = true_match(0, games=3)
+    first, end = true.games[0], len(true.games[0].entries)
+    other = replace(first, result=replace(first.result, winner=first.result.winner.other))
+    wrong = replace(true, games=(other, *true.games[1:]))
+    assert [finding.game for finding in check_text(FORMATS["mat"](wrong)).findings] == [2]
+    assert doubts(Record(wrong)) == [(1, end, "result")]
+    assert one_tap_away(wrong, end)[0] == true
+    confirmed = correct(wrong, {"action": "confirm", "step": end})
+    assert (confirmed.doubts, confirmed.game(2).score) == ([], other.score_after)
+    assert not check_text(FORMATS["mat"](confirmed.match)).findings
+
+
+def test_review_doubts_whatever_check_finds(shared):
+    found = 0
+    for path in (shared / "matches").glob("*.[mts]??"):
+        checked = check_file(path)
+        games = {doubt.game for doubt in Record(checked.match).doubts}
+        for finding in checked.findings:
+            assert games & {finding.game, finding.game - (finding.kind == "wrong-score")}
+            found += 1
+    assert found > 5
+
+
+def test_a_cube_at_the_wrong_value_is_doubted():
+    wrong = check_text(FORMATS["mat"](true_match(0)).replace("=> 2", "=> 4", 1))
+    assert wrong.findings and (1, DOUBLED_AT, "cube") in doubts(Record(wrong.match))
+
+
+@pytest.mark.parametrize("suffix", ["mat", "sgf"])
+def test_a_guessed_double_and_result_stay_marked_in_a_file_until_they_are_confirmed(suffix):
+    true = true_match(0, games=1)
+    game, end = true.games[0], len(true.games[0].entries)
+    match = replace(true, games=(replace(game, result=replace(game.result, inferred=True)),))
+    match = with_entries(match, 1, DOUBLED_AT, replace(game.entries[DOUBLED_AT], inferred=True))
+    read = check_text(FORMATS[suffix](match)).match
+    assert doubts(Record(read)) == [(1, DOUBLED_AT, "cube"), (1, end, "result")]
+    record = correct(read, *({"action": "confirm", "step": step} for step in (DOUBLED_AT, end)))
+    assert read.rests_on_a_guess and not (record.doubts or record.match.rests_on_a_guess)

@@ -1,4 +1,6 @@
 import json
+import os
+import signal
 import struct
 import threading
 import time
@@ -12,9 +14,10 @@ import numpy as np
 import pytest
 
 from companion.errors import DeviceError
-from companion.offline.footage import load_index
+from companion.offline.footage import Footage, load_index
 from companion.rules import START
 from companion.simulation.scene import Thing
+from companion.vision.pictures import save_picture
 from hardware.cameras import open_source
 from tests.referee.test_turns import LEGAL
 from tests.rules.test_faults import after
@@ -137,6 +140,76 @@ def test_a_cut_off_video_keeps_what_was_read_and_says_where_it_stopped(
     assert "a.mp4 is cut off here" in said[-2] and "b.mp4 is not a video" in said[-1]
 
 
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
+def test_one_that_is_stopped_keeps_what_was_read_beside_any_whole_one(
+    stop, scenes, tmp_path, companion, monkeypatch
+):
+    def frames(footage, whole=Footage.frames):
+        for moment, picture in whole(footage):
+            if moment > 11:
+                os.kill(os.getpid(), stop)
+            yield moment, picture
+
+    command = "transcribe", film(tmp_path / "a.mp4", scenes), "--out", tmp_path / "m.sgf", "--json"
+    whole = companion(*command).answers[0]
+    kept = (tmp_path / "m.sgf").read_text()
+    monkeypatch.setattr(Footage, "frames", frames)
+    done = companion(*command)
+    (said,), written = done.answers, tmp_path / "m-2.sgf"
+    assert (done.status, said["file"], said["cut_short"]) == (128 + stop, str(written), True)
+    assert (said["remarks"][-1]["kind"], whole["cut_short"]) == ("cut-short", False)
+    (record,) = companion("export", written, "--json").answers
+    assert [entry["play"] for entry in record["games"][0]["entries"]] == PLAYS[:1]
+    assert (record["tags"]["CutShort"], record["games"][0]["result"]) == ("stopped at 0:10", None)
+    assert kept.startswith("(;") and (tmp_path / "m.sgf").read_text() == kept
+
+
+def test_a_folder_is_read_past_an_empty_picture_and_hidden_files_into_a_new_file_each_time(
+    scenes, tmp_path, companion, monkeypatch
+):
+    monkeypatch.chdir(tmp_path)
+    for number, picture in enumerate(scenes, 1):
+        save_picture(tmp_path / f"IMG_{number:03}.jpg", picture)
+    (tmp_path / "._IMG_001.jpg").write_bytes(b"\0\5\x16\7")
+    (tmp_path / "IMG_004.jpg").write_bytes(b"")
+    first, second = (companion("transcribe", tmp_path, "--json").answers[0] for _ in range(2))
+    assert (first["file"], second["file"]) == ("match.mat", "match-2.mat")
+    assert [r["time"] for r in first["remarks"] if r["kind"] == "damaged"] == [4]
+    (record,) = companion("export", "match.mat", "--json").answers
+    assert [entry["play"] for entry in record["games"][0]["entries"]] == PLAYS
+
+
+@pytest.mark.parametrize(
+    ("options", "doubled", "length", "crawford"),
+    [
+        (["--score", "6-2"], True, 0, False),
+        (["--score", "8-2"], True, 0, False),
+        (["--score", "6-2", "--length", 7], True, 7, False),
+        (["--score", "6-2", "--length", 7], False, 7, True),
+    ],
+)
+def test_no_double_is_dropped_for_a_length_or_a_crawford_game_that_is_not_known(
+    options, doubled, length, crawford, scenes, tmp_path, transcribe, companion
+):
+    (calls := tmp_path / "calls.txt").write_text("0:07 dark doubles\n0:07 light takes\n" * doubled)
+    done = transcribe(film(tmp_path / "a.mp4", scenes), "--calls", calls, *options)
+    assert done.plays == [PLAYS[0], *["double", "take"] * doubled, PLAYS[1]]
+    assert (done.record["rules"]["length"], done.record["rules"]["jacoby"]) == (length, False)
+    assert done.record["games"][0]["crawford"] == crawford
+    findings = companion("check", tmp_path / "out.mat", "--json").answers[0]["findings"]
+    assert [finding["kind"] for finding in findings] == ["illegal-play"]
+
+
+def test_a_match_of_unknown_length_is_analysed_once_its_length_is_put_in(
+    scenes, tmp_path, transcribe, companion, gnubg
+):
+    transcribe(film(tmp_path / "a.mp4", scenes))
+    out = tmp_path / "out.mat"
+    assert "length was not given" in companion("analyse", out).err
+    out.write_text(out.read_text().replace("0 point match", "9 point match"))
+    assert companion("analyse", out).status == 0
+
+
 def test_a_stream_can_be_the_camera(scenes):
     class Phone(BaseHTTPRequestHandler):
         def do_GET(self):
@@ -164,7 +237,7 @@ def test_bad_footage_and_bad_calls_are_named(tmp_path, companion):
     (tmp_path / "calls.txt").write_text("\nsoon light doubles")
     assert "not a video" in companion("transcribe", tmp_path / "calls.txt").err
     assert "as 2-1" in companion("transcribe", tmp_path, "--score", "two").err
-    assert "is over at" in companion("transcribe", tmp_path, "--score", "7-0").err
+    assert "is over at" in companion("transcribe", tmp_path, "--score", "7-0", "--length", 7).err
     assert "line 2" in companion("transcribe", tmp_path, "--calls", tmp_path / "calls.txt").err
 
 

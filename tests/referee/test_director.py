@@ -8,6 +8,7 @@ from companion.referee import facts, inputs
 from companion.referee.fold import fold
 from companion.rules import START, Roll
 from companion.rules.match import Player, Standing
+from companion.screens.screen import describe
 from companion.web.table.rulings import rulings
 from tests.referee.test_match_play import clocked, refusal, take_turn
 from tests.referee.test_turns import ILLEGAL, opened, standings
@@ -44,6 +45,28 @@ def test_after_a_rewind_the_same_dice_follow_and_nobody_doubles_before_them():
     assert fold(desk.history) == desk.table
     listed = [r["turn"] for r in rulings(enumerate(desk.history)) if r["can_rewind"]]
     assert listed == [1, 2, 3, 4, 5]
+
+
+def test_a_double_that_a_rewind_takes_back_is_announced_and_may_be_made_again_there():
+    desk = Desk(seed="rewind")
+    desk.open_game()
+    for _ in range(3):
+        take_turn(desk)
+    doubler = desk.table.player
+    desk.cube(doubler, 2)
+    desk.play(doubler.other)
+    for _ in range(2):
+        take_turn(desk)
+    said = desk.tell(inputs.Rewind(2))
+    assert said[0] == facts.Directed("rewound to turn 2, and the cube to 1")
+    assert (describe(desk.table).title, desk.table.cube.value) == ("CUBE", 1)
+    take_turn(desk)
+    assert refusal(desk) == "The next roll has been seen"
+    take_turn(desk)
+    desk.cube(doubler, 2)
+    desk.play(doubler.other)
+    assert (desk.table.cube.value, desk.table.cube.owner) == (2, doubler.other)
+    assert fold(desk.history) == desk.table
 
 
 def test_a_position_set_under_a_flag_gives_the_turn_back():

@@ -6,7 +6,7 @@ from dataclasses import replace
 import pytest
 
 from companion.referee import facts, inputs
-from companion.referee.fold import fold
+from companion.referee.fold import apply, fold
 from companion.referee.judging.decoder.blame import carried
 from companion.referee.reading import CubeSeen, Lie, Seating
 from companion.referee.table import Phase
@@ -363,6 +363,30 @@ def test_a_cleared_board_ends_the_match_by_itself_and_a_start_position_asks_for_
     assert facts.MatchRequested(1) in see(desk, START)
 
 
+@pytest.mark.parametrize("presses", [[], [A], [A, B]])
+def test_a_match_that_ends_on_a_concession_is_a_guess_unless_both_confirm_it(presses):
+    desk = near_the_end(SINGLE, Rules(1))
+    see(desk, START)
+    assert "Both PLAY: confirm" in describe(desk.table).text
+    for player in presses:
+        desk.play(player)
+    desk.wait(121)
+    assert (desk.table.phase, desk.table.match.winner) == (Phase.MATCH_OVER, A)
+    assert desk.table.match.rests_on_a_guess == (len(presses) < 2)
+
+
+def test_a_guess_in_an_earlier_game_is_asked_about_at_the_end_of_a_clubs_match():
+    desk = Desk(Rules(2), real_dice=RealDice(), ticket="t")
+    conceded, won = Result(A, 1, Ending.RESIGNED, inferred=True), Result(A, 1, Ending.BORNE_OFF)
+    for fact in facts.GameEnded(conceded), facts.NextGame(), facts.GameEnded(won):
+        desk.table = apply(desk.table, fact, desk.now)
+    desk.wait(60)
+    screen = describe(desk.table)
+    assert (screen.text, screen.footer) == ("Is the score right?", "Both PLAY: confirm")
+    desk.both(inputs.Key.PLAY)
+    assert (desk.table.phase, desk.table.match.rests_on_a_guess) == (Phase.MATCH_OVER, False)
+
+
 def test_a_question_that_nobody_answers_does_not_keep_the_match_from_ending():
     desk = near_the_end(SINGLE, Rules(1))
     see(desk, SINGLE, thrown(6, 5))
@@ -476,3 +500,5 @@ def test_a_cube_that_is_lost_from_sight_and_comes_back_by_the_taker_was_a_double
     see(desk, LEGAL, thrown(6, 5), cube=then)
     see(desk, by_b((24, 13)), cube=then)
     assert calls(desk) == [(B, "double", 2), (A, "take", 2)] * doubled
+    inferred = [e.inferred for e in desk.table.game.entries if isinstance(e, CubeAction)]
+    assert inferred == [True, False] * doubled

@@ -120,7 +120,7 @@ def test_no_command_takes_a_lost_journal_for_a_new_one(lose, backed_up, folder, 
     sample = Path(__file__).parents[1] / "stored/2/match.mat"
     for command in ["matches"], ["export"], ["import", sample]:
         done = companion(*command, "--data", folder)
-        assert done.status == 2 and "`companion run` offers" in done.err
+        assert done.status == 2 and f"`companion run --data {folder}` offers" in done.err
     assert (folder / f"{JOURNAL}-wal").stat().st_size
     assert answer_with_play(folder) == {"Journal damaged"}
     assert ended_in(folder / JOURNAL) == 4 * backed_up

@@ -7,8 +7,11 @@ from pathlib import Path
 import pytest
 
 from calibration.profile import Profile
+from companion import box
+from companion.box.recording import Recording
 from companion.club.server.running_club import DATABASE, RunningClub
 from companion.matchfiles.check import check_file
+from companion.offline.replay import replay
 from companion.settings import make_settings, read_settings
 from companion.storage.corrected_file import CorrectedFile
 from companion.storage.journal import Journal
@@ -84,3 +87,24 @@ def test_the_club_of_version_2(tmp_path):
         director.post("me/login", link=stored["link"])
         assert holds({path: director.get(path) for path in expected}, expected)
         assert director.confirm("events/1/undo") and not director.get("events/1")["finished"]
+
+
+def test_the_club_of_version_3(tmp_path):
+    shutil.copy(STORED.with_name("3") / DATABASE, tmp_path)
+    stored = json.loads((STORED.with_name("3") / "club.json").read_text(encoding="utf-8"))
+    with (
+        RunningClub(tmp_path, lambda: stored["time"]) as club,
+        ClubServer(club, "123456", "127.0.0.1:0") as server,
+    ):
+        director, expected = Director(server.web.url, "123456"), stored["answers"]
+        assert holds({path: director.get(path) for path in expected}, expected)
+        assert " play at South, to 7." in director.confirm("events/2/undo")[-1]
+
+
+@pytest.mark.parametrize(("version", "rolls_unasked"), [("1", False), ("2", True)])
+def test_a_recording_rolls_as_it_did(version, rolls_unasked, tmp_path):
+    shutil.copytree(Path(box.__file__).with_name("samples"), tmp_path, dirs_exist_ok=True)
+    shutil.copy(STORED.with_name(version) / "recording.jsonl", tmp_path)
+    table = replay(Recording.load(tmp_path), None)
+    assert [turn.standing for turn in table.game.turns] == ["legal"]
+    assert (table.roll is not None) == rolls_unasked

@@ -154,7 +154,7 @@ def test_with_no_video_and_no_gnubg_the_page_still_works(browser, tmp_path):
     path.write_text(FORMATS["mat"](transcription()), encoding="utf-8")
     with reviewing(path) as said:
         page = visit(browser, "about:blank", 1280, 800, problems)
-        absent = {"available": False, "done": None, "problem": None, "analysis": None}
+        absent = {"version": 0, "available": False, "done": None, "problem": None, "analysis": None}
         page.route("**/analysis/progress", lambda route: route.fulfill(json=absent))
         page.goto(said["url"])
         page.get_by_label("PIN").fill(said["pin"])
@@ -164,4 +164,51 @@ def test_with_no_video_and_no_gnubg_the_page_still_works(browser, tmp_path):
         look(page, "review-laptop")
         page.get_by_role("button", name="Analysis").click()
         expect(page.get_by_text("sudo apt install gnubg")).to_be_visible()
+    assert problems == []
+
+
+def test_a_clean_file_offers_no_change_until_one_is_asked_for(browser, tmp_path):
+    problems, path = [], tmp_path / "match.mat"
+    moves = f"  1) {'31: 8/5 6/5':28} Doubles => 2\n  2)  {'Drops':27} Wins 1 point\n"
+    path.write_text(f"5 point match\nGame 1\nAnn : 0{' ' * 26}Bob : 0\n{moves}")
+    with reviewing(path) as said:
+        page = visit(browser, f"{said['url']}/#pin={said['pin']}", 390, 844, problems)
+        expect(page.locator("#game-moves")).to_be_visible()
+        page.get_by_role("button", name="Review").click()
+        expect(page.locator("#alternatives button").first).to_be_attached()
+        expect(page.locator("#alternatives")).to_be_hidden()
+        page.keyboard.press("1")
+        look(page, "review-clean")
+        for step in "1", "2":
+            page.get_by_label("Step").fill(step)
+            page.get_by_role("button", name="Correct…").click()
+            expect(page.get_by_text("Or change the record")).to_be_visible(visible=step == "2")
+            expect(page.locator("#answer")).to_have_value("pass")
+            expect(page.locator("#player")).to_have_value("Bob")
+            look(page, "review-double")
+            page.get_by_role("button", name="Save").click()
+            expect(page.locator("#editor")).to_be_hidden()
+    assert ([*tmp_path.glob("match.*.*")], problems) == ([], [])
+
+
+def test_a_page_that_was_left_open_follows_someone_elses_correction(browser, tmp_path, gnubg):
+    problems, path = [], tmp_path / "match.mat"
+    path.write_text(FORMATS["mat"](with_entries(TRUE, 1, 1)), encoding="utf-8")
+    with reviewing(path) as said, httpx.Client(base_url=said["url"], trust_env=False) as other:
+        page = visit(browser, f"{said['url']}/#pin={said['pin']}", 1280, 800, problems)
+        expect(page.locator("#doubt-count")).to_contain_text("to check")
+        lost = FIRST[1]
+        play, dice = play_between(lost.before, lost.after, lost.roll), lost.roll.dice[:2]
+        turn = {"action": "insert-turn", "player": lost.player, "dice": dice, "play": play}
+        other.post("/api/login", json={"pin": said["pin"]})
+        body = {"version": 0, "correction": {"game": 1, "step": 1, **turn}}
+        other.post("/api/matches/1/corrections", json=body).raise_for_status()
+        page.get_by_role("button", name="Analysis").click()
+        page.get_by_role("button", name="Analyse", exact=True).click()
+        expect(page.locator("#performance")).to_contain_text(TRUE.names[0])
+        mistakes = other.get("/api/matches/1/analysis/progress").json()["analysis"]["mistakes"]
+        worst = next(m for m in mistakes if m["game"] == 1 and m["mark"] and m["kind"] == "play")
+        page.locator("#mistakes button", has_text=worst["played"]).first.click()
+        expect(page.locator("#caption")).to_contain_text(worst["played"])
+        expect(page.locator("#doubt-count")).to_have_text("Nothing left to check")
     assert problems == []

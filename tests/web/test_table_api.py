@@ -15,6 +15,7 @@ from companion.web.table import director_routes, records_app, review_routes
 from companion.web.table.app import make_app
 from companion.web.table.bridge import Bridge
 from companion.web.table.stored_matches import StoredMatches
+from tests.support.served_table import served_table
 from tests.support.virtual_table import virtual_table
 
 
@@ -145,3 +146,18 @@ def test_every_route_is_in_the_manual(tmp_path):
     routes = [f"{way.upper()} {path}" for path, ways in paths.items() for way in ways]
     assert len(routes) > 20
     assert [route for route in routes if route not in manual] == []
+
+
+def test_a_match_that_has_been_set_up_is_not_free_for_another_phone(tmp_path):
+    with served_table(tmp_path) as table:
+        own, other = table.visitor(), table.visitor()
+
+        def sets_up(phone, name, **more):
+            return phone.post("own-match", json={"players": {"a": name}, **more}).is_success
+
+        assert table.until(lambda state: state["free"]) and sets_up(own, "Typo")
+        assert [phone.get("own-match").json()["yours"] for phone in (own, other)] == [True, False]
+        assert not sets_up(other, "Intruder") and sets_up(own, "Cy", score=[5, 4])
+        assert not (sets_up(other, "Intruder") or sets_up(own, "Again"))
+        state = table.until(lambda state: state["score"] == [5, 4])
+        assert (state["names"], state["free"]) == (["Cy", "Bob"], False)

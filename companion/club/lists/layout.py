@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import datetime
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -82,11 +83,12 @@ _BLANK = re.compile(
 
 @dataclass(frozen=True)
 class Layout:
-    """`columns` count from 0. There may be no `headings`."""
+    """`columns` count from 0. There may be no `headings`. Those with `years` are no ratings."""
 
     columns: Mapping[Column, int]
     headings: list[str]
     rows: list[Row]
+    years: tuple[int, ...] = ()
 
     @property
     def width(self) -> int:
@@ -110,13 +112,23 @@ def _word(heading: str) -> str:
     return re.sub(r"[^\w,;|#]|_", "", plain(heading))
 
 
+def _bare(heading: str) -> str:
+    return _word(re.sub(r"\(.*\)|\[.*\]", "", heading))
+
+
+def _are_years(values: Sequence[str]) -> bool:
+    """Of birth or of joining. No club's ratings are all whole numbers as high as these."""
+    years = {str(year) for year in range(1920, datetime.date.today().year + 2)}
+    return bool(values) and years.issuperset(values)
+
+
 def _year(heading: str) -> str:
     return max(re.findall(r"(?:19|20)\d\d", heading), default="9999")
 
 
 def _headed(cells: Sequence[str]) -> dict[Column, int]:
     """Empty unless this is a row of headings. Of several years' ratings, the latest is taken."""
-    words = [_word(re.sub(r"\(.*\)|\[.*\]", "", cell)) for cell in cells]
+    words = [*map(_bare, cells)]
     found: dict[Column, int] = {}
     for column, patterns in _HEADINGS.items():
         for pattern in patterns:
@@ -148,12 +160,18 @@ def _without_member_numbers(layout: Layout) -> Layout:
 
 
 def _with_likely_rating(layout: Layout) -> Layout:
-    """Some headings mean a rating in one list, and a place or a tally in another."""
-    for at, heading in enumerate(() if Column.RATING in layout.columns else layout.headings):
+    """Some headings mean a rating in one list, and a place, a tally or a year in another."""
+    columns, plainly = dict(layout.columns), _HEADINGS[Column.RATING][0]
+    for at, heading in enumerate(() if Column.RATING in columns else layout.headings):
         values = layout.values(at) if _PERHAPS_RATING.fullmatch(_word(heading)) else ()
         if values and all(re.fullmatch(r"[12]\d{3}([.,]\d+)?", value) for value in values):
-            return replace(layout, columns={**layout.columns, Column.RATING: at})
-    return layout
+            columns.setdefault(Column.RATING, at)
+    rating = columns.get(Column.RATING)
+    loosely = rating is not None and not re.fullmatch(plainly, _bare(layout.headings[rating]))
+    years = (
+        [columns.pop(Column.RATING)] if loosely and _are_years(layout.values(rating or 0)) else []
+    )
+    return replace(layout, columns=columns, years=tuple(years))
 
 
 def _by_content(rows: list[Row]) -> Layout:
@@ -170,6 +188,8 @@ def _by_content(rows: list[Row]) -> Layout:
     if len(text) > 1:
         return layout
     numbers = [at for at in used if at > text[0] and "@" not in "".join(layout.values(at))]
+    layout = replace(layout, years=tuple(at for at in numbers if _are_years(layout.values(at))))
+    numbers = [at for at in numbers if at not in layout.years]
     if len(numbers) > 2 or (layout.headings and len(numbers) > 1):
         return layout
     kinds = zip((Column.RATING, Column.EXPERIENCE), numbers, strict=False)

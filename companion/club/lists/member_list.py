@@ -23,7 +23,16 @@ _SUM = (
     "( (of )?(members|players|ratings?))?"
 )
 _TOTAL = re.compile(rf"({_SUM}|(number|no\.) of \w+)\W*[\d.,]*")
-_SECTION = re.compile(r".*:|juniors|seniors|guests|visitors|(new|former|past|honorary) members")
+_GROUPS = (
+    "juniors?|seniors?|veterans|youth|students|ladies|women|men|beginners|intermediates?|advanced"
+    "|guests|visitors|reserves|committee|officers|waiting list|others|left|resigned|deceased"
+    "|new|former|past|ex|honorary|life|full|social|associate|current|(in)?active|lapsed|expired"
+    "|retired|(un)?paid|(un)?rated|provisional|(division|group|section|league|pool) \\w{1,3}"
+    "|jugend|gaste|(in)?aktive?|passive?|ehemalige|ehrenmitglieder|anciens|invites|oud-leden"
+)
+_SECTION = re.compile(rf"\W*(({_GROUPS})([ -](members|players|mitglieder|membres))?)\W*(\d+\W*)?")
+# Of the club's own list of members, whose ratings include the club's results.
+_OWN_EXPORT = "rating", "experience", "last played"
 _COUNT = re.compile(r"\d+ (members|players|mitglieder|spieler|membres|joueurs|leden)\b.*")
 _DATE = r"\d{1,4}[-/.]\d{1,2}[-/.]\d{1,4}|\b(19|20)\d\d\b"
 _REMARK = re.compile(
@@ -34,12 +43,13 @@ _REMARK = re.compile(
 
 @dataclass(frozen=True)
 class Listed:
-    """None is what the list does not say."""
+    """None is what the list does not say. A `current` rating is one that this club worked out."""
 
     name: str
     points: float | None
     experience: int | None
     federation: str
+    current: bool = False
 
     @property
     def rating(self) -> Rating:
@@ -62,7 +72,7 @@ class MemberList:
 
 def _number(cell: str, what: str, line: int, least: int, most: int) -> float | None:
     if not filled(cell):
-        return None
+        return 0 if least == 0 and cell.startswith("0") else None
     thousands = r"^(\d)" if what == "rating" else r"^(\d{1,3})"  # so 1.523 is no low rating
     # Clubs mark a provisional rating in many ways.
     digits = re.sub(r"[ ']|(?<=\d) ?([*?p]|\(\D*\)|prov\w*\.?)$", "", same_name(cell))
@@ -81,7 +91,7 @@ def _name(cells: dict[Column, str]) -> str:
     return cells.get(Column.NAME) or one_line(f"{first} {last}") or one_line(" ".join(parts))
 
 
-def _listed(line: int, cells: dict[Column, str]) -> Listed:
+def _listed(line: int, cells: dict[Column, str], current: bool) -> Listed:
     if not (name := _name(cells)):
         raise ClubError(f"line {line} has a rating but no name")
     if len(name) > LONGEST_NAME:
@@ -93,7 +103,8 @@ def _listed(line: int, cells: dict[Column, str]) -> Listed:
         raise ClubError(f"line {line}: a federation number has at most {most} characters")
     points = _number(cells.get(Column.RATING, ""), "rating", line, LOWEST_RATING, HIGHEST_RATING)
     played = _number(cells.get(Column.EXPERIENCE, ""), "experience", line, 0, MOST_EXPERIENCE)
-    return Listed(name, points, round(played) if played else None, federation * filled(federation))
+    experience = None if played is None else round(played)
+    return Listed(name, points, experience, federation * filled(federation), current)
 
 
 def _is_note(layout: Layout, row: Row, set_apart: bool) -> bool:
@@ -108,22 +119,53 @@ def _is_note(layout: Layout, row: Row, set_apart: bool) -> bool:
     )
 
 
+def _is_section(row: Row) -> bool:
+    """With anything but a count beside it, a word such as Young or Senior is someone's name."""
+    first, *others = map(plain, filter(None, row.cells))
+    counted = all(re.fullmatch(r"\W*\d{0,2}\W*", cell) for cell in others)
+    return first.endswith(":") or (counted and bool(_SECTION.fullmatch(first)))
+
+
+def _headings_among_names(layout: Layout, taken: set[int]) -> set[int]:
+    """Any other title of a section has only its shape to tell it: one word, among full rows."""
+    rows = [row for row in layout.rows if row.line not in taken]
+    lone = [row for row in rows if len(" ".join(row.cells).split()) == 1]
+    names = [at for column, at in layout.columns.items() if column in NAMES]
+    full = [
+        row
+        for row in rows
+        if len(" ".join(row.cells[at] for at in names if at < len(row.cells)).split()) > 1
+    ]
+    if len(full) < max(2, 2 * len(lone)) or len(full) + len(lone) < len(rows):
+        return set()
+    lines, found = {row.line for row in layout.rows}, set()
+    spaced = sum(row.line - 1 not in lines for row in full[1:]) > len(full) / 2
+    for row in (row for row in lone if row is not rows[-1]):
+        word = "".join(row.cells)
+        set_apart = row is not rows[0] and row.line - 1 not in lines and not spaced
+        if set_apart or (len(word) > 3 and word.isupper() and not "".join(full[0].cells).isupper()):
+            found.add(row.line)
+        elif all(sum(map(filled, other.cells)) > len(names) for other in full):
+            raise ClubError(
+                f"line {row.line}: {word!r:.30} may be a heading or a player: "
+                "end a heading with a colon, or give a player a rating"
+            )
+    return found
+
+
 def _remarks(layout: Layout) -> set[int]:
     """The lines of totals, of titles among the names, and of notes above and below them."""
     rows = layout.rows
     firsts = {row.line: plain(next(filter(None, row.cells))) for row in rows}
-    found = {
-        line
-        for line, first in firsts.items()
-        if _TOTAL.fullmatch(first) or _SECTION.fullmatch(first)
-    }
+    found = {line for line, first in firsts.items() if _TOTAL.fullmatch(first)}
+    found |= {row.line for row in rows if _is_section(row)}
     gap = next((row.line for above, row in pairwise(rows) if row.line > above.line + 1), None)
     for from_below in (True,) if layout.headings else (True, False):
         for row in (row for row in rows[:: -1 if from_below else 1] if row.line not in found):
             if not _is_note(layout, row, gap is not None and (row.line >= gap) == from_below):
                 break
             found.add(row.line)
-    return found
+    return found | _headings_among_names(layout, found)
 
 
 def read_members(layout: Layout) -> MemberList:
@@ -132,7 +174,8 @@ def read_members(layout: Layout) -> MemberList:
     if not columns.keys() & NAMES:
         raise ClubError("the list has several columns: head the one with names Name, or choose it")
     found: dict[tuple[str, ...], Listed] = {}
-    repeated, skipped = set(), []
+    repeated, skipped, words = set(), [], [*map(plain, headings)]
+    played_at = words.index(_OWN_EXPORT[-1]) if {*words}.issuperset(_OWN_EXPORT) else layout.width
     for line, row in layout.rows:
         cells = {column: row[at] for column, at in columns.items() if at < len(row)}
         if row == headings:
@@ -145,11 +188,14 @@ def read_members(layout: Layout) -> MemberList:
         whole = tuple(f"{at} {same_name(cell)}" for at, cell in enumerate(row) if filled(cell))
         if whole in found:
             repeated.add(found[whole].name)
-        found.setdefault(whole, _listed(line, cells))
+        found.setdefault(whole, _listed(line, cells, current=any(row[played_at:][:1])))
     if not 0 < len(found) <= MOST_MEMBERS:
         raise ClubError(f"the list has {len(found)} names, and may have 1 to {MOST_MEMBERS}")
     members = list(found.values())
     uses = Counter(same_name(member.name) for member in members)
     namesakes = {member.name for member in members if uses[same_name(member.name)] > 1}
-    unused = [cell for at, cell in enumerate(headings) if cell and at not in columns.values()]
+    titles = dict(enumerate(headings))
+    for at in layout.years:
+        titles[at] = f"{titles.get(at) or f'column {at + 1}'} (it looks like years)"
+    unused = [title for at, title in titles.items() if title and at not in columns.values()]
     return MemberList(members, unused, sorted(repeated), sorted(namesakes), skipped)

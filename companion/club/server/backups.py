@@ -5,10 +5,11 @@ from __future__ import annotations
 import shutil
 import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from itertools import count
 from pathlib import Path
 
+from companion.club.server import revocations
 from companion.club.server.running_club import DATABASE, RunningClub, sole_use
 from companion.club.server.store import Store
 from companion.errors import ClubError, StorageError
@@ -44,10 +45,19 @@ def restore(club: RunningClub, backup: Path) -> Path:
     return kept
 
 
-def restore_stopped(folder: Path, backup: Path) -> Path | None:
-    """For a club that is not running, whose own file may be damaged."""
+def restore_stopped(folder: Path, backup: Path) -> tuple[Path | None, str | None]:
+    """For a club that is not running, whose own file may be damaged.
+
+    Returns where that file is kept, and any news for the director.
+    """
     with sole_use(folder), _checked(backup, folder) as store:
+        with ExitStack() as stack:
+            replaced = None
+            with suppress(StorageError):
+                (opened := stack.enter_context(Store.to_read(folder / DATABASE))).check()
+                replaced = opened
+            news = revocations.carry_over(replaced, store)
         store.copy_to(ready := folder / "club.restoring")
         move_aside(folder / DATABASE, kept := _aside(folder))
         ready.replace(folder / DATABASE)
-    return kept if kept.exists() else None
+    return kept if kept.exists() else None, news

@@ -12,6 +12,7 @@ from companion.club.messages import Answer, Delivery, Report
 from companion.club.names import same_name
 from companion.club.server import deliveries, friendlies, seating
 from companion.club.server.proposal import Proposal, propose
+from companion.club.server.revocations import has_box
 from companion.club.server.rows import ClubTable
 from companion.club.server.running_club import RunningClub
 from companion.club.server.store import Store
@@ -39,7 +40,7 @@ def put_table(store: Store, number: int | None, name: str, is_open: bool) -> int
 
 def _losses(store: Store, table: ClubTable) -> list[str]:
     """What giving that table a new box would put an end to."""
-    lines = [f"{table.name} has a box already, which will leave the club."] * bool(table.key)
+    lines = [f"{table.name} has a box already, which will leave the club."] * has_box(table.key)
     for ticket in seating.in_force(store):
         if ticket.table == table.id:
             lines.append("The match of {} and {} there starts again.".format(*ticket.booking.names))

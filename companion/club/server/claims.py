@@ -6,7 +6,7 @@ import secrets
 from dataclasses import replace
 
 from companion.club.server.event_editor import EventEditor
-from companion.club.server.rows import Claim
+from companion.club.server.rows import THE_BOX, Claim
 from companion.club.server.store import Store
 from companion.club.tournament.consequences import describe_outcome
 from companion.errors import ClubError, NotYoursError
@@ -30,7 +30,7 @@ def report(store: Store, member: int, event: int, key: str, won: bool, points: i
     if points is not None and points >= length:
         raise ClubError(f"the loser of a match to {length} has at most {length - 1} points")
     claim = Claim(event, key, member, pair[0], pair[1], length, points)
-    if held is None or held.member == member:
+    if held is None or held.member in (member, THE_BOX):
         if held:
             store.remove_claim(held)
         store.put_claim(claim)
@@ -43,7 +43,7 @@ def report(store: Store, member: int, event: int, key: str, won: bool, points: i
 def object_to(store: Store, member: int, event: int, key: str) -> None:
     """Takes back one's own report, or disputes the opponent's."""
     _opponent(store, member, event, key)
-    if (held := store.claims().get((event, key))) is None:
+    if (held := store.claims().get((event, key))) is None or held.member == THE_BOX:
         raise ClubError("nobody has reported that match")
     if held.member == member:
         store.remove_claim(held)

@@ -8,7 +8,7 @@ from companion.club.messages import Booking, Delivery
 from companion.club.server import friendlies
 from companion.club.server.event_editor import EventEditor
 from companion.club.server.proposal import Proposal
-from companion.club.server.rows import ClubTable, Ticket
+from companion.club.server.rows import THE_BOX, Claim, ClubTable, Ticket
 from companion.club.server.store import Store
 from companion.club.tournament.consequences import describe_outcome
 from companion.club.tournament.event import Outcome
@@ -51,6 +51,16 @@ def _conflict(store: Store, ticket: Ticket, outcome: Outcome) -> str | None:
     return f"a walkover for {names[outcome.loser]}" if fixture.winner == outcome.loser else None
 
 
+def _doubt(store: Store, ticket: Ticket) -> tuple[str, str] | None:
+    """A guess never counts by itself. None where a person has already given the result."""
+    draw = store.draw(ticket.event)
+    if draw.event.outcome(ticket.key, *ticket.pair):
+        return None
+    players_can_say = draw.fixtures[ticket.key].is_due and not draw.event.ended
+    words = "but the box had to guess part of that, and nobody has confirmed it"
+    return "guess" if players_can_say else "conflict", words
+
+
 def _take_result(
     store: Store, table: ClubTable, number: str, match: Match
 ) -> tuple[str, str] | None:
@@ -67,10 +77,24 @@ def _take_result(
     try:
         if held := _conflict(store, ticket, outcome):
             return "conflict", f"but the draw has {held}"
+        if match.rests_on_a_guess:
+            return _doubt(store, ticket)
         EventEditor(store, ticket.event).agreed_result(outcome)
     except ClubError as error:
         return "notice", f"but {error}"
     return None
+
+
+def _ask_players(store: Store, number: str, match: Match, note: int) -> None:
+    """On their phones, unless one of them has reported the match already."""
+    ticket = store.ticket(number)
+    guess = ticket and _outcome(ticket, match)
+    assert ticket and guess and guess.score
+    if (ticket.event, ticket.key) in store.claims():
+        store.close_note(note)
+    else:
+        result = guess.winner, guess.loser, guess.length, guess.score[1]
+        store.put_claim(Claim(ticket.event, ticket.key, THE_BOX, *result, note))
 
 
 def deliver(store: Store, table: ClubTable, delivery: Delivery) -> None:
@@ -88,7 +112,9 @@ def deliver(store: Store, table: ClubTable, delivery: Delivery) -> None:
         text = f"{table.name} reports {one:.40} {left}-{right} {other:.40}, {trouble[1]}."
         named = {name: player for player, name in store.names().items()}
         pair = (named.get(one, 0), named.get(other, 0)) if trouble[0] == "conflict" else (0, 0)
-        store.add_note(number, trouble[0], text, number, pair)
+        note = store.add_note(number, trouble[0], text, number, pair)
+        if trouble[0] == "guess":
+            _ask_players(store, number, match, note)
     store.release(number)
 
 
@@ -111,12 +137,12 @@ def _adopted(store: Store, number: str) -> Ticket:
 
 
 def settle(store: Store, number: int, use_table: bool, confirmed: Sequence[str] | None) -> Proposal:
-    """Close a note; for a conflict, perhaps by taking the table's result."""
+    """Close a note; for a conflict or a guess, perhaps by taking the table's result."""
     note = next((note for note in store.notes() if note.id == number), None)
     proposal = Proposal(True, [])
     if note and use_table:
         ticket = None
-        if note.kind == "conflict":
+        if note.kind in ("conflict", "guess"):
             ticket = store.ticket(note.ticket) or _adopted(store, note.ticket)
         if not ticket or not (outcome := _outcome(ticket, store.record(ticket.id))):
             raise ClubError("that note has no result to use")

@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 import secrets
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 
 from companion.club.messages import Report
 from companion.club.server import members, seating
 from companion.club.server.proposal import Proposal, propose
+from companion.club.server.rows import Ticket
 from companion.club.server.store import Store
+from companion.club.server.undo import Reseating
 from companion.club.tournament import acts, entries
 from companion.club.tournament.consequences import consequences, describe_outcome
 from companion.club.tournament.draw import Draw
@@ -52,24 +54,27 @@ class EventEditor:
         return consequences(self._draw, Draw(event), self._names, self._places)
 
     def undo(self) -> Proposal:
-        if (event := self._store.before_last_act(self._number)) is None:
+        store, number = self._store, self._number
+        if (remembered := store.before_last_act(number)) is None:
             raise ClubError("there is nothing to undo")
+        event, effects = remembered
         if not self._names.keys() >= {*event.entrants}:
             raise ClubError("that cannot be undone, since one of its players has been removed")
-        lines = [f"Undo {self._store.last_acts()[self._number]}.", *self._changes(event)]
+        reseating = Reseating(store, number, Draw(event), effects)
+        lines = [f"Undo {store.last_acts()[number]}.", *self._changes(event), *reseating.lines()]
         if (proposal := propose(lines, self._confirmed)).done:
-            self._store.forget_last_act(self._number)
-            self._store.put_event(self._number, event)
-            if event.plan != self._event.plan:
-                self._renew_calls(None)
+            store.forget_last_act(number)
+            store.put_event(number, event)
+            reseating.carry_out()
+            if event.plan != self._event.plan:  # whatever has been called since has the new terms
+                self._renew_calls(lambda ticket: ticket.id not in effects.calls_before)
         return proposal
 
-    def _renew_calls(self, called_too: bool | None) -> None:
-        for ticket in seating.in_force(self._store):
-            wanted = ticket.key not in self._unwatched if called_too is None else called_too
+    def _renew_calls(self, wanted: Callable[[Ticket], bool]) -> None:
+        for ticket in filter(wanted, seating.in_force(self._store)):
             unbegun = ticket.event == self._number and ticket.key not in self._begun
             table = self._store.tables().get(ticket.table)
-            if wanted and unbegun and not (table and table.key):  # a box says so for itself
+            if unbegun and not (table and table.key):  # a box says so for itself
                 seating.renew(self._store, ticket)
 
     def plan(self, plan: Plan, called_too: bool | None = None) -> Proposal:
@@ -77,9 +82,13 @@ class EventEditor:
         box. By default they do, except at a table."""
         if (plan.format is EventFormat.FRIENDLY) != self._draw.is_friendly:
             raise ClubError("friendly matches and events cannot be changed into each other")
-        proposal = self._propose(acts.replanned(self._event, plan), "the change to the event")
-        if proposal.done:
-            self._renew_calls(called_too)
+        event, calls = acts.replanned(self._event, plan), seating.in_force(self._store)
+        if (proposal := self._propose(event, "the change to the event")).done:
+            self._renew_calls(
+                lambda t: t.key not in self._unwatched if called_too is None else called_too
+            )
+            if event == self._event and calls != seating.in_force(self._store):
+                self._store.remember_for_undo(self._number, "the change to the called matches")
         return proposal
 
     def _is_under_way(self) -> bool:
@@ -96,10 +105,12 @@ class EventEditor:
             if present:
                 event = entries.entered(event, player, self._begun, self._calls)
             else:
-                event = entries.withdrawn(event, player, self._begun)
+                event = entries.withdrawn(event, player, self._begun, self._calls)
         who = self._names[players[0]] if len(players) == 1 else f"{len(players)} players"
         proposal = self._propose(event, f"{'entering' if present else 'withdrawing'} {who}")
         if proposal.done and present and self._is_under_way():
+            if event == self._event and not self._store.here().issuperset(players):
+                self._store.remember_for_undo(self._number, f"checking {who} in")
             self._store.set_presence(players, True)
         return proposal
 
@@ -159,8 +170,9 @@ class EventEditor:
             if ticket.table == number
         ]
         if (proposal := propose(lines, self._confirmed)).done:
-            if key in self._event.put_off:
-                self.put_off(key, False)
+            both = " v ".join(names[player] for player in fixture.pair)
+            store.remember_for_undo(self._number, f"putting {both} on {table.name}")
+            store.put_event(self._number, acts.put_off(self._event, key, False))
             waiting = seating.Waiting(self._number, store.draw(self._number), fixture, fixture.pair)
             seating.call(store, number, waiting)
         return proposal

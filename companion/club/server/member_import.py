@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
@@ -12,7 +12,7 @@ from companion.club.names import same_name
 from companion.club.server import members
 from companion.club.server.rows import Member
 from companion.club.server.store import Store
-from companion.club.tournament.ratings import Rating, Ratings
+from companion.club.tournament.ratings import Rating, Ratings, Steps
 from companion.errors import ClubError
 
 
@@ -45,16 +45,28 @@ class ImportSummary:
 
 
 def _recognised(store: Store, listed: Sequence[Listed]) -> dict[int, int]:
-    """The member in each row that has one. Namesakes go by what else agrees, and then in order."""
+    """The member in each row that has one. Namesakes go by what else agrees, and then in order.
+
+    A name that only one member and one row have outranks a federation number, which is mistyped
+    more easily.
+    """
     known, shown = store.members(), store.names()
+    in_club = Counter(same_name(member.name) for member in known.values())
+    in_list = Counter(same_name(row.name) for row in listed)
+
+    def unique(row: Listed) -> str | None:
+        name = same_name(row.name)
+        return name if in_club[name] == in_list[name] == 1 else None
+
+    def name(number: int) -> str:
+        return same_name(known[number].name)
+
     clues: list[tuple[Callable[[Listed], object], Callable[[int], object]]] = [
+        (unique, lambda n: name(n) if known[n].federation else ""),
         (lambda row: same_name(row.federation) or None, lambda n: same_name(known[n].federation)),
-        (
-            lambda row: (same_name(row.name), row.rating),
-            lambda n: (same_name(known[n].name), known[n].first),
-        ),
+        (lambda row: (same_name(row.name), row.rating), lambda n: (name(n), known[n].first)),
         (lambda row: same_name(row.name), lambda n: same_name(shown[n])),
-        (lambda row: same_name(row.name), lambda n: same_name(known[n].name)),
+        (lambda row: same_name(row.name), name),
     ]
     found: dict[int, int] = {}
     for of_row, of_member in clues:
@@ -62,23 +74,35 @@ def _recognised(store: Store, listed: Sequence[Listed]) -> dict[int, int]:
         for number in sorted(known.keys() - found.values()):
             unfound[of_member(number)].append(number)
         for at, row in enumerate(listed):
-            for number in () if at in found else unfound[of_row(row)]:
-                numbers = {same_name(row.federation), same_name(known[number].federation)} - {""}
-                if len(numbers) < 2:
-                    found[at] = number
-                    unfound[of_row(row)].remove(number)
-                    break
+            if at not in found and (numbers := unfound[of_row(row)]):
+                found[at] = numbers.pop(0)
     return found
 
 
-def _corrected(old: Member, shown: str, now: Rating, row: Listed) -> Member:
-    """A list with the club's own current rating, as its export has, corrects no starting one."""
+def _corrected(old: Member, shown: str, steps: Steps, row: Listed) -> Member:
+    """A rating that the club itself has worked out, at any time, is no starting rating."""
+
+    def is_listed(rating: Rating) -> bool:
+        same_points = row.points is None or abs(row.points - rating.points) <= 0.5
+        return same_points and row.experience in (None, rating.experience)
+
     first = old.first
-    if row.points is None or abs(row.points - now.points) > 0.5 or now == first:
-        experience = None if row.experience == now.experience else row.experience
-        first = Rating(row.points or first.points, experience or first.experience)
+    later = (step.rating for step in steps if step.rating != first)
+    if not ((row.current and steps) or any(map(is_listed, later))):
+        experience = first.experience if row.experience is None else row.experience
+        first = Rating(row.points or first.points, experience)
     name = old.name if row.name == shown else row.name
     return replace(old, name=name, first=first, federation=row.federation or old.federation)
+
+
+def _require_own_numbers(people: Iterable[Member]) -> None:
+    holders: dict[str, Member] = {}
+    for member in (member for member in people if member.federation):
+        if (other := holders.setdefault(same_name(member.federation), member)) is not member:
+            raise ClubError(
+                f"{other.name} and {member.name} would share the federation number "
+                f"{member.federation}"
+            )
 
 
 def import_members(
@@ -106,7 +130,7 @@ def import_members(
             state = "new"
             changes.append(Member(None, row.name, row.rating, "", row.federation, batch=batch + 1))
         elif (
-            new := _corrected(old := known[number], names[number], ratings.of(number), row)
+            new := _corrected(old := known[number], names[number], ratings.steps[number], row)
         ) != old:
             state, was = (
                 "differs",
@@ -115,6 +139,8 @@ def import_members(
             changes += [new] * update
         rows.append(ImportedRow(row.name, *row.rating, row.federation, state, was))
     members.require_room(len(known) + len(rows) - len(found) - len(left_over) * remove)
+    replaced = {*(member.id for member in changes), *left_over * remove}
+    _require_own_numbers([*(m for n, m in known.items() if n not in replaced), *changes])
     if not dry_run:
         for number in left_over * remove:
             store.remove_member(number)

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import secrets
-from collections.abc import Mapping
 from dataclasses import replace
 
 from companion.club.lists.member_list import MOST_MEMBERS
@@ -66,11 +65,3 @@ def with_link(store: Store, found: Member) -> Member:
 
 def revoke_link(store: Store, number: int) -> None:
     store.put_member(replace(member(store, number), link=""))
-
-
-def keep_links(store: Store, newer: Mapping[int, Member]) -> None:
-    """After a restore, so that a link which was revoked since the backup stays revoked."""
-    for number, old in store.members().items():
-        same = number in newer and newer[number].name == old.name
-        if (link := newer[number].link if same else "") != old.link:
-            store.put_member(replace(old, link=link))

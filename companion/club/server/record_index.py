@@ -35,7 +35,7 @@ class RecordIndex:
 
     def __init__(self, club: RunningClub, analyses: Analyses) -> None:
         self._club, self._analyses, self._lock = club, analyses, threading.Lock()
-        self._path = analyses.folder / "club-records.v1.jsonl"
+        self._path = analyses.folder / "club-records.v2.jsonl"
         self._entries: dict[str, Indexed] = {}
         with suppress(OSError), self._path.open("rb") as lines:
             for line in lines:

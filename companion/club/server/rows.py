@@ -10,6 +10,7 @@ from companion.club.tournament.event import Outcome, Pair
 from companion.club.tournament.ratings import Rating
 
 NO_TABLE = 0
+THE_BOX = 0  # in place of a member
 # For each fixture and its players, the ticket of the record that came last.
 Recorded: TypeAlias = dict[tuple[str, frozenset[int]], str]
 
@@ -57,10 +58,13 @@ class Ticket:
     def length(self) -> int:
         return int(self.booking.match["length"])
 
+    def clashes_with(self, other: Ticket) -> bool:
+        return self.table == other.table != NO_TABLE or not {*self.pair}.isdisjoint(other.pair)
+
 
 @dataclass(frozen=True)
 class Note:
-    """Something for the director: a `call`, a `conflict`, a `dispute` or a `notice`.
+    """Something for the director: a `call`, a `conflict`, a `guess`, a `dispute` or a `notice`.
 
     Its `players` are not called to play each other until it is closed.
     """
@@ -76,7 +80,8 @@ class Note:
 class Claim:
     """A result that one `member` has reported. `points` are the loser's.
 
-    It has a `note` once the opponent has disputed it.
+    It has a `note` once the opponent has disputed it. THE_BOX's has one from the start: it is a
+    guess, which stands only until a player reports.
     """
 
     event: int
@@ -101,3 +106,17 @@ class Invitation:
     member: int
     opponent: int
     length: int
+
+
+@dataclass(frozen=True)
+class SideEffects:
+    """Of an act that can be undone. Calls are tickets' ids.
+
+    `arrivals` are those whom it checked in, each with what was known of them until then.
+    """
+
+    calls_before: tuple[str, ...] = ()
+    calls_made: tuple[str, ...] = ()
+    claims_dropped: tuple[Claim, ...] = ()
+    notes_closed: tuple[int, ...] = ()
+    arrivals: tuple[tuple[int, bool | None], ...] = ()

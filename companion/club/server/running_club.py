@@ -11,15 +11,16 @@ from pathlib import Path
 from typing import Self
 
 from companion.club.messages import Report
-from companion.club.server import claims, friendlies, members, seating
+from companion.club.server import claims, friendlies, revocations, seating
 from companion.club.server.presence import tonight
 from companion.club.server.snapshot import RatingCache, Snapshot
 from companion.club.server.store import Store
+from companion.club.server.undo import Room, side_effects
 from companion.errors import DamagedError
 from companion.settings import command_for
 from companion.storage.files import locked
 
-DATABASE = "club.sqlite3"
+DATABASE, DAILY_COPIES = "club.sqlite3", "club-backups"
 
 
 def sole_use(folder: Path) -> AbstractContextManager[None]:
@@ -28,7 +29,7 @@ def sole_use(folder: Path) -> AbstractContextManager[None]:
 
 
 def daily_copy(folder: Path, day: str) -> Path:
-    return folder / "club-backups" / f"club-{day}.sqlite3"
+    return folder / DAILY_COPIES / f"club-{day}.sqlite3"
 
 
 def daily_copies(folder: Path) -> list[Path]:
@@ -82,10 +83,12 @@ class RunningClub:
     @contextmanager
     def _transaction(self) -> Iterator[Store]:
         with (store := self._store).transaction():
+            before = Room.of(store)
             yield store
             claims.drop_settled(store)
             friendlies.drop_lapsed(store)
             seating.seat(store, reports := dict(self.reports))
+            store.note_side_effects(lambda event: side_effects(event, before, Room.of(store)))
             self._revision += 1
             snapshot = Snapshot(store, reports, self._revision, self._ratings)
         self.snapshot = snapshot
@@ -107,7 +110,8 @@ class RunningClub:
         """The new `run` makes the tables offer their results again."""
         with self._lock:
             store = self._store
-            club, tables, people = store.club_id, store.tables(), store.members()
+            tables = store.tables()
+            revocations.carry_over(store, other)
             store.copy_to(keep_in)
             store.take_over(other)
             # What the boxes last said still shows who is playing, so that nobody is called twice.
@@ -116,5 +120,4 @@ class RunningClub:
             self.reports |= {n: said[t.key] for n, t in store.tables().items() if t.key in said}
             self.run = secrets.token_hex(4)
             with self._transaction():
-                if store.club_id == club:
-                    members.keep_links(store, people)
+                pass

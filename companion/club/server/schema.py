@@ -52,4 +52,5 @@ INSERT OR IGNORE INTO presence
     SELECT value, 1, strftime('%s', 'now') FROM events, json_each(data, '$.places')
     WHERE NOT finished AND value > 0;
 """
-MIGRATIONS = _FIRST, _SECOND
+_THIRD = "ALTER TABLE undo ADD COLUMN side_effects TEXT NOT NULL DEFAULT '{}';"
+MIGRATIONS = _FIRST, _SECOND, _THIRD

@@ -99,20 +99,24 @@ def _booking(ticket: str, waiting: Waiting, names: Mapping[int, str]) -> Booking
     return Booking(ticket=ticket, names=both, match=match, clock=clock, friendly=draw.is_friendly)
 
 
-def _make_way(store: Store, table: int, pair: Pair) -> None:
-    for old in store.held_tickets():
-        if (old.table == table != NO_TABLE) or {*old.pair} & {*pair}:
-            store.release(old.id)
+def _make_way(store: Store, ticket: Ticket) -> None:
+    for old in filter(ticket.clashes_with, store.held_tickets()):
+        store.release(old.id)
 
 
 def call(store: Store, table: int, waiting: Waiting) -> None:
     """Whatever the table or the two players were called to before is called off."""
-    _make_way(store, table, waiting.pair)
     number = f"{store.club_id}-{secrets.token_hex(8)}"
     booking = _booking(number, waiting, store.names())
-    store.add_ticket(
-        Ticket(number, table, waiting.event, waiting.fixture.key, waiting.pair, False, booking)
-    )
+    ticket = Ticket(number, table, waiting.event, waiting.fixture.key, waiting.pair, False, booking)
+    _make_way(store, ticket)
+    store.add_ticket(ticket)
+
+
+def call_again(store: Store, ticket: Ticket) -> None:
+    """As `call`, at its old table and on its old terms."""
+    _make_way(store, ticket)
+    store.hold_again(ticket.id)
 
 
 def renew(store: Store, ticket: Ticket) -> None:
@@ -142,8 +146,7 @@ def _take_up_again(store: Store, reports: Mapping[int, Report]) -> None:
         if ticket and ticket.table == table and _is_due(store, ticket):
             elsewhere = {player for t in in_force(store) if t.begun for player in t.pair}
             if elsewhere.isdisjoint(ticket.pair) and not store.has_record(ticket.id):
-                _make_way(store, table, ticket.pair)
-                store.hold_again(ticket.id)
+                call_again(store, ticket)
 
 
 def _is_spent(store: Store, ticket: Ticket, available: frozenset[int]) -> bool:

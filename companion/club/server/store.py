@@ -16,7 +16,16 @@ from pydantic import TypeAdapter, ValidationError
 from companion.club.messages import Booking
 from companion.club.names import distinct
 from companion.club.server import schema
-from companion.club.server.rows import Claim, ClubTable, Invitation, Member, Note, Recorded, Ticket
+from companion.club.server.rows import (
+    Claim,
+    ClubTable,
+    Invitation,
+    Member,
+    Note,
+    Recorded,
+    SideEffects,
+    Ticket,
+)
 from companion.club.tournament.draw import Draw
 from companion.club.tournament.event import Event, Pair
 from companion.club.tournament.ratings import Rating
@@ -26,7 +35,7 @@ from companion.storage.database import Database, check_whole, scratch_copy
 
 PRESENCE_LASTS = 12 * 3600  # seconds: longer than any evening, and over before the next
 _MOST_UNDO = 1000  # acts, over all events
-_EVENT, _MATCH = TypeAdapter(Event), TypeAdapter(Match)
+_EVENT, _MATCH, _SIDE_EFFECTS = TypeAdapter(Event), TypeAdapter(Match), TypeAdapter(SideEffects)
 _Read = TypeVar("_Read")
 
 
@@ -148,10 +157,11 @@ class Store(Database):
     def here(self) -> frozenset[int]:
         return frozenset(member for member, here in self.presence().items() if here)
 
-    def set_presence(self, members: Iterable[int], here: bool) -> None:
+    def set_presence(self, members: Iterable[int], here: bool | None) -> None:
+        """None is neither checked in nor out."""
         for member in members:
             query = "REPLACE INTO presence VALUES (?, ?, ?)"
-            self._change("presence", query, member, here, self.clock())
+            self._change("presence", query, member, bool(here), self.clock() * (here is not None))
 
     def draws(self) -> Mapping[int, Draw]:
         def read() -> dict[int, Draw]:
@@ -192,12 +202,22 @@ class Store(Database):
     def remember_for_undo(self, number: int, act: str) -> None:
         """Call it before the act is stored."""
         data = zlib.compress(_EVENT.dump_json(self.draw(number).event), 1)
-        newest = self._change("acts", "INSERT INTO undo VALUES (NULL, ?, ?, ?)", number, act, data)
+        query = "INSERT INTO undo (event, act, data) VALUES (?, ?, ?)"
+        newest = self._change("acts", query, number, act, data)
         self._rows("DELETE FROM undo WHERE id <= ?", newest - _MOST_UNDO)
+        self._memory["new acts"] = {**self._memory.get("new acts", {}), newest: number}
 
-    def before_last_act(self, number: int) -> Event | None:
-        rows = self._rows("SELECT data FROM undo WHERE event = ? ORDER BY id DESC LIMIT 1", number)
-        return _EVENT.validate_json(zlib.decompress(rows[0][0])) if rows else None
+    def note_side_effects(self, of_event: Callable[[int], SideEffects]) -> None:
+        """For the acts remembered since this was last called."""
+        for act, event in self._memory.pop("new acts", {}).items():
+            data = _SIDE_EFFECTS.dump_json(of_event(event)).decode()
+            self._rows("UPDATE undo SET side_effects = ? WHERE id = ?", data, act)
+
+    def before_last_act(self, number: int) -> tuple[Event, SideEffects] | None:
+        query = "SELECT data, side_effects FROM undo WHERE event = ? ORDER BY id DESC LIMIT 1"
+        for data, effects in self._rows(query, number):
+            return _EVENT.validate_json(zlib.decompress(data)), _SIDE_EFFECTS.validate_json(effects)
+        return None
 
     def forget_last_act(self, number: int) -> None:
         query = "DELETE FROM undo WHERE id = (SELECT max(id) FROM undo WHERE event = ?)"
@@ -296,6 +316,9 @@ class Store(Database):
 
     def close_note(self, number: int) -> None:
         self._change("notes", "UPDATE notes SET open = 0 WHERE id = ?", number)
+
+    def reopen_note(self, number: int) -> None:
+        self._change("notes", "UPDATE notes SET open = 1 WHERE id = ?", number)
 
     def claims(self) -> Mapping[tuple[int, str], Claim]:
         """By event and fixture."""

@@ -80,7 +80,7 @@ def ended(event: Event, over: bool) -> Event:
     """Stops it where it stands, or takes it up again."""
     if not event.places:
         raise ClubError("the draw has not been made")
-    event = replace(event, ended=over)
+    event = replace(event, ended=over, evened=over)
     return without_unplayed_round(event) if over else advanced(event)
 
 
@@ -107,6 +107,8 @@ def with_result(
         raise ClubError("those two no longer meet there: the draw has changed")
     if outcome and earlier:
         outcome = replace(outcome, order=earlier.order, date=earlier.date)
+        if outcome == earlier:
+            return event
     if outcome and (score := outcome.score) and not 0 <= score[1] < outcome.length <= score[0]:
         raise ClubError(f"{score[0]}-{score[1]} is no final score of a match to {outcome.length}")
     kept = tuple(other for other in event.outcomes if other is not earlier)

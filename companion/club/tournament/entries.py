@@ -108,8 +108,6 @@ def _is_paired(event: Event, player: int) -> bool:
 def _returned(event: Event, player: int, begun: Collection[str]) -> Event:
     """Their walkovers are to be played after all, except those on which others have played on."""
     back = replace(event, withdrawn=_without(event.withdrawn, player))
-    if event.pairings and not _is_paired(event, player):
-        back = without_unplayed_round(back, begun)
     before = Draw(event)
     given = [
         fixture
@@ -123,6 +121,7 @@ def _returned(event: Event, player: int, begun: Collection[str]) -> Event:
         return replace(back, conceded=(*back.conceded, *givers))
 
     if event.pairings:
+        # No round is paired afresh for them: they meet the newest one's bye, or join the next.
         back = conceding(0 if _is_paired(back, player) else len(given))
         # In an event that is over, the bye has been scored.
         return advanced(back if before.finished else _against_the_bye(back, player))
@@ -132,7 +131,9 @@ def _returned(event: Event, player: int, begun: Collection[str]) -> Event:
     raise ClubError("the draw has gone on too far for that player to come back")
 
 
-def withdrawn(event: Event, player: int, begun: Collection[str] = ()) -> Event:
+def withdrawn(
+    event: Event, player: int, begun: Collection[str] = (), seated: Collection[str] = ()
+) -> Event:
     """Their results stand, and their other matches are walkovers.
 
     Before the draw, or after a late entry that has come to nothing, no trace of them is left.
@@ -141,16 +142,19 @@ def withdrawn(event: Event, player: int, begun: Collection[str] = ()) -> Event:
         return replace(event, entrants=_without(event.entrants, player))
     if player not in event.entrants or player in event.withdrawn:
         return event
-    if after := _without_late_entry(event, player, begun):
+    if after := _without_late_entry(event, player, begun, seated):
         return advanced(after)
     before, left = Draw(event), replace(event, withdrawn=(*event.withdrawn, player))
-    if _upsets(before, left, begun):  # by making void a walkover on which the draw has gone on
-        won = (f for f in before.fixtures.values() if f.how == "walkover" and f.winner == player)
-        left = replace(left, conceded=(*left.conceded, *((f.key, f.loser or BYE) for f in won)))
-    return advanced(left)
+    # Their own walkovers become void, except those on which the draw has gone on.
+    won = [f for f in before.fixtures.values() if f.how == "walkover" and f.winner == player]
+    givers = [(fixture.key, fixture.loser or BYE) for fixture in won]
+    ways = [replace(left, conceded=(*left.conceded, *givers[:n])) for n in range(len(won) + 1)]
+    return advanced(next((way for way in ways if not _upsets(before, way, begun)), ways[-1]))
 
 
-def _without_late_entry(event: Event, player: int, begun: Collection[str]) -> Event | None:
+def _without_late_entry(
+    event: Event, player: int, begun: Collection[str], seated: Collection[str]
+) -> Event | None:
     before, rounds_then = Draw(event), dict(event.late).get(player)
     own = [fixture for fixture in before.fixtures.values() if player in fixture.players]
     if rounds_then is None or event.has_result(player) or any(f.key in begun for f in own):
@@ -158,7 +162,8 @@ def _without_late_entry(event: Event, player: int, begun: Collection[str]) -> Ev
     late = tuple(entry for entry in event.late if entry[0] != player)
     after = replace(event, entrants=_without(event.entrants, player), late=late)
     if event.pairings:
-        return _out_of_swiss(after, player, rounds_then, begun)
+        others = {*begun, *seated} - {fixture.key for fixture in own}
+        return _out_of_swiss(after, player, rounds_then, others)
     if event.groups:
         dealt = tuple(_without(group, player) for group in event.groups)
         if min(map(len, dealt)) < 2:
@@ -170,13 +175,13 @@ def _without_late_entry(event: Event, player: int, begun: Collection[str]) -> Ev
 
 
 def _out_of_swiss(
-    event: Event, player: int, rounds_then: int, begun: Collection[str]
+    event: Event, player: int, rounds_then: int, spared: Collection[str]
 ) -> Event | None:
     *earlier, (*pairs, (one, other)) = event.pairings
     if len(event.pairings) == rounds_then and other == player:
         event = replace(event, pairings=(*earlier, (*pairs, (one, BYE))))
     elif _is_paired(event, player):
-        event = without_unplayed_round(event, begun)
+        event = without_unplayed_round(event, spared)
     if any(player in pair for pairs in event.pairings for pair in pairs):
         return None
     return replace(event, places=_without(event.places, player))

@@ -54,7 +54,8 @@ class Event:
     fixtures that are `put_off` get no table, and none does once the event has been `ended`.
     `late` has each late entrant, with the number of Swiss rounds that were paired by then.
     `conceded` has the key and the giver of each walkover that stands whoever comes or goes;
-    a void match has two givers.
+    a void match has two givers. The places of an event that was ended are `evened`, so that an
+    extra match is no help; without that they are as a club of version 2 announced them.
     """
 
     plan: Plan
@@ -69,6 +70,7 @@ class Event:
     late: tuple[tuple[int, int], ...] = ()
     conceded: tuple[tuple[str, int], ...] = ()
     friendlies: tuple[Friendly, ...] = ()
+    evened: bool = False
 
     @property
     def swiss_rounds(self) -> int:

@@ -27,27 +27,27 @@ class StandingsRow:
     group: int
 
 
-def _counted(event: Event, fixtures: Sequence[Fixture]) -> list[Fixture]:
-    """Only a Swiss bye is a win, and not in a round that was cut short."""
-    swiss = event.plan.format is EventFormat.SWISS
-    cut_short = {f.round for f in fixtures if event.ended and f.winner is None}
-    return [f for f in fixtures if f.winner and (f.pair or (swiss and f.round not in cut_short))]
-
-
 def standings(
     event: Event, players: Sequence[int], fixtures: Sequence[Fixture]
 ) -> list[StandingsRow]:
     swiss = event.plan.format is EventFormat.SWISS
+    cut_short = {f.round for f in fixtures if event.ended and f.winner is None}
+    void = cut_short if swiss else set()
+    # Only a Swiss bye is a win. Of a Swiss round that was cut short only the losses count, so that
+    # nobody passes a player whose match was not finished.
+    decided = [f for f in fixtures if f.winner and (f.pair or (swiss and f.round not in void))]
+    counted = [f for f in decided if not (event.evened and f.round in void)]
+    losses = Counter(fixture.loser for fixture in decided)
     beaten: defaultdict[int, list[int]] = defaultdict(list)
     beaten_by: defaultdict[int, list[int]] = defaultdict(list)
     margins: Counter[int] = Counter()
-    for fixture in _counted(event, fixtures):
+    for fixture in counted:
         winner, loser = fixture.winner or 0, fixture.loser or 0
         beaten[winner].append(loser)
         beaten_by[loser].append(winner)
         if fixture.outcome and (score := fixture.outcome.score):
             margins.update({winner: score[0] - score[1], loser: score[1] - score[0]})
-    by_play = Counter(fixture.winner for fixture in fixtures if fixture.was_played)
+    by_play = Counter(fixture.winner for fixture in counted if fixture.was_played)
     opponents = {p: sum(len(beaten[o]) for o in beaten[p] + beaten_by[p]) for p in players}
 
     def split(tied: list[int], by: str | None = None) -> list[tuple[int, str | None]]:
@@ -57,6 +57,7 @@ def standings(
         among = set(tied)
         measures: dict[str | None, Callable[[int], int]] = {
             None: lambda p: len(beaten[p]),
+            "fewer losses": lambda p: -losses[p] * bool(cut_short and event.evened),
             "opponents' wins": lambda p: opponents[p] * swiss,
             "head to head": lambda p: sum(other in among for other in beaten[p]),
             "points difference": margins.__getitem__,
@@ -69,6 +70,6 @@ def standings(
 
     group = fixtures[0].group if fixtures else 0
     return [
-        StandingsRow(p, len(beaten[p]), len(beaten_by[p]), opponents[p], margins[p], by, group)
+        StandingsRow(p, len(beaten[p]), losses[p], opponents[p], margins[p], by, group)
         for p, by in split(list(players))
     ]

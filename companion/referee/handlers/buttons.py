@@ -170,8 +170,13 @@ def _overrule(ruling: Ruling, player: Player, held: bool) -> None:
 
 
 def _confirm_score(ruling: Ruling, player: Player, held: bool) -> None:
-    if ruling.both_agree(player):
-        ruling.decide(facts.NextGame() if ruling.table.match.winner is None else facts.MatchEnded())
+    if not ruling.both_agree(player):
+        return
+    if (result := ruling.table.game.result) and result.inferred:
+        ruling.decide(facts.GameEnded(replace(result, inferred=False)))
+    match = ruling.table.match
+    ended = facts.MatchEnded(confirmed=match.rests_on_a_guess)
+    ruling.decide(facts.NextGame() if match.winner is None else ended)
 
 
 def _correct_result(ruling: Ruling, player: Player, held: bool) -> None:
@@ -224,7 +229,7 @@ def on_press(ruling: Ruling, press: Press) -> None:
         ruling.decide(facts.NextChoice())
     elif table.question:
         menu.choose(ruling, press.player)
-    elif press.held and press.key is Key.CUBE and table.free:
+    elif press.held and press.key is Key.CUBE and table.free_at_box:
         new_match.open_menu(ruling)
     elif offer := table.resignation:
         if press.key is Key.CUBE:

@@ -136,7 +136,7 @@ def _set_roll(ruling: Ruling, player: Player, roll: Roll) -> None:
 
 def _add(ruling: Ruling, entry: Entry, history: History | None) -> None:
     if isinstance(entry, CubeAction):
-        ruling.decide(facts.CubeTurned(entry.player, entry.call, entry.value))
+        ruling.decide(facts.CubeTurned(entry.player, entry.call, entry.value, entry.inferred))
     elif isinstance(entry, Placement):
         ruling.decide(facts.Starts(entry.player), facts.Placed(entry.position, (), entry.cube))
     else:

@@ -7,6 +7,7 @@ from typing import assert_never
 
 from companion.errors import DirectiveError
 from companion.referee import facts, inputs
+from companion.referee.fold import apply
 from companion.referee.handlers import menu, real_dice
 from companion.referee.ruling import Ruling
 from companion.referee.table import BETWEEN_MATCHES, DICE_ON_TABLE, IN_GAME, Phase
@@ -26,15 +27,7 @@ def direct(ruling: Ruling, directive: inputs.Directive) -> None:
             ruling.decide(facts.Directed("let the move stand" if stands else "overruled the box"))
             ruling.conclude(table.flag.stands if stands else table.flag.overruled)
         case inputs.Rewind(turn):
-            if table.phase not in (*IN_GAME, Phase.GAME_OVER) or not 0 < turn <= len(
-                table.game.turns
-            ):
-                raise DirectiveError("only a turn of the present game can be played again")
-            ruling.decide(facts.Directed(f"rewound to turn {turn}"), facts.Rewound(turn))
-            if ruling.table.position:
-                ruling.decide(facts.PositionShown())
-            if table.clock:  # nobody's time runs while the checkers are put back
-                ruling.decide(menu.pause(ruling.table))
+            _rewind(ruling, turn)
         case inputs.SetPosition(position):
             _set_position(ruling, position.swapped() if table.player else position)
         case inputs.SetClock(player, reserve):
@@ -68,6 +61,21 @@ def direct(ruling: Ruling, directive: inputs.Directive) -> None:
                 ruling.decide(facts.Booked(None))
         case _:
             assert_never(directive)
+
+
+def _rewind(ruling: Ruling, turn: int) -> None:
+    table = ruling.table
+    if table.phase not in (*IN_GAME, Phase.GAME_OVER) or not 0 < turn <= len(table.game.turns):
+        raise DirectiveError("only a turn of the present game can be played again")
+    cube = apply(table, facts.Rewound(turn), ruling.now).cube
+    undoubled = f", and the cube to {cube.value}" * (cube != table.cube)
+    ruling.decide(facts.Directed(f"rewound to turn {turn}{undoubled}"), facts.Rewound(turn))
+    if ruling.table.position:
+        ruling.decide(facts.PositionShown())
+    if table.clock:  # nobody's time runs while the checkers are put back
+        ruling.decide(menu.pause(ruling.table))
+    if undoubled:
+        ruling.refuse(f"Back to {cube.value}. The double may be made again", "CUBE")
 
 
 def _make_call(ruling: Ruling, player: Player, call: Call) -> None:

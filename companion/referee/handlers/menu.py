@@ -55,7 +55,7 @@ def pause(table: Table) -> Asked:
         Choice("Set board: moved", Action.BOARD_AFTER): sees and rolled,
         Choice("New match", Action.END_MATCH): phase not in BETWEEN_MATCHES,
         Choice("Shut down", Action.SHUT_DOWN): True,
-        Choice("Names and terms", Action.SET_UP): table.free,
+        Choice("Names and terms", Action.SET_UP): table.free_at_box,
     }
     return Asked(PAUSED, tuple(choice for choice, shown in offered.items() if shown))
 

@@ -13,6 +13,7 @@ from companion.referee.table import BETWEEN_MATCHES, Table
 from companion.referee.terms import Draft
 from companion.rules.match import Player, for_player
 
+IN_USE = "the table is in use: finish its match, or ask the director"
 _LENGTHS = (*range(1, 26, 2), 0, *range(2, 26, 2))
 _LETTER_GROUPS = [ascii_uppercase[start : start + 5] for start in range(0, 20, 5)] + ["UVWXYZ"]
 _LONGEST_SPELLED = 14  # what a title can show
@@ -130,8 +131,8 @@ def choose(ruling: Ruling, choice: Choice) -> None:
 
 
 def begin(ruling: Ruling, draft: Draft) -> None:
-    if not ruling.table.free:
-        raise DirectiveError("the table is in use: finish its match, or ask the director")
+    if not ruling.table.free_at_box:
+        raise DirectiveError(IN_USE)
     if ruling.table.phase not in BETWEEN_MATCHES:
         ruling.decide(MatchEnded())  # the one that the box began, in which no die was rolled
     ruling.decide(MatchRequested(draft.length, draft))

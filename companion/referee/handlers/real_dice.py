@@ -208,7 +208,8 @@ def on_waiting(ruling: Ruling) -> None:
     assert table.real_dice is not None
     if table.phase is not Phase.GAME_OVER or table.match.winner is None or table.real_dice.recorded:
         return
-    patience = _INFERRED_FINAL_AFTER if result and result.inferred else _FINAL_AFTER
+    to_confirm = (result and result.inferred) or (table.ticket and table.match.rests_on_a_guess)
+    patience = _INFERRED_FINAL_AFTER if to_confirm else _FINAL_AFTER
     if ruling.now - table.phase_began >= patience:
         ruling.decide(facts.MatchEnded())
 

@@ -54,7 +54,8 @@ def make_app(
     access = Access(pin, cookie="club-director", file=club.folder / "club-logins")
     app = new_app(_STATUSES, _BODIES)
     own_keys = box_routes.routes(registry), phone_routes.routes(club)
-    for router in *own_keys, public_routes.routes(club, updates), study_routes.routes(club):
+    public = public_routes.routes(club, updates, access), study_routes.routes(club, access)
+    for router in *own_keys, *public:
         app.include_router(router, prefix="/api")
     app.include_router(session_routes(access, virtual=False), prefix="/api")
     for router in director_routes.routes(club, registry, url):
@@ -78,7 +79,7 @@ def make_app(
 def _prepare_exports(club: Snapshot, events: Iterable[int]) -> None:
     for number in events:
         results_page.event(club, number)
-        sheets.results(club, [number])
+        sheets.results(club, [number], for_director=False)
 
 
 class ClubServer:

@@ -87,7 +87,10 @@ def _summary(draw: Draw, fixtures: list[models.FixtureView]) -> str:
     ]
     if event.places and not draw.is_friendly:
         facts.append(f"{'seeded ' * plan.seeded}draw {plan.seed}")
-    return " · ".join(facts + ["ended early"] * event.ended)
+    facts += ["ended early"] * event.ended
+    if event.evened and event.pairings and any(fixture["unplayed"] for fixture in fixtures):
+        facts.append(f"only the losses of round {len(event.pairings)} count")
+    return " · ".join(facts)
 
 
 def event(club: Snapshot, number: int) -> models.EventView:

@@ -9,7 +9,7 @@ from companion.club.tournament.ratings import Step
 from companion.web.club import models
 
 
-def _member(club: Snapshot, number: int) -> models.MemberView:
+def _member(club: Snapshot, number: int, for_director: bool) -> models.MemberView:
     member, rating, steps = club.member(number), club.ratings.of(number), club.ratings.steps[number]
     return {
         "id": number,
@@ -18,16 +18,21 @@ def _member(club: Snapshot, number: int) -> models.MemberView:
         "experience": rating.experience,
         "plain_name": member.name,
         "tag": member.tag,
-        "federation": member.federation,
+        "federation": member.federation * for_director,
         "hidden": member.hidden,
         "here": number in club.here,
         "last_played": club.draws[steps[-1].event].date_of(steps[-1].outcome) if steps else None,
     }
 
 
-def member_list(club: Snapshot, hidden_too: bool = False) -> list[models.MemberView]:
+def member_list(
+    club: Snapshot, for_director: bool, hidden_too: bool = False
+) -> list[models.MemberView]:
     listed = (number for number, m in club.members.items() if hidden_too or not m.hidden)
-    return [_member(club, n) for n in sorted(listed, key=lambda n: alphabetical(club.names[n]))]
+    return [
+        _member(club, n, for_director)
+        for n in sorted(listed, key=lambda n: alphabetical(club.names[n]))
+    ]
 
 
 def _match(club: Snapshot, player: int, step: Step) -> models.PlayerMatch:
@@ -50,10 +55,10 @@ def _match(club: Snapshot, player: int, step: Step) -> models.PlayerMatch:
     }
 
 
-def player(club: Snapshot, number: int) -> models.PlayerView:
+def player(club: Snapshot, number: int, for_director: bool = False) -> models.PlayerView:
     first = club.member(number).first
     return {
-        **_member(club, number),
+        **_member(club, number, for_director),
         "first": {"rating": first.points, "experience": first.experience},
         "matches": [_match(club, number, step) for step in club.ratings.steps[number]],
     }

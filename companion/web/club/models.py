@@ -197,6 +197,7 @@ class OwnClaim(TypedDict):
     won: bool
     points: int | None
     disputed: bool
+    guessed: bool
 
 
 class OwnMatch(Pairing):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from companion.club.server.presence import is_tonights, takes_entries
+from companion.club.server.rows import THE_BOX
 from companion.club.server.snapshot import Snapshot
 from companion.club.tournament.draw import Draw
 from companion.club.tournament.event import Fixture
@@ -22,7 +23,8 @@ def _match(club: Snapshot, member: int, number: int, fixture: Fixture) -> models
             "mine": claim.member == member,
             "won": claim.winner == member,
             "points": claim.points,
-            "disputed": bool(claim.note),
+            "disputed": bool(claim.note) and claim.member != THE_BOX,
+            "guessed": claim.member == THE_BOX,
         }
         if claim
         else None,

@@ -1,4 +1,4 @@
-"""The CSV exports."""
+"""The CSV exports. Federation numbers are left blank, except for the director."""
 
 from __future__ import annotations
 
@@ -19,14 +19,16 @@ def _sheet(rows: Iterable[Mapping[str, object]], keys: str) -> bytes:
     return write_csv([headings, *([row[key] for key in keys.split()] for row in rows)])
 
 
-def members(club: Snapshot) -> bytes:
-    rows = ({**m, "federation_number": m["federation"]} for m in member_views.member_list(club))
+def members(club: Snapshot, for_director: bool) -> bytes:
+    listed = member_views.member_list(club, for_director)
+    rows = ({**member, "federation_number": member["federation"]} for member in listed)
     return _sheet(rows, "name rating experience federation_number last_played")
 
 
-def season(club: Snapshot, name: str | None) -> bytes:
+def season(club: Snapshot, name: str | None, for_director: bool) -> bytes:
     table = member_views.season(club, name)["table"]
-    rows = (asdict(r) | {"federation_number": club.members[r.player].federation} for r in table)
+    numbers = {row.player: club.members[row.player].federation * for_director for row in table}
+    rows = (asdict(row) | {"federation_number": numbers[row.player]} for row in table)
     return _sheet(rows, "name points events titles wins losses federation_number last_played")
 
 
@@ -36,9 +38,13 @@ _RESULT_KEYS = (
 )
 
 
+def _line(*cells: object) -> bytes:
+    return write_csv([cells]).removeprefix(codecs.BOM_UTF8)
+
+
 @EventCache
-def _result_lines(club: Snapshot, number: int) -> list[tuple[datetime.date, bytes]]:
-    """A spreadsheet would take a score of 7-3 for a date."""
+def _result_lines(club: Snapshot, number: int) -> list[tuple[datetime.date, bytes, bytes]]:
+    """Each for anyone, and for the director. A spreadsheet would take 7-3 for a date."""
     draw, lines = club.draw(number), []
     for fixture in draw.fixtures.values():
         if (winner := fixture.winner) and (loser := fixture.loser):
@@ -49,13 +55,16 @@ def _result_lines(club: Snapshot, number: int) -> list[tuple[datetime.date, byte
                 *(club.names[player] for player in pair),
                 *((outcome and outcome.score) or (None, None)),
                 *(fixture.how, date, draw.plan.name, draw.title(fixture)),
-                *(club.members[player].federation for player in pair),
             )
-            lines.append((date, write_csv([row]).removeprefix(codecs.BOM_UTF8)))
+            numbers = [club.members[player].federation for player in pair]
+            public = _line(*row, "", "")
+            lines.append((date, public, _line(*row, *numbers) if any(numbers) else public))
     return lines
 
 
-def results(club: Snapshot, events: Iterable[int]) -> bytes:
+def results(club: Snapshot, events: Iterable[int], for_director: bool) -> bytes:
     """By date, and then as in the draw."""
     lines = sorted((line for n in events for line in _result_lines(club, n)), key=itemgetter(0))
-    return _sheet([], _RESULT_KEYS) + b"".join(line for _, line in lines)
+    return _sheet([], _RESULT_KEYS) + b"".join(
+        whole if for_director else public for _, public, whole in lines
+    )

@@ -3,20 +3,22 @@
 import math
 from dataclasses import dataclass
 from functools import lru_cache
+from typing import Annotated
 
-from fastapi import APIRouter
+from fastapi import APIRouter, Depends
 
 from companion.club.server.record_index import RecordIndex
 from companion.club.server.running_club import RunningClub
 from companion.club.server.snapshot import Snapshot
 from companion.errors import AnalysisError
 from companion.matchfiles import gnubg
-from companion.rules.match import Match
+from companion.matchfiles.revisions import Record
 from companion.storage.analyses import Analyses
 from companion.web.club import member_views
 from companion.web.club.models import PlayerMatch
+from companion.web.club.public_routes import shown_member
+from companion.web.common.access import Access
 from companion.web.common.analysis_routes import analysis_routes
-from companion.web.common.routes import Number
 
 _AT_ONCE = 20  # of one player's matches, so that others still find room in the queue
 _READING = 0.04  # seconds that one request may spend on records which are not in the index
@@ -46,14 +48,15 @@ class PlayerPerformance:
     unread: int
 
 
-def routes(club: RunningClub) -> APIRouter:
+def routes(club: RunningClub, access: Access) -> APIRouter:
+    shown = Depends(shown_member(club, access))
     router, analyses = APIRouter(), Analyses(club.folder)
     index = RecordIndex(club, analyses)
 
-    def record(ticket: str) -> Match:
+    def record(ticket: str) -> Record:
         """A table sends a record only once its match has ended."""
         with club.reading() as store:
-            return store.record(ticket)
+            return Record(store.record(ticket))
 
     @lru_cache(maxsize=8)  # a page asks again and again while records are unread
     def played(now: Snapshot, member: int) -> dict[str, PlayerMatch]:
@@ -61,7 +64,7 @@ def routes(club: RunningClub) -> APIRouter:
         return {ticket: match for match in matches if (ticket := match["record"])}
 
     @router.get("/members/{number}/performance")
-    def performance(number: Number) -> PlayerPerformance:
+    def performance(number: Annotated[int, shown]) -> PlayerPerformance:
         queued = analyses.waiting()  # first, since one leaves the queue once it is kept
         read = index.look_up([*(matches := played(club.snapshot, number))], _READING)
         own, found = [entry for entry in read if number in entry.members], []
@@ -81,13 +84,13 @@ def routes(club: RunningClub) -> APIRouter:
         )
 
     @router.post("/members/{number}/performance")
-    def analyse_matches(number: Number) -> None:
+    def analyse_matches(number: Annotated[int, shown]) -> None:
         if gnubg.find_gnubg() is None:
             raise AnalysisError(gnubg.HOW_TO_INSTALL)
         read = index.look_up([*played(club.snapshot, number)], math.inf)
         due = [entry.ticket for entry in read if number in entry.members and not entry.figures]
         for ticket in due[-_AT_ONCE:]:
-            analyses.request(record(ticket), plies=0)
+            analyses.request(record(ticket).match, plies=0)
 
     router.include_router(analysis_routes("/records/{ticket}", record, analyses))
     return router

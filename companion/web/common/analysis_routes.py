@@ -8,7 +8,7 @@ from pydantic import BaseModel
 
 from companion.errors import AnalysisError
 from companion.matchfiles import gnubg
-from companion.rules.match import Match
+from companion.matchfiles.revisions import Record
 from companion.storage.analyses import Analyses
 from companion.web.common.models import AnalysisProgress
 
@@ -19,24 +19,25 @@ class AnalysisRequest(BaseModel, extra="forbid"):
     plies: Literal[0, 1, 2] = 0
 
 
-def analysis_routes(path: str, finished: Callable[..., Match], analyses: Analyses) -> APIRouter:
-    """`finished` gives the match that the path names, and refuses one that is in play."""
+def analysis_routes(path: str, finished: Callable[..., Record], analyses: Analyses) -> APIRouter:
+    """`finished` gives the record that the path names, and refuses one that is in play."""
     router = APIRouter(prefix=f"{path}/analysis")
 
     @router.get("/progress")
-    def progress(match: Annotated[Match, Depends(finished)]) -> AnalysisProgress:
-        job = analyses.job(match)  # first, since a job leaves only once its analysis is kept
+    def progress(record: Annotated[Record, Depends(finished)]) -> AnalysisProgress:
+        job = analyses.job(record.match)  # first, since a job leaves only once its analysis is kept
         return {
+            "version": record.version,
             "available": gnubg.find_gnubg() is not None,
             "done": job.done if job and not job.problem else None,
             "problem": job.problem if job else None,
-            "analysis": analyses.kept(match),
+            "analysis": analyses.kept(record.match),
         }
 
     @router.post("")
-    def request(body: AnalysisRequest, match: Annotated[Match, Depends(finished)]) -> None:
+    def request(body: AnalysisRequest, record: Annotated[Record, Depends(finished)]) -> None:
         if gnubg.find_gnubg() is None:
             raise AnalysisError(gnubg.HOW_TO_INSTALL)
-        analyses.request(match, body.plies)
+        analyses.request(record.match, body.plies)
 
     return router

@@ -9,13 +9,13 @@ from typing import Literal, cast
 
 from companion.matchfiles.identifiers import identify
 from companion.matchfiles.recheck import Moment, moments, steps_of
+from companion.matchfiles.revisions import Record
 from companion.rules import Position, find_fault, play_between
 from companion.rules.match import (
     Call,
     CubeAction,
     Entry,
     Game,
-    Match,
     Placement,
     Player,
     Rules,
@@ -95,8 +95,10 @@ def _game(rules: Rules, game: Game) -> GameReplay:
     }
 
 
-def replayable(match: Match) -> Replay:
+def replayable(record: Record) -> Replay:
+    match = record.match
     return {
+        "version": record.version,
         "names": match.names,
         "length": match.rules.length,
         "score": match.score,

@@ -65,6 +65,9 @@ class GameReplay(TypedDict):
 
 
 class Replay(TypedDict):
+    """`version` counts the record's corrections and their undoings."""
+
+    version: int
     names: tuple[str, str]
     length: int
     score: Score
@@ -73,8 +76,12 @@ class Replay(TypedDict):
 
 
 class AnalysisProgress(TypedDict):
-    """`done` is the share analysed while one is under way. `analysis` is the deepest kept."""
+    """`done` is the share analysed while one is under way. `analysis` is the deepest kept.
 
+    Both are of the record at this `version`.
+    """
+
+    version: int
     available: bool
     done: float | None
     problem: str | None

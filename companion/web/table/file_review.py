@@ -51,7 +51,7 @@ class FileMatch:
         return False
 
     def replay(self, number: int) -> Replay:
-        return replayable(self.record(number).match)
+        return replayable(self.record(number))
 
     def revise(self, number: int, version: int, revision: Revision) -> None:
         with self._writing:

@@ -6,7 +6,6 @@ from fastapi import APIRouter, HTTPException, Response
 
 from companion.matchfiles.export import FORMATS, file_name
 from companion.matchfiles.revisions import Record
-from companion.rules.match import Match
 from companion.storage.analyses import Analyses
 from companion.web.common.analysis_routes import analysis_routes
 from companion.web.common.models import Replay
@@ -29,10 +28,10 @@ class Matches(Protocol):
 def routes(matches: Matches, analyses: Analyses) -> APIRouter:
     router = APIRouter()
 
-    def finished(number: Number) -> Match:
+    def finished(number: Number) -> Record:
         if not matches.finished(number):
             raise HTTPException(409, "this match is not finished, and analysis would help a player")
-        return matches.record(number).match
+        return matches.record(number)
 
     @router.get("/matches/{number}")
     def match(number: Number) -> Replay:

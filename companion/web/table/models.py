@@ -110,6 +110,7 @@ class Alternative(TypedDict):
 class StepReview(TypedDict):
     """`before` and `after` are the paths of its pictures, under /api."""
 
+    version: int
     before: str | None
     after: str | None
     alternatives: list[Alternative]
@@ -122,7 +123,10 @@ class UsualSettings(TypedDict):
 
 
 class OwnMatchOffer(UsualSettings):
+    """The match at the table is `yours` while this browser may still set it up anew."""
+
     recent_names: tuple[str, ...]
+    yours: bool
 
 
 class CameraView(TypedDict):

@@ -1,14 +1,17 @@
 """Starting a match: players set up their own on a free table, and the director any, at any time."""
 
+import hmac
+import secrets
 from dataclasses import replace
 from typing import Annotated, Any
 
-from fastapi import APIRouter, HTTPException
+from fastapi import APIRouter, HTTPException, Request, Response
 from pydantic import BaseModel, Field
 
 from companion.box.match_terms import draft_of, match_start
 from companion.box.service import Service
-from companion.errors import DiskFullError, SettingsError
+from companion.errors import DirectiveError, DiskFullError, SettingsError
+from companion.referee.handlers.new_match import IN_USE
 from companion.referee.inputs import SetUpMatch
 from companion.referee.terms import Draft
 from companion.settings import Settings, changed
@@ -16,6 +19,7 @@ from companion.web.table.bridge import Bridge
 from companion.web.table.models import OwnMatchOffer, UsualSettings
 
 _PLAYERS_CHOOSE = {"length", "dice", "cube"}  # of the match's settings
+_COOKIE = "own-match"
 _Points = Annotated[int, Field(ge=0)]
 
 
@@ -46,25 +50,38 @@ def _usual(settings: Settings) -> UsualSettings:
 
 
 def for_players(bridge: Bridge) -> APIRouter:
-    router = APIRouter()
+    router, secret = APIRouter(), secrets.token_bytes()
+
+    def proof(service: Service) -> str:
+        return hmac.new(secret, b"%d" % service.match, "sha256").hexdigest()
+
+    def is_own(service: Service, request: Request) -> bool:
+        """A phone may mend the match that it has set up. A score is not for a phone to discard."""
+        unplayed = service.table.free_at_box and not any(service.table.match.score)
+        return unplayed and request.cookies.get(_COOKIE) == proof(service)
 
     @router.get("/own-match")
-    async def offer() -> OwnMatchOffer:
-        terms = await bridge.call(lambda service, _: service.terms)
+    async def offer(request: Request) -> OwnMatchOffer:
+        terms, yours = await bridge.call(lambda s, _: (s.terms, is_own(s, request)))
         usual = _usual(terms.settings)
         match = {key: value for key, value in usual["match"].items() if key in _PLAYERS_CHOOSE}
-        return {**usual, "match": match, "recent_names": terms.recent_names}
+        return {**usual, "match": match, "recent_names": terms.recent_names, "yours": yours}
 
     @router.post("/own-match")
-    async def own_match(body: NewMatch) -> None:
+    async def own_match(body: NewMatch, request: Request, response: Response) -> None:
         if others := sorted(body.match.keys() - _PLAYERS_CHOOSE):
             raise HTTPException(403, f"only the director can set match.{others[0]:.40}")
 
-        def start(service: Service, now: float) -> None:
-            if not service.tell(SetUpMatch(body.terms(service.terms.settings)[1]), now):
+        def start(service: Service, now: float) -> str:
+            draft = body.terms(service.terms.settings)[1]
+            if not (service.table.free or is_own(service, request)):
+                raise DirectiveError(IN_USE)
+            if not service.tell(SetUpMatch(draft), now):
                 raise DiskFullError("the disk is full, so the new match was not started")
+            service.settle(now)
+            return proof(service)
 
-        await bridge.call(start)
+        response.set_cookie(_COOKIE, await bridge.call(start), httponly=True, samesite="strict")
 
     return router
 

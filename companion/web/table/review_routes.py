@@ -81,11 +81,12 @@ def routes(matches: Correctable) -> APIRouter:
             raise HTTPException(404, f"game {game} has no such step")
         before, after = _pictures(matches, number, record, game, step)
         return {
+            "version": record.version,
             "before": before,
             "after": after,
             "alternatives": [
                 {"text": describe(played, correction, match.names), "correction": correction}
-                for correction in alternatives(match.rules, game, played, step)
+                for correction in alternatives(match, game, step)
             ],
         }
 

@@ -90,7 +90,7 @@ class StoredMatches:
 
     def replay(self, number: int) -> Replay:
         withheld, record, notes = self.withheld(number), self.record(number), self._notes(number)
-        replay = replayable(record.match)
+        replay = replayable(record)
         for index, game in enumerate(replay["games"], 1):
             noted = notes.get(index, GameNotes())
             game["light"] = noted.light

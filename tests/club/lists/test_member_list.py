@@ -214,3 +214,51 @@ def test_a_list_may_be_typed_as_in_a_message_or_come_from_a_form(text):
 
 def test_numbers_that_tell_names_apart_are_no_ratings():
     assert [name for name, *_ in read("Guest 1001\nGuest 1002\n")] == ["Guest 1001", "Guest 1002"]
+
+
+@pytest.mark.parametrize(
+    "heading",
+    [
+        "Lapsed",
+        "LAPSED MEMBERS",
+        "Inactive (2)",
+        "-- Division 2 --",
+        "\nDormant",
+        "DORMANT",
+        "Gäste",
+    ],
+)
+@pytest.mark.parametrize("comma", ["", ","])
+def test_a_sections_heading_is_no_player(heading, comma):
+    text = f"Name,Rating\nAnn Lee,1500\nBob Ray,1600\n{heading}{comma}\nCy Du,1400\nDi Ek,1450"
+    assert [name for name, *_ in read(text)] == ["Ann Lee", "Bob Ray", "Cy Du", "Di Ek"]
+    assert len(listed(text).skipped) == 1
+
+
+def test_a_lone_word_that_could_be_either_is_asked_about_and_one_with_a_rating_is_a_player():
+    text = "Name,Rating\nAnn Lee,1500\n{}\nBob Ray,1600\nCy Du,1400"
+    with pytest.raises(ClubError, match="line 3: 'Dormant' may be a heading or a player"):
+        read(text.format("Dormant,"))
+    assert read(text.format("Senior,1700"))[1] == ("Senior", 1700, 0)
+    assert read("Ann Lee\nMochy\nBob Ray\nCy Du")[1][0] == "Mochy"
+
+
+@pytest.mark.parametrize(
+    ("text", "ratings"),
+    [
+        ("Ann Lee,2019\nBob Ray,1998", [1500, 1500]),
+        ("Pelaaja;Liittynyt\nAnn Lee;2019\nBob Ray;1998", [1500, 1500]),
+        ("Ann Lee (2019)\nBob Ray (1998)", [1500, 1500]),
+        ("Name,Rating since\nAnn Lee,2019\nBob Ray,1998", [1500, 1500]),
+        ("Ann Lee,1961,1612\nBob Ray,1998,1488", [1612, 1488]),
+    ],
+)
+def test_a_column_of_years_is_no_rating_and_that_is_said(text, ratings):
+    assert [rating for _, rating, _ in read(text)] == ratings
+    assert "looks like years" in listed(text).unused[0]
+
+
+def test_high_ratings_are_taken_where_the_heading_or_the_director_says_so():
+    assert (
+        read("Name,Rating\nAnn,2019") == read("Ann,2019", {Column.RATING: 1}) == [("Ann", 2019, 0)]
+    )

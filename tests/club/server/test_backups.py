@@ -1,5 +1,6 @@
 import datetime
 import os
+import shlex
 import shutil
 import sqlite3
 from contextlib import closing
@@ -57,12 +58,17 @@ def test_no_backup_is_made_of_a_damaged_club(damage, folder, tmp_path, companion
 
 @pytest.mark.parametrize("lose", [Path.unlink, DAMAGE[0]])
 def test_a_lost_club_does_not_start_empty_and_names_its_backup(lose, folder, companion):
-    back_up(folder, "2025-01-01")
-    lose(folder / DATABASE)
-    [copy], refused = daily_copies(folder), companion("club", "--listen", "127.0.0.1:0")
-    assert refused.status == 2 and f"`companion club restore {copy}`" in refused.err
-    assert companion("club", "restore", copy).status == 0
-    with RunningClub(folder) as club:
+    with RunningClub(folder):
+        elsewhere = shutil.copytree(folder, folder.with_name("the other club"))
+    back_up(elsewhere, "2025-01-01")
+    lose(elsewhere / DATABASE)
+    refused = companion("club", "--listen", "127.0.0.1:0", "--data", elsewhere)
+    usual, [copy] = (folder / DATABASE).read_bytes(), daily_copies(elsewhere)
+    assert "say which" in companion("club", "restore", copy).err
+    done = companion(*shlex.split(refused.err.split("`")[1])[1:])
+    assert (refused.status, done.status, (folder / DATABASE).read_bytes()) == (2, 0, usual)
+    assert f"The club in {elsewhere} is restored" in done.out
+    with RunningClub(elsewhere) as club:
         assert club.snapshot.members
 
 

@@ -23,8 +23,8 @@ ACTS = (
 
 
 class Evening:
-    def __init__(self, club, rng, kind, tables):
-        self.club, self.rng = club, rng
+    def __init__(self, club, rng, kind, tables, called_too=lambda: False):
+        self.club, self.rng, self.called_too = club, rng, called_too
         with club.changing() as store:
             for player in PLAYERS:
                 store.put_member(Member(None, f"P{player}"))
@@ -60,7 +60,9 @@ class Evening:
             self.edit(number, "put_off", fixture.key, fixture.key not in draw.event.put_off)
         elif act == "length":
             terms = draw.plan.terms.but({"length": rng.randint(5, 11)})
-            self.edit(number, "plan", draw.plan.model_copy(update={"terms": terms}), False)
+            self.edit(
+                number, "plan", draw.plan.model_copy(update={"terms": terms}), self.called_too()
+            )
         elif act == "seat" and fixture:
             self.edit(number, "seat", fixture.key, rng.randint(1, 3), {})
         elif act == "redraw":
@@ -80,7 +82,14 @@ class Evening:
                     friendlies.invite(store, *pair[::-1], 3)
 
 
-def check_calls(before, now):
+def room(now):
+    """All that Undo is to put back."""
+    calls = {(t.table, t.event, t.key, t.pair, t.length) for t in now.calls}
+    events = {number: draw.event for number, draw in now.draws.items()}
+    return events, calls, now.here, dict(now.claims), {*now.notes}, now.last_acts
+
+
+def check_calls(before, now, undone=False):
     players = [player for ticket in now.calls for player in ticket.pair]
     players += [player for waiting in now.queue for player in waiting.pair]
     assert len(players) == len({*players}) and {*players} <= now.here
@@ -89,7 +98,7 @@ def check_calls(before, now):
     for ticket in now.calls:
         draw = now.draws[ticket.event]
         assert ticket.key not in draw.event.put_off
-        if ticket not in before.calls:
+        if ticket not in before.calls and not undone:
             assert ticket.length == draw.terms(draw.fixtures[ticket.key]).length
 
 
@@ -125,12 +134,14 @@ def test_a_random_evening(tmp_path, kind, tables):
             with suppress(ClubError):
                 evening.act(act, number)
             now = club.snapshot
-            check_calls(before, now)
+            check_calls(before, now, undone=act == "undo")
             check_what_is_shown(now, number)
             old, new = before.draws[number].event, now.draws[number].event
             if act == "undo" and pasts[number]:
                 assert new == pasts[number].pop()
-            elif act != "undo" and new != old:
+            elif act != "undo" and (
+                new != old or (act in ("seat", "entry") and room(now) != room(before))
+            ):
                 pasts[number].append(old)
         for number, past in pasts.items():
             while past:
@@ -143,3 +154,39 @@ def test_a_random_evening(tmp_path, kind, tables):
         }
         assert (store.claims(), store.notes(), store.here()) == (now.claims, now.notes, now.here)
         assert all(ticket in store.held_tickets() for ticket in now.calls)
+
+
+@pytest.mark.parametrize("tables", [0, 1, 3])
+@pytest.mark.parametrize("kind", ["knockout", "double", "swiss", "groups"])
+def test_any_act_and_then_undo_give_the_same_events_tables_and_lengths(tmp_path, kind, tables):
+    rng, undone = Random(f"undo {kind}{tables}"), set()
+    with RunningClub(tmp_path) as club:
+        evening = Evening(club, rng, kind, tables, lambda: rng.choice([True, False, None]))
+        for _ in range(200):
+            act = rng.choice([act for act in ACTS if act != "undo"])
+            before, number = club.snapshot, rng.choice([1, 1, 2, 3])
+            with suppress(ClubError):
+                evening.act(act, number)
+            if act not in ("presence", "report", "friendly") and room(club.snapshot) != room(
+                before
+            ):
+                evening.edit(number, "undo")
+                assert room(club.snapshot) == room(before), act
+                undone.add(act)
+                if act != "end" and rng.random() < 0.5:  # the evening must go on as well
+                    with suppress(ClubError):
+                        evening.act(act, number)
+    assert undone >= {"result", "entry", "put off", "length", "end"}
+
+
+def test_a_result_saved_as_it_was_is_no_act(tmp_path):
+    with RunningClub(tmp_path) as club:
+        evening = Evening(club, Random(1), "knockout", 0)
+        first, second = club.snapshot.draw(1).due[:2]
+        for fixture in first, second:
+            evening.edit(1, "result", fixture.key, *fixture.pair)
+        before = room(club.snapshot)
+        evening.edit(1, "result", first.key, *first.pair)
+        assert room(club.snapshot) == before
+        evening.edit(1, "undo")
+        assert club.snapshot.draw(1).fixtures[second.key].is_due

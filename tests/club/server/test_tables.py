@@ -3,8 +3,9 @@
 import pytest
 
 from companion.matchfiles.check import check_text
-from companion.referee.inputs import BothPressed, Key, Press
+from companion.referee.inputs import BothPressed, Key, Press, SetUpMatch
 from companion.referee.table import Phase
+from companion.referee.terms import Draft
 from companion.rules.match import Player
 from tests.soaks.club_evening import play_evening
 from tests.support.club_process import until
@@ -268,3 +269,12 @@ def test_a_box_that_is_dropped_while_calling_players_shows_its_code_again(club, 
         club.confirm("tables/approve", **body)
         booked(spare)
     listen_until(box, lambda: box.service.screen.title.startswith("Code "))
+
+
+def test_the_club_does_not_take_a_box_at_which_a_match_has_been_set_up(club):
+    box = club.box()
+    box.tell(SetUpMatch(Draft(("North", "South"), 7, score=(5, 4))))
+    listen_until(box, lambda: club.overview["tables"][0]["state"] == "in use")
+    club.start_event(TWO)
+    box.listen()
+    assert (box.table.match.score, club.overview["tables"][0]["match"]) == ((5, 4), None)

@@ -73,6 +73,10 @@ def shown(draw):
     return {key: (f.players, f.winner, f.outcome) for key, f in draw.fixtures.items()}
 
 
+def is_cut_short(draw):
+    return draw.event.ended and any(fixture.winner is None for fixture in draw.fixtures.values())
+
+
 def counted(draw):
     return {fixture.outcome for fixture in draw.fixtures.values() if fixture.outcome}
 
@@ -106,7 +110,7 @@ def test_no_title_is_won_without_play_wherever_the_event_is_ended(kind):
 @every_kind
 def test_two_players_who_leave_before_their_match_win_nothing_by_it(kind):
     void = 0
-    for _, _, _, draw in steps(kind)[::5]:
+    for _, _, _, draw in steps(kind):
         for fixture in draw.due[:1]:
             event, (one, other) = draw.event, fixture.pair
             after = Draw(entries.withdrawn(entries.withdrawn(event, one), other))
@@ -114,7 +118,7 @@ def test_two_players_who_leave_before_their_match_win_nothing_by_it(kind):
             won_by_it = left and left.how == "walkover" and left.winner in fixture.pair
             if won_by_it or (after.plan.format.has_bracket and after.winner in fixture.pair):
                 # Only a correction opens a match after which the draw had gone on already.
-                later = event.went_on(other, fixture.flight, fixture.round)
+                later = after.event.went_on(other, fixture.flight, fixture.round)
                 assert later or counted(after) > counted(draw)
                 assert {*event.outcomes} - counted(draw) or event.pairings[fixture.round :]
             void += bool(left and left.how == "void")
@@ -135,14 +139,15 @@ def test_a_withdrawal_a_late_entry_and_an_ending_are_undone_by_their_opposites(k
             assert undone == before.event
         elif act == "leave" and player in after.event.withdrawn:
             undone = entries.entered(after.event, player)
-            if counted(after) != counted(before):
+            if after.event.pairings != before.event.pairings:
+                # The walkover ended its round, and the next one stays as it was paired.
+                assert player not in undone.withdrawn
+            elif counted(after) != counted(before):
                 # The walkover brought back a result that had been set aside, which stays.
                 assert counted(after) <= counted(Draw(undone)) and player not in undone.withdrawn
-                continue
-            assert (shown(Draw(undone)), undone.withdrawn) == (
-                shown(before),
-                before.event.withdrawn,
-            )
+            else:
+                assert shown(Draw(undone)) == shown(before)
+                assert undone.withdrawn == before.event.withdrawn
         elif act == "end":
             undone = Draw(acts.ended(after.event, False))
             assert counted(undone) == counted(before) and not undone.finished
@@ -183,6 +188,10 @@ def test_the_tie_break_that_is_shown_does_separate_the_players(kind):
             level = [r for r in rows if (r.group, r.wins) == (row.group, row.wins) and r is not row]
             assert bool(row.tie_break) == bool(level)
             seen.add(row.tie_break)
+            if row.tie_break == "fewer losses":
+                assert all(other.losses != row.losses for other in level)
+            elif any(other.losses != row.losses for other in level) and is_cut_short(step.after):
+                level = [other for other in level if other.losses == row.losses]
             if row.tie_break == "opponents' wins":
                 assert all(other.opponents != row.opponents for other in level)
             if row.tie_break == "points difference":
@@ -236,7 +245,7 @@ def test_ending_a_swiss_in_its_first_round_does_not_crown_the_bye():
     event = drawn(5, "swiss", seeded=True)
     assert Draw(acts.ended(event, True)).honours == {}
     ended = Draw(acts.ended(won(event, 2, 4), True))
-    assert (ended.standings[0].player, ended.winner, ended.standings[1].wins) == (2, 2, 0)
+    assert (ended.winner, ended.standings[-1].player, ended.standings[0].wins) == (2, 4, 0)
 
 
 def test_two_leavers_win_nothing_from_the_last_match_of_a_swiss_round():
@@ -253,3 +262,49 @@ def test_someone_who_comes_back_to_a_swiss_leaves_earlier_walkovers_standing():
     back = Draw(entries.entered(event, 6))
     assert back.fixtures["main.1.3"].how == "walkover"
     assert {fixture.round for fixture in back.due} == {2} and 6 in back.due[-1].pair
+
+
+def test_nobody_passes_an_unfinished_match_by_having_played_in_a_round_that_was_cut_short():
+    checked = 0
+    for seed in range(200):
+        rng, event = Random(seed), drawn(9, "swiss", seed=str(seed))
+        while len(event.pairings) < 3:
+            event = won(event, *rng.sample(Draw(event).due[0].pair, 2))
+        earlier = Draw(acts.ended(event, True)).standings
+        for fixture in rng.sample(Draw(event).due, rng.randint(1, 3)):
+            event = won(event, *rng.sample(fixture.pair, 2))
+        waiting = {player for fixture in Draw(event).due for player in fixture.pair}
+        ended = Draw(acts.ended(event, True))
+        places = [row.player for row in ended.standings]
+        losses = Counter(outcome.loser for outcome in event.outcomes)
+        assert losses[ended.winner] == min(losses[player] for player in places)
+        # Only what told two players apart before the last round can put one of them above.
+        before = {row.player: (row.wins, -row.losses, row.opponents) for row in earlier}
+        for above, below in combinations(places, 2):
+            if below in waiting and above not in waiting:
+                assert before[above] >= before[below]
+                checked += 1
+    assert checked > 1000
+
+
+@pytest.mark.parametrize("kind", ["round-robin", "league"])
+def test_of_two_with_equal_wins_in_an_event_that_was_ended_the_fewer_losses_lead(kind):
+    event = drawn(4, kind, seeded=True)
+    for winner, loser in (1, 2), (3, 1), (4, 2):
+        event = won(event, winner, loser)
+    ended = Draw(acts.ended(event, True))
+    assert [row.player for row in ended.standings][2:] == [1, 2]
+
+
+def test_coming_back_to_a_swiss_changes_no_finished_round_and_nobody_elses_match():
+    returns = [step for step in steps("swiss") if step.act == "return"]
+    for _, player, before, after in returns:
+        newest = len(before.event.pairings)
+        was_paired = any(player in pair for pair in before.event.pairings[-1])
+        for key, old in before.fixtures.items():
+            new = after.fixtures[key]
+            if old.round < newest and old.winner and not was_paired:
+                assert (new.players, new.winner) == (old.players, old.winner)
+            elif old.pair and player not in old.pair:
+                assert new.pair == old.pair
+    assert len(returns) > 30

@@ -14,8 +14,10 @@ from companion.rules.match import Call, CubeAction, Player, Rules
 from companion.rules.position import pips
 
 
-def with_call(history: History, player: Player, call: Call, time: float, cost: float) -> History:
-    action = CubeAction(player, call, history.cube.value_after(call), time)
+def with_call(
+    history: History, player: Player, call: Call, time: float, cost: float, inferred: bool = False
+) -> History:
+    action = CubeAction(player, call, history.cube.value_after(call), time, inferred)
     certain = len(history.game.entries) + 1
     return history.with_entry(action, cost, open=False, reopened=None, certain=certain)
 
@@ -64,7 +66,9 @@ def cube_actions(history: History, still: Still, rules: Rules) -> Iterator[Histo
             yield with_call(doubler, doubler.player, Call.DOUBLE, still.time, costs.DOUBLE)
         elif still.cube_was_away or turned or still.hidden >= costs.TIME_FOR_A_TURN:
             cost = costs.DOUBLE_OVERLOOKED if still.cube_was_away else costs.UNSEEN_DOUBLE
-            doubled = with_call(doubler, doubler.player, Call.DOUBLE, still.time, cost)
+            doubled = with_call(
+                doubler, doubler.player, Call.DOUBLE, still.time, cost, inferred=True
+            )
             yield _taken(doubled, still, rules)
 
 

@@ -87,7 +87,8 @@ def ended(history: History, rules: Rules, time: float, by_button: int) -> Histor
     if throw and position:
         roll = next(iter(throw.rolls()))
         win = next((result for result in legal_results(position, roll) if result.win), None)
-        standing = Standing.UNVERIFIED if win else Standing.UNPLAYED
+        played = Standing.UNVERIFIED if throw.sure else Standing.INFERRED
+        standing = played if win else Standing.UNPLAYED
         turn = Turn(history.player, roll, position, win, standing, time)
         if win:  # few players bother to take the last checkers off
             return ended(history.with_turn(turn, 0), rules, time, by_button)

@@ -74,10 +74,12 @@ function matchActs(match) {
     );
   }
   const agree = () => send("result", { event, key, won: claim.won, points: claim.points });
+  const wrong = button("That is wrong", claim.guessed ? () => reportResult(match) : object);
   const acts = claim.mine
     ? [button("Take it back", object)]
-    : [button("Confirm", agree, "primary"), !claim.disputed && button("That is wrong", object)];
-  const said = `${claim.mine ? "You say" : `${match.opponent} says`}: ${match.reported}.`;
+    : [button("Confirm", agree, "primary"), !claim.disputed && wrong];
+  const other = claim.guessed ? "The box guesses" : `${match.opponent} says`;
+  const said = `${claim.mine ? "You say" : other}: ${match.reported}.`;
   return element("div", "", element("p", "claim", said), row(...acts));
 }
 

@@ -121,7 +121,8 @@ part("stand").onclick = () => act("settle", { stands: true }, "The move stands."
 part("overrule").onclick = () => act("settle", { stands: false }, "The box is overruled.");
 part("rewind").onclick = () => {
   const ruling = cards().find(({ event }) => event === reading?.event);
-  if (!ruling || !confirm("This takes back that turn and all later ones of the game.")) return;
+  const loss = "This takes back that turn and all later ones of the game, with any doubles.";
+  if (!ruling || !confirm(loss)) return;
   return act("rewind", { game: ruling.game, turn: ruling.turn }, "The game is rewound.");
 };
 addEventListener("directed", () => load());

@@ -12,6 +12,7 @@ const settings = [
 ];
 const scores = ["score-a", "score-b"].map((id) => find(id, HTMLInputElement));
 let director = false;
+let yours = false;
 /** @type {LiveState | null} */
 let state = null;
 
@@ -63,7 +64,7 @@ function offerNames(names) {
 }
 
 function showAvailability() {
-  const inUse = state !== null && !state.free;
+  const inUse = state !== null && !state.free && !yours;
   part("in-use").hidden = !inUse || director;
   part("will-end").hidden = !inUse || !director;
   form.hidden = inUse && !director;
@@ -96,6 +97,8 @@ export async function openNewMatch(unlocked) {
   form.inert = true;
   /** @type {OwnMatchOffer} */
   const own = await api("own-match");
+  yours = own.yours && !director;
+  showAvailability();
   /** @type {UsualSettings} */
   const usual = director ? await api("settings") : own;
   form.reset();
@@ -113,6 +116,7 @@ export async function openNewMatch(unlocked) {
 
 /** @param {LiveState} now */
 export function followNewMatch(now) {
+  yours &&= !now.moves.length && now.match === (state ?? now).match;
   state = now;
   showAvailability();
 }

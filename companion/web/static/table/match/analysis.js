@@ -38,8 +38,9 @@ async function refresh(cursor) {
   clearTimeout(timer);
   const mine = ++asked;
   /** @type {AnalysisProgress} */
-  const { available, done, problem, analysis: kept } = await api(`${path}/analysis/progress`);
-  if (mine !== asked) return;
+  const progress = await api(`${path}/analysis/progress`);
+  if (!(await cursor.fits(progress)) || mine !== asked) return;
+  const { available, done, problem, analysis: kept } = progress;
   const bar = find("progress", HTMLProgressElement);
   if (done) bar.value = done;
   else bar.removeAttribute("value");

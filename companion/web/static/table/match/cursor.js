@@ -37,11 +37,22 @@ export class Cursor extends EventTarget {
     return this.frame.number === game && this.frame.index === step;
   }
 
-  /** The caller then says which step to show. */
-  async reload() {
-    this.match = await api(path);
-    this.frames = framesOf(this.match);
-    this.place = Math.min(this.place, this.frames.length - 1);
-    this.dispatchEvent(new Event("match"));
+  /**
+   * Whether an answer is about the record that is shown. If that has been corrected, it is
+   * loaded again, and those who listen for "match" ask anew.
+   * @param {{ version: number }} answer
+   */
+  async fits({ version }) {
+    if (version === this.match.version) return true;
+    /** @type {Replay} */
+    const match = await api(path);
+    if (match.version !== this.match.version) {
+      this.match = match;
+      this.frames = framesOf(match);
+      this.place = Math.min(this.place, this.frames.length - 1);
+      this.dispatchEvent(new Event("match"));
+      this.go(this.place);
+    }
+    return false;
   }
 }

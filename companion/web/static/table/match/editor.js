@@ -53,6 +53,19 @@ function startAgain(frame) {
   showBoard(frame);
 }
 
+/**
+ * Who doubled, and the answer, in the run of cube actions that this step is part of.
+ * @param {Frame} frame
+ */
+function doubleAt({ game, index }) {
+  const start = game.steps.map(({ kind }) => kind).lastIndexOf("double", index);
+  const reply = game.steps[start + 1]?.kind;
+  return {
+    player: game.steps[start]?.player,
+    answer: reply === "pass" || reply === "beaver" || reply === "take" ? reply : undefined,
+  };
+}
+
 /** @param {Frame} frame */
 function showFields(frame) {
   const { step, game, index } = frame;
@@ -63,7 +76,10 @@ function showFields(frame) {
     .at(-1);
   const due = previous ? 1 - previous.player : 1 - (step?.player ?? 1);
   const own = action.value === "turn" ? step : undefined;
-  player.selectedIndex = kind === "result" ? (game.result?.winner ?? 0) : (own?.player ?? due);
+  const double = action.value === "double" ? doubleAt(frame) : undefined;
+  const acting = own?.player ?? double?.player ?? due;
+  player.selectedIndex = kind === "result" ? (game.result?.winner ?? 0) : acting;
+  answer.value = double?.answer ?? "take";
   dice.value = own?.dice?.join("") ?? "";
   points.valueAsNumber = game.result?.points ?? frame.cube.value;
   part("player-field").hidden = kind === "remove";
@@ -125,7 +141,12 @@ export function openEditor({ frame, match }, missing, save) {
   };
   part("start-again").onclick = () => startAgain(frame);
   part("cancel").onclick = closeEditor;
-  onSend(form, () => save(entered(frame)));
+  onSend(form, () => {
+    // The form cannot tell a raccoon, so a double that was not touched is left as it is.
+    const was = action.value === "double" && doubleAt(frame);
+    const same = was && was.player === player.selectedIndex && was.answer === answer.value;
+    return same ? closeEditor() : save(entered(frame));
+  });
   showFields(frame);
   form.hidden = false;
   form.scrollIntoView();

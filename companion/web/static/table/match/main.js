@@ -57,8 +57,15 @@ async function openPanel(name, reviewer) {
   if (name === "review") await openReview(reviewer);
 }
 
+/** A file opens at its first doubt, and one that has none at its moves. */
+async function firstPanel() {
+  if (source !== "file") return "moves";
+  if (!(await api("session")).director) return "review";
+  return (await api(`${path}/review`)).doubts.length ? "review" : "moves";
+}
+
 /** @param {Cursor} cursor */
-function start(cursor) {
+async function start(cursor) {
   const { names, score, finished = true } = cursor.match;
   const reviewer = new Reviewer(cursor);
   document.title = `${names[0]} ${score.join("–")} ${names[1]}`;
@@ -78,7 +85,7 @@ function start(cursor) {
   const kept = parts("[data-panel]").find(
     (tab) => !tab.hidden && tab.dataset.panel === asked.get("tab"),
   );
-  return openPanel(kept?.dataset.panel ?? (source === "file" ? "review" : "moves"), reviewer);
+  return openPanel(kept?.dataset.panel ?? (await firstPanel()), reviewer);
 }
 
 document.body.dataset.server = source === "file" ? "review" : source;

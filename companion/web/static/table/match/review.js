@@ -22,6 +22,12 @@ export class Reviewer {
   constructor(cursor) {
     this.#cursor = cursor;
     cursor.addEventListener("step", () => this.#showStep());
+    cursor.addEventListener("match", async () => {
+      if (!this.#review || this.#busy) return;
+      this.#review = null; // someone else has corrected the match, and its steps may have moved
+      await this.#load();
+      this.#showStep();
+    });
     part("confirm").onclick = () => {
       const { number, index } = cursor.frame;
       return this.#correct({ action: "confirm", game: number, step: index });
@@ -29,6 +35,7 @@ export class Reviewer {
     part("edit").onclick = () => {
       const missing = this.#doubtsHere.some(({ cause }) => cause === "missed-turn");
       openEditor(cursor, missing, (correction) => this.#correct(correction));
+      this.#showOffers(true);
     };
     part("next-doubt").onclick = () => this.#goToDoubt(cursor.place + 1);
     part("undo").onclick = () => this.#change("corrections/undo", {}, 0);
@@ -48,9 +55,8 @@ export class Reviewer {
   async #load() {
     const cursor = this.#cursor;
     /** @type {Review} */
-    const review = await api(`${path}/review`);
-    // The record is read after its version, so a correction is never made to an unseen one.
-    if (review.version !== this.#review?.version) await cursor.reload();
+    let review = await api(`${path}/review`);
+    while (!(await cursor.fits(review))) review = await api(`${path}/review`);
     this.#review = review;
     const { doubts, corrections } = review;
     const rows = doubts.map((doubt) => {
@@ -87,12 +93,20 @@ export class Reviewer {
     const doubts = this.#doubtsHere;
     closeEditor();
     part("doubt").textContent = doubts.map(({ text }) => text).join(". ");
+    part("no-doubt").hidden = doubts.length > 0;
+    this.#showOffers(doubts.length > 0);
     part("confirm").hidden = !doubts.length;
     part("alternatives").replaceChildren();
+    part("offers-title").hidden = true;
     for (const picture of parts("#pictures img")) picture.removeAttribute("src");
     clearTimeout(this.#timer);
     const mine = ++this.#asked;
     this.#timer = setTimeout(() => this.#showEvidence(mine), SETTLE);
+  }
+
+  /** @param {boolean} wanted A step that is not in doubt offers no change until one is asked for. */
+  #showOffers(wanted) {
+    part("offers").hidden = !wanted;
   }
 
   /** @param {number} mine */
@@ -100,7 +114,7 @@ export class Reviewer {
     const { number, index } = this.#cursor.frame;
     /** @type {StepReview} */
     const found = await api(`${path}/review/${number}/${index}`);
-    if (mine !== this.#asked) return;
+    if (!(await this.#cursor.fits(found)) || mine !== this.#asked) return;
     part("pictures").hidden = !(found.before || found.after);
     for (const when of /** @type {const} */ (["before", "after"])) {
       const link = find(when, HTMLAnchorElement);
@@ -109,9 +123,9 @@ export class Reviewer {
       link.href = `api/${found[when]}`;
       link.children[0].setAttribute("src", link.href);
     }
-    const offered = this.#doubtsHere.length ? found.alternatives : found.alternatives.slice(0, 3);
+    part("offers-title").hidden = !found.alternatives.length;
     part("alternatives").replaceChildren(
-      ...offered.map(({ text, correction }, place) =>
+      ...found.alternatives.map(({ text, correction }, place) =>
         button(() => this.#correct(correction), element("kbd", "", place + 1), text),
       ),
     );

@@ -1,0 +1,57 @@
+"""A restore brings back no phone link and no box that has been shut out since the backup."""
+
+from __future__ import annotations
+
+import secrets
+from dataclasses import replace
+
+from companion.club.server.store import Store
+
+_NOBODY_HOLDS = "none-"  # begins the key of a table whose box has to be approved again
+_UNKNOWN = (
+    "The restore could not tell which phone links and boxes had been shut out since the backup, "
+    "so all of them have stopped. Give out new links, and add each box again under its old name."
+)
+
+
+def has_box(key: str | None) -> bool:
+    return key is not None and not key.startswith(_NOBODY_HOLDS)
+
+
+def carry_over(replaced: Store | None, restored: Store) -> str | None:
+    """Only what the replaced club still let in is let in. Returns any news for the director."""
+    with restored.transaction():
+        if replaced and replaced.club_id == restored.club_id:
+            _follow(replaced, restored)
+            return None
+        linked = [member for member in restored.members().values() if member.link]
+        boxes = [table for table in restored.tables().values() if has_box(table.key)]
+        for member in linked:
+            restored.put_member(replace(member, link=""))
+        for table in boxes:
+            restored.put_table(
+                table.id, table.name, _NOBODY_HOLDS + secrets.token_hex(8), table.open
+            )
+        if not (linked or boxes):
+            return None
+        restored.add_note(secrets.token_hex(8), "notice", _UNKNOWN)
+        return _UNKNOWN
+
+
+def _follow(replaced: Store, restored: Store) -> None:
+    people, tables = replaced.members(), replaced.tables()
+    for number, old in restored.members().items():
+        now = people.get(number)
+        # After an earlier restore, a number may have been given to someone else.
+        link = now.link if now and (now.name == old.name or now.link == old.link) else ""
+        if (link := "" if now and now.hidden and not old.hidden else link) != old.link:
+            restored.put_member(replace(old, link=link))
+    approved = {table.key for table in tables.values()}
+    known = {table.key for table in restored.tables().values()}
+    for number, table in restored.tables().items():
+        if table.key is None or table.key in approved:
+            continue
+        if (new := tables.get(number)) and new.name == table.name and new.key not in known:
+            restored.put_table(number, table.name, new.key, table.open)  # its box was replaced
+        else:
+            restored.remove_table(number)
