@@ -18,6 +18,7 @@ from companion.settings import make_settings
 from companion.storage.journal import Journal
 
 _CHANGE_OVER = 5  # seconds after a match, so that its players' last presses do not seat the next
+_KEPT_FOR = 1200  # seconds for which a match that is set up at 0-0, and not begun, holds the table
 _log = logging.getLogger(__name__)
 
 
@@ -67,12 +68,14 @@ class ClubLink:
         self._warned_of = ""
         self._call_delivered = self._call_undelivered = _call(service.table)
         self._asked_to_join, self._free_from = False, 0.0
+        self._set_up = 0, 0.0  # a match, and since when it has waited
         service.amend_screen = self._amend_screen
 
     def poll(self, now: float) -> None:
         service, exchange = self._service, self._connection.exchange
         if not service.table.idle:
             self._free_from = now + _CHANGE_OVER
+        self._drop_abandoned_set_up(now)
         self._friendly.poll(exchange, now)
         self._send()
         if exchange and exchange is not self._applied:
@@ -84,6 +87,14 @@ class ClubLink:
         if not exchange and call not in ("", self._call_delivered, self._call_undelivered):
             self._call_undelivered = call
             service.tell(facts.Noticed("Please fetch the director", "NO NETWORK"), now)
+
+    def _drop_abandoned_set_up(self, now: float) -> None:
+        service, table, exchange = self._service, self._service.table, self._connection.exchange
+        waiting = table.free_at_box and not (table.free or table.question or any(table.match.score))
+        if not (waiting and exchange and exchange.answer.table) or self._set_up[0] != service.match:
+            self._set_up = service.match, now
+        elif now - self._set_up[1] > _KEPT_FOR:
+            service.clear_table(now)
 
     def _send(self) -> None:
         service, table = self._service, self._service.table

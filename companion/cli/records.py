@@ -213,6 +213,10 @@ def analyse(
             for m in analysis.mistakes
             if m.player == side and m.mark and m.kind is not Choice.PLAY
         ]
+    if analysis.left_out:
+        lines.append(
+            f"{analysis.left_out} turn(s) rest on a guess and are left out: settle that in review"
+        )
     say(as_json, asdict(analysis), "\n".join(lines))
 
 

@@ -6,9 +6,9 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
-from companion.matchfiles.decisions import Choice, Decision, Rolled, judge
+from companion.matchfiles.decisions import Choice, Decision, Rolled, judge, unsure_steps
 from companion.matchfiles.gnubg import evaluate
-from companion.rules.match import Game, Match, Player, Turn
+from companion.rules.match import SCORE_CONFIRMED, CubeAction, Game, Match, Player, Turn
 
 
 class Mark(StrEnum):
@@ -72,10 +72,13 @@ class Chance:
 
 @dataclass(frozen=True)
 class Analysis:
+    """`left_out` counts the turns that are not judged, since they rest on a guess."""
+
     plies: int
     players: list[Performance]
     mistakes: list[Mistake]
     chances: list[Chance]
+    left_out: int
 
     def with_worst(self, count: int) -> Analysis:
         """With that many of each player's worst checker plays listed."""
@@ -87,14 +90,27 @@ class Analysis:
         return replace(self, players=players)
 
 
+def games_at_a_known_score(match: Match) -> int:
+    """Every equity depends on the score, and so on each earlier game's result and cube."""
+    if not match.rules.money and SCORE_CONFIRMED not in dict(match.tags):
+        for number, game in enumerate(match.games, 1):
+            guessed_cube = any(isinstance(e, CubeAction) and e.inferred for e in game.entries)
+            if guessed_cube or (game.result and game.result.inferred):
+                return number
+    return len(match.games)
+
+
 def analyse(
     match: Match, plies: int, progress: Callable[[float], None] = lambda done: None
 ) -> Analysis:
     judged: list[Decision | Rolled] = []
-    mistakes, chances = [], []
+    mistakes, chances, left_out, sure_games = [], [], 0, games_at_a_known_score(match)
     for number, evaluated in enumerate(evaluate(match, plies, progress), 1):
         game = match.games[number - 1]
-        for item in judge(game, evaluated):
+        unsure = unsure_steps(game) if number <= sure_games else range(len(game.entries))
+        turns = ((n, entry) for n, entry in enumerate(game.entries) if isinstance(entry, Turn))
+        left_out += sum(turn.is_guess or step in unsure for step, turn in turns)
+        for item in judge(game, evaluated, unsure):
             judged.append(item)
             if isinstance(item, Decision) and item.loss >= _SMALLEST_LOSS:
                 mistakes.append(_mistake(number, game, item))
@@ -106,7 +122,7 @@ def analyse(
         _performance(name, [item for item in judged if item.player is player])
         for player, name in zip(Player, match.names, strict=True)
     ]
-    return Analysis(plies, players, mistakes, chances).with_worst(3)
+    return Analysis(plies, players, mistakes, chances, left_out).with_worst(3)
 
 
 def _mistake(number: int, game: Game, decision: Decision) -> Mistake:

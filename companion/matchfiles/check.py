@@ -39,6 +39,8 @@ def check_file(path: Path) -> Checked:
 
 def check_text(text: str) -> Checked:
     """The format is told from the text, not from a file's name."""
+    if text.startswith('{"'):
+        raise MalformedError("a JSON export is for scripts: give the .mat or the SGF")
     variant = find_variant(text)
     if variant and variant.declared:
         raise variant.refusal

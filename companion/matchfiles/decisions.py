@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from dataclasses import dataclass
 from enum import StrEnum
 from itertools import pairwise
@@ -87,16 +87,16 @@ def _stake(game: Game, evaluated: Evaluated, cube: Cube) -> _Stake:
     return _Stake(lost, won, money=False)
 
 
-def judge(game: Game, evaluated: Evaluated) -> Iterator[Decision | Rolled]:
-    """Every roll, and every decision that was not forced or obvious. None rests on a guess."""
-    cube, offered, unsure = Cube(game.stake), None, _unsure_positions(game)
+def judge(game: Game, evaluated: Evaluated, unsure: Container[int]) -> Iterator[Decision | Rolled]:
+    """Every roll, and every decision that was not forced or obvious, outside the unsure steps."""
+    cube, offered = Cube(game.stake), None
     for step, entry in enumerate(game.entries):
         stake = _stake(game, evaluated, cube)
         record = {} if step in unsure else evaluated.records.get(step, {})
         if isinstance(entry, Turn) and record:
             yield from _turn(step, entry, record, stake)
         elif isinstance(entry, CubeAction) and entry.call is Call.DOUBLE:
-            if offered := None if entry.inferred else stake.equities(entry.player, record):
+            if offered := stake.equities(entry.player, record):
                 held, taken = offered
                 best = "no double" if held < 1 else "too good to double"
                 loss = max(held - min(taken, 1), 0)
@@ -107,10 +107,11 @@ def judge(game: Game, evaluated: Evaluated) -> Iterator[Decision | Rolled]:
         cube = cube.after(entry)
 
 
-def _unsure_positions(game: Game) -> set[int]:
-    """The steps that start from a guessed turn's board, which the next turn did not bear out."""
+def unsure_steps(game: Game) -> set[int]:
+    """Those with a guessed cube, or a guessed board that the next turn did not bear out."""
     turns = [(step, entry) for step, entry in enumerate(game.entries) if isinstance(entry, Turn)]
-    found: set[int] = set()
+    doubles = (n for n, e in enumerate(game.entries) if isinstance(e, CubeAction) and e.inferred)
+    found = set(range(next(doubles, len(game.entries)), len(game.entries)))
     for (step, turn), (next_step, following) in pairwise([*turns, (len(game.entries), None)]):
         if turn and turn.is_guess and (following is None or following.is_guess):
             found.update(range(step + 1, next_step + 1))

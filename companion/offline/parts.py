@@ -8,7 +8,8 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
-from itertools import combinations, pairwise
+from functools import cache
+from itertools import combinations, pairwise, permutations
 from pathlib import Path
 
 import cv2
@@ -106,73 +107,86 @@ def _by_time(sources: Sequence[Source]) -> list[Source] | None:
     return ordered if apart else None
 
 
-def _by_number(sources: Sequence[Source]) -> list[Source] | None:
-    """None unless their names differ in numbers alone."""
-    if len({re.sub(r"\d+", "0", str(source.path)) for source in sources}) > 1:
-        return None
+def _by_name(sources: Sequence[Source]) -> list[Source]:
     return sorted(sources, key=lambda source: natural_order(str(source.path)))
 
 
-def _thumbnail(source: Source, at_end: bool) -> Array:
-    if source.path.is_dir():
-        picture = load_picture(pictures_in(source.path)[-at_end])
-    else:
-        picture = picture_at(source.path, max(source.length - 0.05, 0) * at_end)
-    return np.asarray(cv2.resize(picture, _THUMBNAIL, interpolation=cv2.INTER_AREA))
+def _are_numbered(sources: Sequence[Source]) -> bool:
+    return len({re.sub(r"\d+", "0", str(source.path)) for source in sources}) == 1
 
 
-def _misplaced(sources: Sequence[Source]) -> tuple[Source, Source] | None:
-    """One part whose last picture leads straight into another, which is not given next."""
-    try:
-        firsts, lasts = ([_thumbnail(s, at_end) for s in sources] for at_end in (False, True))
-    except FileError:
-        return None
+class _Glimpses:
+    """Small pictures from the parts, each fetched once. One that cannot be had is like no other."""
 
-    def leads_into(one: int, other: int) -> bool:
-        changed = cv2.absdiff(lasts[one], firsts[other]).max(axis=2) > _LEVELS
-        return bool(changed.mean() < _SEAMLESS)
+    def __init__(self) -> None:
+        self._at = cache(self._fetch)
 
-    for other in range(len(sources)):
-        for one in range(len(sources)):
-            if one != other and leads_into(one, other):
-                # Many pictures are alike, so it counts only where the given order has a jump.
-                jumps = [n for n in (one, other - 1) if 0 <= n < len(sources) - 1]
-                jumps = jumps or [*range(len(sources) - 1)]
-                if not all(leads_into(n, n + 1) for n in jumps):
-                    return sources[one], sources[other]
-    return None
+    @staticmethod
+    def _fetch(source: Source, time: float) -> Array | None:
+        try:
+            if source.path.is_dir():
+                picture = load_picture(
+                    pictures_in(source.path)[min(int(time), int(source.length) - 1)]
+                )
+            else:
+                picture = picture_at(source.path, max(min(time, source.length - 0.05), 0))
+        except FileError:
+            return None
+        return np.asarray(cv2.resize(picture, _THUMBNAIL, interpolation=cv2.INTER_AREA))
+
+    def _alike(self, one: tuple[Source, float], other: tuple[Source, float]) -> bool:
+        first, second = self._at(*one), self._at(*other)
+        if first is None or second is None:
+            return False
+        return bool((cv2.absdiff(first, second).max(axis=2) > _LEVELS).mean() < _SEAMLESS)
+
+    def leads_into(self, one: Source, other: Source) -> bool:
+        return self._alike((one, one.length), (other, 0))
+
+    def repeats(self, one: Source, other: Source) -> bool:
+        """Whether both begin with the same play, as a converted or shortened copy does."""
+        late = 0.9 * min(one.length, other.length)
+        same = all(self._alike((one, time), (other, time)) for time in (0, late))
+        return same and not self._alike((one, 0), (one, late))
 
 
-def _in_order(sources: list[Source]) -> list[Source]:
-    if ordered := _by_chapter(sources) or _by_time(sources):
+def _in_order(given: list[Source]) -> list[Source]:
+    """Times can be those of an export, and numbers can wrap, so the clues have to agree."""
+    seen, cure = _Glimpses(), "give the parts in order, or add --in-order if they are"
+    for one, other in combinations(given, 2):
+        if seen.repeats(one, other):
+            raise FileError(f"{other.path} shows the same as {one.path}: give each part once")
+    timed = _by_time(given)
+    named = _by_chapter(given) or (_by_name(given) if _are_numbered(given) else None)
+    if timed and named and timed not in (named, given):
+        raise FileError(f"the parts' times and their names give different orders: {cure}")
+    if ordered := timed or _by_chapter(given):
         return ordered
-    cure = "give the parts in order, or add --in-order if they are"
-    if numbered := _by_number(sources):
-        for given, due in zip(sources, numbered, strict=True):
-            if given is not due:
-                raise FileError(f"{given.path} is given before {due.path}: {cure}")
-    elif pair := _misplaced(sources):
-        raise FileError(f"{pair[1].path} goes on where {pair[0].path} stops: {cure}")
-    return sources
+    jumps = [pair for pair in pairwise(given) if not seen.leads_into(*pair)]
+    if jumps and given != _by_name(given):
+        raise FileError(f"nothing shows that {jumps[0][1].path} follows {jumps[0][0].path}: {cure}")
+    for one, other in permutations(given, 2) if jumps and not named else ():
+        if (one, other) not in pairwise(given) and seen.leads_into(one, other):
+            raise FileError(f"{other.path} goes on where {one.path} stops: {cure}")
+    return given
 
 
 def sources_of(paths: Sequence[Path], in_order: bool = False) -> list[Source]:
     """In the order of filming. Raises FileError where that, or a repeat, would invent play."""
     if len({path.resolve(strict=True).is_dir() for path in paths}) > 1:
         raise FileError("give either videos or folders of pictures, and not both")
-    readable, unreadable = [], []
-    for path in paths:
+    readable, unreadable = [], {}
+    for place, path in enumerate(paths):
         try:
             readable.append(_measured(path))
         except FileError:
-            if path is paths[0]:
+            if not place:
                 raise
-            unreadable.append(Source(path))  # a camera that lost its power leaves such a last part
-    if len(readable) < 2:
-        return readable + unreadable
-    prints = [(source.path, _fingerprint(source.path)) for source in readable]
+            unreadable[place] = Source(path)  # a camera that lost its power leaves such a part
+    prints = [(source.path, _fingerprint(source.path)) for source in readable if readable[1:]]
     for (one, its_print), (other, other_print) in combinations(prints, 2):
         if its_print == other_print:
             copy = "given twice" if one == other else f"the same as {one}"
             raise FileError(f"{other} is {copy}: give each part once")
-    return (readable if in_order else _in_order(readable)) + unreadable
+    ordered = iter(readable if in_order else _in_order(readable))
+    return [unreadable.get(place) or next(ordered) for place in range(len(paths))]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import glob
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -11,6 +12,7 @@ from companion.matchfiles.export import ENDINGS, writer_for
 from companion.offline.footage import index_path, load_index
 from companion.offline.transcription import Transcription
 from companion.storage.destinations import (
+    KNOWN_ENDINGS,
     check_destination,
     check_folder,
     corrections_of,
@@ -27,8 +29,13 @@ def _remarks_path(match_file: Path) -> Path:
 
 def _namesakes(path: Path) -> list[Path]:
     """The other match files to which the same remarks and index would seem to belong."""
-    others = (path.with_suffix(ending) for ending in ENDINGS if ending != path.suffix.lower())
-    return [other for other in others if other.exists()]
+    others = (other for other in path.parent.glob(f"{glob.escape(path.stem)}*") if other != path)
+    no_matches = KNOWN_ENDINGS - ENDINGS.keys()
+    return [
+        other
+        for other in others
+        if other.stem == path.stem and other.is_file() and other.suffix.lower() not in no_matches
+    ]
 
 
 def _is_taken(path: Path) -> bool:

@@ -16,7 +16,7 @@ from pathlib import Path
 from pydantic import TypeAdapter, ValidationError
 
 from companion.errors import BUG, AnalysisError
-from companion.matchfiles.analysis import Analysis, analyse
+from companion.matchfiles.analysis import Analysis, analyse, games_at_a_known_score
 from companion.rules.match import Match
 from companion.storage.files import write_whole
 
@@ -31,7 +31,7 @@ _log = logging.getLogger(__name__)
 def key_of(match: Match) -> str:
     """A corrected match has another key, and so is analysed anew."""
     played = _MATCH.dump_json(replace(match, tags=()), exclude_defaults=True)
-    return hashlib.sha256(played).hexdigest()[:32]
+    return hashlib.sha256(played + b"%d" % games_at_a_known_score(match)).hexdigest()[:32]
 
 
 @dataclass

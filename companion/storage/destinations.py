@@ -11,8 +11,9 @@ from companion.errors import UseError
 from companion.settings import data_folder
 
 _IN_EVERY_DATA_FOLDER = "journal.sqlite3", "journal.sqlite3-mark", "club-lock", "club-pin"
+_READ_FROM_A_DATA_FOLDER = "profile.json", "terms.json"
 # Endings that promise a kind of file. Any other is the user's own affair.
-_KINDS = {
+KNOWN_ENDINGS = {
     *(".mat", ".txt", ".gam", ".sgf", ".xg", ".xgp", ".json", ".jsonl", ".toml", ".csv", ".xlsx"),
     *(".html", ".pdf", ".zip", ".sqlite3", ".jpg", ".jpeg", ".png", ".heic", ".bmp", ".webp"),
     *(".mp4", ".mov", ".m4v", ".mkv", ".avi", ".webm", ".mts"),
@@ -26,15 +27,23 @@ def check_destination(
     data: Path | None = None,
 ) -> None:
     """Raises UseError unless a file of the kind that has those endings can do no harm there."""
-    real, own_kind = path.resolve(), path.suffix.lower() in endings
-    if exists := real.exists():
-        if not real.is_file():
-            raise UseError(f"{path} is {'a folder' if real.is_dir() else 'no file'}: name a file")
-        if any(given and given.exists() and given.samefile(real) for given in inputs):
+    try:
+        real, own_kind = path.resolve(), path.suffix.lower() in endings
+    except RuntimeError as error:
+        raise UseError(f"{path} is a link that leads nowhere: name a file") from error
+    if (exists := real.exists()) and not real.is_file():
+        raise UseError(f"{path} is {'a folder' if real.is_dir() else 'no file'}: name a file")
+    for given in filter(None, inputs):
+        if (
+            given.samefile(real)
+            if exists and given.exists()
+            else given.absolute() == path.absolute()
+        ):
             raise UseError(f"{path} is what this command reads: name another file")
-    if (exists or not own_kind) and (folder := _data_folder_of(real, data)):
+    unsafe_with_data = exists or not own_kind or real.name in _READ_FROM_A_DATA_FOLDER
+    if unsafe_with_data and (folder := _data_folder_of(real, data)):
         raise UseError(f"{path} is in the data folder {folder}: name a file outside it")
-    if not own_kind and (path.suffix.lower() in _KINDS or (exists and _is_binary(real))):
+    if not own_kind and (path.suffix.lower() in KNOWN_ENDINGS or (exists and _is_binary(real))):
         raise UseError(f"{path} is another kind of file: name one that ends in {_either(endings)}")
     if exists and corrections_of(path).exists():
         raise UseError(f"{path} has corrections, which would be lost: name another file")

@@ -20,6 +20,8 @@ def replacing(path: Path, mode: int = 0o666) -> Iterator[Path]:
     unfinished.unlink(missing_ok=True)
     try:
         unfinished.touch(mode)
+        with suppress(OSError):  # a file that was private stays so
+            unfinished.chmod(path.stat().st_mode & mode | PRIVATE)
         yield unfinished
         _sync(unfinished)
         unfinished.replace(path)

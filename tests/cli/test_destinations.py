@@ -33,7 +33,9 @@ def files(tmp_path, monkeypatch, companion):
         Path(name).write_bytes(b"\0film")
     for name in "match.mat", "worked-on.mat", "calls.txt", "taken.sgf", "match-0001.mat":
         Path(name).write_text(MATCH, encoding="utf-8")
-    Path("taken.remarks.txt").write_text("of taken.sgf")
+    for name in "taken.remarks.txt", "night.1", "night.remarks.txt":
+        Path(name).write_text("of another match")
+    Path("loop.mat").symlink_to("loop.mat")
     Path("worked-on.mat.corrections.json").write_text("{}")
     for folder in "data", "elsewhere":
         companion("import", "match.mat", "--data", folder)
@@ -61,6 +63,10 @@ def files(tmp_path, monkeypatch, companion):
         ("transcribe game.mp4 --out taken.mat", "belongs to taken.sgf"),
         ("transcribe game.mp4 --out worked-on.mat", "has corrections"),
         ("export 1 --out data/journal.sqlite3", "data folder"),
+        ("transcribe game.mp4 --out night.2", "belongs to night.1"),
+        ("export match.mat --out match.mat.corrections.json", "what this command reads"),
+        ("export 1 --out data/terms.json", "data folder"),
+        ("export 1 --out loop.mat", "leads nowhere"),
         ("export 1 --out data/pin", "data folder"),
         ("export 1 --out elsewhere/matches/00001.mat", "data folder"),
         ("export 1 --out link.mat", "data folder"),
@@ -121,3 +127,14 @@ def test_two_files_of_one_name_keep_their_corrected_matches_apart(files, compani
 def test_a_new_match_file_may_go_beside_a_journal(files, companion):
     done = companion("export", 1, "--out", "data/mine.mat", "--json")
     assert json.loads(done.out) == {"file": "data/mine.mat"}
+
+
+def test_a_private_file_that_is_replaced_stays_private(files, companion):
+    Path("match.mat").chmod(0o600)
+    assert companion("export", 1, "--out", "match.mat").status == 0
+    assert Path("match.mat").stat().st_mode & 0o777 == 0o600
+
+
+def test_a_json_export_is_named_as_what_cannot_be_read_back(files, companion):
+    companion("export", 1, "--out", "m.json")
+    assert "JSON" in companion("check", "m.json").err

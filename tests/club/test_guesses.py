@@ -70,3 +70,21 @@ def test_the_pages_ask_for_it(browser, club, problems):
     tap(phone.of(winner), "Confirm")
     expect(phone.headline).to_have_text("No match for you now")
     assert club.get("events/1")["finished"]
+
+
+@pytest.mark.parametrize("mishap", ["leaves", "ends", "takes it back"])
+def test_a_guess_waits_for_a_person_whatever_else_happens(club, mishap):
+    winner, _ = guessed(club)
+    for undone in False, True:
+        if mishap == "leaves":
+            club.confirm("events/1/entrants", players=[winner], present=undone)
+        elif mishap == "ends":
+            club.confirm("events/1/end", over=not undone)
+        else:
+            body = {"event": 1, "key": "main.1.1"} | ({} if undone else {"won": True})
+            club.phone(winner).post(f"me/{'object' if undone else 'result'}", json=body)
+        assert [note["kind"] for note in club.get("notes")] == ["guess"]
+    assert club.phone(winner).get("me").json()["matches"][0]["claim"]["guessed"]
+    assert not club.overview["tables"][0]["match"]
+    club.confirm(f"notes/{club.get('notes')[0]['id']}", use_table=False)
+    assert club.overview["tables"][0]["match"]

@@ -125,3 +125,19 @@ def test_all_of_a_seasons_results_include_its_friendly_matches(club, season):
     club.enter(friendly["key"], event=friendly["event"])
     rows = sheet(club, "season/results.csv")[1:]
     assert [row[9] for row in rows] == ["Club night"] * (season is not None) + ["Friendly matches"]
+
+
+def test_a_namesake_with_another_number_and_another_rating_replaces_nobody(club):
+    head = "Name,Rating,Experience,Federation number\n"
+    take_in(club, head + "Jo Lee,1700,300,GB1203")
+    assert take_in(club, head + "Jo Lee,1710,300,GB1230", "update=true")["updated"] == ["Jo Lee"]
+    assert take_in(club, head + "Jo Lee,1350,10,GB99", "update=true")["added"] == ["Jo Lee"]
+    assert [member[1:3] for member in members(club)] == [("GB1230", 1710), ("GB99", 1350)]
+
+
+def test_an_export_whose_result_has_been_undone_changes_no_rating(club):
+    club.start_event(FOUR)
+    club.enter("main.1.1")
+    export = club.client.get("members.csv").text
+    club.confirm("events/1/undo")
+    assert take_in(club, export, "update=true")["updated"] == []

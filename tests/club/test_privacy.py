@@ -73,7 +73,7 @@ def test_what_was_shut_out_since_the_backup_stays_out(how, tmp_path, companion):
         assert [works(club, link) for link in links] == [False, False, known, known]
         boxes = [is_let_in(club, name) for name in ("kept", "removed", "replaced", "new")]
         assert boxes == [known, False, False, known]
-        assert len(club.get("notes")) == (not known)
+        assert (len(club.get("notes")), club.get("members/2")["hidden"]) == (not known, known)
         if not known:
             Box(club, "kept")
             assert is_let_in(club, "kept") and len(club.overview["tables"]) == 3

@@ -7,7 +7,17 @@ from companion.matchfiles.analysis import Mark, analyse
 from companion.matchfiles.check import check_text
 from companion.matchfiles.export import FORMATS
 from companion.rules import Position, Roll
-from companion.rules.match import Game, Match, Placement, Player, Rules, Standing, Turn
+from companion.rules.match import (
+    SCORE_CONFIRMED,
+    Game,
+    Match,
+    Placement,
+    Player,
+    Rules,
+    Standing,
+    Turn,
+)
+from companion.storage.analyses import key_of
 from tests.soaks.compare_analysis import differences
 from tests.support.true_match import DOUBLED_AT, true_match, with_entries
 
@@ -81,12 +91,21 @@ def test_no_figure_depends_on_which_roll_was_inferred():
     assert inferring("32") == inferring("41")
 
 
-def test_a_guessed_double_and_its_answer_are_not_judged():
-    true = true_match(5, games=1)
-    double = true.games[0].entries[DOUBLED_AT]
-    guessed = with_entries(true, 1, DOUBLED_AT, replace(double, inferred=True))
-    for player in Player:
-        assert figures(guessed, player)[1] == figures(true, player)[1] - 1
+def test_nothing_is_judged_at_a_guessed_cube_or_a_guessed_score():
+    true = true_match(5)
+    first, second = true.games
+    whole = analyse(true, 0)
+    doubled = with_entries(true, 1, DOUBLED_AT, replace(first.entries[DOUBLED_AT], inferred=True))
+    conceded = replace(
+        true, games=(replace(first, result=replace(first.result, inferred=True)), second)
+    )
+    for match, until in (doubled, (1, DOUBLED_AT)), (conceded, (2, 0)):
+        found = analyse(match, 0)
+        assert found.mistakes == [m for m in whole.mistakes if (m.game, m.step) < until]
+        assert found.left_out >= len(second.turns) and found.mistakes != whole.mistakes
+    confirmed = replace(conceded, tags=((SCORE_CONFIRMED, "by both players"),))
+    assert (analyse(confirmed, 0), whole.left_out) == (whole, 0)
+    assert key_of(confirmed) != key_of(conceded)
 
 
 def test_the_roll_of_a_closed_out_player_counts_for_nothing():

@@ -62,10 +62,7 @@ def test_only_an_older_gopros_time_is_local(part, monkeypatch):
 
 @pytest.mark.parametrize(
     ("filmed", "cause"),
-    [
-        (["part2", "part10"], "part10.mp4 is given before"),
-        (["start", "end"], "end.mp4 goes on where"),
-    ],
+    [(["part2", "part10"], "nothing shows that"), (["start", "end"], "end.mp4 goes on where")],
 )
 def test_parts_with_no_times_are_refused_in_the_wrong_order(part, filmed, cause):
     parts = [part(f"{name}.mp4", n) for n, name in enumerate(filmed)]
@@ -74,8 +71,25 @@ def test_parts_with_no_times_are_refused_in_the_wrong_order(part, filmed, cause)
         names(*parts[::-1])
 
 
-def test_parts_with_a_pause_between_them_and_no_clue_are_taken_as_given(part):
-    assert names(part("b.mp4", 0), part("a.mp4", 4)) == ["b", "a"]
+def test_parts_with_a_pause_between_them_and_no_times_must_be_in_the_order_of_their_names(part):
+    parts = part("first.mp4", 0), part("later.mp4", 4)
+    assert names(*parts) == ["first", "later"] == names(*parts[::-1], in_order=True)[::-1]
+    with pytest.raises(FileError, match="--in-order"):
+        names(*parts[::-1])
+
+
+@pytest.mark.parametrize("filmed", [["part1", "part2"], ["GX010001", "GX019999"]])
+def test_times_that_contradict_the_names_count_only_if_the_given_order_has_them(part, filmed):
+    parts = [part(f"{name}.mp4", n, creation_time=at(30 - 30 * n)) for n, name in enumerate(filmed)]
+    assert names(*parts[::-1]) == filmed[::-1]
+    with pytest.raises(FileError, match="different orders"):
+        names(*parts)
+
+
+def test_a_whole_video_and_its_own_beginning_are_refused(part, tmp_path):
+    whole = film(tmp_path / "whole.mov", [picture(number) for number in range(4)])
+    with pytest.raises(FileError, match="shows the same as"):
+        names(part("part.mp4", 0), whole)
 
 
 def test_a_part_or_a_copy_of_it_is_refused_the_second_time(part, tmp_path):

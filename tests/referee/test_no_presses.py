@@ -375,6 +375,17 @@ def test_a_match_that_ends_on_a_concession_is_a_guess_unless_both_confirm_it(pre
     assert desk.table.match.rests_on_a_guess == (len(presses) < 2)
 
 
+def test_one_player_alone_cannot_change_the_result_of_a_clubs_match():
+    desk = Desk(Rules(1), real_dice=RealDice(), ticket="t")
+    guess = Result(A, 1, Ending.RESIGNED, inferred=True)
+    desk.table = apply(desk.table, facts.GameEnded(guess), desk.now)
+    desk.cube(B)
+    desk.choose("Bob: single game", B)
+    assert desk.table.game.result == guess
+    desk.play(A)
+    assert desk.table.game.result == Result(B, 1, Ending.RESIGNED)
+
+
 def test_a_guess_in_an_earlier_game_is_asked_about_at_the_end_of_a_clubs_match():
     desk = Desk(Rules(2), real_dice=RealDice(), ticket="t")
     conceded, won = Result(A, 1, Ending.RESIGNED, inferred=True), Result(A, 1, Ending.BORNE_OFF)

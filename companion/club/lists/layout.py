@@ -118,8 +118,14 @@ def _bare(heading: str) -> str:
 
 def _are_years(values: Sequence[str]) -> bool:
     """Of birth or of joining. No club's ratings are all whole numbers as high as these."""
-    years = {str(year) for year in range(1920, datetime.date.today().year + 2)}
-    return bool(values) and years.issuperset(values)
+    numbers, latest = _four_digits(values), datetime.date.today().year + 1
+    return bool(numbers) and all(n.isdecimal() and 1920 <= int(n) <= latest for n in numbers)
+
+
+def _four_digits(values: Sequence[str]) -> list[str]:
+    """Empty unless most of them have four. A total or a count among them is passed over."""
+    found = [number[0] for value in values if (number := re.match(r"\d{4}\b([.,]\d+)?", value))]
+    return found if 2 * len(found) >= len(values) else []
 
 
 def _year(heading: str) -> str:
@@ -190,6 +196,8 @@ def _by_content(rows: list[Row]) -> Layout:
     numbers = [at for at in used if at > text[0] and "@" not in "".join(layout.values(at))]
     layout = replace(layout, years=tuple(at for at in numbers if _are_years(layout.values(at))))
     numbers = [at for at in numbers if at not in layout.years]
+    if layout.years and numbers and not _four_digits(layout.values(numbers[0])):
+        numbers = []  # what follows a column that may be ratings after all is no rating
     if len(numbers) > 2 or (layout.headings and len(numbers) > 1):
         return layout
     kinds = zip((Column.RATING, Column.EXPERIENCE), numbers, strict=False)

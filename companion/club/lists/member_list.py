@@ -119,38 +119,47 @@ def _is_note(layout: Layout, row: Row, set_apart: bool) -> bool:
     )
 
 
-def _is_section(row: Row) -> bool:
-    """With anything but a count beside it, a word such as Young or Senior is someone's name."""
-    first, *others = map(plain, filter(None, row.cells))
+def _is_section(layout: Layout, row: Row) -> bool:
+    """With a rating or a first name beside it, a word such as Senior is someone's name."""
+    used = [cell for at, cell in enumerate(row.cells) if cell and at in layout.columns.values()]
+    first, *others = map(plain, used or filter(None, row.cells))
     counted = all(re.fullmatch(r"\W*\d{0,2}\W*", cell) for cell in others)
     return first.endswith(":") or (counted and bool(_SECTION.fullmatch(first)))
 
 
 def _headings_among_names(layout: Layout, taken: set[int]) -> set[int]:
-    """Any other title of a section has only its shape to tell it: one word, among full rows."""
+    """Any other title has only its shape to tell it: alone among full rows, and unlike a name."""
     rows = [row for row in layout.rows if row.line not in taken]
-    lone = [row for row in rows if len(" ".join(row.cells).split()) == 1]
-    names = [at for column, at in layout.columns.items() if column in NAMES]
-    full = [
-        row
-        for row in rows
-        if len(" ".join(row.cells[at] for at in names if at < len(row.cells)).split()) > 1
+    lone = [row for row in rows if sum(map(bool, row.cells)) == 1]
+    full = [row for row in rows if sum(map(bool, row.cells)) > 1]
+    names = [
+        _name({c: r.cells[at] for c, at in layout.columns.items() if r.cells[at:]}) for r in full
     ]
-    if len(full) < max(2, 2 * len(lone)) or len(full) + len(lone) < len(rows):
-        return set()
-    lines, found = {row.line for row in layout.rows}, set()
+    usual, lines, found = {*map(_shape, names)}, {row.line for row in layout.rows}, set()
     spaced = sum(row.line - 1 not in lines for row in full[1:]) > len(full) / 2
-    for row in (row for row in lone if row is not rows[-1]):
-        word = "".join(row.cells)
-        set_apart = row is not rows[0] and row.line - 1 not in lines and not spaced
-        if set_apart or (len(word) > 3 and word.isupper() and not "".join(full[0].cells).isupper()):
+    for row in lone if len(full) >= max(2, 2 * len(lone)) else ():
+        text = "".join(row.cells)
+        if row is rows[-1] or _shape(text) in {"name", *usual}:
+            continue
+        if (row is not rows[0] and row.line - 1 not in lines and not spaced) or text.isupper():
             found.add(row.line)
-        elif all(sum(map(filled, other.cells)) > len(names) for other in full):
+        else:
             raise ClubError(
-                f"line {row.line}: {word!r:.30} may be a heading or a player: "
+                f"line {row.line}: {text!r:.30} may be a heading or a player: "
                 "end a heading with a colon, or give a player a rating"
             )
     return found
+
+
+def _shape(text: str) -> str:
+    *others, last = text.split() or [""]
+    shapes = {
+        "dated": re.search(_DATE, text),
+        "capitals": text.isupper(),
+        "one word": not others,
+        "sentence": last.islower(),
+    }
+    return next((shape for shape, fits in shapes.items() if fits), "name")
 
 
 def _remarks(layout: Layout) -> set[int]:
@@ -158,7 +167,7 @@ def _remarks(layout: Layout) -> set[int]:
     rows = layout.rows
     firsts = {row.line: plain(next(filter(None, row.cells))) for row in rows}
     found = {line for line, first in firsts.items() if _TOTAL.fullmatch(first)}
-    found |= {row.line for row in rows if _is_section(row)}
+    found |= {row.line for row in rows if _is_section(layout, row)}
     gap = next((row.line for above, row in pairwise(rows) if row.line > above.line + 1), None)
     for from_below in (True,) if layout.headings else (True, False):
         for row in (row for row in rows[:: -1 if from_below else 1] if row.line not in found):

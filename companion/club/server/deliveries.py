@@ -51,16 +51,6 @@ def _conflict(store: Store, ticket: Ticket, outcome: Outcome) -> str | None:
     return f"a walkover for {names[outcome.loser]}" if fixture.winner == outcome.loser else None
 
 
-def _doubt(store: Store, ticket: Ticket) -> tuple[str, str] | None:
-    """A guess never counts by itself. None where a person has already given the result."""
-    draw = store.draw(ticket.event)
-    if draw.event.outcome(ticket.key, *ticket.pair):
-        return None
-    players_can_say = draw.fixtures[ticket.key].is_due and not draw.event.ended
-    words = "but the box had to guess part of that, and nobody has confirmed it"
-    return "guess" if players_can_say else "conflict", words
-
-
 def _take_result(
     store: Store, table: ClubTable, number: str, match: Match
 ) -> tuple[str, str] | None:
@@ -78,23 +68,32 @@ def _take_result(
         if held := _conflict(store, ticket, outcome):
             return "conflict", f"but the draw has {held}"
         if match.rests_on_a_guess:
-            return _doubt(store, ticket)
+            return "guess", "but the box had to guess part of that, and nobody has confirmed it"
         EventEditor(store, ticket.event).agreed_result(outcome)
     except ClubError as error:
         return "notice", f"but {error}"
     return None
 
 
-def _ask_players(store: Store, number: str, match: Match, note: int) -> None:
-    """On their phones, unless one of them has reported the match already."""
-    ticket = store.ticket(number)
-    guess = ticket and _outcome(ticket, match)
-    assert ticket and guess and guess.score
-    if (ticket.event, ticket.key) in store.claims():
-        store.close_note(note)
-    else:
-        result = guess.winner, guess.loser, guess.length, guess.score[1]
-        store.put_claim(Claim(ticket.event, ticket.key, THE_BOX, *result, note))
+def follow_guesses(store: Store) -> None:
+    """A guess's note stays until its match has a result. Meanwhile the players' phones offer it."""
+    open_guesses = set()
+    for note in (note for note in store.notes() if note.kind == "guess"):
+        ticket = store.ticket(note.ticket)
+        draw = store.draws().get(ticket.event) if ticket else None
+        if not (ticket and draw) or draw.event.outcome(ticket.key, *ticket.pair):
+            store.close_note(note.id)
+            continue
+        open_guesses.add(match := (ticket.event, ticket.key))
+        due = any(f.key == ticket.key and f.is_between(ticket.pair) for f in draw.due)
+        if due and match not in store.claims():
+            guess = _outcome(ticket, store.record(ticket.id))
+            assert guess and guess.score
+            result = guess.winner, guess.loser, guess.length, guess.score[1]
+            store.put_claim(Claim(*match, THE_BOX, *result))
+    for match, claim in store.claims().items():
+        if claim.member == THE_BOX and match not in open_guesses:
+            store.remove_claim(claim)
 
 
 def deliver(store: Store, table: ClubTable, delivery: Delivery) -> None:
@@ -111,10 +110,8 @@ def deliver(store: Store, table: ClubTable, delivery: Delivery) -> None:
         (one, other), (left, right) = match.names, match.score
         text = f"{table.name} reports {one:.40} {left}-{right} {other:.40}, {trouble[1]}."
         named = {name: player for player, name in store.names().items()}
-        pair = (named.get(one, 0), named.get(other, 0)) if trouble[0] == "conflict" else (0, 0)
-        note = store.add_note(number, trouble[0], text, number, pair)
-        if trouble[0] == "guess":
-            _ask_players(store, number, match, note)
+        pair = (named.get(one, 0), named.get(other, 0)) if trouble[0] != "notice" else (0, 0)
+        store.add_note(number, trouble[0], text, number, pair)
     store.release(number)
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
+from difflib import SequenceMatcher
 from typing import Literal
 
 from companion.club.lists.member_list import Listed, MemberList
@@ -14,6 +15,8 @@ from companion.club.server.rows import Member
 from companion.club.server.store import Store
 from companion.club.tournament.ratings import Rating, Ratings, Steps
 from companion.errors import ClubError
+
+_LIKE_A_TYPO = 0.75  # the share of two numbers that agrees: three characters of four
 
 
 @dataclass(frozen=True)
@@ -44,7 +47,20 @@ class ImportSummary:
     rows: list[ImportedRow]
 
 
-def _recognised(store: Store, listed: Sequence[Listed]) -> dict[int, int]:
+def _has_had(member: Member, steps: Steps, points: float) -> bool:
+    return any(abs(points - had) <= 0.5 for had in (member.first.points, *steps.points))
+
+
+def _may_be(member: Member, steps: Steps, row: Listed) -> bool:
+    """Another federation number is a correction, unless it is far off and so is the rating."""
+    numbers = same_name(row.federation), same_name(member.federation)
+    if not all(numbers) or row.points is None or row.current:
+        return True
+    mistyped = SequenceMatcher(None, *numbers).ratio() >= _LIKE_A_TYPO
+    return mistyped or _has_had(member, steps, row.points)
+
+
+def _recognised(store: Store, ratings: Ratings, listed: Sequence[Listed]) -> dict[int, int]:
     """The member in each row that has one. Namesakes go by what else agrees, and then in order.
 
     A name that only one member and one row have outranks a federation number, which is mistyped
@@ -74,21 +90,23 @@ def _recognised(store: Store, listed: Sequence[Listed]) -> dict[int, int]:
         for number in sorted(known.keys() - found.values()):
             unfound[of_member(number)].append(number)
         for at, row in enumerate(listed):
-            if at not in found and (numbers := unfound[of_row(row)]):
-                found[at] = numbers.pop(0)
+            numbers = [] if at in found else unfound[of_row(row)]
+            if number := next((n for n in numbers if _may_be(known[n], ratings.steps[n], row)), 0):
+                found[at] = number
+                numbers.remove(number)
     return found
 
 
 def _corrected(old: Member, shown: str, steps: Steps, row: Listed) -> Member:
     """A rating that the club itself has worked out, at any time, is no starting rating."""
-
-    def is_listed(rating: Rating) -> bool:
-        same_points = row.points is None or abs(row.points - rating.points) <= 0.5
-        return same_points and row.experience in (None, rating.experience)
-
     first = old.first
-    later = (step.rating for step in steps if step.rating != first)
-    if not ((row.current and steps) or any(map(is_listed, later))):
+    later = [step.rating for step in steps if step.rating != first]
+    # Experience tells it best, since a corrected result changes every later rating.
+    if row.experience is not None:
+        worked_out = any(row.experience == rating.experience for rating in later)
+    else:
+        worked_out = any(abs((row.points or 0) - rating.points) <= 0.5 for rating in later)
+    if not (row.current or worked_out):
         experience = first.experience if row.experience is None else row.experience
         first = Rating(row.points or first.points, experience)
     name = old.name if row.name == shown else row.name
@@ -114,7 +132,11 @@ def import_members(
     remove: bool = False,
 ) -> ImportSummary:
     """Members keep what they have unless `update` is set; `remove` takes out the `left_over`."""
-    known, names, found = store.members(), store.names(), _recognised(store, listed.members)
+    known, names, found = (
+        store.members(),
+        store.names(),
+        _recognised(store, ratings, listed.members),
+    )
     numbers = [same_name(row.federation) for row in listed.members if row.federation]
     if len({*numbers}) < len(numbers):
         twice = next(number for number in numbers if numbers.count(number) > 1)

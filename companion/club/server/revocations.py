@@ -43,9 +43,14 @@ def _follow(replaced: Store, restored: Store) -> None:
     for number, old in restored.members().items():
         now = people.get(number)
         # After an earlier restore, a number may have been given to someone else.
-        link = now.link if now and (now.name == old.name or now.link == old.link) else ""
-        if (link := "" if now and now.hidden and not old.hidden else link) != old.link:
-            restored.put_member(replace(old, link=link))
+        same = now and (now.name == old.name or (old.link and now.link == old.link))
+        kept = (
+            replace(old, link=now.link, hidden=old.hidden or now.hidden)
+            if now and same
+            else replace(old, link="")
+        )
+        if kept != old:
+            restored.put_member(kept)
     approved = {table.key for table in tables.values()}
     known = {table.key for table in restored.tables().values()}
     for number, table in restored.tables().items():

@@ -80,8 +80,8 @@ class Note:
 class Claim:
     """A result that one `member` has reported. `points` are the loser's.
 
-    It has a `note` once the opponent has disputed it. THE_BOX's has one from the start: it is a
-    guess, which stands only until a player reports.
+    It has a `note` once the opponent has disputed it. THE_BOX's is a guess, which is offered
+    to the players while neither has reported.
     """
 
     event: int

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Self
 
 from companion.club.messages import Report
-from companion.club.server import claims, friendlies, revocations, seating
+from companion.club.server import claims, deliveries, friendlies, revocations, seating
 from companion.club.server.presence import tonight
 from companion.club.server.snapshot import RatingCache, Snapshot
 from companion.club.server.store import Store
@@ -86,6 +86,7 @@ class RunningClub:
             before = Room.of(store)
             yield store
             claims.drop_settled(store)
+            deliveries.follow_guesses(store)
             friendlies.drop_lapsed(store)
             seating.seat(store, reports := dict(self.reports))
             store.note_side_effects(lambda event: side_effects(event, before, Room.of(store)))

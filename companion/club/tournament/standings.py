@@ -49,6 +49,9 @@ def standings(
             margins.update({winner: score[0] - score[1], loser: score[1] - score[0]})
     by_play = Counter(fixture.winner for fixture in counted if fixture.was_played)
     opponents = {p: sum(len(beaten[o]) for o in beaten[p] + beaten_by[p]) for p in players}
+    uneven = bool(cut_short) and event.evened
+    # These have no round to go back to, so a loss weighs as much as a win.
+    net = uneven and not swiss
 
     def split(tied: list[int], by: str | None = None) -> list[tuple[int, str | None]]:
         """Those still level after a split start again from the top, among themselves."""
@@ -56,8 +59,8 @@ def standings(
             return [(player, by) for player in tied]
         among = set(tied)
         measures: dict[str | None, Callable[[int], int]] = {
-            None: lambda p: len(beaten[p]),
-            "fewer losses": lambda p: -losses[p] * bool(cut_short and event.evened),
+            None: lambda p: len(beaten[p]) - losses[p] * net,
+            "fewer losses": lambda p: -losses[p] * uneven,
             "opponents' wins": lambda p: opponents[p] * swiss,
             "head to head": lambda p: sum(other in among for other in beaten[p]),
             "points difference": margins.__getitem__,

@@ -245,7 +245,7 @@ def on_press(ruling: Ruling, press: Press) -> None:
 def on_both(ruling: Ruling, both: BothPressed) -> None:
     table = ruling.table
     if table.question:
-        if both.key is Key.PLAY and table.question.choices[table.choice].action in menu.NEEDS_BOTH:
+        if both.key is Key.PLAY and menu.needs_both(table, table.question.choices[table.choice]):
             for player in Player:
                 if ruling.table.question is table.question:
                     menu.choose(ruling, player)

@@ -19,7 +19,7 @@ from companion.rules.position import Roll, pips
 
 PAUSED, LAST_ROLL = "Paused", "The last roll?"
 SIZES = {1: "single game", 2: "gammon", 3: "backgammon"}
-NEEDS_BOTH = {
+_NEEDS_BOTH = {
     Action.UNDO,
     Action.REROLL,
     Action.BOARD_BEFORE,
@@ -33,6 +33,12 @@ CALLED_OFF = Asked(
     "Match called off",
     (Choice("Play on", Action.RESUME), Choice("End the match", Action.END_MATCH)),
 )
+
+
+def needs_both(table: Table, choice: Choice) -> bool:
+    """With real dice a result becomes final unasked, so one that the club will count takes two."""
+    counts = choice.action is Action.AWARD and table.real_dice and table.ticket
+    return choice.action in _NEEDS_BOTH or bool(counts)
 
 
 def pause(table: Table) -> Asked:
@@ -128,7 +134,7 @@ def choose(ruling: Ruling, player: Player) -> None:
     table = ruling.table
     assert table.question is not None
     choice = table.question.choices[table.choice]
-    if choice.action in NEEDS_BOTH and not ruling.both_agree(player):
+    if needs_both(table, choice) and not ruling.both_agree(player):
         return
     match choice.action:
         case Action.RESUME:

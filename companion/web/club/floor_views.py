@@ -104,6 +104,11 @@ def overview(club: Snapshot, reports: Mapping[int, Report], revision: str) -> mo
 
 def notes(club: Snapshot) -> list[models.NoteView]:
     disputed = {claim.note: match for match, claim in club.claims.items()}
+    reported = {frozenset((c.winner, c.loser)): match for match, c in club.claims.items()}
+    guesses = (note for note in club.notes if note.kind == "guess")
+    disputed |= {
+        n.id: reported[pair] for n in guesses if (pair := frozenset(n.players)) in reported
+    }
     return [
         {
             "id": note.id,

@@ -23,7 +23,7 @@ def _match(club: Snapshot, member: int, number: int, fixture: Fixture) -> models
             "mine": claim.member == member,
             "won": claim.winner == member,
             "points": claim.points,
-            "disputed": bool(claim.note) and claim.member != THE_BOX,
+            "disputed": bool(claim.note),
             "guessed": claim.member == THE_BOX,
         }
         if claim

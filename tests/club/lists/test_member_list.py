@@ -225,6 +225,9 @@ def test_numbers_that_tell_names_apart_are_no_ratings():
         "-- Division 2 --",
         "\nDormant",
         "DORMANT",
+        "NOT RENEWED",
+        "\nMoved away",
+        "\nLapsed in 2024",
         "Gäste",
     ],
 )
@@ -240,7 +243,10 @@ def test_a_lone_word_that_could_be_either_is_asked_about_and_one_with_a_rating_i
     with pytest.raises(ClubError, match="line 3: 'Dormant' may be a heading or a player"):
         read(text.format("Dormant,"))
     assert read(text.format("Senior,1700"))[1] == ("Senior", 1700, 0)
-    assert read("Ann Lee\nMochy\nBob Ray\nCy Du")[1][0] == "Mochy"
+    with pytest.raises(ClubError, match="may be a heading"):
+        read(text.format("Not renewed,"))
+    bare = read("Ann Lee\n\nPriya\nJOJO\nBob Ray\nCy Du\nDi Ek\nEd Fox")
+    assert [name for name, *_ in bare[1:3]] == ["Priya", "JOJO"]
 
 
 @pytest.mark.parametrize(
@@ -250,6 +256,8 @@ def test_a_lone_word_that_could_be_either_is_asked_about_and_one_with_a_rating_i
         ("Pelaaja;Liittynyt\nAnn Lee;2019\nBob Ray;1998", [1500, 1500]),
         ("Ann Lee (2019)\nBob Ray (1998)", [1500, 1500]),
         ("Name,Rating since\nAnn Lee,2019\nBob Ray,1998", [1500, 1500]),
+        ("Ann Lee,2019\nBob Ray,1998*\nTotal,2", [1500, 1500]),
+        ("Ann Lee,1950,300\nBob Ray,1985,250", [1500, 1500]),
         ("Ann Lee,1961,1612\nBob Ray,1998,1488", [1612, 1488]),
     ],
 )
@@ -262,3 +270,8 @@ def test_high_ratings_are_taken_where_the_heading_or_the_director_says_so():
     assert (
         read("Name,Rating\nAnn,2019") == read("Ann,2019", {Column.RATING: 1}) == [("Ann", 2019, 0)]
     )
+
+
+def test_a_heading_in_a_numbered_list_is_no_player():
+    text = "No.,Name,Rating\n101,Ann Lee,1500\n102,Lapsed,\n103,Bob Ray,1600"
+    assert [name for name, *_ in read(text)] == ["Ann Lee", "Bob Ray"]

@@ -278,3 +278,13 @@ def test_the_club_does_not_take_a_box_at_which_a_match_has_been_set_up(club):
     club.start_event(TWO)
     box.listen()
     assert (box.table.match.score, club.overview["tables"][0]["match"]) == ((5, 4), None)
+
+
+@pytest.mark.parametrize(("score", "kept"), [((0, 0), False), ((5, 4), True)])
+def test_a_set_up_that_nobody_plays_gives_the_table_up_unless_it_has_a_score(club, score, kept):
+    box = club.box()
+    listen_until(box, lambda: not box.code)
+    box.tell(SetUpMatch(Draft(("North", "South"), 7, score=score)))
+    for _ in range(4 * 21 * 60):  # each is a quarter of a second
+        box.listen()
+    assert box.table.free != kept

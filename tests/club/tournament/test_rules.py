@@ -184,8 +184,11 @@ def test_the_tie_break_that_is_shown_does_separate_the_players(kind):
     seen = set()
     for step in steps(kind)[::3]:
         rows = step.after.standings
+        unfinished = {f.group for f in step.after.fixtures.values() if f.winner is None}
+        net = unfinished if step.after.event.ended and kind != "swiss" else ()
+        score = {row: (row.group, row.wins - row.losses * (row.group in net)) for row in rows}
         for row in rows:
-            level = [r for r in rows if (r.group, r.wins) == (row.group, row.wins) and r is not row]
+            level = [other for other in rows if score[other] == score[row] and other is not row]
             assert bool(row.tie_break) == bool(level)
             seen.add(row.tie_break)
             if row.tie_break == "fewer losses":
@@ -196,7 +199,7 @@ def test_the_tie_break_that_is_shown_does_separate_the_players(kind):
                 assert all(other.opponents != row.opponents for other in level)
             if row.tie_break == "points difference":
                 assert any(other.margin != row.margin for other in level)
-        assert all(a.wins >= b.wins for a, b in pairwise(rows) if a.group == b.group)
+        assert all(score[a] >= score[b] for a, b in pairwise(rows) if a.group == b.group)
     assert {"head to head", "points difference", "lot"} < seen
 
 
@@ -294,6 +297,14 @@ def test_of_two_with_equal_wins_in_an_event_that_was_ended_the_fewer_losses_lead
         event = won(event, winner, loser)
     ended = Draw(acts.ended(event, True))
     assert [row.player for row in ended.standings][2:] == [1, 2]
+
+
+@pytest.mark.parametrize("kind", ["round-robin", "league"])
+def test_more_matches_do_not_lift_a_player_over_an_unbeaten_one_who_beat_her(kind):
+    event = drawn(6, kind, seeded=True)
+    for winner, loser in (2, 1), (2, 3), (1, 4), (1, 5), (1, 6):
+        event = won(event, winner, loser)
+    assert Draw(acts.ended(event, True)).honours == {"Winner": 2, "Runner-up": 1}
 
 
 def test_coming_back_to_a_swiss_changes_no_finished_round_and_nobody_elses_match():

@@ -20,7 +20,7 @@ export async function notes() {
     const close = (useTable) => () => propose(`notes/${id}`, { use_table: useTable });
     const acts = {
       conflict: [button("Use the table's result", close(true)), button("Keep the draw as it is", close(false))],
-      guess: [button("It is right", close(true)), button("Enter the result", () => enterResult(match.event, match)), button("It is still to be played", close(false))],
+      guess: [button("It is right", close(true)), match && button("Enter the result", () => enterResult(match.event, match)), button(match ? "It is still to be played" : "Keep the draw as it is", close(false))],
       dispute: [button("Enter the result", () => enterResult(match.event, match)), button("It is still to be played", close(false))],
     }[kind] ?? [button("Done", close(false))];
     return element("div", "message alarm screen", element("p", "", text), row(...acts, ticket && link("Record", `#record/${ticket}`, "button")));

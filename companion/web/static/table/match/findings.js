@@ -29,7 +29,7 @@ const lossMark = ({ mark, loss }) =>
  * @param {Cursor} cursor
  * @param {Analysis} analysis
  */
-export function showSummary(cursor, { players, mistakes, plies }) {
+export function showSummary(cursor, { players, mistakes, plies, left_out: leftOut }) {
   const { names, length } = cursor.match;
   const marked = mistakes.filter((mistake) => mistake.mark);
   /**
@@ -61,7 +61,9 @@ export function showSummary(cursor, { players, mistakes, plies }) {
       ),
     ),
   );
+  const guessed = `Turns left out, since they rest on a guess that review can settle: ${leftOut}. `;
   part("method").textContent =
+    (leftOut ? guessed : "") +
     `By GNU Backgammon at ${plies} plies${plies ? "" : ", which is quick and rough"}. ` +
     "PR is 500 times the equity lost for each decision, so lower is better. " +
     "It differs a little from eXtreme Gammon's, which counts decisions in its own way.";
