@@ -77,21 +77,21 @@ def export(
     as_json: AsJson = False,
 ) -> None:
     """Write a match as .mat, SGF or JSON."""
-    from companion.matchfiles.export import ENDINGS, FORMATS
+    from companion.matchfiles.export import ENDINGS, FORMATS, writer_for
     from companion.storage.destinations import check_destination, corrections_of
     from companion.storage.files import write_whole
     from companion.storage.lookup import find_match
 
     if out and turn is None:
         read = [] if which is None or which.isdecimal() else [Path(which)]
-        # Any format is text, but the other endings each name one.
+        # The ending must agree with --format, though any format may go into a .txt.
         endings = [e for e in ENDINGS if form in (None, ENDINGS[e]) or e == ".txt"]
         check_destination(out, endings, [*read, *map(corrections_of, read)], data)
     match, _ = find_match(which, data)
     if turn is not None:
         _identify(match, turn, as_json)
     elif out:
-        write_whole(out.resolve(), FORMATS[form or ENDINGS.get(out.suffix.lower(), "mat")](match))
+        write_whole(out.resolve(), (FORMATS[form] if form else writer_for(out))(match))
         say(as_json, {"file": str(out)}, f"Wrote {out}")
     else:
         print(FORMATS[form or ("json" if as_json else "mat")](match), end="")

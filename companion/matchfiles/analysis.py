@@ -8,7 +8,7 @@ from enum import StrEnum
 
 from companion.matchfiles.decisions import Choice, Decision, Rolled, judge, unsure_steps
 from companion.matchfiles.gnubg import evaluate
-from companion.rules.match import SCORE_CONFIRMED, CubeAction, Game, Match, Player, Turn
+from companion.rules.match import SCORE_CONFIRMED, Game, Match, Player, Turn
 
 
 class Mark(StrEnum):
@@ -94,8 +94,7 @@ def games_at_a_known_score(match: Match) -> int:
     """Every equity depends on the score, and so on each earlier game's result and cube."""
     if not match.rules.money and SCORE_CONFIRMED not in dict(match.tags):
         for number, game in enumerate(match.games, 1):
-            guessed_cube = any(isinstance(e, CubeAction) and e.inferred for e in game.entries)
-            if guessed_cube or (game.result and game.result.inferred):
+            if game.first_inferred_double is not None or (game.result and game.result.inferred):
                 return number
     return len(match.games)
 

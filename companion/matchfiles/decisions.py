@@ -110,8 +110,8 @@ def judge(game: Game, evaluated: Evaluated, unsure: Container[int]) -> Iterator[
 def unsure_steps(game: Game) -> set[int]:
     """Those with a guessed cube, or a guessed board that the next turn did not bear out."""
     turns = [(step, entry) for step, entry in enumerate(game.entries) if isinstance(entry, Turn)]
-    doubles = (n for n, e in enumerate(game.entries) if isinstance(e, CubeAction) and e.inferred)
-    found = set(range(next(doubles, len(game.entries)), len(game.entries)))
+    double = game.first_inferred_double
+    found = set(() if double is None else range(double, len(game.entries)))
     for (step, turn), (next_step, following) in pairwise([*turns, (len(game.entries), None)]):
         if turn and turn.is_guess and (following is None or following.is_guess):
             found.update(range(step + 1, next_step + 1))

@@ -47,10 +47,8 @@ def _made(path: Path, metadata: Mapping[str, str]) -> datetime | None:
         if local := metadata.get("com.apple.quicktime.creationdate"):
             stamp = datetime.fromisoformat(local)
         else:
-            stamp, firmware = (
-                datetime.fromisoformat(metadata["creation_time"]),
-                metadata.get("firmware", ""),
-            )
+            stamp = datetime.fromisoformat(metadata["creation_time"])
+            firmware = metadata.get("firmware", "")
             gopro = _GOPRO.fullmatch(path.stem) or re.match(r"H(D\d|\d\d)\.", firmware)
             # Older GoPros write their own clock's time, and call it UTC.
             is_local = gopro and not _GOPRO_WITH_TIME_ZONE.match(firmware)
@@ -156,11 +154,11 @@ def _in_order(given: list[Source]) -> list[Source]:
     for one, other in combinations(given, 2):
         if seen.repeats(one, other):
             raise FileError(f"{other.path} shows the same as {one.path}: give each part once")
-    timed = _by_time(given)
-    named = _by_chapter(given) or (_by_name(given) if _are_numbered(given) else None)
+    timed, chaptered = _by_time(given), _by_chapter(given)
+    named = chaptered or (_by_name(given) if _are_numbered(given) else None)
     if timed and named and timed not in (named, given):
         raise FileError(f"the parts' times and their names give different orders: {cure}")
-    if ordered := timed or _by_chapter(given):
+    if ordered := timed or chaptered:
         return ordered
     jumps = [pair for pair in pairwise(given) if not seen.leads_into(*pair)]
     if jumps and given != _by_name(given):

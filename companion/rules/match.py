@@ -165,6 +165,12 @@ class Game:
         return [entry for entry in self.entries if isinstance(entry, Turn)]
 
     @property
+    def first_inferred_double(self) -> int | None:
+        """Its index among the entries."""
+        steps = (n for n, e in enumerate(self.entries) if isinstance(e, CubeAction) and e.inferred)
+        return next(steps, None)
+
+    @property
     def rests_on_a_guess(self) -> bool:
         """Whether its winner or its points depend on something that nobody saw or stated."""
         if self.result is None:
@@ -174,7 +180,7 @@ class Game:
             self.result.inferred
             or any(turn.standing in unseen for turn in self.turns[-2:])
             or any(isinstance(entry, Placement) for entry in self.entries)
-            or any(isinstance(entry, CubeAction) and entry.inferred for entry in self.entries)
+            or self.first_inferred_double is not None
         )
 
     @property

@@ -173,11 +173,14 @@ def _with_likely_rating(layout: Layout) -> Layout:
         if values and all(re.fullmatch(r"[12]\d{3}([.,]\d+)?", value) for value in values):
             columns.setdefault(Column.RATING, at)
     rating = columns.get(Column.RATING)
-    loosely = rating is not None and not re.fullmatch(plainly, _bare(layout.headings[rating]))
-    years = (
-        [columns.pop(Column.RATING)] if loosely and _are_years(layout.values(rating or 0)) else []
-    )
-    return replace(layout, columns=columns, years=tuple(years))
+    if (
+        rating is not None
+        and not re.fullmatch(plainly, _bare(layout.headings[rating]))
+        and _are_years(layout.values(rating))
+    ):
+        del columns[Column.RATING]
+        return replace(layout, columns=columns, years=(rating,))
+    return replace(layout, columns=columns)
 
 
 def _by_content(rows: list[Row]) -> Layout:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from companion.club.messages import Booking, Delivery
-from companion.club.server import friendlies
+from companion.club.server import friendlies, seating
 from companion.club.server.event_editor import EventEditor
 from companion.club.server.proposal import Proposal
 from companion.club.server.rows import THE_BOX, Claim, ClubTable, Ticket
@@ -85,8 +85,7 @@ def follow_guesses(store: Store) -> None:
             store.close_note(note.id)
             continue
         open_guesses.add(match := (ticket.event, ticket.key))
-        due = any(f.key == ticket.key and f.is_between(ticket.pair) for f in draw.due)
-        if due and match not in store.claims():
+        if seating.is_due(store.draws(), ticket) and match not in store.claims():
             guess = _outcome(ticket, store.record(ticket.id))
             assert guess and guess.score
             result = guess.winner, guess.loser, guess.length, guess.score[1]

@@ -47,17 +47,13 @@ class ImportSummary:
     rows: list[ImportedRow]
 
 
-def _has_had(member: Member, steps: Steps, points: float) -> bool:
-    return any(abs(points - had) <= 0.5 for had in (member.first.points, *steps.points))
-
-
 def _may_be(member: Member, steps: Steps, row: Listed) -> bool:
     """Another federation number is a correction, unless it is far off and so is the rating."""
     numbers = same_name(row.federation), same_name(member.federation)
     if not all(numbers) or row.points is None or row.current:
         return True
     mistyped = SequenceMatcher(None, *numbers).ratio() >= _LIKE_A_TYPO
-    return mistyped or _has_had(member, steps, row.points)
+    return mistyped or any(abs(row.points - had) <= 0.5 for had in steps.points)
 
 
 def _recognised(store: Store, ratings: Ratings, listed: Sequence[Listed]) -> dict[int, int]:
@@ -132,11 +128,8 @@ def import_members(
     remove: bool = False,
 ) -> ImportSummary:
     """Members keep what they have unless `update` is set; `remove` takes out the `left_over`."""
-    known, names, found = (
-        store.members(),
-        store.names(),
-        _recognised(store, ratings, listed.members),
-    )
+    known, names = store.members(), store.names()
+    found = _recognised(store, ratings, listed.members)
     numbers = [same_name(row.federation) for row in listed.members if row.federation]
     if len({*numbers}) < len(numbers):
         twice = next(number for number in numbers if numbers.count(number) > 1)

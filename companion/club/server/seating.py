@@ -22,16 +22,16 @@ class Waiting(NamedTuple):
     pair: Pair
 
 
-def _match_of(store: Store, ticket: Ticket) -> Waiting | None:
+def _match_of(draws: Mapping[int, Draw], ticket: Ticket) -> Waiting | None:
     """None once its two players no longer meet there."""
-    draw = store.draws().get(ticket.event)
+    draw = draws.get(ticket.event)
     if draw and (fixture := draw.fixtures.get(ticket.key)) and fixture.is_between(ticket.pair):
         return Waiting(ticket.event, draw, fixture, ticket.pair)
     return None
 
 
-def _is_due(store: Store, ticket: Ticket) -> bool:
-    return (match := _match_of(store, ticket)) is not None and match.draw.is_wanted(match.fixture)
+def is_due(draws: Mapping[int, Draw], ticket: Ticket) -> bool:
+    return (match := _match_of(draws, ticket)) is not None and match.draw.is_wanted(match.fixture)
 
 
 def in_force(store: Store) -> list[Ticket]:
@@ -40,7 +40,7 @@ def in_force(store: Store) -> list[Ticket]:
     A ticket that is held comes back into force with its fixture, so that clearing a result
     entered by mistake leaves the players where they are.
     """
-    return [ticket for ticket in store.held_tickets() if _is_due(store, ticket)]
+    return [ticket for ticket in store.held_tickets() if is_due(store.draws(), ticket)]
 
 
 def _playing_unknown(store: Store, reports: Mapping[int, Report]) -> set[int]:
@@ -121,7 +121,7 @@ def call_again(store: Store, ticket: Ticket) -> None:
 
 def renew(store: Store, ticket: Ticket) -> None:
     """Call it again, if its terms or its players' names have been changed."""
-    match = _match_of(store, ticket)
+    match = _match_of(store.draws(), ticket)
     if match and ticket.booking != _booking(ticket.id, match, store.names()):
         call(store, ticket.table, match)
 
@@ -143,14 +143,14 @@ def _take_up_again(store: Store, reports: Mapping[int, Report]) -> None:
     held = {ticket.id for ticket in store.held_tickets()}
     for table, report in reports.items():
         ticket = store.ticket(report.ticket) if report.begun and report.ticket not in held else None
-        if ticket and ticket.table == table and _is_due(store, ticket):
+        if ticket and ticket.table == table and is_due(store.draws(), ticket):
             elsewhere = {player for t in in_force(store) if t.begun for player in t.pair}
             if elsewhere.isdisjoint(ticket.pair) and not store.has_record(ticket.id):
                 call_again(store, ticket)
 
 
 def _is_spent(store: Store, ticket: Ticket, available: frozenset[int]) -> bool:
-    if (match := _match_of(store, ticket)) is None:
+    if (match := _match_of(store.draws(), ticket)) is None:
         return True
     if not match.draw.is_wanted(match.fixture):
         # It is held only for a result that may be cleared, and never to bring old terms back.
@@ -185,6 +185,6 @@ def seat(store: Store, reports: Mapping[int, Report]) -> None:
     free.sort(key=lambda table: table.key is None)  # a box keeps a record
     # Those called before the club had any table are the first to get one.
     early = (t for t in calls if t.table == NO_TABLE and (t.event, t.key) not in store.claims())
-    first = filter(None, (_match_of(store, ticket) for ticket in early))
+    first = filter(None, (_match_of(store.draws(), ticket) for ticket in early))
     for table, match in zip(free, [*first, *waiting], strict=False):
         call(store, table.id, match)

@@ -51,7 +51,9 @@ class Reseating:
 
     def __init__(self, store: Store, number: int, draw: Draw, effects: SideEffects) -> None:
         self._store, self._effects, self._draws = store, effects, {**store.draws(), number: draw}
-        staying = [ticket for ticket in seating.in_force(store) if self._is_wanted(ticket)]
+        staying = [
+            ticket for ticket in seating.in_force(store) if seating.is_due(self._draws, ticket)
+        ]
         fixed = [t for t in staying if t.begun or (t.event, t.key) in store.claims()]
         earlier = (t for t in map(store.ticket, effects.calls_before) if t and t not in staying)
         self.back = [
@@ -66,17 +68,10 @@ class Reseating:
             if ticket.id in effects.calls_made or any(map(ticket.clashes_with, self.back))
         ]
 
-    def _is_wanted(self, ticket: Ticket) -> bool:
-        draw = self._draws.get(ticket.event)
-        fixture = draw.fixtures.get(ticket.key) if draw else None
-        return bool(
-            draw and fixture and fixture.is_between(ticket.pair) and draw.is_wanted(fixture)
-        )
-
     def _can_come_back(self, ticket: Ticket) -> bool:
         store, table = self._store, self._store.tables().get(ticket.table)
         is_open = table.open if table else ticket.table == NO_TABLE
-        unplayed = self._is_wanted(ticket) and not store.has_record(ticket.id)
+        unplayed = seating.is_due(self._draws, ticket) and not store.has_record(ticket.id)
         return is_open and unplayed and store.here().issuperset(ticket.pair)
 
     def lines(self) -> Iterator[str]:
