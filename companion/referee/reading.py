@@ -82,6 +82,7 @@ class Die:
     y: float
     certain: bool = True
     faces: tuple[float, ...] = ()  # the probability of each of 1 to 6, where that is known
+    covered: bool = False  # it lay so when its spot was last in view
 
     @property
     def half(self) -> int:
@@ -96,6 +97,7 @@ class CubeSeen:
     y: float
     value: int | None = None
     chance: float = 1
+    covered: bool = False
 
 
 @dataclass(frozen=True)
@@ -109,6 +111,7 @@ class Reading:
     hand: bool = False
     dice: tuple[Die, ...] = ()
     cubes: tuple[CubeSeen, ...] = ()
+    hands: tuple[bool, bool] = (False, False)  # reaching in over the top row, and over the bottom
 
 
 @dataclass(frozen=True)
