@@ -4,7 +4,7 @@ import pytest
 
 from companion.box.match_terms import match_start
 from companion.errors import SettingsError
-from companion.referee.terms import Policy
+from companion.referee.match.terms import Policy
 from companion.rules.match import Rules
 from companion.settings import Settings, make_settings, read_settings
 

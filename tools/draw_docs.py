@@ -16,7 +16,7 @@ import cv2
 from PIL import Image, ImageOps
 
 from companion.referee.inputs import Key, Press
-from companion.referee.terms import TimeControl
+from companion.referee.match.terms import TimeControl
 from companion.rules import START, Position
 from companion.rules.match import Player, Rules
 from companion.rules.plays import moved

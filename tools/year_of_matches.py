@@ -15,7 +15,7 @@ from pathlib import Path
 from random import Random
 from statistics import median
 
-from companion.referee.table import Phase
+from companion.referee.match.state import Phase
 from companion.settings import Settings
 from companion.storage.archive import JOURNAL, Archive
 from companion.vision.pictures import save_picture

@@ -8,9 +8,11 @@ from calibration.geometry import Array
 from calibration.profile import Profile
 from companion.box.listeners import Listener
 from companion.errors import BoardError
-from companion.referee import facts, inputs
-from companion.referee.table import Phase, Table
-from companion.referee.terms import MatchStarted
+from companion.referee import inputs
+from companion.referee.match import facts
+from companion.referee.match.state import Phase
+from companion.referee.match.terms import MatchStarted
+from companion.referee.table import Table
 from companion.rules.match import Standing
 from companion.vision.observation import Observation
 from companion.vision.watcher import Look, Need, Watcher

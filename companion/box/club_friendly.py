@@ -9,9 +9,9 @@ from dataclasses import replace
 from companion.box.club_connection import Exchange
 from companion.box.service import Service
 from companion.club.messages import Answer, FriendlyRequest
-from companion.referee.facts import Action, Asked, Choice, Noticed
-from companion.referee.handlers.menu import PAUSED
-from companion.referee.table import Phase
+from companion.referee.dialogue.events import Action, Asked, Choice, Noticed
+from companion.referee.dialogue.menu import PAUSED
+from companion.referee.match.state import Phase
 
 _START = Choice("Rated match", Action.FOR_CLUB, number=-1)
 _CANCEL = Choice("Cancel the match", Action.FOR_CLUB, number=-2)
@@ -22,7 +22,7 @@ class FriendlyMenu:
     """Asks for two players and a length. `request` is then sent until the club has answered it."""
 
     def __init__(self, service: Service) -> None:
-        self._service, self._handled = service, service.table.chosen_for_club
+        self._service, self._handled = service, service.table.dialogue.chosen_for_club
         self._members: dict[int, str] = {}
         self._players: list[int] = []
         self.request: FriendlyRequest | None = None
@@ -33,11 +33,16 @@ class FriendlyMenu:
             self.request = None
             if trouble := exchange.answer.refusal if exchange else "The club cannot be reached":
                 service.tell(Noticed(trouble, "NO RATED MATCH"), now)
-        if table.chosen_for_club is not self._handled:
-            self._handled = table.chosen_for_club
+        if table.dialogue.chosen_for_club is not self._handled:
+            self._handled = table.dialogue.chosen_for_club
             if self._handled and exchange:
                 self._take(self._handled.number, exchange.answer, now)
-        elif exchange and (menu := table.question) and menu.title == PAUSED and not table.choice:
+        elif (
+            exchange
+            and (menu := table.question)
+            and menu.title == PAUSED
+            and not table.dialogue.choice
+        ):
             entry = self._entry(exchange.answer)
             if entry and entry not in menu.choices:
                 choices = *menu.choices[:-1], entry, menu.choices[-1]

@@ -11,8 +11,11 @@ from companion.box.match_terms import match_start
 from companion.box.service import Service
 from companion.club.messages import Booking, CubeShown, FriendlyRequest, Live, Report
 from companion.errors import SettingsError
-from companion.referee import facts, inputs
-from companion.referee.table import BETWEEN_MATCHES, Phase, Table
+from companion.referee import inputs
+from companion.referee.dialogue import events
+from companion.referee.match import facts
+from companion.referee.match.state import BETWEEN_MATCHES, Phase
+from companion.referee.table import Table
 from companion.screens.screen import Screen
 from companion.settings import make_settings
 from companion.storage.journal import Journal
@@ -86,7 +89,7 @@ class ClubLink:
         call = _call(service.table)
         if not exchange and call not in ("", self._call_delivered, self._call_undelivered):
             self._call_undelivered = call
-            service.tell(facts.Noticed("Please fetch the director", "NO NETWORK"), now)
+            service.tell(events.Noticed("Please fetch the director", "NO NETWORK"), now)
 
     def _drop_abandoned_set_up(self, now: float) -> None:
         service, table, exchange = self._service, self._service.table, self._connection.exchange
@@ -118,10 +121,10 @@ class ClubLink:
             return
         if self._asked_to_join:
             self._asked_to_join = False
-            service.tell(facts.Noticed(f"Joined as {answer.table}"), now)
+            service.tell(events.Noticed(f"Joined as {answer.table}"), now)
         if report.call not in ("", self._call_delivered):
             self._call_delivered = report.call
-            service.tell(facts.Noticed("The director has been told"), now)
+            service.tell(events.Noticed("The director has been told"), now)
         booking, ticket = answer.booking, service.table.ticket
         if ticket and ticket == report.ticket and (booking is None or booking.ticket != ticket):
             self._call_off(now)
@@ -135,7 +138,7 @@ class ClubLink:
         table = self._service.table
         if table.idle or table.match.winner is not None:
             self._service.clear_table(now)
-        elif table.ticket != self._warned_of and not (table.question or table.resignation):
+        elif table.ticket != self._warned_of and not table.dialogue.asking:
             # The director may have tapped the wrong match, so the players have the last word.
             self._warned_of = table.ticket
             self._service.tell(inputs.CalledOff(), now)
@@ -158,7 +161,7 @@ class ClubLink:
 
     def _amend_screen(self, screen: Screen) -> Screen:
         table, exchange = self._service.table, self._connection.exchange
-        if table.question or table.notice or not table.free:
+        if table.question or table.dialogue.notice or not table.free:
             return screen
         if exchange and exchange.answer.code:
             text = "To join the club, give the director this code"

@@ -8,7 +8,7 @@ from contextlib import ExitStack
 from functools import partial
 from typing import TextIO
 
-from companion.referee.gestures import BUTTONS, HOLD
+from companion.referee.dialogue.gestures import BUTTONS, HOLD
 from companion.settings import CameraSettings, Settings
 from hardware.buttons import Buttons, GpioButtons, KeyboardButtons, gpio_errors
 from hardware.cameras import PictureSource, open_source

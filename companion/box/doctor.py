@@ -23,7 +23,7 @@ from companion.box.devices import open_buttons, open_camera, open_display
 from companion.box.display import picture_for
 from companion.errors import BoardError, DeviceError, StorageError
 from companion.matchfiles.gnubg import find_gnubg
-from companion.referee.gestures import BUTTONS
+from companion.referee.dialogue.gestures import BUTTONS
 from companion.referee.judging.verdict import judge
 from companion.referee.reading import Seating
 from companion.rules import START, Roll

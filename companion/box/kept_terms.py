@@ -10,9 +10,9 @@ from pydantic import BaseModel, ValidationError
 
 from companion.box.match_terms import draft_of, match_start, with_draft
 from companion.errors import SettingsError
-from companion.referee.facts import MatchRequested
+from companion.referee.match.facts import MatchRequested
+from companion.referee.match.terms import MatchStarted
 from companion.referee.ruling import Usual
-from companion.referee.terms import MatchStarted
 from companion.settings import MATCH_SECTIONS, Settings, changed
 from companion.storage.archive import Archive
 from companion.storage.files import write_whole

@@ -3,20 +3,20 @@
 from __future__ import annotations
 
 from calibration.geometry import Array
-from companion.referee import facts, inputs
-from companion.referee.table import Table
+from companion.referee import inputs
+from companion.referee.table import Decision, Table
 from companion.settings import Settings
 from hardware.buttons import Edge
 
 
 class Listener:
-    """Told of what happens, once it is in the journal. Times are the match's."""
+    """Told of what happens, once its facts are in the journal. Times are the match's."""
 
-    def fact(self, fact: facts.Fact, before: Table) -> None:
-        pass
+    def fact(self, fact: Decision, before: Table) -> None:
+        """A fact of the match, or an event of the dialogue."""
 
     def told(self, event: inputs.Input, at: float) -> None:
-        """An input that has led to facts."""
+        """An input that has led to a decision."""
 
     def settings_chosen(self, settings: Settings, at: float) -> None:
         """By the director, for the next match and those after it."""

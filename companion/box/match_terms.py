@@ -1,6 +1,6 @@
 """The terms on which the settings start a match."""
 
-from companion.referee.terms import Draft, MatchStarted, Policy, RealDice, TimeControl
+from companion.referee.match.terms import Draft, MatchStarted, Policy, RealDice, TimeControl
 from companion.rules.match import Rules
 from companion.settings import MatchSettings, Settings, changed
 

@@ -6,7 +6,9 @@ from typing import Any
 
 from pydantic import TypeAdapter
 
-from companion.referee import facts, inputs
+from companion.referee import inputs
+from companion.referee.dialogue import events
+from companion.referee.match import facts
 from companion.rules.position import BAR, CHECKERS
 
 # These names and their classes' fields are part of the recording's format.
@@ -20,8 +22,8 @@ _KINDS: dict[str, type[inputs.Input]] = {
     "new-match": inputs.SetUpMatch,
     "booking": facts.Booked,
     "called-off": inputs.CalledOff,
-    "notice": facts.Noticed,
-    "question": facts.Asked,
+    "notice": events.Noticed,
+    "question": events.Asked,
 }
 _NAMES = {kind: name for name, kind in _KINDS.items()}
 
@@ -43,6 +45,6 @@ def read_act(values: object) -> inputs.Input:
         sides = act.position.mover, act.position.opponent
         if any(len(side) != BAR + 1 or min(side) < 0 or sum(side) != CHECKERS for side in sides):
             raise ValueError(f"each side has {BAR + 1} counts, which add up to {CHECKERS}")
-    if isinstance(act, facts.Asked) and not 0 <= act.first < len(act.choices):
+    if isinstance(act, events.Asked) and not 0 <= act.first < len(act.choices):
         raise ValueError("a question needs its choices")
     return act

@@ -15,10 +15,11 @@ from companion.box.kept_terms import KeptTerms
 from companion.box.listeners import Listener
 from companion.box.recorded_acts import read_act, written
 from companion.errors import FileError, HistoryError
-from companion.referee import facts, inputs
-from companion.referee.gestures import ButtonName
-from companion.referee.table import Table
-from companion.referee.terms import MatchStarted
+from companion.referee import inputs
+from companion.referee.dialogue.gestures import ButtonName
+from companion.referee.match import facts
+from companion.referee.match.terms import MatchStarted
+from companion.referee.table import Decision, Table
 from companion.settings import MATCH_SECTIONS, Name, Settings
 from companion.storage.archive import PROFILE
 from companion.storage.codec import decode, encode
@@ -155,7 +156,7 @@ class Recorder(Listener):
             self._dice_written.add(before.dice_drawn)
             self._write(dice=faces)
 
-    def fact(self, fact: facts.Fact, before: Table) -> None:
+    def fact(self, fact: Decision, before: Table) -> None:
         match fact:
             case facts.OpeningDie(_, face):
                 self._write_dice(before, face)

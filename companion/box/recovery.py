@@ -11,7 +11,7 @@ from functools import partial
 from companion.box.display import picture_for
 from companion.box.service import Devices
 from companion.errors import CutShortError, DamagedError, DiskFullError
-from companion.referee.gestures import Gestures
+from companion.referee.dialogue.gestures import Gestures
 from companion.referee.inputs import Key, Press
 from companion.screens.screen import Screen
 from companion.storage.archive import Archive

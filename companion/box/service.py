@@ -7,6 +7,7 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import count
 
 from calibration.geometry import Array
 from calibration.profile import Profile
@@ -17,13 +18,15 @@ from companion.box.listeners import Listener
 from companion.box.match_terms import draft_of
 from companion.box.rollers import Roller
 from companion.errors import DiskFullError
-from companion.referee import facts, inputs
-from companion.referee.fold import apply
-from companion.referee.gestures import Gestures
+from companion.referee import inputs
+from companion.referee.dialogue import events
+from companion.referee.dialogue.gestures import Gestures
 from companion.referee.judging.verdict import candidates
 from companion.referee.machine import step
-from companion.referee.table import Phase, Table
-from companion.referee.terms import Draft, MatchStarted
+from companion.referee.match import facts
+from companion.referee.match.state import Phase
+from companion.referee.match.terms import Draft, MatchStarted
+from companion.referee.table import Decision, Table
 from companion.rules.match import Standing
 from companion.screens.screen import Screen, describe
 from companion.settings import Settings
@@ -74,7 +77,7 @@ class Service:
         self.amend_screen: Callable[[Screen], Screen] = lambda screen: screen
         self._roller, self._listeners = roller, listeners
         self.match = archive.journal.latest()
-        self.table = archive.resume()
+        self.table = Table.resumed(archive.resume())
         self.screen: Screen | None = None
         self.stopped = False
         self._seed = archive.journal.seed(self.match)
@@ -168,36 +171,47 @@ class Service:
         at = round(max(now - self._began, before.time), 3)
         dice: Callable[[int], int] = partial(self._roller.face, self._seed)
         table, decided = step(before, event, at, dice, self.terms.usual)
-        if not decided:
-            self.table = table
-            return True
+        to_store, seq = [fact for fact in decided if isinstance(fact, facts.Fact)], 0
+        pressed = isinstance(event, inputs.Gesture)
         try:
-            self.match, seq = self._archive.append(self.match, table.time, decided, table, new_seed)
+            if to_store:
+                self.match, seq = self._archive.append(
+                    self.match, table.time, to_store, table, new_seed
+                )
         except DiskFullError as error:
-            if not self._disk_full:
+            # An open menu stays in view, unless it was the press that could not count.
+            if not self._disk_full and (pressed or not before.dialogue.asking):
                 _log.error("%s", error)
-            self._disk_full = True
-            self._began += at - before.time  # the time in which nothing could count is not charged
+                self._disk_full = True
+            if before.on_clock is not None:  # the time in which nothing could count is not charged
+                self._began += at - before.time
             return False
-        self.table, self._disk_full = table, False
+        self.table = table
+        if not decided:
+            return True
+        self._disk_full &= not (to_store or pressed)
         self._seed = new_seed if isinstance(event, MatchStarted) else self._seed
         for listener in self._listeners:
             listener.told(event, at)
-        for index, fact in enumerate(decided):
-            self._after(fact, before, seq - len(decided) + 1 + index)
+        numbers = count(seq - len(to_store) + 1)
+        for index, decision in enumerate(decided):
+            if isinstance(decision, facts.Fact):
+                self._keep_picture(decision, before, next(numbers))
+            self._sound(decision)
+            self.stopped |= isinstance(decision, events.ShutDown)
             for listener in self._listeners:
-                listener.fact(fact, before)
-            before = apply(before, fact, at) if index + 1 < len(decided) else before
+                listener.fact(decision, before)
+            before = before.after(decision, at) if index + 1 < len(decided) else before
         return True
 
-    def _after(self, fact: facts.Fact, before: Table, seq: int) -> None:
-        """Keep the fact's picture, and sound."""
+    def _keep_picture(self, fact: facts.Fact, before: Table, seq: int) -> None:
         self.camera.learn_from(fact, before)
         if (picture := self.camera.picture_for(fact, before)) is not None:
             self._archive.keep_picture(self.match, seq, to_jpeg(picture), _is_disputed(fact))
-        self.stopped |= isinstance(fact, facts.ShutDown)
-        alarm = isinstance(fact, facts.Noticed) and bool(fact.title)
-        if self._devices.signals and (alarm or isinstance(fact, facts.Flagged | facts.Cocked)):
+
+    def _sound(self, decision: Decision) -> None:
+        alarm = isinstance(decision, events.Noticed) and bool(decision.title)
+        if self._devices.signals and (alarm or isinstance(decision, facts.Flagged | facts.Cocked)):
             self._devices.signals.beep(1 if alarm else 3)
 
     def _show(self, now: float) -> None:

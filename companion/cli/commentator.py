@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from companion.box.listeners import Listener
 from companion.cli.common import say
-from companion.referee.facts import Fact, Flagged, Played
-from companion.referee.table import Table
+from companion.referee.match.facts import Flagged, Played
+from companion.referee.table import Decision, Table
 from companion.rules.match import Standing
 from companion.screens.commentary import report
 
@@ -15,7 +15,7 @@ class Commentator(Listener):
         self._as_json = as_json
         self.saw_illegal = False
 
-    def fact(self, fact: Fact, before: Table) -> None:
+    def fact(self, fact: Decision, before: Table) -> None:
         stood = isinstance(fact, Played) and fact.standing is Standing.ILLEGAL
         self.saw_illegal |= stood or isinstance(fact, Flagged)
         if told := report(fact, before):

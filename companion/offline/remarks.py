@@ -6,8 +6,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from companion.box.listeners import Listener
-from companion.referee import facts
-from companion.referee.table import Table
+from companion.referee.dialogue import events
+from companion.referee.match import facts
+from companion.referee.table import Decision, Table
 from companion.rules.faults import find_fault
 from companion.rules.match import CubeAction, Entry, Match, Placement, Result, Standing, Turn
 from companion.rules.notation import play_between
@@ -74,7 +75,7 @@ class Remarks(Listener):
     def note(self, table: Table, kind: str, text: str) -> None:
         self.always.append(Remark(self.time, len(table.match.games), kind, text))
 
-    def fact(self, fact: facts.Fact, before: Table) -> None:
+    def fact(self, fact: Decision, before: Table) -> None:
         match, player, roll, said = before.match, before.player, before.roll, None
         match fact:
             case facts.Flagged(_, seen) if roll:
@@ -93,9 +94,9 @@ class Remarks(Listener):
                 said = "doubtful", "Later pictures have changed the record"
             case facts.Cocked(reason):
                 said = "cocked", reason
-            case facts.Noticed(text, title) if title not in ("", "ILLEGAL"):
+            case events.Noticed(text, title) if title not in ("", "ILLEGAL"):
                 self.note(before, "doubtful", f"{title.capitalize()}: {text}")
-            case facts.CameraChanged(False):
+            case events.CameraChanged(False):
                 self.note(before, "doubtful", "The board is out of view")
             case facts.SetUpSeen(corner) if corner is not None:
                 if self._home_on_top not in (None, corner < 2):

@@ -20,11 +20,12 @@ from companion.errors import BoardError, DirectiveError, FileError, UseError
 from companion.matchfiles.check import check_file
 from companion.matchfiles.mat_writer import write_mat
 from companion.offline.scripted_box import FRAME, ScriptedBox
-from companion.referee.fold import apply
 from companion.referee.inputs import StartFrom
 from companion.referee.judging.sighting import read_position
+from companion.referee.match.fold import apply
+from companion.referee.match.state import MatchState, Phase
 from companion.referee.reading import Colour, Seating
-from companion.referee.table import Phase, Table
+from companion.referee.table import Table
 from companion.rules.position import Position
 from companion.settings import changed, make_settings
 from companion.storage.archive import scratch_archive
@@ -48,7 +49,7 @@ def replay(
     """The folder `out` gets the match file, and each picture that the display showed."""
     settings = make_settings(recording.header.settings)
     roller = ListedRoller(face for cue in recording.cues for face in cue.dice)
-    table, match, numbers, last_shown = Table(), 0, count(1), None
+    state, match, numbers, last_shown = MatchState(), 0, count(1), None
 
     def run_until(time: float | None) -> None:
         nonlocal last_shown
@@ -64,9 +65,9 @@ def replay(
         out.mkdir(parents=True, exist_ok=True)
     with scratch_archive() as archive:
         for at, fact in recording.history():
-            table = apply(table, fact, at)
-            match, _ = archive.append(match, at, [fact], table, None)
-        box = ScriptedBox(archive, settings, roller, profile, listeners, now=table.time)
+            state = apply(state, fact, at)
+            match, _ = archive.append(match, at, [fact], state, None)
+        box = ScriptedBox(archive, settings, roller, profile, listeners, now=state.time)
         box.service.terms.recent_names = recording.header.recent_names
         if recording.header.position:
             box.service.tell(_start_from(recording, profile), box.now)

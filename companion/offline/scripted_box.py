@@ -9,7 +9,7 @@ from calibration.profile import Profile
 from companion.box.listeners import Listener
 from companion.box.rollers import Roller
 from companion.box.service import Devices, Service
-from companion.referee.gestures import HOLD
+from companion.referee.dialogue.gestures import HOLD
 from companion.referee.table import Table
 from companion.settings import Settings
 from companion.storage.archive import Archive

@@ -15,8 +15,8 @@ from companion.offline.footage import Footage, TurnTimes, VideoIndex
 from companion.offline.remarks import Remark, Remarks, remarks_on
 from companion.offline.scripted_box import ScriptedBox
 from companion.referee import inputs
-from companion.referee.table import Phase
-from companion.referee.terms import Policy
+from companion.referee.match.state import Phase
+from companion.referee.match.terms import Policy
 from companion.rules.cube import cube_of
 from companion.rules.match import CUT_SHORT, UNKNOWN_LENGTH, Match, Score
 from companion.settings import Settings, changed
@@ -177,7 +177,9 @@ def transcribe(
         causes = ["it was stopped first"] * (CUT_SHORT in tags) + [
             text for _, text in footage.faults
         ]
-        causes += [box.table.prompt.text if box.table.prompt else "no roll was seen"]
+        causes += [
+            box.table.dialogue.prompt.text if box.table.dialogue.prompt else "no roll was seen"
+        ]
         raise FileError(f"no game was seen: {causes[0]}")
     if footage.began:
         tags |= {"EventDate": f"{footage.began:%Y.%m.%d}", "EventTime": f"{footage.began:%H.%M}"}

@@ -6,9 +6,10 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import TypeAlias
 
-from companion.referee.facts import Asked, Booked, Noticed, SeedRevealed
+from companion.referee.dialogue.events import Asked, Noticed
+from companion.referee.match.facts import Booked, SeedRevealed
+from companion.referee.match.terms import Draft, MatchStarted
 from companion.referee.reading import Reading, Seating
-from companion.referee.terms import Draft, MatchStarted
 from companion.rules.match import Call, Player
 from companion.rules.position import Position
 

@@ -1,13 +1,16 @@
-"""The referee: a pure function from a table and an input to the facts that follow."""
+"""The referee: a pure function from a table and an input to what follows."""
 
 from __future__ import annotations
 
-from companion.referee import facts, inputs
-from companion.referee.fold import at_time
-from companion.referee.handlers import buttons, camera, director, menu, new_match, real_dice
+from companion.referee import inputs
+from companion.referee.dialogue import buttons, director, events, menu, new_match
+from companion.referee.handlers import camera, real_dice
+from companion.referee.match import facts
+from companion.referee.match.fold import at_time
+from companion.referee.match.state import IN_GAME, Phase
+from companion.referee.match.terms import MatchStarted
 from companion.referee.ruling import NOTHING_USUAL, Dice, Ruling, Usual
-from companion.referee.table import IN_GAME, Phase, Table
-from companion.referee.terms import MatchStarted
+from companion.referee.table import Decision, Table
 from companion.rules.match import Ending, Result
 
 NOTICE_SECONDS, CONFIRM_SECONDS = 3.0, 5.0
@@ -16,8 +19,8 @@ _SLOW_TO_AGREE = Phase.FLAGGED, Phase.SEATING
 
 def step(
     table: Table, event: inputs.Input, now: float, dice: Dice, usual: Usual = NOTHING_USUAL
-) -> tuple[Table, list[facts.Fact]]:
-    """The new table, and the facts that must be on disk before anyone is shown it."""
+) -> tuple[Table, list[Decision]]:
+    """The new table, and what was decided. The facts must be on disk before anyone is shown it."""
     ruling = Ruling(table, max(now, table.time), dice, usual)
     _call_time(ruling)
     match event:
@@ -31,20 +34,20 @@ def step(
             camera.on_sight(ruling, event)
         case inputs.CameraReport(working):
             if working != table.camera_working:
-                ruling.decide(facts.CameraChanged(working))
+                ruling.decide(events.CameraChanged(working))
         case inputs.Advice(text, lasting):
             if not lasting:
                 ruling.refuse(text, "WARNING")
             elif (
                 table.phase is Phase.SET_UP
                 and not table.question
-                and table.prompt != facts.Prompted(text)
+                and table.dialogue.prompt != events.Prompted(text)
             ):
-                ruling.decide(facts.SetUpWrong(text))
+                ruling.decide(events.SetUpWrong(text))
         case inputs.StartFrom(position, seating):
             ruling.decide(facts.Seated(seating), facts.Placed(position))
         case inputs.Restarted():
-            if table.clock and table.phase in IN_GAME and not (table.question or table.resignation):
+            if table.clock and table.phase in IN_GAME and not table.dialogue.asking:
                 ruling.decide(menu.pause(table))  # nobody's time runs until the players are back
         case inputs.Tick():
             _tick(ruling)
@@ -54,19 +57,27 @@ def step(
             new_match.begin(ruling, draft)
         case inputs.CalledOff():
             ruling.decide(menu.CALLED_OFF)
-        case facts.Asked():
+        case MatchStarted() | facts.SeedRevealed() | facts.Booked():
             ruling.decide(event)
-        case MatchStarted() | facts.SeedRevealed() | facts.Booked() | facts.Noticed():
+        case events.Asked() | events.Noticed():
             ruling.decide(event)
         case _:
             director.direct(ruling, event)
     camera.on_waiting(ruling)
-    return ruling.table, ruling.facts
+    _stop_clock_for_questions(ruling)
+    return ruling.table, ruling.decided
+
+
+def _stop_clock_for_questions(ruling: Ruling) -> None:
+    table = ruling.table
+    stop = table.clock is not None and table.phase in IN_GAME and table.dialogue.asking
+    if stop != table.clock_stopped:
+        ruling.decide(facts.ClockStopped() if stop else facts.ClockStarted())
 
 
 def _call_time(ruling: Ruling) -> None:
     table = ruling.table
-    if table.clock is None or (player := table.on_clock) is None:
+    if (player := table.on_clock) is None:
         return
     clock = at_time(table, ruling.now).clock
     if clock and clock.reserves[player] <= 0:
@@ -76,14 +87,16 @@ def _call_time(ruling: Ruling) -> None:
 
 
 def _tick(ruling: Ruling) -> None:
-    table, age = ruling.table, ruling.now - ruling.table.noticed_at
+    table, age = ruling.table, ruling.now - ruling.table.dialogue.noticed_at
     confirming = (
-        table.agreed is not None and not table.question and table.phase is not Phase.GAME_OVER
+        table.dialogue.agreed is not None
+        and not table.question
+        and table.phase is not Phase.GAME_OVER
     )
-    if table.notice and age >= NOTICE_SECONDS:
-        ruling.decide(facts.NoticeExpired())
+    if table.dialogue.notice and age >= NOTICE_SECONDS:
+        ruling.decide(events.NoticeExpired())
     elif confirming and age >= CONFIRM_SECONDS * (3 if table.phase in _SLOW_TO_AGREE else 1):
-        ruling.decide(facts.Dismissed())
+        ruling.decide(events.Dismissed())
     elif (
         table.clock
         and (clock := at_time(table, ruling.now).clock)

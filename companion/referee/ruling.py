@@ -1,4 +1,4 @@
-"""One step of the referee in the making: the facts decided so far, and the table after them."""
+"""One step of the referee in the making: what has been decided, and the table after it."""
 
 from __future__ import annotations
 
@@ -6,22 +6,20 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple, TypeAlias
 
-from companion.referee.facts import (
-    Agreed,
-    BadPress,
+from companion.referee.dialogue.events import Agreed, BadPress, Noticed, Prompted, SetUpWrong
+from companion.referee.match.facts import (
     CubeTurned,
     Fact,
     GameEnded,
-    Noticed,
     OpeningDie,
     Played,
-    Prompted,
     RollCorrected,
     Rolled,
+    SetUpLost,
 )
-from companion.referee.fold import apply
-from companion.referee.table import Phase, Table, WorkingMemory
-from companion.referee.terms import Draft, Policy
+from companion.referee.match.state import Phase
+from companion.referee.match.terms import Draft, Policy
+from companion.referee.table import Decision, Table, WorkingMemory
 from companion.rules.cube import Refusal, points_for, refuse_double
 from companion.rules.match import Call, Ending, Player, Result, Standing
 
@@ -45,12 +43,12 @@ class Ruling:
     now: float
     dice: Dice
     usual: Usual = NOTHING_USUAL
-    facts: list[Fact] = field(default_factory=list)
+    decided: list[Decision] = field(default_factory=list)
 
-    def decide(self, *decided: Fact) -> None:
-        for fact in decided:
-            self.facts.append(fact)
-            self.table = apply(self.table, fact, self.now)
+    def decide(self, *decisions: Decision) -> None:
+        for decision in decisions:
+            self.decided.append(decision)
+            self.table = self.table.after(decision, self.now)
 
     def remember(self, memory: WorkingMemory) -> None:
         self.table = replace(self.table, memory=memory)
@@ -60,6 +58,11 @@ class Ruling:
 
     def bad_press(self, kind: BadPress, text: str) -> None:
         self.decide(Noticed(text, "NO ROLL", kind))
+
+    def reject_set_up(self, problem: str) -> None:
+        if self.table.phase is Phase.OPENING:
+            self.decide(SetUpLost())
+        self.decide(SetUpWrong(problem))
 
     def roll(self, automatic: bool = False) -> None:
         """With real dice this is only for a closed-out turn, where any roll will do."""
@@ -86,9 +89,9 @@ class Ruling:
 
     def both_agree(self, player: Player) -> bool:
         """Note this player's consent; true once the other has given theirs."""
-        if self.table.agreed is player.other:
+        if self.table.dialogue.agreed is player.other:
             return True
-        if self.table.agreed is None:
+        if self.table.dialogue.agreed is None:
             self.decide(Agreed(player))
         return False
 
@@ -115,7 +118,7 @@ class Ruling:
     def conclude(self, *decided: Fact) -> None:
         """Say what came of a turn, then end the game or draw the roll that is due."""
         self.decide(*decided[:-1])
-        mover, queued = self.table.player, self.table.roll_queued
+        mover, queued = self.table.player, self.table.dialogue.roll_queued
         self.decide(decided[-1])
         played = decided[-1]
         if isinstance(played, Played):

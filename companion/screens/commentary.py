@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from companion.referee import facts
-from companion.referee.table import Table
-from companion.referee.terms import MatchStarted
+from companion.referee.dialogue import events
+from companion.referee.match import facts
+from companion.referee.match.terms import MatchStarted
+from companion.referee.table import Decision, Table
 from companion.rules.match import Call, Standing
 from companion.rules.notation import play_between
 
@@ -18,7 +19,7 @@ _VERBS = {
 _STANDINGS = {Standing.UNVERIFIED: "unsure", Standing.ILLEGAL: "illegal, and stands"}
 
 
-def report(fact: facts.Fact, table: Table) -> dict[str, object] | None:
+def report(fact: Decision, table: Table) -> dict[str, object] | None:
     """`table` is the one just before the fact. Every report has an `event` and a `text`."""
     name, roll = table.name(table.player), table.roll
     match fact:
@@ -30,7 +31,7 @@ def report(fact: facts.Fact, table: Table) -> dict[str, object] | None:
             return {"event": "club", "text": "The club calls {} and {}".format(*start.names)}
         case facts.SetUpSeen(corner) if corner is not None:
             return {"event": "set-up", "text": "Start position seen"}
-        case facts.SetUpWrong(problem):
+        case events.SetUpWrong(problem):
             return {"event": "set-up", "text": f"Set-up: {problem}"}
         case facts.OpeningDie(player, face):
             return {"event": "roll", "text": f"{table.name(player)} rolls {face}", "dice": [face]}
@@ -57,7 +58,7 @@ def report(fact: facts.Fact, table: Table) -> dict[str, object] | None:
             }
         case facts.NotMoved():
             return {"event": "prompt", "text": "Move not made yet"}
-        case facts.Prompted(text):
+        case events.Prompted(text):
             return {"event": "prompt", "text": text}
         case facts.Directed(act):
             return {"event": "director", "text": f"The director {act}"}
@@ -69,7 +70,7 @@ def report(fact: facts.Fact, table: Table) -> dict[str, object] | None:
             return {"event": "corrected", "text": "An earlier turn is now settled in the record"}
         case facts.CubeTurned(player, call, value):
             return {"event": "cube", "text": f"{table.name(player)} {_VERBS[call].format(value)}"}
-        case facts.Noticed(text, title, bad_press):
+        case events.Noticed(text, title, bad_press):
             return {
                 "event": "bad-press" if bad_press else "notice",
                 "text": f"{title}: {text}" if title else text,
@@ -80,7 +81,7 @@ def report(fact: facts.Fact, table: Table) -> dict[str, object] | None:
             return {"event": "game", "text": f"{table.name(result.winner)} wins {points}{inferred}"}
         case facts.MatchEnded():
             return {"event": "match", "text": "Match over: {} to {}".format(*table.match.score)}
-        case facts.CameraChanged(working):
+        case events.CameraChanged(working):
             return {
                 "event": "camera",
                 "text": "The camera sees the board" if working else "No picture of the board",

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from dataclasses import dataclass, replace
 
-from companion.referee.handlers.menu import PAUSED, SIZES
+from companion.referee.dialogue.menu import PAUSED, SIZES
+from companion.referee.match.state import DICE_ON_TABLE, Phase
+from companion.referee.match.terms import Policy
 from companion.referee.reading import Colour
-from companion.referee.table import DICE_ON_TABLE, Phase, Table
-from companion.referee.terms import Policy
+from companion.referee.table import Table
 from companion.rules.cube import redouble
 from companion.rules.match import Call, Ending, Player, Standing
 from companion.rules.notation import play_between
@@ -54,16 +55,21 @@ class Screen:
 
 def describe(table: Table, link: str = "") -> Screen:
     """The `link` to the table's page is shown as a QR code at the head of the pause menu."""
-    question, dialogue = table.question, table.question or table.resignation
-    if link and question and question.title == PAUSED and not (table.choice or table.notice):
+    question, dialogue = table.question, table.dialogue.asking
+    if (
+        link
+        and question
+        and question.title == PAUSED
+        and not (table.dialogue.choice or table.dialogue.notice)
+    ):
         return Screen(PAUSED, "> Resume\nOr scan for the page", _CHOOSING, link=link)
     if table.phase is Phase.FLAGGED and not dialogue:
         return _with_board(table, _flagged(table), table.flag.fault.points if table.flag else ())
-    if table.showing_position and not (dialogue or table.notice):
+    if table.dialogue.showing_position and not (dialogue or table.dialogue.notice):
         text = f"{table.name(table.player)} to play"
         return _with_board(table, Screen("BEFORE", text, "CUBE: back"))
     screen = _overlay(table) or _phase(table)
-    if notice := table.notice:
+    if notice := table.dialogue.notice:
         title, alarm = notice.title or screen.title, bool(notice.title)
         screen = replace(screen, title=title, text=notice.text, alarm=alarm, next_choices=())
     if table.start is None or table.booking:
@@ -86,7 +92,7 @@ def _minutes(seconds: int) -> str:
 
 def _status(table: Table, screen: Screen) -> tuple[str, str, str] | None:
     """It gives way to a footer, unless a clock is running."""
-    if table.free_at_box and table.agreed is None:
+    if table.free_at_box and table.dialogue.agreed is None:
         return "", "Hold CUBE: names, terms", ""
     if screen.footer and (table.clock is None or table.on_clock is None):
         return None
@@ -132,27 +138,37 @@ def _flagged(table: Table) -> Screen:
         footer = "Fix, or hold PLAY: allow"
     if table.real_dice:
         footer = "Correct it, or it stands"
-    if table.notice:
-        footer = table.notice.text if table.notice.bad_press is None else "No roll: move is illegal"
-    elif table.agreed is not None:
-        footer = f"Box wrong? {table.name(table.agreed.other)}: CUBE"
+    if table.dialogue.notice:
+        footer = (
+            table.dialogue.notice.text
+            if table.dialogue.notice.bad_press is None
+            else "No roll: move is illegal"
+        )
+    elif table.dialogue.agreed is not None:
+        footer = f"Box wrong? {table.name(table.dialogue.agreed.other)}: CUBE"
     return Screen("ILLEGAL", table.flag.fault.message, footer, alarm=True)
 
 
 def _overlay(table: Table) -> Screen | None:
     if question := table.question:
-        waiting = "" if table.agreed is None else f"{table.name(table.agreed.other)}: PLAY to agree"
+        waiting = (
+            ""
+            if table.dialogue.agreed is None
+            else f"{table.name(table.dialogue.agreed.other)}: PLAY to agree"
+        )
         labels = [choice.label for choice in question.choices]
-        label, *following = labels[table.choice :] + labels[: table.choice]
+        label, *following = labels[table.dialogue.choice :] + labels[: table.dialogue.choice]
         return Screen(
             question.title, f"> {label}", waiting or _CHOOSING, next_choices=tuple(following[:4])
         )
-    if offer := table.resignation:
+    if offer := table.dialogue.resignation:
         text = f"a {SIZES[offer.size]}. {table.name(offer.player.other)}?"
         return Screen(f"{table.name(offer.player)} resigns", text, "PLAY: accept  CUBE: no")
     if table.cocked:
         waiting = (
-            "" if table.agreed is None else f"It counts? {table.name(table.agreed.other)}: CUBE"
+            ""
+            if table.dialogue.agreed is None
+            else f"It counts? {table.name(table.dialogue.agreed.other)}: CUBE"
         )
         return Screen(
             "COCKED", f"{table.cocked}\nRoll again", waiting or "Both CUBE: it counts", alarm=True
@@ -161,7 +177,7 @@ def _overlay(table: Table) -> Screen | None:
 
 
 def _phase(table: Table) -> Screen:
-    prompt = table.prompt.text if table.prompt else ""
+    prompt = table.dialogue.prompt.text if table.dialogue.prompt else ""
     if table.phase in DICE_ON_TABLE:
         return _moving(table, prompt)
     match table.phase:
@@ -187,7 +203,7 @@ def _seating(table: Table) -> Screen:
     booking = table.booking
     assert booking is not None
     first, second = booking.names
-    rules, asked = booking.rules, booking.names[table.agreed is not None]
+    rules, asked = booking.rules, booking.names[table.dialogue.agreed is not None]
     terms = {
         "clock": booking.time_control,
         "real dice": booking.real_dice,
@@ -198,7 +214,7 @@ def _seating(table: Table) -> Screen:
         "illegal may stand": booking.policy is Policy.OPPONENT,
         "no alerts": booking.policy is Policy.SILENT,
     }
-    marks = ("> ", "") if table.agreed is None else ("", "> ")
+    marks = ("> ", "") if table.dialogue.agreed is None else ("", "> ")
     text = f"{marks[0]}{first}\n{marks[1]}{second}\n{', '.join(t for t, on in terms.items() if on)}"
     return Screen(f"Match to {rules.length}", text.strip(), f"{asked}: press PLAY")
 
@@ -207,8 +223,10 @@ def _opening(table: Table, prompt: str) -> Screen:
     first = len(table.match.games) == 1 and table.start is not None and table.start.commitment
     footer = f"hash {table.start.commitment[:20]}" if first and table.start else ""
     if table.phase is Phase.SET_UP:
-        if table.agreed is not None:
-            return Screen("Start anyway?", f"{table.name(table.agreed.other)}: press CUBE", footer)
+        if table.dialogue.agreed is not None:
+            return Screen(
+                "Start anyway?", f"{table.name(table.dialogue.agreed.other)}: press CUBE", footer
+            )
         if not table.camera_working:
             return Screen("No board seen", "PLAY: roll without the camera", footer)
         return Screen("Set up", prompt[:1].upper() + prompt[1:] or "Looking for the board", footer)
@@ -222,7 +240,7 @@ def _opening(table: Table, prompt: str) -> Screen:
 
 def _to_roll(table: Table, prompt: str) -> Screen:
     name = table.name(table.player)
-    if table.agreed is not None:
+    if table.dialogue.agreed is not None:
         return Screen(f"Double to {table.cube.value * 2}?", "", "CUBE: yes  PLAY: roll")
     if table.board_wanted:
         return Screen("Set board", "Reading the position")
@@ -254,7 +272,11 @@ def _moving(table: Table, prompt: str) -> Screen:
     if table.faces_read is not None:
         dice = (*table.faces_read, 0, 0)[:2]
     if table.phase is Phase.JUDGING:
-        footer = "Hold PLAY: go on unseen" if table.prompt and table.prompt.can_play_on else ""
+        footer = (
+            "Hold PLAY: go on unseen"
+            if table.dialogue.prompt and table.dialogue.prompt.can_play_on
+            else ""
+        )
         return Screen("Checking", prompt, footer, dice=dice)
     # A roll that was waiting follows the verdict at once, so the verdict stays beside it.
     return Screen(
@@ -276,7 +298,7 @@ def _doubled(table: Table) -> Screen:
     offer = table.cube.offer
     assert offer is not None
     name = table.name(offer.player.other)
-    if table.agreed is not None:
+    if table.dialogue.agreed is not None:
         return Screen(f"Pass for {table.cube.value}?", name, "CUBE: pass  PLAY: take")
     again = redouble(table.match.rules, table.cube)
     hint = f"\nHold PLAY: {again}" if again else ""
@@ -301,6 +323,6 @@ def _game_over(table: Table) -> Screen:
         text = "Is the score right?"
     elif table.real_dice:
         footer = "Set up for the next game"
-    if table.agreed is not None:
-        footer = f"{table.name(table.agreed.other)}: PLAY to agree"
+    if table.dialogue.agreed is not None:
+        footer = f"{table.name(table.dialogue.agreed.other)}: PLAY to agree"
     return Screen(title, text, footer)

@@ -15,8 +15,9 @@ from companion.box.club_link import ClubLink
 from companion.box.rollers import SeededRoller
 from companion.box.service import Devices, Service
 from companion.referee.inputs import BothPressed, CameraReport, Input, Key, Press, Sight, Tick
+from companion.referee.match.state import Phase
 from companion.referee.reading import Seating
-from companion.referee.table import Phase, Table
+from companion.referee.table import Table
 from companion.rules.match import Player
 from companion.rules.position import START, Position, pips
 from companion.settings import Settings

@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 from companion.box.listeners import Listener
 from companion.offline.scripted_box import FRAME, ScriptedBox
-from companion.referee import facts
-from companion.referee.table import Table
+from companion.referee.match import facts
+from companion.referee.table import Decision, Table
 from companion.rules.match import CubeAction, Match, Player, Standing
 from companion.rules.position import Roll
 from companion.simulation.checkers import Checkers, Habits
@@ -41,7 +41,7 @@ class Tally(Listener):
         self.table = Table()
         self._accusations: list[Accusation] = []
 
-    def fact(self, fact: facts.Fact, before: Table) -> None:
+    def fact(self, fact: Decision, before: Table) -> None:
         played = fact.stands if isinstance(fact, facts.Flagged) else fact
         if isinstance(played, facts.Played) and played.standing is Standing.ILLEGAL and before.roll:
             at = played.at or before.time

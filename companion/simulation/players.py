@@ -10,11 +10,13 @@ from random import Random
 
 from companion.box.listeners import Listener
 from companion.offline.scripted_box import FRAME
-from companion.referee.facts import Action, Fact, Flagged, NotMoved, Played, Prompted
-from companion.referee.gestures import cube_button, play_button
-from companion.referee.handlers.buttons import TOO_SOON_TO_HAVE_MOVED
+from companion.referee.dialogue.buttons import TOO_SOON_TO_HAVE_MOVED
+from companion.referee.dialogue.events import Action, Prompted
+from companion.referee.dialogue.gestures import cube_button, play_button
+from companion.referee.match.facts import Flagged, NotMoved, Played
+from companion.referee.match.state import IN_GAME, Phase
 from companion.referee.reading import SEATINGS
-from companion.referee.table import IN_GAME, Phase, Table
+from companion.referee.table import Decision, Table
 from companion.rules.cube import refuse_double
 from companion.rules.match import Player, Standing
 from companion.rules.position import START, Position, Roll, pips
@@ -36,7 +38,7 @@ class Verdicts(Listener):
     said: list[Played | Flagged | NotMoved] = field(default_factory=list)
     prompted: bool = False
 
-    def fact(self, fact: Fact, before: Table) -> None:
+    def fact(self, fact: Decision, before: Table) -> None:
         if isinstance(fact, Played | Flagged | NotMoved):
             self.said.append(fact)
         self.prompted |= isinstance(fact, Prompted) and before.phase is Phase.JUDGING
@@ -97,7 +99,7 @@ class Players:
             and not self.rig.table.question
             and self.rig.now - began < _LONGEST_WAIT
         ):
-            if self.rig.table.prompt:  # asked to clear the board, or to straighten it
+            if self.rig.table.dialogue.prompt:  # asked to clear the board, or to straighten it
                 self._things = []
             self._show(seconds=FRAME)
 
@@ -115,7 +117,7 @@ class Players:
         self._show()
         self._wait_while(Phase.SET_UP)
         if rig.table.phase is Phase.SET_UP:
-            self._mishap("set_ups_refused", rig.table.prompt)
+            self._mishap("set_ups_refused", rig.table.dialogue.prompt)
             rig.press("cube_a", "cube_b")
         self._seating = seating_of_a.swapped() if self._open_with_dice() else seating_of_a
 
@@ -176,7 +178,7 @@ class Players:
         """Make the move and end the turn. True if it hinges on a second layer."""
         roll = self.rig.table.roll
         assert roll is not None
-        if self.rig.table.rolled_unasked:  # nobody reads a roll and plays it faster
+        if self.rig.table.dialogue.rolled_unasked:  # nobody reads a roll and plays it faster
             self.rig.advance(TOO_SOON_TO_HAVE_MOVED)
         self.checkers.arrange(result, self._seating)
         self._verdicts.said, self._verdicts.prompted = [], False
@@ -311,7 +313,7 @@ class Players:
             rig.press(cube_button(player))
         rig.advance(0.6)
         rig.press(play_button(player))
-        if rig.table.agreed is player:
+        if rig.table.dialogue.agreed is player:
             rig.press(play_button(player.other))
 
     def _resign(self, loser: Player) -> None:

@@ -12,7 +12,7 @@ from PIL import Image
 
 from companion.box.service import Devices
 from companion.offline.scripted_box import ScriptedBox
-from companion.referee.gestures import BUTTONS
+from companion.referee.dialogue.gestures import BUTTONS
 from companion.settings import Settings
 from hardware.buttons import GpioButtons
 from hardware.displays import SIZE, Oled

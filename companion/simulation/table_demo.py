@@ -11,7 +11,7 @@ from companion.box.listeners import Listener
 from companion.box.rollers import SeededRoller
 from companion.box.service import Devices, Service
 from companion.errors import UseError
-from companion.referee.gestures import HOLD
+from companion.referee.dialogue.gestures import HOLD
 from companion.settings import make_settings
 from companion.simulation.rig import OledBus
 from companion.simulation.virtual_board import VirtualBoard

@@ -12,8 +12,8 @@ from pathlib import Path
 from typing import Self
 
 from companion.errors import CutShortError, DamagedError, DiskFullError, StorageError
-from companion.referee.facts import Fact, NextGame
-from companion.referee.table import Table
+from companion.referee.match.facts import ClockStarted, ClockStopped, Fact, NextGame
+from companion.referee.match.state import MatchState
 from companion.storage.backups import GENERATIONS, Backups
 from companion.storage.chores import Chores
 from companion.storage.database import check_whole
@@ -45,7 +45,8 @@ class Archive:
         self._listing: threading.Thread | None = None
         self._closing = threading.Event()
         self._journal: Journal | None = None
-        self._resumed = 0, Table()
+        self._resumed = 0, MatchState()
+        self._unwritten: list[tuple[int, float, Sequence[Fact], MatchState]] = []
         self._short_of_space = False
         self._lock = ExitStack()
         refusal = f"another companion is already running on {folder}"
@@ -99,11 +100,11 @@ class Archive:
             raise
         self._journal = journal
 
-    def resume(self) -> Table:
+    def resume(self) -> MatchState:
         """That of the latest match, which `open` has folded already to check it."""
-        event, table = self._resumed
+        event, state = self._resumed
         journal = self.journal
-        return table if event == journal.last_event() else journal.resume(journal.latest())
+        return state if event == journal.last_event() else journal.resume(journal.latest())
 
     @property
     def has_backup(self) -> bool:
@@ -168,9 +169,26 @@ class Archive:
         self._warn("Journal damaged: restart the box")
 
     def append(
-        self, match: int, at: float, facts: Sequence[Fact], after: Table, seed: str | None
+        self, match: int, at: float, facts: Sequence[Fact], after: MatchState, seed: str | None
     ) -> tuple[int, int]:
-        """As `Journal.append`; on a full disk it makes room and tries again."""
+        """As `Journal.append`; on a full disk it makes room and tries again.
+
+        A stop or a start of the clock can wait for room, so that a menu opens all the same.
+        """
+        try:
+            while self._unwritten:
+                self._append(*self._unwritten[0], seed=None)
+                del self._unwritten[0]
+            return self._append(match, at, facts, after, seed)
+        except DiskFullError:
+            if not all(isinstance(fact, ClockStopped | ClockStarted) for fact in facts):
+                raise
+            self._unwritten.append((match, at, facts, after))
+            return match, 0
+
+    def _append(
+        self, match: int, at: float, facts: Sequence[Fact], after: MatchState, seed: str | None
+    ) -> tuple[int, int]:
         try:
             match, event = self.journal.append(match, at, facts, after, seed)
         except DiskFullError:

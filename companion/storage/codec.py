@@ -10,8 +10,9 @@ from pydantic import TypeAdapter, ValidationError
 
 from companion.errors import HistoryError
 from companion.matchfiles.revisions import Revision
-from companion.referee.facts import Fact
+from companion.referee.match.facts import Fact
 from companion.rules.match import Match
+from companion.storage.old_events import OLD_KINDS
 
 
 @dataclass(frozen=True)
@@ -36,7 +37,9 @@ def encode(event: Event) -> tuple[str, str]:
 
 
 def decode(kind: str, data: str) -> Event:
-    """Raises HistoryError for anything that `encode` did not write."""
+    """Raises HistoryError for anything that `encode` did not write, in this release or another."""
+    if kind in OLD_KINDS:
+        return OLD_KINDS[kind]
     if kind not in _KINDS:
         raise HistoryError(f"unknown event {kind!r:.40}")
     try:

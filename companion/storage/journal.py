@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import time
+from collections import deque
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -18,10 +19,10 @@ from companion.errors import (
     StorageError,
 )
 from companion.matchfiles.revisions import Record, Revision
-from companion.referee.facts import Fact, MatchEnded
-from companion.referee.fold import apply, fold
-from companion.referee.table import Table
-from companion.referee.terms import MatchStarted, Policy
+from companion.referee.match.facts import Fact, MatchEnded
+from companion.referee.match.fold import apply, fold
+from companion.referee.match.state import MatchState
+from companion.referee.match.terms import MatchStarted, Policy
 from companion.rules.match import Match, Standing
 from companion.settings import command_for
 from companion.storage.checkpoints import Checkpoint, load_checkpoint, save_checkpoint
@@ -54,6 +55,7 @@ _APPEND_ONLY = "".join(
 _REVISION = "kind IN ('Revised', 'RevisionUndone')"
 # An earlier release would take these events for damage, so they make a new version.
 _CORRECTIONS = f"CREATE INDEX corrected_matches ON events (match) WHERE {_REVISION};"
+_FACTS_ONLY = "/* Version 3 has new kinds of fact, and no menus or notices. No table changes. */"
 
 
 @dataclass(frozen=True)
@@ -90,7 +92,7 @@ class Journal(Database):
 
     DESCRIPTION = "a journal"
     APPLICATION_ID = 0x4247436A  # "BGCj"
-    MIGRATIONS = (_SCHEMA + _APPEND_ONLY, _CORRECTIONS)
+    MIGRATIONS = (_SCHEMA + _APPEND_ONLY, _CORRECTIONS, _FACTS_ONLY)
 
     def latest(self, imported_too: bool = False) -> int:
         """The newest match's number; 0 if there is none."""
@@ -150,7 +152,12 @@ class Journal(Database):
         )
 
     def append(
-        self, match: int, at: float, facts: Sequence[Fact], after: Table, seed: str | None = None
+        self,
+        match: int,
+        at: float,
+        facts: Sequence[Fact],
+        after: MatchState,
+        seed: str | None = None,
     ) -> tuple[int, int]:
         """Returns the match's number, which is new if the facts start one, and the last event's."""
         seq = 0
@@ -186,7 +193,7 @@ class Journal(Database):
             if self._rows(query, number) != [(version + 1,)]:
                 raise CorrectionError("someone else has just corrected this match: look again")
         self._mark(seq)
-        self.keep_checkpoint(number)  # a corrected match is listed from its table
+        self.keep_checkpoint(number)  # a corrected match is listed from its state
 
     def _new_match(self, seed: str | None, imported: bool) -> int:
         query = "INSERT INTO matches VALUES (NULL, ?, ?, ?)"
@@ -212,7 +219,7 @@ class Journal(Database):
             raise DamagedError(f"{self.path} is damaged in match {match}") from error
 
     def history(self, match: int) -> list[tuple[float, Fact]]:
-        """The table's facts, without the corrections made since."""
+        """The match's facts, without the corrections made since."""
         return [(at, event) for at, event in self._events(match) if isinstance(event, Fact)]
 
     def event_numbers(self, match: int) -> list[int]:
@@ -220,25 +227,22 @@ class Journal(Database):
         query = f"SELECT seq FROM events WHERE match = ? AND NOT {_REVISION} ORDER BY seq"
         return [seq for (seq,) in self._rows(query, match)]
 
-    def table(self, match: int) -> Table:
+    def state(self, match: int) -> MatchState:
         try:
             return fold(self.history(match))
         except HistoryError as error:
             raise DamagedError(f"{self.path} is damaged in match {match}") from error
 
-    def resume(self, match: int) -> Table:
-        """As `table`, from the match's checkpoint if it has one. Earlier games then lack turns."""
-        table = Table()
-        for state in self._states(match):
-            table = state.table
-        return table
+    def resume(self, match: int) -> MatchState:
+        """As `state`, from the match's checkpoint if it has one. Earlier games then lack turns."""
+        return deque(self._states(match), maxlen=1)[0].state
 
     def keep_checkpoint(self, match: int) -> None:
-        """At the latest event after which there is nothing to undo, and so no earlier table."""
+        """At the latest event after which there is nothing to undo, and so no earlier state."""
         states, latest = self._states(match), None
         next(states)
-        for state in states:
-            latest = state if state.table.undo is None else latest
+        for point in states:
+            latest = point if point.state.undo is None else latest
         if latest:
             save_checkpoint(self._checkpoint_file(match), latest)
 
@@ -246,20 +250,20 @@ class Journal(Database):
         return self.path.with_name("checkpoints") / f"{match:05}"
 
     def _states(self, match: int) -> Iterator[Checkpoint]:
-        """The checkpoint or an empty table, and then the table after each later fact."""
-        state = load_checkpoint(self._checkpoint_file(match))
+        """The checkpoint or an empty state, and then the state after each later fact."""
+        point = load_checkpoint(self._checkpoint_file(match))
         same = "SELECT 1 FROM events WHERE seq = ? AND match = ? AND wall = ?"
-        if not (state and self._rows(same, state.event, match, state.wall)):
-            state = Checkpoint(0, 0, Table())  # a restored journal uses its numbers again
-        yield state
+        if not (point and self._rows(same, point.event, match, point.wall)):
+            point = Checkpoint(0, 0, MatchState())  # a restored journal uses its numbers again
+        yield point
         query = (
             "SELECT seq, wall, ifnull(at, 0) + 0.0, kind, data FROM events "
             "WHERE match = ? AND seq > ? ORDER BY seq"
         )
         try:
-            for seq, wall, at, kind, data in self._rows(query, match, state.event):
+            for seq, wall, at, kind, data in self._rows(query, match, point.event):
                 if isinstance(fact := decode(kind, data), Fact):
-                    yield (state := Checkpoint(seq, wall, apply(state.table, fact, at)))
+                    yield (point := Checkpoint(seq, wall, apply(point.state, fact, at)))
         except HistoryError as error:
             raise DamagedError(f"{self.path} is damaged in match {match}") from error
 
@@ -284,20 +288,20 @@ class Journal(Database):
             return next(
                 event.match for _, event in self._events(number) if isinstance(event, Imported)
             )
-        table, began = self.table(number), datetime.fromtimestamp(found[0][0])
+        state, began = self.state(number), datetime.fromtimestamp(found[0][0])
         tags = {
             "Match ID": str(number),
             "EventDate": f"{began:%Y.%m.%d}",
             "EventTime": f"{began:%H.%M}",
             "Transcriber": "Backgammon Companion",
-            "DiceHash": table.start.commitment if table.start else "",
-            "DiceSeed": table.seed or "",
+            "DiceHash": state.start.commitment if state.start else "",
+            "DiceSeed": state.seed or "",
         }
-        games = tuple(game for game in table.match.games if game.entries or game.result)
+        games = tuple(game for game in state.match.games if game.entries or game.result)
         return replace(
-            table.match,
+            state.match,
             games=games,
-            tags=(*table.match.tags, *((k, v) for k, v in tags.items() if v)),
+            tags=(*state.match.tags, *((k, v) for k, v in tags.items() if v)),
         )
 
     def finished_tickets(self) -> dict[str, int]:

@@ -6,9 +6,9 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from companion.referee import facts
-from companion.referee.fold import apply
-from companion.referee.table import Table
+from companion.referee.match import facts
+from companion.referee.match.fold import apply
+from companion.referee.match.state import MatchState
 from companion.rules.match import Player, Turn
 
 
@@ -30,7 +30,7 @@ def game_notes(
 ) -> dict[int, GameNotes]:
     """By each game's number. `pictured` are the events whose pictures are kept."""
     found: dict[int, GameNotes] = defaultdict(GameNotes)
-    table, latest = Table(), None
+    table, latest = MatchState(), None
     for event, (at, fact) in history:
         earlier, table = table, apply(table, fact, at)
         notes = found[len(table.match.games)]

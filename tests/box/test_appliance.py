@@ -21,7 +21,7 @@ from PIL import Image
 from companion.box.display import DisplayUpdater, saying_if_stopped
 from companion.box.rollers import ListedRoller
 from companion.box.service import Devices, Service
-from companion.referee.table import Phase
+from companion.referee.match.state import Phase
 from companion.screens.colour import draw_in_colour
 from companion.screens.drawing import draw
 from companion.screens.screen import Screen, describe

@@ -9,8 +9,8 @@ from companion.errors import DirectiveError
 from companion.matchfiles.check import check_text
 from companion.matchfiles.export import FORMATS
 from companion.referee.inputs import Key, Press, SetUpMatch
-from companion.referee.table import Phase
-from companion.referee.terms import Draft, TimeControl
+from companion.referee.match.state import Phase
+from companion.referee.match.terms import Draft, TimeControl
 from companion.rules.match import Player
 from companion.screens.drawing import draw
 from companion.settings import Settings, make_settings

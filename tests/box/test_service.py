@@ -7,7 +7,7 @@ import pytest
 from companion.box.recovery import open_archive
 from companion.box.rollers import ListedRoller
 from companion.box.service import Devices
-from companion.referee.table import Phase
+from companion.referee.match.state import Phase
 from companion.rules import START
 from companion.rules.match import Standing
 from companion.screens.drawing import draw
@@ -114,5 +114,5 @@ def test_the_backup_is_offered_on_the_display_and_taken_by_button(tmp_path):
     bus = OledBus()
     with Archive(tmp_path) as archive:
         open_archive(archive, Devices(None, OnePress(), Oled("ssd1306", lambda: bus)), lambda: None)
-        assert archive.journal.table(1) == table
+        assert archive.journal.state(1) == table.state
     assert bus.picture().getbbox()

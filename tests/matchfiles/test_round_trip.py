@@ -13,7 +13,7 @@ from companion.matchfiles.decisions import Choice
 from companion.matchfiles.export import FORMATS
 from companion.matchfiles.gnubg import find_gnubg
 from companion.matchfiles.identifiers import identify_turns
-from companion.referee.terms import Policy
+from companion.referee.match.terms import Policy
 from companion.rules import START, legal_plays
 from companion.rules.match import Player, Rules, Standing
 from tests.rules.test_faults import after

@@ -11,11 +11,11 @@ from companion.matchfiles.audit import audit
 from companion.matchfiles.check import check_text
 from companion.matchfiles.export import FORMATS
 from companion.referee import inputs
-from companion.referee.fold import fold
 from companion.referee.inputs import BothPressed, CameraReport, Key, Press, Restarted, Stuck
+from companion.referee.match.fold import fold
+from companion.referee.match.state import Phase
+from companion.referee.match.terms import Policy, TimeControl
 from companion.referee.reading import Place, Reading
-from companion.referee.table import Phase
-from companion.referee.terms import Policy, TimeControl
 from companion.rules import START, Position
 from companion.rules.match import Player, Rules
 from companion.screens.drawing import draw
@@ -91,7 +91,7 @@ def reaches_a_new_roll(desk):
             return True
         if table.question:
             desk.pause() if table.question.about_cleared_board else desk.play(Player.A)
-        elif table.resignation:
+        elif table.dialogue.resignation:
             desk.pause()
         elif table.phase in (Phase.SET_UP, Phase.FLAGGED):
             desk.both(Key.CUBE)
@@ -130,7 +130,7 @@ def test_there_is_always_a_way_on(seed):
             assert reaches_a_new_roll(escape), desk.table
         if desk.table.phase in OVER:
             break
-    assert fold((at, decode(*encode(fact))) for at, fact in desk.history) == desk.table
+    assert fold((at, decode(*encode(fact))) for at, fact in desk.history) == desk.table.state
     tags = ("DiceHash", desk.table.start.commitment), ("DiceSeed", str(seed))
     match = replace(desk.table.match, tags=tags)
     assert audit(match).problem is None

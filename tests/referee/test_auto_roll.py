@@ -3,8 +3,8 @@
 import pytest
 
 from companion.referee.inputs import CameraReport, Key
-from companion.referee.table import Phase
-from companion.referee.terms import Policy
+from companion.referee.match.state import Phase
+from companion.referee.match.terms import Policy
 from companion.rules import Position, Roll
 from companion.rules.match import Player, Rules
 from companion.screens.screen import describe

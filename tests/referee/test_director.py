@@ -4,8 +4,10 @@ import pytest
 
 from companion.errors import DirectiveError
 from companion.matchfiles.audit import audit
-from companion.referee import facts, inputs
-from companion.referee.fold import fold
+from companion.referee import inputs
+from companion.referee.dialogue import events
+from companion.referee.match import facts
+from companion.referee.match.fold import fold
 from companion.rules import START, Roll
 from companion.rules.match import Player, Standing
 from companion.screens.screen import describe
@@ -39,10 +41,10 @@ def test_after_a_rewind_the_same_dice_follow_and_nobody_doubles_before_them():
         assert refusal(desk) == "The next roll has been seen"
     take_turn(desk)
     assert [turn.roll for turn in desk.table.game.turns] == [*(t.roll for t in turns), last_roll]
-    assert desk.cube(desk.table.player) == [facts.Agreed(desk.table.player)]
+    assert desk.cube(desk.table.player) == [events.Agreed(desk.table.player)]
     tags = ("DiceHash", desk.table.start.commitment), ("DiceSeed", "rewind")
     assert audit(replace(desk.table.match, tags=tags)).problem is None
-    assert fold(desk.history) == desk.table
+    assert fold(desk.history) == desk.table.state
     listed = [r["turn"] for r in rulings(enumerate(desk.history)) if r["can_rewind"]]
     assert listed == [1, 2, 3, 4, 5]
 
@@ -66,7 +68,7 @@ def test_a_double_that_a_rewind_takes_back_is_announced_and_may_be_made_again_th
     desk.cube(doubler, 2)
     desk.play(doubler.other)
     assert (desk.table.cube.value, desk.table.cube.owner) == (2, doubler.other)
-    assert fold(desk.history) == desk.table
+    assert fold(desk.history) == desk.table.state
 
 
 def test_a_position_set_under_a_flag_gives_the_turn_back():

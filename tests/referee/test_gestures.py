@@ -1,4 +1,4 @@
-from companion.referee.gestures import Gestures
+from companion.referee.dialogue.gestures import Gestures
 from companion.referee.inputs import BothPressed, Key, Press, Stuck
 from companion.rules.match import Player
 

@@ -2,10 +2,10 @@
 
 import pytest
 
-from companion.referee import facts
+from companion.referee.dialogue import events
 from companion.referee.inputs import Key, Restarted
-from companion.referee.table import Phase
-from companion.referee.terms import TimeControl
+from companion.referee.match.state import Phase
+from companion.referee.match.terms import TimeControl
 from companion.rules import START, Position, Roll, legal_plays
 from companion.rules.cube import Cube, Refusal
 from companion.rules.match import Ending, Player, Result, Rules, Standing
@@ -46,7 +46,7 @@ def next_game(desk, loser, size="Single game"):
 
 
 def refusal(desk):
-    (said,) = [fact for fact in desk.cube(desk.table.player) if fact != facts.NoticeExpired()]
+    (said,) = [fact for fact in desk.cube(desk.table.player) if fact != events.NoticeExpired()]
     assert describe(desk.table).title == "NO DOUBLE"
     return said.text
 

@@ -5,12 +5,14 @@ from dataclasses import replace
 
 import pytest
 
-from companion.referee import facts, inputs
-from companion.referee.fold import apply, fold
+from companion.referee import inputs
 from companion.referee.judging.decoder.blame import carried
+from companion.referee.match import facts
+from companion.referee.match.fold import fold
+from companion.referee.match.state import Phase
+from companion.referee.match.terms import RealDice
 from companion.referee.reading import CubeSeen, Lie, Seating
-from companion.referee.table import Phase
-from companion.referee.terms import RealDice
+from companion.referee.table import Table
 from companion.rules import START, Position, Roll
 from companion.rules.match import CubeAction, Ending, Placement, Player, Result, Rules, Standing
 from companion.screens.screen import describe
@@ -378,7 +380,7 @@ def test_a_match_that_ends_on_a_concession_is_a_guess_unless_both_confirm_it(pre
 def test_one_player_alone_cannot_change_the_result_of_a_clubs_match():
     desk = Desk(Rules(1), real_dice=RealDice(), ticket="t")
     guess = Result(A, 1, Ending.RESIGNED, inferred=True)
-    desk.table = apply(desk.table, facts.GameEnded(guess), desk.now)
+    desk.table = desk.table.after(facts.GameEnded(guess), desk.now)
     desk.cube(B)
     desk.choose("Bob: single game", B)
     assert desk.table.game.result == guess
@@ -390,7 +392,7 @@ def test_a_guess_in_an_earlier_game_is_asked_about_at_the_end_of_a_clubs_match()
     desk = Desk(Rules(2), real_dice=RealDice(), ticket="t")
     conceded, won = Result(A, 1, Ending.RESIGNED, inferred=True), Result(A, 1, Ending.BORNE_OFF)
     for fact in facts.GameEnded(conceded), facts.NextGame(), facts.GameEnded(won):
-        desk.table = apply(desk.table, fact, desk.now)
+        desk.table = desk.table.after(fact, desk.now)
     desk.wait(60)
     screen = describe(desk.table)
     assert (screen.text, screen.footer) == ("Is the score right?", "Both PLAY: confirm")
@@ -471,7 +473,7 @@ def test_a_game_is_joined_in_its_middle_once_two_turns_have_shown_which_way_it_r
 def test_a_restart_in_mid_turn_loses_nothing():
     desk = b_to_roll()
     see(desk, LEGAL, thrown(6, 5))
-    desk.table = fold(desk.history)
+    desk.table = Table.resumed(fold(desk.history))
     see(desk, by_b((24, 13)), thrown(6, 5))
     see(desk, by_b((24, 13)))
     assert (standings(desk), desk.table.player) == (["legal"] * 2, A)
@@ -481,7 +483,7 @@ def test_a_restart_in_mid_turn_loses_nothing():
 def test_a_whole_match_is_scored_with_no_press_and_no_false_alarm(seed):
     desk, tally, _ = play_unpressed(seed, length=2)
     assert (tally.counts["false_alarms"], tally.counts["matches_scored"]) == (0, 1), tally.mishaps
-    assert fold((at, decode(*encode(fact))) for at, fact in desk.history) == desk.table
+    assert fold((at, decode(*encode(fact))) for at, fact in desk.history) == desk.table.state
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,7 @@ from random import Random
 import pytest
 
 from companion.referee.inputs import CameraReport
-from companion.referee.table import Phase
+from companion.referee.match.state import Phase
 from companion.rules import START
 from companion.rules.match import Rules, Standing
 from companion.simulation.tactics import sensible_play

@@ -5,13 +5,15 @@ from random import Random
 
 import pytest
 
-from companion.referee import facts, inputs
-from companion.referee.facts import BadPress
-from companion.referee.fold import fold
+from companion.referee import inputs
+from companion.referee.dialogue import events
+from companion.referee.dialogue.events import BadPress
 from companion.referee.inputs import CameraReport, Key
+from companion.referee.match import facts
+from companion.referee.match.fold import fold
+from companion.referee.match.state import Phase
+from companion.referee.match.terms import Policy, RealDice, TimeControl
 from companion.referee.reading import Die, Lie
-from companion.referee.table import Phase
-from companion.referee.terms import Policy, RealDice, TimeControl
 from companion.rules import START, Position, Roll
 from companion.rules.match import Player, Standing
 from companion.rules.plays import moved
@@ -339,7 +341,7 @@ def test_a_flagged_move_stands_once_even_if_the_opponents_throw_is_cocked():
     desk = opened()
     said = show(desk, ILLEGAL) + show(desk, ILLEGAL, thrown(6, 5, lie=Lie.TILTED))
     assert (standings(desk), desk.table.cocked) == ([Standing.ILLEGAL], "A die is tilted")
-    assert not any(isinstance(fact, facts.Noticed) for fact in said)
+    assert not any(isinstance(fact, events.Noticed) for fact in said)
 
 
 def test_with_a_clock_the_press_ends_the_turn():
@@ -382,7 +384,7 @@ def test_any_dice_and_presses_leave_the_table_sound(seed):
         desk.see(replace(some_reading(desk, rng), dice=tuple(dice)))
         anything(desk, rng)
         assert draw(describe(desk.table)).getbbox()
-    assert fold((at, decode(*encode(fact))) for at, fact in desk.history) == desk.table
+    assert fold((at, decode(*encode(fact))) for at, fact in desk.history) == desk.table.state
 
 
 def test_a_lone_die_gets_a_second_look_which_may_find_its_partner():

@@ -2,10 +2,11 @@ from random import Random
 
 import pytest
 
-from companion.referee import facts, inputs
-from companion.referee.fold import fold
-from companion.referee.table import Phase
-from companion.referee.terms import MatchStarted, TimeControl
+from companion.referee import inputs
+from companion.referee.match import facts
+from companion.referee.match.fold import fold
+from companion.referee.match.state import Phase
+from companion.referee.match.terms import MatchStarted, TimeControl
 from companion.rules.match import Player, Rules
 from companion.screens.drawing import draw
 from companion.screens.screen import describe

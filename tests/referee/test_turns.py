@@ -4,12 +4,12 @@ from dataclasses import replace
 
 import pytest
 
-from companion.referee import facts
-from companion.referee.facts import BadPress
+from companion.referee.dialogue.events import BadPress
 from companion.referee.inputs import CameraReport, Key, Sight, Stuck
+from companion.referee.match import facts
+from companion.referee.match.state import Phase
+from companion.referee.match.terms import Policy
 from companion.referee.reading import SEATINGS, Reading
-from companion.referee.table import Phase
-from companion.referee.terms import Policy
 from companion.rules import START, Position, Roll, legal_plays
 from companion.rules.match import Player, Standing
 from companion.screens.screen import describe
@@ -43,7 +43,7 @@ def test_a_wrong_set_up_is_named_and_holds_the_opening():
     desk = Desk(faces=FACES)
     desk.see(reading_of(after(START, (6, 5)), SEATING_OF_A))
     desk.play(A)
-    assert desk.table.prompt.text == "Light's 6 point has 4, needs 5"
+    assert desk.table.dialogue.prompt.text == "Light's 6 point has 4, needs 5"
     assert desk.table.dice_drawn == 0
 
 

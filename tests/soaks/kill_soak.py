@@ -25,8 +25,8 @@ from unittest.mock import patch
 from PIL import Image
 
 from companion.box import display
-from companion.referee.fold import apply
-from companion.referee.table import Phase, Table
+from companion.referee.match.fold import apply
+from companion.referee.match.state import MatchState, Phase
 from companion.settings import Settings, make_settings
 from companion.storage import journal
 from companion.storage.archive import JOURNAL, Archive, scratch_archive
@@ -55,7 +55,7 @@ def _blank(screen: object) -> Image.Image:
     return Image.new("1", (1, 1))
 
 
-def _state(table: Table) -> tuple[object, ...]:
+def _state(table: MatchState) -> tuple[object, ...]:
     clock = table.clock and table.clock.face
     promise = table.start and table.start.commitment
     dice = table.dice_drawn, table.roll, table.opening
@@ -118,7 +118,7 @@ def _check_wrapped_up(folder: Path, settings: Settings) -> int:
 
 
 def _soak_one(folder: Path, settings: Settings, kills: int, rng: Random) -> Counter[str]:
-    table, stored, counts = Table(), [], Counter[str]()
+    table, stored, counts = MatchState(), [], Counter[str]()
     rolls: dict[object, object] = {}
     for _ in range(kills):
         shown, events = _shown_before_dying(folder, settings, rng), _events(folder)

@@ -6,7 +6,10 @@ from unittest.mock import Mock
 import pytest
 
 from companion.errors import DamagedError, DiskFullError, StorageError
-from companion.referee.table import Phase
+from companion.referee.inputs import CameraReport
+from companion.referee.match import facts
+from companion.referee.match.state import Phase
+from companion.rules.match import Player
 from companion.settings import Settings, make_settings
 from companion.storage import journal
 from companion.storage.archive import BACKUP, JOURNAL, Archive
@@ -72,8 +75,10 @@ def test_a_full_disk_warns_shows_nothing_unstored_and_recovers(archive):
     service, db = players.desk.service, archive.journal._db
     db.execute("PRAGMA max_page_count = 1")  # SQLite now reports a full disk
     while service.screen.title != "DISK FULL":
-        players.desk.pause()
-    assert service.table == archive.journal.table(service.match)
+        players.desk.play(Player.A)
+        players.desk.play(Player.B)
+        players.desk.tell(CameraReport(working=False))  # so that each turn ends at once
+    assert service.table.state == archive.journal.state(service.match)
     with pytest.raises(DiskFullError, match="not started"):
         while True:  # small events may still fit into the last page
             settings = service.terms.settings
@@ -83,6 +88,47 @@ def test_a_full_disk_warns_shows_nothing_unstored_and_recovers(archive):
     players.desk.pause()
     assert service.screen.title != "DISK FULL"
     assert archive.warnings == ["Disk full: no more pictures kept"]
+
+
+def mid_turn(archive, clock):
+    desk = ServedDesk(archive, make_settings({"clock": {"enabled": clock}}))
+    desk.open_game()
+    return desk
+
+
+def test_menus_notices_and_bad_presses_are_not_journalled(archive):
+    desk = mid_turn(archive, clock=False)
+    stored = archive.journal.last_event()
+    desk.play(desk.table.player.other)
+    assert desk.service.screen.title == "NO ROLL"
+    desk.tell(CameraReport(working=False))
+    desk.pause()
+    desk.choose("Resign")
+    desk.choose("Gammon")
+    assert desk.table.dialogue.resignation and archive.journal.last_event() == stored
+
+
+@pytest.mark.parametrize("clock", [False, True])
+def test_a_menu_works_on_a_full_disk_and_its_time_is_charged_to_nobody(clock, archive, monkeypatch):
+    desk = mid_turn(archive, clock)
+    service, before = desk.service, desk.table
+    with monkeypatch.context() as patched:
+        patched.setattr(archive.journal, "append", Mock(side_effect=DiskFullError("full")))
+        desk.play(before.player)
+        assert service.screen.title == "DISK FULL"
+        desk.pause()
+        desk.wait(100)
+        desk.choose("New match")
+        assert (service.screen.text, service.screen.footer) == ("> New match", "B: PLAY to agree")
+        desk.play(Player.B)
+        assert service.screen.title == "DISK FULL"
+        desk.pause()
+        assert (desk.table.question, desk.table.phase) == (None, Phase.ROLLED)
+    desk.play(before.player)
+    assert desk.table.state == archive.journal.state(service.match)
+    assert not clock or desk.table.clock.reserves == before.clock.reserves
+    stops = [fact for _, fact in archive.journal.history(1) if fact == facts.ClockStopped()]
+    assert len(stops) == clock
 
 
 @pytest.mark.parametrize(
@@ -98,7 +144,7 @@ def test_a_damaged_journal_is_set_aside_and_the_backup_restores(damage, tmp_path
         with pytest.raises(DamagedError):
             archive.open()
         archive.recover(from_backup=True)
-        assert archive.journal.table(1) == table
+        assert archive.journal.state(1) == table.state
     assert (tmp_path / f"{JOURNAL}.aside-1").read_bytes() == damaged
     assert (tmp_path / BACKUP).exists()
 

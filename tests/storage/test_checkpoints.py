@@ -39,7 +39,7 @@ def test_a_checkpoint_made_at_any_moment_resumes_the_same_table(seed, archive):
             archive.chores.wait()
             archive.journal.keep_checkpoint(1)
             resumed = archive.journal.resume(1)
-            assert without_earlier_turns(resumed) == without_earlier_turns(desk.table)
+            assert without_earlier_turns(resumed) == without_earlier_turns(desk.table.state)
     assert resumed.match.games[0].entries == () != archive.journal.match(1).games[0].entries
 
 

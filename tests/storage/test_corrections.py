@@ -47,7 +47,7 @@ def test_a_correction_reaches_the_list_and_exports_but_not_the_table_or_the_club
     (exported,) = (archive.folder / "matches").glob("*.mat")
     (listed,) = companion("matches", "--json").answers
     assert check_file(exported).match.score == tuple(listed["score"]) == played.score[::-1]
-    assert (journal.as_played(1), journal.table(1).match) == (played, table.match)
+    assert (journal.as_played(1), journal.state(1).match) == (played, table.match)
     assert (journal.history(1), len(journal.event_numbers(1))) == (history, len(history))
     with pytest.raises(CorrectionError, match="someone else"):
         matches.revise(1, 0, RevisionUndone())

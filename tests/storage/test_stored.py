@@ -12,11 +12,14 @@ from companion.box.recording import Recording
 from companion.club.server.running_club import DATABASE, RunningClub
 from companion.matchfiles.check import check_file
 from companion.offline.replay import replay
-from companion.settings import make_settings, read_settings
+from companion.rules.plays import legal_results
+from companion.settings import Settings, make_settings, read_settings
+from companion.storage.archive import Archive
 from companion.storage.corrected_file import CorrectedFile
 from companion.storage.journal import Journal
 from companion.web.club.app import ClubServer
 from tests.support.club_process import Director
+from tests.support.served_desk import ServedDesk
 
 STORED = Path(__file__).parents[1] / "stored/1"
 
@@ -36,6 +39,32 @@ def test_the_journal(tmp_path, companion):
     listed = companion("matches", "--data", tmp_path, "--json").answers
     found = [companion("export", m["id"], "--data", tmp_path, "--json").answers[0] for m in listed]
     assert holds(found, expected)
+
+
+@pytest.mark.parametrize("sample", ["2/killed", "3"])
+def test_a_match_left_in_mid_turn_with_a_menu_open_resumes(sample, tmp_path):
+    """That of version 2 is as a kill left it, with its events still in the write-ahead log."""
+    shutil.copytree(STORED.parent / sample, tmp_path, dirs_exist_ok=True)
+    with Archive(tmp_path) as archive:
+        archive.open()
+        desk = ServedDesk(archive, Settings())
+        desk.wait(60)
+        table = desk.table
+        assert json.loads((tmp_path / "table.json").read_text()) == {
+            "player": table.player.name,
+            "roll": str(table.roll),
+            "position": [list(table.position.mover), list(table.position.opponent)],
+            "turns": len(table.game.turns),
+            "dice_drawn": table.dice_drawn,
+            "delay": table.clock.delay,
+            "reserves": list(table.clock.reserves),
+        }
+        assert desk.service.screen.title == "Paused"
+        desk.pause()
+        desk.move(next(iter(legal_results(table.position, table.roll))))
+        assert desk.table.game.turns[-1].standing == "legal"
+        assert desk.table.clock.reserves[table.player] < table.clock.reserves[table.player]
+        assert archive.journal.state(1) == desk.table.state
 
 
 def test_the_profile():

@@ -6,12 +6,13 @@ import math
 from collections.abc import Sequence
 from functools import partial
 
-from companion.referee import facts
 from companion.referee.inputs import BothPressed, Input, Key, Press, Sight, StartFrom, Tick
 from companion.referee.machine import step
+from companion.referee.match import facts
+from companion.referee.match.state import Phase
+from companion.referee.match.terms import MatchStarted, Policy, RealDice, TimeControl
 from companion.referee.reading import Reading, Seating
-from companion.referee.table import Phase, Table
-from companion.referee.terms import MatchStarted, Policy, RealDice, TimeControl
+from companion.referee.table import Decision, Table
 from companion.rules.match import Player, Rules
 from companion.rules.position import START, Position
 from companion.simulation.perfect_camera import reading_of
@@ -44,34 +45,34 @@ class Desk:
             )
         )
 
-    def tell(self, event: Input, after: float = 1.1) -> list[facts.Fact]:
+    def tell(self, event: Input, after: float = 1.1) -> list[Decision]:
         self.now = round(self.now + after, 3)
         self.table, decided = step(self.table, event, self.now, self._dice)
-        self.history += [(self.now, fact) for fact in decided]
+        self.history += [(self.now, fact) for fact in decided if isinstance(fact, facts.Fact)]
         return decided
 
-    def wait(self, seconds: float) -> list[facts.Fact]:
+    def wait(self, seconds: float) -> list[Decision]:
         return self.tell(Tick(), seconds)
 
-    def play(self, player: Player, held: bool = False) -> list[facts.Fact]:
+    def play(self, player: Player, held: bool = False) -> list[Decision]:
         return self.tell(Press(Key.PLAY, player, held))
 
-    def cube(self, player: Player, times: int = 1) -> list[facts.Fact]:
+    def cube(self, player: Player, times: int = 1) -> list[Decision]:
         return [fact for _ in range(times) for fact in self.tell(Press(Key.CUBE, player))]
 
-    def both(self, key: Key) -> list[facts.Fact]:
+    def both(self, key: Key) -> list[Decision]:
         return self.tell(BothPressed(key))
 
-    def pause(self) -> list[facts.Fact]:
+    def pause(self) -> list[Decision]:
         return self.tell(Press(Key.PAUSE))
 
-    def choose(self, label: str, player: Player = Player.A) -> list[facts.Fact]:
+    def choose(self, label: str, player: Player = Player.A) -> list[Decision]:
         assert self.table.question is not None
         labels = [choice.label for choice in self.table.question.choices]
-        self.cube(player, (labels.index(label) - self.table.choice) % len(labels))
+        self.cube(player, (labels.index(label) - self.table.dialogue.choice) % len(labels))
         return self.play(player)
 
-    def see(self, reading: Reading) -> list[facts.Fact]:
+    def see(self, reading: Reading) -> list[Decision]:
         """Hold a still board under the camera for three frames."""
         sights = (Sight(reading, taken=math.inf) for _ in range(3))
         return [fact for sight in sights for fact in self.tell(sight, 0.1)]
@@ -80,7 +81,7 @@ class Desk:
     def movers_seating(self) -> Seating:
         return SEATING_OF_A.swapped() if self.table.player else SEATING_OF_A
 
-    def lay(self, position: Position) -> list[facts.Fact]:
+    def lay(self, position: Position) -> list[Decision]:
         """The position is from the side of the player whose turn it is."""
         return self.see(reading_of(position, self.movers_seating, self.table.position))
 
@@ -93,5 +94,5 @@ class Desk:
         """With A about to roll."""
         self.tell(StartFrom(position, SEATING_OF_A))
 
-    def move(self, result: Position) -> list[facts.Fact]:
+    def move(self, result: Position) -> list[Decision]:
         return self.play(self.table.player) + self.lay(result)

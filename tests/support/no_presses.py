@@ -6,10 +6,9 @@ import math
 from dataclasses import replace
 from random import Random
 
-from companion.referee.fold import apply
 from companion.referee.inputs import Sight
+from companion.referee.match.terms import Policy, RealDice
 from companion.referee.reading import CubeSeen, Die, Lie, Place, Reading
-from companion.referee.terms import Policy, RealDice
 from companion.rules.match import Rules
 from companion.simulation.checkers import Habits
 from companion.simulation.equipment import Equipment
@@ -93,7 +92,7 @@ class FaultyOnlooker:
         table = self.desk.table
         for fact in self.desk.tell(sight, after):
             self.tally.fact(fact, table)
-            table = apply(table, fact, self.desk.now)
+            table = table.after(fact, self.desk.now)
         self.tally.table = self.desk.table
 
 

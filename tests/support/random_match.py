@@ -5,11 +5,11 @@ from __future__ import annotations
 from random import Random
 
 from companion.box.match_terms import rules_for
-from companion.referee.facts import SeedRevealed
-from companion.referee.handlers.menu import SIZES
+from companion.referee.dialogue.menu import SIZES
 from companion.referee.inputs import CameraReport, Key
-from companion.referee.table import Phase
-from companion.referee.terms import Policy
+from companion.referee.match.facts import SeedRevealed
+from companion.referee.match.state import Phase
+from companion.referee.match.terms import Policy
 from companion.rules.match import Player
 from companion.rules.position import START
 from companion.settings import MatchSettings
@@ -38,7 +38,7 @@ class RandomPlayers:
         self._position = table.position or self._position
         if table.phase is Phase.MATCH_OVER:
             desk.play(Player.A)
-        elif table.question or table.resignation:
+        elif table.dialogue.asking:
             desk.pause()
         elif table.phase in (Phase.SET_UP, Phase.OPENING):
             self._open_game()

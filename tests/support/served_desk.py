@@ -8,9 +8,8 @@ from PIL import Image
 
 from companion.box.rollers import SeededRoller
 from companion.box.service import Devices, Service
-from companion.referee.facts import Fact
 from companion.referee.inputs import Input
-from companion.referee.table import Table
+from companion.referee.table import Decision, Table
 from companion.settings import Settings
 from companion.storage.archive import Archive
 from hardware.buttons import Edge
@@ -32,7 +31,7 @@ class ServedDesk(Desk, Display):
         self.service.settle(self.now)
         self.table = self.service.table
 
-    def tell(self, event: Input, after: float = 1.1) -> list[Fact]:
+    def tell(self, event: Input, after: float = 1.1) -> list[Decision]:
         self.now += after
         self.service.tell(event, self.now)
         self.service.settle(self.now)

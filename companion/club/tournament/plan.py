@@ -8,7 +8,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, BaseModel, Field, ValidationError, model_validator
 
-from companion.referee.terms import Policy
+from companion.referee.match.terms import Policy
 from companion.settings import Name
 from companion.text import one_line
 

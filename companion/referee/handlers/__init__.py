@@ -1,1 +1,1 @@
-"""What the referee does about each input: buttons, camera, real dice, menu and director."""
+"""What the referee does about the camera and real dice."""

@@ -4,17 +4,19 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from companion.referee import facts
-from companion.referee.handlers import menu, real_dice
+from companion.referee.dialogue import events, menu
+from companion.referee.handlers import real_dice
 from companion.referee.inputs import Sight
 from companion.referee.judging.lines import BestLine, judge_lines
 from companion.referee.judging.set_up import check_set_up
 from companion.referee.judging.sighting import looks_jumbled, read_position
 from companion.referee.judging.verdict import Doubt, Judgement, Verdict, judge
+from companion.referee.match import facts
+from companion.referee.match.state import IN_GAME, Phase
+from companion.referee.match.terms import Policy
 from companion.referee.reading import SEATINGS, Colour, Reading, Seating
 from companion.referee.ruling import Ruling
-from companion.referee.table import IN_GAME, Phase, Table
-from companion.referee.terms import Policy
+from companion.referee.table import Table
 from companion.rules.match import Player, Standing
 from companion.rules.plays import legal_results
 
@@ -39,7 +41,7 @@ def on_sight(ruling: Ruling, sight: Sight) -> None:
         table = ruling.table
         if table.phase is not Phase.SET_UP:
             return
-    if table.question or table.resignation:
+    if table.dialogue.asking:
         return
     if table.phase in (Phase.SET_UP, Phase.OPENING):
         _check_set_up(ruling, reading)
@@ -66,8 +68,8 @@ def _check_set_up(ruling: Ruling, reading: Reading) -> None:
     if set_up.problem is None:
         if not ready or table.light_home_corner != set_up.light_home_corner:
             ruling.decide(facts.SetUpSeen(set_up.light_home_corner))
-    elif ready or table.prompt is None or table.prompt.text != set_up.problem:
-        ruling.decide(facts.SetUpWrong(set_up.problem))
+    elif ready or table.dialogue.prompt is None or table.dialogue.prompt.text != set_up.problem:
+        ruling.reject_set_up(set_up.problem)
 
 
 def _seated(table: Table, movers: Seating) -> facts.Seated:
@@ -167,11 +169,11 @@ def _judge_turn(ruling: Ruling, reading: Reading) -> None:
         ruling.decide(menu.cleared_board(table))
     elif judgement.doubt is Doubt.EARLIER and not judgement.seen.shared_points():
         ruling.conclude(*seated, replace(best_line.as_it_stands(), standing=Standing.UNSEEN))
-    elif table.roll_queued or table.policy is Policy.SILENT:
+    elif table.dialogue.roll_queued or table.policy is Policy.SILENT:
         go_on_unverified(ruling)
-    elif table.prompt is None or table.prompt.can_play_on:
+    elif table.dialogue.prompt is None or table.dialogue.prompt.can_play_on:
         asking = judgement.doubt in (Doubt.UNCLEAR, Doubt.TIE) and judgement.reason
-        ruling.decide(facts.Prompted(asking or "Straighten the checkers"))
+        ruling.decide(events.Prompted(asking or "Straighten the checkers"))
 
 
 def _may_be_a_hand(ruling: Ruling, reading: Reading, judgement: Judgement) -> bool:
@@ -212,20 +214,24 @@ def go_on_unverified(ruling: Ruling) -> None:
 def on_waiting(ruling: Ruling) -> None:
     """Time has passed, or the camera has failed."""
     table, now = ruling.table, ruling.now
-    if table.question or table.resignation:
+    if table.dialogue.asking:
         return
     if table.phase is Phase.JUDGING:
-        prompt = table.prompt
+        prompt = table.dialogue.prompt
         straightening = prompt is not None and not prompt.can_play_on
         if not table.camera_working or (
-            straightening and (table.roll_queued or now - table.prompted_at >= STRAIGHTEN_PATIENCE)
+            straightening
+            and (
+                table.dialogue.roll_queued
+                or now - table.dialogue.prompted_at >= STRAIGHTEN_PATIENCE
+            )
         ):
             go_on_unverified(ruling)
         elif prompt is None and now - table.phase_began >= COVERED_PATIENCE:
-            ruling.decide(facts.Prompted("Clear the board", can_play_on=True))
+            ruling.decide(events.Prompted("Clear the board", can_play_on=True))
     elif table.real_dice:
         real_dice.on_waiting(ruling)
-    elif table.phase in IN_GAME and not table.asked_if_cleared:
+    elif table.phase in IN_GAME and not table.dialogue.asked_if_cleared:
         since = table.memory.jumbled_since
         if since is not None and now - since >= SWEPT_PATIENCE:
             _swept(ruling)

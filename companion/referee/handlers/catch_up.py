@@ -5,17 +5,18 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import NamedTuple
 
-from companion.referee import facts
-from companion.referee.facts import BadPress
-from companion.referee.handlers import menu
+from companion.referee.dialogue import events, menu
+from companion.referee.dialogue.events import BadPress
 from companion.referee.judging.decoder.beam import Decoder
 from companion.referee.judging.decoder.endings import ended
 from companion.referee.judging.decoder.history import History
 from companion.referee.judging.decoder.steps import PREMATURE, THROWN_AGAIN
 from companion.referee.judging.decoder.stills import SeenThrow, Still, is_offered
+from companion.referee.match import facts
+from companion.referee.match.state import DICE_ON_TABLE, Phase
+from companion.referee.match.terms import Policy
 from companion.referee.ruling import Ruling
-from companion.referee.table import DICE_ON_TABLE, Phase, Table
-from companion.referee.terms import Policy
+from companion.referee.table import Table
 from companion.rules.cube import refuse_double
 from companion.rules.faults import find_fault
 from companion.rules.match import CubeAction, Entry, Placement, Player, Standing, Turn
@@ -73,8 +74,10 @@ def catch_up(ruling: Ruling, decoder: Decoder, confirmed: bool) -> LookWanted:
         _flag(ruling, best)
     elif ruling.table.phase in (Phase.JUDGING, Phase.FLAGGED) and not best.ends_illegally:
         ruling.decide(facts.NotMoved())
-    elif best.throw and best.throw.dice and not still.lying and ruling.table.prompt is None:
-        ruling.decide(facts.Prompted("Move not made yet"))
+    elif (
+        best.throw and best.throw.dice and not still.lying and ruling.table.dialogue.prompt is None
+    ):
+        ruling.decide(events.Prompted("Move not made yet"))
     # A question would stop the clock, and the review can settle it just as well.
     if len(ruling.table.game.entries) > len(table.game.entries) and not (best.throw or table.clock):
         _ask_about_roll(ruling, best)

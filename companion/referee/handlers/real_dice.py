@@ -4,8 +4,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from companion.referee import facts
-from companion.referee.handlers import menu
+from companion.referee.dialogue import events, menu
 from companion.referee.handlers.catch_up import catch_up, summary
 from companion.referee.inputs import Sight
 from companion.referee.judging.decoder.beam import Decoder
@@ -15,9 +14,11 @@ from companion.referee.judging.decoder.history import GameTerms, History
 from companion.referee.judging.decoder.stills import SeenThrow, Still
 from companion.referee.judging.set_up import check_set_up, misplaced
 from companion.referee.judging.throws import on_surface
+from companion.referee.match import facts
+from companion.referee.match.state import BETWEEN_MATCHES, IN_GAME, Phase
 from companion.referee.reading import Reading, Seating
 from companion.referee.ruling import Ruling
-from companion.referee.table import BETWEEN_MATCHES, IN_GAME, Following, Phase, Table
+from companion.referee.table import Following, Table
 from companion.rules.match import Player
 from companion.rules.position import START
 
@@ -125,7 +126,7 @@ def on_sight(ruling: Ruling, sight: Sight) -> None:
         and table.question
         and table.question.title != menu.PAUSED
     ):
-        ruling.decide(facts.Dismissed())  # the players have gone on without answering
+        ruling.decide(events.Dismissed())  # the players have gone on without answering
     if (corner := _new_game_corner(decoder, still)) is not None and not _is_paused(ruling.table):
         decoder = _begin_game(ruling, decoder, corner, still)
     if ruling.table.phase in BETWEEN_MATCHES:
@@ -138,13 +139,13 @@ def on_sight(ruling: Ruling, sight: Sight) -> None:
 
 
 def _is_paused(table: Table) -> bool:
-    return bool(table.question or table.resignation)
+    return bool(table.dialogue.asking)
 
 
 def _show(ruling: Ruling, decoder: Decoder, look_at: float | None, confirmed: bool) -> None:
     question = ruling.table.question
     if question and question.title == menu.LAST_ROLL and decoder.best.over:
-        ruling.decide(facts.Dismissed())  # after a match's last game, no throw comes to do that
+        ruling.decide(events.Dismissed())  # after a match's last game, no throw comes to do that
     if _is_paused(ruling.table) or ruling.table.phase in BETWEEN_MATCHES:
         _keep(ruling, decoder, look_at)
         return
@@ -175,7 +176,7 @@ def _begin_game(ruling: Ruling, decoder: Decoder, corner: int, still: Still) -> 
         table.phase is Phase.OPENING and table.light_home_corner != corner
     ):
         ruling.decide(facts.SetUpSeen(corner))
-    if ruling.table.phase is not Phase.OPENING or not ruling.facts:
+    if ruling.table.phase is not Phase.OPENING or not ruling.decided:
         return decoder
     return replace(decoder, histories=_histories(ruling.table, decoder.still), given=0)
 

@@ -5,10 +5,10 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 from typing import TypeAlias
 
-from companion.referee.facts import Corrected, Fact, Line, Played
 from companion.referee.judging.evidence import visible
 from companion.referee.judging.sighting import difference
 from companion.referee.judging.verdict import Doubt, Judgement, Verdict, judge
+from companion.referee.match.facts import Corrected, Fact, Line, Played
 from companion.referee.reading import BAR_PLACE, Reading, Seating
 from companion.referee.table import Table
 from companion.rules.match import Standing, Turn

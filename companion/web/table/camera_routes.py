@@ -10,7 +10,8 @@ from pydantic import BaseModel, Field
 from calibration.geometry import checked_corners
 from companion.box.board_camera import View
 from companion.referee.judging.sighting import read_position
-from companion.referee.table import Phase, Table
+from companion.referee.match.state import Phase
+from companion.referee.table import Table
 from companion.vision.overlay import draw_overlay
 from companion.vision.pictures import to_jpeg
 from companion.web.common.match_views import board

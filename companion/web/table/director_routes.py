@@ -6,7 +6,7 @@ from fastapi import APIRouter, HTTPException
 from pydantic import BaseModel, Field
 
 from companion.referee import inputs
-from companion.referee.gestures import ButtonName
+from companion.referee.dialogue.gestures import ButtonName
 from companion.rules import Position
 from companion.rules.match import Player
 from companion.web.table.bridge import Bridge

@@ -6,7 +6,7 @@ from typing_extensions import TypedDict
 
 from companion.matchfiles.corrections import Correction
 from companion.matchfiles.doubts import Doubt
-from companion.referee.table import Phase
+from companion.referee.match.state import Phase
 from companion.rules.match import Player, Score
 from companion.web.common.models import Checkers, CubeView, Move, MoveDetails
 

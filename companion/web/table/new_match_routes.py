@@ -11,9 +11,9 @@ from pydantic import BaseModel, Field
 from companion.box.match_terms import draft_of, match_start
 from companion.box.service import Service
 from companion.errors import DirectiveError, DiskFullError, SettingsError
-from companion.referee.handlers.new_match import IN_USE
+from companion.referee.dialogue.new_match import IN_USE
 from companion.referee.inputs import SetUpMatch
-from companion.referee.terms import Draft
+from companion.referee.match.terms import Draft
 from companion.settings import Settings, changed
 from companion.web.table.bridge import Bridge
 from companion.web.table.models import OwnMatchOffer, UsualSettings

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from companion.referee.fold import opening_wanted
-from companion.referee.gestures import cube_button, play_button
-from companion.referee.handlers.menu import SIZES
-from companion.referee.table import Phase, Table
+from companion.referee.dialogue.gestures import cube_button, play_button
+from companion.referee.dialogue.menu import SIZES
+from companion.referee.match.state import Phase
+from companion.referee.table import Table
 from companion.rules.cube import refuse_double
 from companion.rules.match import Player
 from companion.web.table.models import NextStep
@@ -22,11 +22,11 @@ def _each_presses(table: Table, players: list[Player], purpose: str) -> NextStep
 
 def _dialogue(table: Table) -> NextStep | None:
     if question := table.question:
-        label = question.choices[table.choice].label
-        if table.agreed is not None:
-            return _each_presses(table, [table.agreed.other], f"to agree to “{label}”")
+        label = question.choices[table.dialogue.choice].label
+        if table.dialogue.agreed is not None:
+            return _each_presses(table, [table.dialogue.agreed.other], f"to agree to “{label}”")
         return _step(f"PLAY chooses “{label}”, and CUBE shows the next choice.", "play_a", "play_b")
-    if offer := table.resignation:
+    if offer := table.dialogue.resignation:
         purpose = f"to accept a {SIZES[offer.size]}, or CUBE to play on"
         return _each_presses(table, [offer.player.other], purpose)
     return None
@@ -44,14 +44,14 @@ def _with_buttons(table: Table) -> NextStep:
     name, play, cube = table.name(player), play_button(player), cube_button(player)
     match table.phase:
         case Phase.OPENING:
-            waiting = [one for one in Player if opening_wanted(table, one)]
+            waiting = [one for one in Player if table.opening_wanted(one)]
             return _each_presses(table, waiting, "to roll one die")
-        case Phase.TO_ROLL if table.agreed is not None:
+        case Phase.TO_ROLL if table.dialogue.agreed is not None:
             return _step(f"{name}: press CUBE again to double, or PLAY to roll.", cube)
         case Phase.TO_ROLL:
             may_double = refuse_double(table.match.rules, table.game, player) is None
             return _step(f"{name}: press PLAY to roll{', or CUBE to double' * may_double}.", play)
-        case Phase.DOUBLED if table.agreed is not None:
+        case Phase.DOUBLED if table.dialogue.agreed is not None:
             return _step(f"{name}: press CUBE again to pass, or PLAY to take.", cube)
         case Phase.DOUBLED:
             return _step(f"{name}: press PLAY to take, or CUBE twice to pass.", play)
@@ -60,7 +60,7 @@ def _with_buttons(table: Table) -> NextStep:
         case Phase.FLAGGED:
             return _step(f"{name}: put the move right, then press PLAY.", play)
         case _:
-            waiting = [one for one in Player if one is not table.agreed]
+            waiting = [one for one in Player if one is not table.dialogue.agreed]
             return _each_presses(table, waiting, "to confirm the score")
 
 
@@ -95,6 +95,10 @@ def next_step(table: Table) -> NextStep:
         case Phase.SET_UP:
             return _step("Set up the start position.", "start")
         case Phase.JUDGING:
-            return _step(f"{table.prompt.text}." if table.prompt else "The box is checking.")
+            return _step(
+                f"{table.dialogue.prompt.text}."
+                if table.dialogue.prompt
+                else "The box is checking."
+            )
         case _:
             return _with_real_dice(table) if table.real_dice else _with_buttons(table)

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Container, Iterable
 from typing import Any, cast
 
-from companion.referee import facts
-from companion.referee.fold import apply
-from companion.referee.table import IN_GAME, Phase, Table
+from companion.referee.match import facts
+from companion.referee.match.fold import apply
+from companion.referee.match.state import IN_GAME, MatchState, Phase
 from companion.rules import Position, Roll, find_fault
 from companion.rules.match import Standing, Turn
 from companion.rules.notation import apparent_steps
@@ -23,7 +23,7 @@ def arrows(
     return [step[:2] for step in steps]
 
 
-def _before_the_move(table: Table) -> dict[str, Any]:
+def _before_the_move(table: MatchState) -> dict[str, Any]:
     return {
         "player": table.player,
         "light": table.light_player,
@@ -31,7 +31,7 @@ def _before_the_move(table: Table) -> dict[str, Any]:
     }
 
 
-def _verdict(table: Table, fact: facts.Played | facts.Flagged) -> dict[str, Any]:
+def _verdict(table: MatchState, fact: facts.Played | facts.Flagged) -> dict[str, Any]:
     assert table.roll is not None
     flagged = isinstance(fact, facts.Flagged)
     after = fact.seen if isinstance(fact, facts.Flagged) else fact.after
@@ -51,7 +51,7 @@ def rulings(
     history: Iterable[tuple[int, tuple[float, facts.Fact]]], pictured: Container[int] | None = None
 ) -> list[RulingView]:
     """A ruling's `before` and `after` are events. `pictured` are those whose pictures are kept."""
-    table, before = Table(), None
+    table, before = MatchState(), None
     found: list[dict[str, Any]] = []
     standing: list[dict[str, Any]] = []  # this game's verdicts that no rewind has taken back
     for event, (at, fact) in history:

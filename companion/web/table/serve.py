@@ -26,7 +26,7 @@ from companion.box.recovery import open_archive
 from companion.box.rollers import SeededRoller
 from companion.box.service import Devices, Service
 from companion.errors import BoardError, CompanionError, UseError
-from companion.referee.gestures import HOLD
+from companion.referee.dialogue.gestures import HOLD
 from companion.screens.drawing import draw
 from companion.screens.screen import Screen
 from companion.settings import Settings

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
+from companion.referee.match.terms import Policy
 from companion.referee.table import Table
-from companion.referee.terms import Policy
 from companion.rules import Position, play_between
 from companion.screens.screen import Screen
 from companion.web.common.match_views import board, entry_view

@@ -4,8 +4,8 @@ import pytest
 
 from companion.matchfiles.check import check_text
 from companion.referee.inputs import BothPressed, Key, Press, SetUpMatch
-from companion.referee.table import Phase
-from companion.referee.terms import Draft
+from companion.referee.match.state import Phase
+from companion.referee.match.terms import Draft
 from companion.rules.match import Player
 from tests.soaks.club_evening import play_evening
 from tests.support.club_process import until
@@ -37,7 +37,7 @@ def play_out(box):
 
 def choose(box, label):
     box.tell(Press(Key.PAUSE))
-    while box.table.question.choices[box.table.choice].label != label:
+    while box.table.question.choices[box.table.dialogue.choice].label != label:
         box.tell(Press(Key.CUBE, Player.A))
     box.tell(Press(Key.PLAY, Player.A))
 
@@ -222,7 +222,7 @@ def open_entry(box, label):
 
 
 def pick(box, label):
-    while box.table.question.choices[box.table.choice].label != label:
+    while box.table.question.choices[box.table.dialogue.choice].label != label:
         box.tell(Press(Key.CUBE, Player.A))
     box.tell(Press(Key.PLAY, Player.A))
     box.listen()

@@ -4,9 +4,9 @@ from dataclasses import replace
 
 import pytest
 
-from companion.referee.facts import Corrected, Line
 from companion.referee.judging.lines import judge_lines
 from companion.referee.judging.sighting import Sighting, lookalikes
+from companion.referee.match.facts import Corrected, Line
 from companion.referee.table import Table
 from companion.rules import START, Position, Roll
 from companion.rules.match import Game, Match, Player, Rules, Standing, Turn

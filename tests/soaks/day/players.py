@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from random import Random
 
-from companion.referee.facts import Action
-from companion.referee.gestures import cube_button, play_button
+from companion.referee.dialogue.events import Action
+from companion.referee.dialogue.gestures import cube_button, play_button
+from companion.referee.match.state import IN_GAME, Phase
 from companion.referee.reading import Seating
-from companion.referee.table import IN_GAME, Phase
 from companion.rules.match import Player
 from companion.rules.position import START
 from companion.simulation.checkers import Checkers, Habits
@@ -39,13 +39,13 @@ class Players:
     def _choose(self, action: Action, player: Player) -> None:
         question = self._box.table.question
         wanted = [choice.action for choice in question.choices].index(action)
-        while self._box.table.choice != wanted:
+        while self._box.table.dialogue.choice != wanted:
             self._press(cube_button(player))
         self._press(play_button(player))
 
     def act(self) -> None:
         box, table = self._box, self._box.table
-        if table.question or table.resignation:
+        if table.dialogue.asking:
             self._press("pause")
         elif not table.ticket or table.phase is Phase.JUDGING:
             box.advance(0.3 if table.ticket else 3)

@@ -7,18 +7,19 @@ import json
 from random import Random
 from zipfile import ZipFile
 
-from companion.referee import facts
-from companion.referee.gestures import play_button
-from companion.referee.handlers import menu
+from companion.referee.dialogue import events, menu
+from companion.referee.dialogue.gestures import play_button
+from companion.referee.match import facts
+from companion.referee.match.state import Phase
 from companion.referee.reading import Seating
-from companion.referee.table import Phase, Table
+from companion.referee.table import Table
 from companion.rules.position import START, Position
 from companion.screens.screen import Screen
 from companion.simulation.checkers import Checkers, Habits
 from companion.simulation.matches import demo_scene
 from companion.simulation.tactics import sensible_play
 from companion.vision.pictures import to_jpeg
-from tests.soaks.vm.journal import DATA, UNIT, frame_for, frame_of, read_events
+from tests.soaks.vm.journal import DATA, UNIT, frame_for, frame_of, read_events, with_any_camera
 from tests.soaks.vm.machine import HEADER, Machine, oled_frames, records
 
 INSTALLER = "/srv/source/systemd/install.sh"
@@ -29,13 +30,17 @@ _MAIN_THAT_FAILS = "import sys\ndef main():\n    if sys.argv[1] == 'run': {}"
 _OTHERS_RADIOS = b"[keyfile]\nunmanaged-devices=interface-name:wlan1;interface-name:wlan2\n"
 
 
-def _wait_for(machine: Machine, what: str, condition) -> Table:
-    """Until the stored table is so, and the display shows it."""
+def _wait_for(machine: Machine, what: str, condition, *said: events.DialogueEvent) -> Table:
+    """Until the stored table is so, and the display shows it with what has been `said` since."""
 
     def reached() -> Table | None:
-        frames, events = oled_frames(machine.header), read_events(machine)
-        table = events[-1].after if events else None
-        return table if table and condition(table) and frames[-1:] == [frame_for(table)] else None
+        frames, stored = oled_frames(machine.header), read_events(machine)
+        for table in with_any_camera(stored[-1].after) if stored else ():
+            for event in said:
+                table = table.after(event, table.time)
+            if condition(table) and frames[-1:] == [frame_for(table)]:
+                return table
+        return None
 
     return machine.until(what, reached, 3)
 
@@ -99,11 +104,12 @@ def the_page_answers(machine: Machine) -> None:
 
 
 def the_display_is_unplugged_and_comes_back(machine: Machine) -> None:
+    table = _wait_for(machine, "a roll", lambda table: table.phase is Phase.ROLLED)
     machine.run(f"echo 0 >{HEADER}/oled_plugged")
     machine.press("pause")
     _logged(machine, "the display has failed")
     machine.run(f"sleep 2; echo 1 >{HEADER}/oled_plugged")
-    _wait_for(machine, "the menu", lambda table: table.question)
+    _wait_for(machine, "the menu", lambda table: table.question, menu.pause(table))
     machine.press("pause")
     _wait_for(machine, "the game", lambda table: not table.question)
 
@@ -123,7 +129,8 @@ def shut_down_switches_off_and_says_so(machine: Machine) -> None:
     labels = [choice.label for choice in menu.pause(table).choices]
     for button in "pause", *["cube_a"] * labels.index("Shut down"):
         machine.press(button)
-    before = _wait_for(machine, "Shut down", lambda t: t.choice == labels.index("Shut down"))
+    said = menu.pause(table), *[events.NextChoice()] * labels.index("Shut down")
+    before = _wait_for(machine, "Shut down", lambda table: table.question, *said)
     machine.press("play_a")
     machine.until("the power to go", lambda: machine.off)
     _, last = [record for record in records(machine.header) if record[0] == "I"][-1]

@@ -8,8 +8,8 @@ import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 
-from companion.referee.facts import Fact
-from companion.referee.fold import apply
+from companion.referee.dialogue.events import CameraChanged
+from companion.referee.match.facts import Fact
 from companion.referee.table import Table
 from companion.screens.drawing import draw
 from companion.screens.screen import Screen, describe
@@ -40,6 +40,11 @@ def frame_for(table: Table) -> bytes:
     return frame_of(describe(table))
 
 
+def with_any_camera(table: Table) -> list[Table]:
+    """The journal does not say whether the camera works."""
+    return [table.after(CameraChanged(working), table.time) for working in (True, False)]
+
+
 def read_events(machine: Machine) -> list[Event]:
     """From a copy, so that the service finds the files as the power cut left them."""
     _, archive = machine.attempt(f"(cd {DATA} && busybox tar c {JOURNAL}* 2>/dev/null)")
@@ -53,6 +58,6 @@ def read_events(machine: Machine) -> list[Event]:
         with Journal(Path(scratch) / JOURNAL) as journal:
             for number in range(1, journal.latest() + 1):
                 for at, fact, *_ in journal.history(number):
-                    table = apply(table, fact, at)
+                    table = table.after(fact, at)
                     events.append(Event(fact, table))
     return events

@@ -10,11 +10,16 @@ from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from random import Random
 
-from companion.referee import facts
-from companion.referee.handlers.menu import PAUSED
-from companion.referee.table import IN_GAME, Table
-from companion.referee.terms import MatchStarted
-from tests.soaks.vm.journal import DATA, UNIT, Event, frame_for, read_events
+from companion.referee.dialogue.events import NoticeExpired
+from companion.referee.dialogue.gestures import BUTTONS, play_button
+from companion.referee.dialogue.menu import PAUSED
+from companion.referee.inputs import Press
+from companion.referee.machine import step
+from companion.referee.match import facts
+from companion.referee.match.state import IN_GAME
+from companion.referee.match.terms import MatchStarted
+from companion.referee.table import Table
+from tests.soaks.vm.journal import DATA, UNIT, Event, frame_for, read_events, with_any_camera
 from tests.soaks.vm.machine import Machine, oled_frames
 
 _NO_CAMERA = '[camera]\\nsource = "/dev/video0"\\n'
@@ -25,9 +30,29 @@ class LostError(AssertionError):
     pass
 
 
-def _pictures(table: Table) -> set[bytes]:
-    """A camera that failed in an earlier match is missed anew, a few seconds after a start."""
-    return {frame_for(table), frame_for(replace(table, camera_working=True))}
+def _buttons(table: Table) -> list[str]:
+    """Those for a turn, or for the way to a new match, which writes exports and backups."""
+    dialogue = table.dialogue
+    if question := dialogue.question:
+        if question.title == PAUSED and question.choices[dialogue.choice].label != "New match":
+            return ["cube_a"]
+        return ["play_a" if dialogue.agreed is None else play_button(dialogue.agreed.other)]
+    player = table.waiting_for
+    return ["play_a", "play_b"] if player is None else [play_button(player)]
+
+
+def _pictures(stored: Table) -> dict[bytes, Table]:
+    """Of a stored state, with each menu and notice that these presses can bring up over it."""
+    found, waiting = {}, with_any_camera(stored)
+    while waiting:
+        table = waiting.pop()
+        table = replace(table, dialogue=replace(table.dialogue, last_press=None))
+        if table.state == stored.state and table.dialogue not in found:
+            found[table.dialogue] = table
+            waiting.append(table.after(NoticeExpired(), table.time))
+            for button in _buttons(table) + ["pause"] * (table.phase in IN_GAME):
+                waiting.append(step(table, Press(*BUTTONS[button]), table.time, lambda n: 1)[0])
+    return {frame_for(table): table for table in found.values()}
 
 
 @dataclass
@@ -62,22 +87,17 @@ class Progress:
 
 
 def _next_press(table: Table, rng: Random) -> str:
-    """Mostly turns; now and then the way to a new match, which writes exports and backups."""
-    if question := table.question:
-        if question.title == PAUSED and question.choices[table.choice].label != "New match":
-            return "cube_a"
-        return "play_a" if table.agreed is None else f"play_{table.agreed.other.name.lower()}"
-    if table.phase in IN_GAME and rng.random() < _NEW_MATCH:
+    if table.phase in IN_GAME and not table.question and rng.random() < _NEW_MATCH:
         return "pause"
-    player = table.waiting_for
-    return rng.choice(["play_a", "play_b"]) if player is None else f"play_{player.name.lower()}"
+    return rng.choice(_buttons(table))
 
 
 def _play(machine: Machine, rng: Random) -> None:
     """Returns at the moment for the cut: before, during or after the last press is stored."""
     for _ in range(rng.randint(2, 9)):
         machine.run("sleep 0.4")  # until the last press is stored, or the next may choose Shut down
-        table = read_events(machine)[-1].after
+        stored = read_events(machine)[-1].after
+        table = _pictures(stored).get(oled_frames(machine.header)[-1], stored)
         machine.press(_next_press(table, rng))
     time.sleep(10 ** rng.uniform(-2.3, 0.3))
 

@@ -13,8 +13,8 @@ from companion.referee.judging.decoder.stills import SeenThrow, Still
 from companion.referee.judging.evidence import Evidence, movement_odds
 from companion.referee.judging.sighting import looks_jumbled
 from companion.referee.judging.verdict import Judgement
+from companion.referee.match.terms import RealDice
 from companion.referee.reading import Reading, Seating
-from companion.referee.terms import RealDice
 from companion.rules.cube import Cube, cube_of
 from companion.rules.match import Entry, Game, Player, Rules, Standing, Turn
 from companion.rules.position import Position

@@ -7,10 +7,12 @@ from dataclasses import replace
 from string import ascii_uppercase
 
 from companion.errors import DirectiveError
-from companion.referee.facts import Action, Asked, Choice, Drafted, MatchEnded, MatchRequested
+from companion.referee.dialogue.events import Action, Asked, Choice, Drafted
+from companion.referee.match.facts import MatchEnded, MatchRequested
+from companion.referee.match.state import BETWEEN_MATCHES
+from companion.referee.match.terms import Draft
 from companion.referee.ruling import Ruling
-from companion.referee.table import BETWEEN_MATCHES, Table
-from companion.referee.terms import Draft
+from companion.referee.table import Table
 from companion.rules.match import Player, for_player
 
 IN_USE = "the table is in use: finish its match, or ask the director"
@@ -56,8 +58,8 @@ def _ask(ruling: Ruling, title: str, choices: Iterable[Choice]) -> None:
 
 
 def _draft(table: Table) -> Draft:
-    assert table.draft is not None
-    return table.draft
+    assert table.dialogue.draft is not None
+    return table.dialogue.draft
 
 
 def _change(ruling: Ruling, term: int, player: Player | None) -> None:

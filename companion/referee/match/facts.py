@@ -1,4 +1,4 @@
-"""What the referee decided: the events of the journal.
+"""What happened in a match: the events of the journal.
 
 These names and fields are the stored format. Add to them, with defaults; never rename them.
 """
@@ -6,11 +6,10 @@ These names and fields are the stored format. Add to them, with defaults; never 
 from __future__ import annotations
 
 from dataclasses import dataclass
-from enum import StrEnum
 from typing import TypeAlias
 
+from companion.referee.match.terms import Draft, MatchStarted
 from companion.referee.reading import Die, Seating
-from companion.referee.terms import Draft, MatchStarted
 from companion.rules.faults import Fault
 from companion.rules.match import Call, Entry, Player, Result, Standing
 from companion.rules.position import Position, Roll
@@ -22,11 +21,6 @@ class MatchRequested:
 
     length: int
     draft: Draft | None = None
-
-
-@dataclass(frozen=True)
-class Drafted:
-    draft: Draft
 
 
 @dataclass(frozen=True)
@@ -54,8 +48,8 @@ class SetUpSeen:
 
 
 @dataclass(frozen=True)
-class SetUpWrong:
-    problem: str
+class SetUpLost:
+    """The start position has been disturbed before the game opened."""
 
 
 @dataclass(frozen=True)
@@ -90,21 +84,8 @@ class TurnEnded:
 
 
 @dataclass(frozen=True)
-class RollQueued:
-    pass
-
-
-@dataclass(frozen=True)
 class NotMoved:
     pass
-
-
-@dataclass(frozen=True)
-class Prompted:
-    """`can_play_on`: holding PLAY now goes on without a verdict."""
-
-    text: str
-    can_play_on: bool = False
 
 
 @dataclass(frozen=True)
@@ -191,24 +172,11 @@ class Placed:
 
 
 @dataclass(frozen=True)
-class Agreed:
-    """The first of two presses, by one player to confirm or by each of the two."""
-
-    player: Player
-
-
-@dataclass(frozen=True)
 class CubeTurned:
     player: Player
     call: Call
     value: int
     inferred: bool = False
-
-
-@dataclass(frozen=True)
-class ResignationOffered:
-    player: Player
-    size: int
 
 
 @dataclass(frozen=True)
@@ -221,106 +189,18 @@ class Undone:
     pass
 
 
-class Action(StrEnum):
-    RESUME = "resume"
-    RESIGN = "resign"
-    OFFER = "offer"
-    UNDO = "undo"
-    REROLL = "reroll"
-    BOARD_BEFORE = "board-before"
-    BOARD_AFTER = "board-after"
-    END_MATCH = "end-match"
-    SHUT_DOWN = "shut-down"
-    START = "start"
-    AWARD = "award"
-    PICK = "pick"
-    ROLL = "roll"
-    CORRECT_ROLL = "correct-roll"
-    COCKED = "cocked"
-    LAST_ROLL = "last-roll"
-    SWAP_COLOURS = "swap-colours"
-    CALL_DIRECTOR = "call-director"
-    FOR_CLUB = "for-club"
-    SET_UP = "set-up"
-    TERM = "term"
-    NAME = "name"
-    SPELL = "spell"
-    LETTERS = "letters"
-    LENGTH = "length"
-    SCORE = "score"
-    BEGIN = "begin"
-
-
-@dataclass(frozen=True)
-class Choice:
-    label: str
-    action: Action
-    player: Player | None = None
-    number: int = 0
-    played: Played | None = None
-    text: str = ""
-
-
-@dataclass(frozen=True)
-class Asked:
-    """The cursor starts at the choice with the index `first`."""
-
-    title: str
-    choices: tuple[Choice, ...]
-    about_cleared_board: bool = False
-    first: int = 0
-
-
-@dataclass(frozen=True)
-class NextChoice:
-    pass
-
-
-@dataclass(frozen=True)
-class Dismissed:
-    """The question, offer, notice or half-made agreement is gone."""
-
-
-class BadPress(StrEnum):
-    """The cocked roll of electronic dice."""
-
-    OUT_OF_TURN = "out-of-turn"
-    TOO_EARLY = "too-early"
-    BOTH_AT_ONCE = "both-at-once"
-    STUCK = "stuck"
-
-
-@dataclass(frozen=True)
-class Noticed:
-    """A passing message. A refusal or a bad press also sounds the tone."""
-
-    text: str
-    title: str = ""
-    bad_press: BadPress | None = None
-
-
-@dataclass(frozen=True)
-class NoticeExpired:
-    pass
-
-
-@dataclass(frozen=True)
-class PositionShown:
-    pass
-
-
-@dataclass(frozen=True)
-class CameraChanged:
-    working: bool
-
-
 @dataclass(frozen=True)
 class ClockTicked:
     pass
 
 
 @dataclass(frozen=True)
-class ShutDown:
+class ClockStopped:
+    """While a question waits. The clock starts again by itself when play moves on."""
+
+
+@dataclass(frozen=True)
+class ClockStarted:
     pass
 
 
@@ -391,29 +271,19 @@ class DirectorCalled:
     pass
 
 
-@dataclass(frozen=True)
-class ChosenForClub:
-    """The answer to a question that the link to the club has asked."""
-
-    number: int
-
-
 Fact: TypeAlias = (
     MatchRequested
-    | Drafted
     | MatchStarted
     | MatchEnded
     | SeedRevealed
     | NextGame
     | SetUpSeen
-    | SetUpWrong
+    | SetUpLost
     | Seated
     | OpeningDie
     | Rolled
     | TurnEnded
-    | RollQueued
     | NotMoved
-    | Prompted
     | Played
     | Flagged
     | Corrected
@@ -422,20 +292,12 @@ Fact: TypeAlias = (
     | ColoursSwapped
     | BoardWanted
     | Placed
-    | Agreed
     | CubeTurned
-    | ResignationOffered
     | GameEnded
     | Undone
-    | Asked
-    | NextChoice
-    | Dismissed
-    | Noticed
-    | NoticeExpired
-    | PositionShown
-    | CameraChanged
     | ClockTicked
-    | ShutDown
+    | ClockStopped
+    | ClockStarted
     | Directed
     | Rewound
     | ClockSet
@@ -446,5 +308,4 @@ Fact: TypeAlias = (
     | Booked
     | SeatsTaken
     | DirectorCalled
-    | ChosenForClub
 )

@@ -5,14 +5,14 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import replace
 
-from companion.referee import facts
-from companion.referee.facts import BadPress
-from companion.referee.fold import opening_wanted
-from companion.referee.handlers import camera, menu, new_match, real_dice
+from companion.referee.dialogue import events, menu, new_match
+from companion.referee.dialogue.events import BadPress
+from companion.referee.handlers import camera, real_dice
 from companion.referee.inputs import BothPressed, Key, Press, Stuck
+from companion.referee.match import facts
+from companion.referee.match.state import Phase
+from companion.referee.match.terms import Policy
 from companion.referee.ruling import Ruling
-from companion.referee.table import Phase
-from companion.referee.terms import Policy
 from companion.rules.cube import Refusal, redouble
 from companion.rules.match import Call, Ending, Player
 
@@ -33,8 +33,8 @@ def _take_seat(ruling: Ruling, player: Player, held: bool) -> None:
 
 
 def _leave_seat(ruling: Ruling, player: Player, held: bool) -> None:
-    if ruling.table.agreed is not None:
-        ruling.decide(facts.Dismissed())
+    if ruling.table.dialogue.agreed is not None:
+        ruling.decide(events.Dismissed())
 
 
 def _play_before_set_up(ruling: Ruling, player: Player, held: bool) -> None:
@@ -54,7 +54,7 @@ def _opening_die(ruling: Ruling, player: Player, held: bool) -> None:
     table = ruling.table
     if table.real_dice:
         ruling.decide(menu.which_roll())
-    elif opening_wanted(table, player):
+    elif table.opening_wanted(player):
         ruling.decide(facts.OpeningDie(player, ruling.dice(table.dice_drawn)))
     else:
         ruling.bad_press(BadPress.OUT_OF_TURN, f"{table.name(player)} has rolled already")
@@ -90,10 +90,10 @@ def _double(ruling: Ruling, player: Player, held: bool) -> None:
         return
     if refusal := ruling.why_no_double():
         ruling.refuse(refusal, "NO DOUBLE")
-    elif ruling.table.agreed is player:
+    elif ruling.table.dialogue.agreed is player:
         ruling.turn_cube(player, Call.DOUBLE)
     else:
-        ruling.decide(facts.Agreed(player))
+        ruling.decide(events.Agreed(player))
 
 
 def _may_answer(ruling: Ruling, player: Player) -> bool:
@@ -122,8 +122,8 @@ def _take(ruling: Ruling, player: Player, held: bool) -> None:
 def _pass(ruling: Ruling, player: Player, held: bool) -> None:
     if not _may_answer(ruling, player):
         return
-    if ruling.table.agreed is not player:
-        ruling.decide(facts.Agreed(player))
+    if ruling.table.dialogue.agreed is not player:
+        ruling.decide(events.Agreed(player))
     else:
         ruling.turn_cube(player, Call.PASS)
 
@@ -132,20 +132,23 @@ def _end_turn(ruling: Ruling, player: Player, held: bool) -> None:
     table = ruling.table
     if player is not table.player:
         ruling.bad_press(BadPress.TOO_EARLY, f"{table.name(player.other)} has not finished")
-    elif not table.rolled_unasked or ruling.now - table.phase_began >= TOO_SOON_TO_HAVE_MOVED:
+    elif (
+        not table.dialogue.rolled_unasked
+        or ruling.now - table.phase_began >= TOO_SOON_TO_HAVE_MOVED
+    ):
         ruling.decide(facts.TurnEnded())
 
 
 def _show_position(ruling: Ruling, player: Player, held: bool) -> None:
     if ruling.table.position:
-        ruling.decide(facts.PositionShown())
+        ruling.decide(events.PositionShown())
 
 
 def _play_while_judging(ruling: Ruling, player: Player, held: bool) -> None:
     table = ruling.table
-    if player is not table.player and not (table.roll_queued or held or table.real_dice):
-        ruling.decide(facts.RollQueued())
-    elif held and table.prompt:
+    if player is not table.player and not (table.dialogue.roll_queued or held or table.real_dice):
+        ruling.decide(events.RollQueued())
+    elif held and table.dialogue.prompt:
         camera.go_on_unverified(ruling)
 
 
@@ -215,25 +218,25 @@ _FOR_BOTH = {
 
 
 def on_press(ruling: Ruling, press: Press) -> None:
-    table, memory = ruling.table, ruling.table.memory
+    table, last = ruling.table, ruling.table.dialogue.last_press
     browsing = table.question is not None and press.key is Key.CUBE
-    if press == memory.last_press and ruling.now - memory.last_press_at < REPEAT and not browsing:
+    if last and press == last[0] and ruling.now - last[1] < REPEAT and not browsing:
         return
-    ruling.remember(replace(memory, last_press=press, last_press_at=ruling.now))
+    ruling.table = replace(table, dialogue=replace(table.dialogue, last_press=(press, ruling.now)))
     if press.player is None:
-        if table.question or table.resignation:
+        if table.dialogue.asking:
             menu.dismiss(ruling)
         elif table.phase is not Phase.STARTING:
             ruling.decide(menu.pause(table))
     elif browsing:
-        ruling.decide(facts.NextChoice())
+        ruling.decide(events.NextChoice())
     elif table.question:
         menu.choose(ruling, press.player)
     elif press.held and press.key is Key.CUBE and table.free_at_box:
         new_match.open_menu(ruling)
-    elif offer := table.resignation:
+    elif offer := table.dialogue.resignation:
         if press.key is Key.CUBE:
-            ruling.decide(facts.Dismissed(), facts.Noticed("Play on: no resignation"))
+            ruling.decide(events.Dismissed(), events.Noticed("Play on: no resignation"))
         elif press.player is not offer.player:
             ruling.end_game(press.player, offer.size, Ending.RESIGNED)
     elif table.cocked and press.key is Key.CUBE:
@@ -245,17 +248,19 @@ def on_press(ruling: Ruling, press: Press) -> None:
 def on_both(ruling: Ruling, both: BothPressed) -> None:
     table = ruling.table
     if table.question:
-        if both.key is Key.PLAY and menu.needs_both(table, table.question.choices[table.choice]):
+        if both.key is Key.PLAY and menu.needs_both(
+            table, table.question.choices[table.dialogue.choice]
+        ):
             for player in Player:
                 if ruling.table.question is table.question:
                     menu.choose(ruling, player)
-    elif table.cocked and both.key is Key.CUBE and not table.resignation:
+    elif table.cocked and both.key is Key.CUBE and not table.dialogue.resignation:
         for player in Player:
             if not ruling.table.question:
                 real_dice.overrule_cocked(ruling, player)
-    elif both.key and (table.phase, both.key) in _FOR_BOTH and not table.resignation:
+    elif both.key and (table.phase, both.key) in _FOR_BOTH and not table.dialogue.resignation:
         for player in Player:
-            wanted = table.phase is not Phase.OPENING or opening_wanted(table, player)
+            wanted = table.phase is not Phase.OPENING or table.opening_wanted(player)
             if wanted and ruling.table.phase is table.phase and not ruling.table.question:
                 _HANDLERS[table.phase, both.key](ruling, player, False)
     elif table.phase is Phase.SEATING:

@@ -6,13 +6,14 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import assert_never
 
-from companion.referee import facts
-from companion.referee.facts import Action, Asked, Choice
-from companion.referee.handlers import new_match
+from companion.referee.dialogue import events, new_match
+from companion.referee.dialogue.events import Action, Asked, Choice
 from companion.referee.judging.verdict import Judgement
+from companion.referee.match import facts
+from companion.referee.match.state import BETWEEN_MATCHES, DICE_ON_TABLE, IN_GAME, Phase
 from companion.referee.reading import Die
 from companion.referee.ruling import Ruling
-from companion.referee.table import BETWEEN_MATCHES, DICE_ON_TABLE, IN_GAME, Phase, Table
+from companion.referee.table import Table
 from companion.rules.match import Ending, Player, Standing
 from companion.rules.notation import play_between
 from companion.rules.position import Roll, pips
@@ -127,13 +128,13 @@ def dismiss(ruling: Ruling) -> None:
         and ruling.table.phase is Phase.JUDGING
         and question.about_cleared_board
     )
-    ruling.decide(facts.NotMoved() if held_up else facts.Dismissed())
+    ruling.decide(facts.NotMoved() if held_up else events.Dismissed())
 
 
 def choose(ruling: Ruling, player: Player) -> None:
     table = ruling.table
     assert table.question is not None
-    choice = table.question.choices[table.choice]
+    choice = table.question.choices[table.dialogue.choice]
     if needs_both(table, choice) and not ruling.both_agree(player):
         return
     match choice.action:
@@ -148,7 +149,7 @@ def choose(ruling: Ruling, player: Player) -> None:
             ruling.decide(Asked(title, (*sizes, Choice("Play on", Action.RESUME))))
         case Action.OFFER:
             if player is choice.player:
-                ruling.decide(facts.ResignationOffered(player, choice.number))
+                ruling.decide(events.ResignationOffered(player, choice.number))
         case Action.UNDO:
             ruling.decide(facts.Undone())
         case Action.REROLL:
@@ -162,7 +163,7 @@ def choose(ruling: Ruling, player: Player) -> None:
             ruling.decide(which_roll(doubles=bool(table.game.entries or table.game.rerolled)))
         case Action.ROLL:
             high, low = divmod(choice.number, 10)
-            ruling.decide(facts.Dismissed())
+            ruling.decide(events.Dismissed())
             # An opening roll is entered by the player who won it.
             ruling.accept_roll(*((low, high) if player else (high, low)))
         case Action.LAST_ROLL:
@@ -179,11 +180,11 @@ def choose(ruling: Ruling, player: Player) -> None:
             ruling.decide(facts.MatchEnded())
             ruling.decide(match_length(ruling.table))
         case Action.CALL_DIRECTOR:
-            ruling.decide(facts.DirectorCalled(), facts.Noticed("Calling the director"))
+            ruling.decide(facts.DirectorCalled(), events.Noticed("Calling the director"))
         case Action.FOR_CLUB:
-            ruling.decide(facts.ChosenForClub(choice.number))
+            ruling.decide(events.ChosenForClub(choice.number))
         case Action.SHUT_DOWN:
-            ruling.decide(facts.ShutDown())
+            ruling.decide(events.ShutDown())
         case Action.START:
             ruling.decide(facts.MatchRequested(choice.number))
         case Action.SET_UP:

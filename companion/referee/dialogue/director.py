@@ -6,11 +6,12 @@ from itertools import takewhile
 from typing import assert_never
 
 from companion.errors import DirectiveError
-from companion.referee import facts, inputs
-from companion.referee.fold import apply
-from companion.referee.handlers import menu, real_dice
+from companion.referee import inputs
+from companion.referee.dialogue import events, menu
+from companion.referee.handlers import real_dice
+from companion.referee.match import facts
+from companion.referee.match.state import BETWEEN_MATCHES, DICE_ON_TABLE, IN_GAME, Phase
 from companion.referee.ruling import Ruling
-from companion.referee.table import BETWEEN_MATCHES, DICE_ON_TABLE, IN_GAME, Phase
 from companion.rules.cube import redouble, refuse_double
 from companion.rules.match import Call, CubeAction, Ending, Player
 from companion.rules.position import Position
@@ -44,7 +45,7 @@ def direct(ruling: Ruling, directive: inputs.Directive) -> None:
                 raise DirectiveError("only a roll of real dice that is due or in play can be set")
             if first == second and table.roll and not (table.game.entries or table.game.rerolled):
                 raise DirectiveError("an opening roll is no double")
-            ruling.decide(facts.Directed(f"set the roll to {first}-{second}"), facts.Dismissed())
+            ruling.decide(facts.Directed(f"set the roll to {first}-{second}"), events.Dismissed())
             ruling.accept_roll(first, second)
         case inputs.MakeCall(player, call):
             _make_call(ruling, player, call)
@@ -67,11 +68,11 @@ def _rewind(ruling: Ruling, turn: int) -> None:
     table = ruling.table
     if table.phase not in (*IN_GAME, Phase.GAME_OVER) or not 0 < turn <= len(table.game.turns):
         raise DirectiveError("only a turn of the present game can be played again")
-    cube = apply(table, facts.Rewound(turn), ruling.now).cube
+    cube = table.after(facts.Rewound(turn), ruling.now).cube
     undoubled = f", and the cube to {cube.value}" * (cube != table.cube)
     ruling.decide(facts.Directed(f"rewound to turn {turn}{undoubled}"), facts.Rewound(turn))
     if ruling.table.position:
-        ruling.decide(facts.PositionShown())
+        ruling.decide(events.PositionShown())
     if table.clock:  # nobody's time runs while the checkers are put back
         ruling.decide(menu.pause(ruling.table))
     if undoubled:

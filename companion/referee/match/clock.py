@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from dataclasses import dataclass, replace
 
-from companion.referee.terms import TimeControl
+from companion.referee.match.terms import TimeControl
 from companion.rules.match import Player, for_player
 
 

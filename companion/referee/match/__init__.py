@@ -1,0 +1,1 @@
+"""What was played: the facts, and the state that they fold to. Only this is journalled."""
