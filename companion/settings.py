@@ -20,10 +20,12 @@ from pydantic import (
 )
 
 from companion.errors import SettingsError
+from companion.rules.terms import ClockTimes, DiceKind, Length, Options, Policy, Terms
 from companion.text import one_line, read_text
 
 LONGEST_NAME, _LARGEST_FILE = 40, 100_000
 MATCH_SECTIONS = {"players", "match", "clock"}
+_PRESETS = {"tournament": Terms(), "money": Terms(length=0, illegal_moves=Policy.OPPONENT)}
 
 
 def _name(text: str) -> str:
@@ -84,24 +86,14 @@ class PlayerSettings(_Section, frozen=True):
     b: Name = "B"
 
 
-class MatchSettings(_Section, frozen=True):
-    """What is left unset comes from the preset."""
+class MatchSettings(_Section, Options, frozen=True):
+    """The terms, but for the clock. What is left unset comes from the preset."""
 
     preset: Annotated[Literal["tournament", "money"], _AnyCase] = "tournament"
-    length: int | None = Field(None, ge=0, le=999)
-    illegal_moves: Annotated[Literal["correct", "opponent", "silent"] | None, _AnyCase] = None
+    length: Length | None = None
+    illegal_moves: Annotated[Policy | None, _AnyCase] = None
     auto_roll: bool = True
-    cube: bool = True
-    crawford: bool = True
-    holland: bool = False
-    jacoby: bool = True
-    beaver: bool = True
-    raccoon: bool = False
-    automatic_doubles: int = Field(0, ge=0, le=6)
-    opening_reroll: bool = False
-    dice: Annotated[Literal["buttons", "real"], _AnyCase] = "buttons"
-    either_half: bool = False
-    dice_on_checkers: bool = False
+    dice: Annotated[DiceKind, _AnyCase] = "buttons"
     event: Annotated[str, AfterValidator(one_line)] = ""
     site: Annotated[str, AfterValidator(one_line)] = ""
 
@@ -109,15 +101,9 @@ class MatchSettings(_Section, frozen=True):
     def stated_length(self) -> int | None:
         return 0 if self.length is None and self.preset == "money" else self.length
 
-    @property
-    def usual_length(self) -> int:
-        return 7 if self.stated_length is None else self.stated_length
 
-
-class ClockSettings(_Section, frozen=True):
+class ClockSettings(_Section, ClockTimes, frozen=True):
     enabled: bool = False
-    delay: float = Field(12, ge=0, le=600)
-    reserve_per_point: float = Field(120, gt=0, le=3600)
 
 
 class CameraSettings(_Section, frozen=True):
@@ -186,6 +172,22 @@ class Settings(_Section, frozen=True):
     web: WebSettings = WebSettings()
     club: ClubSettings = ClubSettings()
     storage: StorageSettings = StorageSettings.model_validate({})
+
+    @property
+    def terms(self) -> Terms:
+        match = self.match.model_dump(include=set(Terms.model_fields), exclude_none=True)
+        clock = self.clock.model_dump()
+        clock["clock"] = clock.pop("enabled")
+        return _PRESETS[self.match.preset].but(match | clock)
+
+
+def sections_of(terms: Mapping[str, Any]) -> dict[str, dict[str, Any]]:
+    """Some or all of a match's terms, as the settings name them under `match` and `clock`."""
+    match = dict(terms)
+    clock = {name: match.pop(name) for name in ClockTimes.model_fields if name in match}
+    if "clock" in match:
+        clock["enabled"] = match.pop("clock")
+    return {"match": match, "clock": clock}
 
 
 def data_folder() -> Path:

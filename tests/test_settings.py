@@ -4,9 +4,9 @@ import pytest
 
 from companion.box.match_terms import match_start
 from companion.errors import SettingsError
-from companion.referee.match.terms import Policy
 from companion.rules.match import Rules
-from companion.settings import Settings, make_settings, read_settings
+from companion.rules.terms import Policy, Terms
+from companion.settings import Settings, make_settings, read_settings, sections_of
 
 TEXT = '[players]\na = "Zoë"\n[match]\npreset = "money"\nraccoon = true\n'
 
@@ -54,18 +54,18 @@ def test_a_version_may_be_quoted(tmp_path):
 def test_the_presets_roll_unasked_whatever_the_version_line_says(tmp_path):
     stored = (Path(__file__).parent / "stored/1/settings.toml").read_bytes()
     files = b"", TEXT.encode(), stored
-    assert [match_start(read(tmp_path, data)).auto_roll for data in files] == [True, True, True]
+    assert [read(tmp_path, data).terms.auto_roll for data in files] == [True, True, True]
 
 
 def test_with_no_cube_gammons_count_in_money_play():
     start = match_start(make_settings({"match": {"preset": "money", "cube": False}}))
-    assert start.rules == Rules(0, crawford=False, cube=False)
+    assert start.terms.rules == Rules(0, crawford=False, cube=False)
 
 
 def test_the_presets():
     tournament, money = (make_settings({"match": {"preset": p}}) for p in ("tournament", "money"))
     starts = [match_start(s) for s in (tournament, money)]
-    assert [(start.rules, start.policy) for start in starts] == [
+    assert [(start.terms.rules, start.policy) for start in starts] == [
         (Rules(7), Policy.CORRECT),
         (Rules(0, crawford=False, jacoby=True, beaver=True), Policy.OPPONENT),
     ]
@@ -76,3 +76,11 @@ def test_the_installed_file_shows_every_setting_with_its_default(tmp_path):
     assert read(tmp_path, example.encode()) == Settings()
     sections = [value for value in Settings().model_dump().values() if isinstance(value, dict)]
     assert all(f"{key} = " in example for section in sections for key in section)
+
+
+def test_every_term_is_a_setting():
+    switched = {name: not value for name, value in Terms() if isinstance(value, bool)}
+    numbers = {"length": 3, "automatic_doubles": 2, "delay": 5, "reserve_per_point": 9}
+    chosen = switched | numbers | {"illegal_moves": "silent", "dice": "real", "auto_roll": False}
+    assert chosen.keys() == Terms.model_fields.keys()
+    assert make_settings(sections_of(chosen)).terms == Terms(**chosen)

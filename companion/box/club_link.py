@@ -40,6 +40,7 @@ def _live(table: Table) -> Live:
             value=cube.value, owner=cube.owner, offer=cube.offer.value if cube.offer else None
         ),
         flagged=table.phase is Phase.FLAGGED,
+        has_cube=table.match.rules.cube,
     )
 
 

@@ -8,7 +8,7 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, ValidationError
 
-from companion.box.match_terms import draft_of, match_start, with_draft
+from companion.box.match_terms import match_start, with_draft
 from companion.errors import SettingsError
 from companion.referee.match.facts import MatchRequested
 from companion.referee.match.terms import MatchStarted
@@ -47,10 +47,11 @@ class KeptTerms:
             pass
         except (OSError, ValidationError, SettingsError):
             _log.warning("%s cannot be read, so the next match follows the settings", self._path)
+        self._usual_start = match_start(self.settings)
 
     @property
     def usual(self) -> Usual:
-        return Usual(draft_of(self.settings), self.recent_names)
+        return Usual(self._usual_start, self.recent_names)
 
     def note_names(self, *names: str) -> None:
         newest_first = dict.fromkeys((*names, *self.recent_names))
@@ -59,7 +60,7 @@ class KeptTerms:
     def keep(self, settings: Settings) -> None:
         if settings.model_dump() == self.settings.model_dump():
             return
-        self.settings = settings
+        self.settings, self._usual_start = settings, match_start(settings)
         kept = _File(
             configured=self._configured, chosen=settings.model_dump(include=MATCH_SECTIONS)
         )
@@ -72,8 +73,8 @@ class KeptTerms:
         """The match that was asked for. Its terms are kept, but not its starting score."""
         if request and (draft := request.draft):
             self.keep(with_draft(self.settings, draft))
-            start = match_start(self.settings, None, draft.score, draft.after_crawford)
+            start = match_start(self.settings, draft.score, draft.after_crawford)
             return replace(start, set_up_by_hand=True)
-        if request and request.length != self.settings.match.usual_length:
+        if request and request.length != self.settings.terms.length:
             self.keep(changed(self.settings, {"match": {"length": request.length}}))
         return match_start(self.settings)

@@ -10,6 +10,7 @@ from companion.referee import inputs
 from companion.referee.dialogue import events
 from companion.referee.match import facts
 from companion.rules.position import BAR, CHECKERS
+from companion.storage.old_events import with_todays_terms
 
 # These names and their classes' fields are part of the recording's format.
 _KINDS: dict[str, type[inputs.Input]] = {
@@ -40,7 +41,7 @@ def read_act(values: object) -> inputs.Input:
     kind = _KINDS.get(str(values.get("kind"))) if isinstance(values, dict) else None
     if kind is None:
         raise ValueError(f"its kind must be one of {', '.join(_KINDS)}")
-    act: inputs.Input = TypeAdapter(kind).validate_python(values)
+    act: inputs.Input = TypeAdapter(kind).validate_python(with_todays_terms(values))
     if isinstance(act, inputs.SetPosition):
         sides = act.position.mover, act.position.opponent
         if any(len(side) != BAR + 1 or min(side) < 0 or sum(side) != CHECKERS for side in sides):

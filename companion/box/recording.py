@@ -37,7 +37,7 @@ _Model = TypeVar("_Model", bound=BaseModel)
 class RecordingHeader(BaseModel, extra="forbid"):
     """`history` holds the facts of a match that was already under way."""
 
-    version: Literal[1, 2]
+    version: Literal[1, 2, 3]
     settings: dict[str, Any] = {}
     history: list[tuple[float, str, str]] = []
     recent_names: tuple[Name, ...] = ()
@@ -133,7 +133,7 @@ class Recorder(Listener):
             write_whole(folder / PROFILE, profile.as_text())
         self._dice_written: set[int] = set()
         self._write(
-            version=2,
+            version=3,
             settings=_values(terms.settings),
             recent_names=terms.recent_names,
             history=[(at, *encode(fact)) for at, fact in history],

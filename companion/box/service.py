@@ -15,7 +15,7 @@ from companion.box.board_camera import BoardCamera
 from companion.box.display import DisplayUpdater
 from companion.box.kept_terms import KeptTerms
 from companion.box.listeners import Listener
-from companion.box.match_terms import draft_of
+from companion.box.match_terms import match_start
 from companion.box.rollers import Roller
 from companion.errors import DiskFullError
 from companion.referee import inputs
@@ -25,7 +25,7 @@ from companion.referee.judging.verdict import candidates
 from companion.referee.machine import step
 from companion.referee.match import facts
 from companion.referee.match.state import Phase
-from companion.referee.match.terms import Draft, MatchStarted
+from companion.referee.match.terms import MatchStarted
 from companion.referee.table import Decision, Table
 from companion.rules.match import Standing
 from companion.screens.screen import Screen, describe
@@ -139,11 +139,13 @@ class Service:
         self._reveal_seed(now)
         return self.table.phase is not Phase.MATCH_OVER or self.table.seed is not None
 
-    def start_match(self, settings: Settings, now: float, draft: Draft | None = None) -> None:
+    def start_match(
+        self, settings: Settings, now: float, draft: MatchStarted | None = None
+    ) -> None:
         """End any match under way. The settings hold for the players' later matches too."""
         for listener in self._listeners:
             listener.settings_chosen(settings, now - self._began)
-        request = inputs.SetUpMatch(draft or draft_of(settings))
+        request = inputs.SetUpMatch(draft or match_start(settings))
         if not (self.clear_table(now) and self.tell(request, now)):
             raise DiskFullError("the disk is full, so the new match was not started")
         self.terms.keep(settings)

@@ -61,6 +61,7 @@ def demo(
     players: Annotated[int, typer.Option(min=2, max=32)] = 12,
     tables: Annotated[int, typer.Option(min=1, max=16)] = 4,
     length: Annotated[int, typer.Option(min=1, max=25, help="Of the main flight's matches.")] = 3,
+    cube: Annotated[bool, typer.Option(help="Play with the doubling cube.")] = True,
     pace: Annotated[float, typer.Option(min=0, max=60, help="Seconds for each step.")] = 0.25,
     stay: Annotated[bool, typer.Option(help="Keep the pages up once it is over.")] = True,
     listen: Listen = "127.0.0.1:8090",
@@ -70,7 +71,7 @@ def demo(
     from companion.club.tournament.plan import Plan
     from companion.simulation.club_demo import serve_demo
 
-    values = {"name": "Club night", "format": kind.value, "terms": {"length": length}}
+    values = {"name": "Club night", "format": kind.value, "terms": {"length": length, "cube": cube}}
     serve_demo(
         Plan.model_validate(values), players, tables, pace, stay, listen, partial(say, as_json)
     )

@@ -42,6 +42,7 @@ class Live(_Message, frozen=True):
     dice: tuple[_Face, _Face] | None
     cube: CubeShown
     flagged: bool
+    has_cube: bool = True
 
 
 class FriendlyRequest(_Message, frozen=True):

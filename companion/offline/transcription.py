@@ -16,9 +16,9 @@ from companion.offline.remarks import Remark, Remarks, remarks_on
 from companion.offline.scripted_box import ScriptedBox
 from companion.referee import inputs
 from companion.referee.match.state import Phase
-from companion.referee.match.terms import Policy
 from companion.rules.cube import cube_of
 from companion.rules.match import CUT_SHORT, UNKNOWN_LENGTH, Match, Score
+from companion.rules.terms import Policy
 from companion.settings import Settings, changed
 from companion.storage.archive import Archive, scratch_archive
 
@@ -58,11 +58,9 @@ class _Transcriber:
         self.box = ScriptedBox(archive, settings, SeededRoller(), listeners=[self.remarks])
         # At match point the cube is let be, since only the play can show which game this is.
         start = match_start(settings, score=score, after_crawford=True)
-        assert start.real_dice is not None
-        dice = replace(start.real_dice, recorded=True, looks_ahead=not live)
-        policy = Policy.OPPONENT if live else Policy.SILENT
+        terms = start.terms.but({"illegal_moves": Policy.OPPONENT if live else Policy.SILENT})
         self.box.service.clear_table(0)
-        self.box.service.begin(replace(start, real_dice=dice, policy=policy), 0)
+        self.box.service.begin(replace(start, terms=terms, recorded=True, looks_ahead=not live), 0)
         self.starts: dict[int, float] = {}
         self._unplayed: dict[tuple[int, int], tuple[tuple[float, str], ...]] = {}
 

@@ -8,7 +8,7 @@ from typing import TypeAlias
 
 from companion.referee.dialogue.events import Asked, Noticed
 from companion.referee.match.facts import Booked, SeedRevealed
-from companion.referee.match.terms import Draft, MatchStarted
+from companion.referee.match.terms import MatchStarted
 from companion.referee.reading import Reading, Seating
 from companion.rules.match import Call, Player
 from companion.rules.position import Position
@@ -153,7 +153,7 @@ class EndMatch:
 class SetUpMatch:
     """Players' own match, on a table that is free."""
 
-    draft: Draft
+    draft: MatchStarted
 
 
 @dataclass(frozen=True)

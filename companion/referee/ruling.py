@@ -18,10 +18,11 @@ from companion.referee.match.facts import (
     SetUpLost,
 )
 from companion.referee.match.state import Phase
-from companion.referee.match.terms import Draft, Policy
+from companion.referee.match.terms import MatchStarted
 from companion.referee.table import Decision, Table, WorkingMemory
 from companion.rules.cube import Refusal, points_for, refuse_double
 from companion.rules.match import Call, Ending, Player, Result, Standing
+from companion.rules.terms import Policy, Terms
 
 # The face of the match's nth die. It must give the same face whenever it is asked.
 Dice: TypeAlias = Callable[[int], int]
@@ -30,11 +31,11 @@ Dice: TypeAlias = Callable[[int], int]
 class Usual(NamedTuple):
     """What the box offers to players who set up a match."""
 
-    draft: Draft
+    draft: MatchStarted
     recent_names: tuple[str, ...] = ()
 
 
-NOTHING_USUAL = Usual(Draft())
+NOTHING_USUAL = Usual(MatchStarted(("A", "B"), Terms()))
 
 
 @dataclass
@@ -133,8 +134,9 @@ class Ruling:
 
     def _roll_unasked(self) -> None:
         """Never under the silent policy, where a roll that did not come would be a verdict."""
-        start = self.table.start
-        if not (start and start.auto_roll) or start.real_dice or start.policy is Policy.SILENT:
+        table = self.table
+        wanted = table.start and table.start.terms.auto_roll
+        if not wanted or table.real_dice or table.policy is Policy.SILENT:
             return
         if self.table.closed_out and self.why_no_double():
             self.skip_closed_out_turn()

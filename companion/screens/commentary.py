@@ -23,8 +23,8 @@ def report(fact: Decision, table: Table) -> dict[str, object] | None:
     """`table` is the one just before the fact. Every report has an `event` and a `text`."""
     name, roll = table.name(table.player), table.roll
     match fact:
-        case MatchStarted(names, rules, commitment):
-            kind = f"{rules.length} point match" if rules.length else "money play"
+        case MatchStarted(names, terms, commitment):
+            kind = f"{terms.length} point match" if terms.length else "money play"
             dice = f"; dice hash {commitment}" if commitment else ""
             return {"event": "match", "text": f"{names[0]} v {names[1]}, {kind}{dice}"}
         case facts.Booked(start) if start:

@@ -6,13 +6,13 @@ from dataclasses import dataclass, replace
 
 from companion.referee.dialogue.menu import PAUSED, SIZES
 from companion.referee.match.state import DICE_ON_TABLE, Phase
-from companion.referee.match.terms import Policy
 from companion.referee.reading import Colour
 from companion.referee.table import Table
 from companion.rules.cube import redouble
 from companion.rules.match import Call, Ending, Player, Standing
 from companion.rules.notation import play_between
 from companion.rules.position import Position
+from companion.rules.terms import Policy
 
 _CHOOSING = "PLAY: choose  CUBE: next"
 
@@ -203,7 +203,7 @@ def _seating(table: Table) -> Screen:
     booking = table.booking
     assert booking is not None
     first, second = booking.names
-    rules, asked = booking.rules, booking.names[table.dialogue.agreed is not None]
+    rules, asked = booking.terms.rules, booking.names[table.dialogue.agreed is not None]
     terms = {
         "clock": booking.time_control,
         "real dice": booking.real_dice,

@@ -4,15 +4,16 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from functools import cache
-from typing import Any, TypeAlias, get_args
+from typing import Annotated, Any, TypeAlias, get_args
 
-from pydantic import TypeAdapter, ValidationError
+from pydantic import BeforeValidator, TypeAdapter, ValidationError
 
 from companion.errors import HistoryError
 from companion.matchfiles.revisions import Revision
-from companion.referee.match.facts import Fact
+from companion.referee.match.facts import Booked, Fact, MatchRequested
+from companion.referee.match.terms import MatchStarted
 from companion.rules.match import Match
-from companion.storage.old_events import OLD_KINDS
+from companion.storage.old_events import OLD_KINDS, with_todays_terms
 
 
 @dataclass(frozen=True)
@@ -28,7 +29,10 @@ _KINDS: dict[str, type] = {kind.__name__: kind for kind in get_args(Event)}
 
 @cache
 def _adapter(kind: str) -> TypeAdapter[Any]:
-    return TypeAdapter(_KINDS[kind])
+    shape: Any = _KINDS[kind]
+    if shape in (MatchStarted, MatchRequested, Booked):
+        shape = Annotated[shape, BeforeValidator(with_todays_terms)]
+    return TypeAdapter(shape)
 
 
 def encode(event: Event) -> tuple[str, str]:

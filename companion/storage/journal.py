@@ -22,8 +22,9 @@ from companion.matchfiles.revisions import Record, Revision
 from companion.referee.match.facts import Fact, MatchEnded
 from companion.referee.match.fold import apply, fold
 from companion.referee.match.state import MatchState
-from companion.referee.match.terms import MatchStarted, Policy
+from companion.referee.match.terms import MatchStarted
 from companion.rules.match import Match, Standing
+from companion.rules.terms import Policy
 from companion.settings import command_for
 from companion.storage.checkpoints import Checkpoint, load_checkpoint, save_checkpoint
 from companion.storage.codec import Event, Imported, decode, encode

@@ -38,6 +38,8 @@ def test_from_the_players_list_to_the_winner(browser, club, problems):
     tap(phone, "New event")
     phone.get_by_label("Name").fill("Winter <i>Cup")
     phone.get_by_label("Match length").fill("5")
+    phone.get_by_text("More rules").click()
+    phone.get_by_label("Doubling cube").select_option("No")
     tap(phone, "Other terms for a flight or round")
     phone.locator(".variation").get_by_label("Round").select_option("The last")
     phone.locator(".variation").get_by_label("Flight").select_option("Main")
@@ -46,6 +48,8 @@ def test_from_the_players_list_to_the_winner(browser, club, problems):
     phone.get_by_label("Seeded by rating").check()
     look(phone, "club-plan")
     tap(phone, "Create")
+    phone.wait_for_url("**#event/1")
+    assert club.client.get("events/1").json()["plan"]["terms"]["cube"] is False
 
     phone.get_by_label("Import a list").set_input_files(
         {"name": "members.csv", "mimeType": "text/csv", "buffer": LIST}

@@ -13,9 +13,9 @@ from companion.matchfiles.decisions import Choice
 from companion.matchfiles.export import FORMATS
 from companion.matchfiles.gnubg import find_gnubg
 from companion.matchfiles.identifiers import identify_turns
-from companion.referee.match.terms import Policy
 from companion.rules import START, legal_plays
 from companion.rules.match import Player, Rules, Standing
+from companion.rules.terms import Policy
 from tests.rules.test_faults import after
 from tests.soaks.round_trip import ask_gnubg, differences
 from tests.support.desk import Desk

@@ -14,10 +14,11 @@ from companion.referee import inputs
 from companion.referee.inputs import BothPressed, CameraReport, Key, Press, Restarted, Stuck
 from companion.referee.match.fold import fold
 from companion.referee.match.state import Phase
-from companion.referee.match.terms import Policy, TimeControl
+from companion.referee.match.terms import TimeControl
 from companion.referee.reading import Place, Reading
 from companion.rules import START, Position
 from companion.rules.match import Player, Rules
+from companion.rules.terms import Policy
 from companion.screens.drawing import draw
 from companion.screens.screen import describe
 from companion.simulation.tactics import illegal_play, sensible_play

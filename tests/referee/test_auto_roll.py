@@ -4,9 +4,9 @@ import pytest
 
 from companion.referee.inputs import CameraReport, Key
 from companion.referee.match.state import Phase
-from companion.referee.match.terms import Policy
 from companion.rules import Position, Roll
 from companion.rules.match import Player, Rules
+from companion.rules.terms import Policy
 from companion.screens.screen import describe
 from tests.referee.test_match_play import take_turn
 from tests.referee.test_turns import FACES, ILLEGAL, LEGAL

@@ -12,12 +12,13 @@ from companion.referee.inputs import CameraReport, Key
 from companion.referee.match import facts
 from companion.referee.match.fold import fold
 from companion.referee.match.state import Phase
-from companion.referee.match.terms import Policy, RealDice, TimeControl
+from companion.referee.match.terms import RealDice, TimeControl
 from companion.referee.reading import Die, Lie
 from companion.rules import START, Position, Roll
 from companion.rules.match import Player, Standing
 from companion.rules.plays import moved
 from companion.rules.position import BAR, OFF
+from companion.rules.terms import Policy
 from companion.screens.drawing import draw
 from companion.screens.screen import describe
 from companion.storage.codec import decode, encode

@@ -7,14 +7,15 @@ from companion.referee.match import facts
 from companion.referee.match.fold import fold
 from companion.referee.match.state import Phase
 from companion.referee.match.terms import MatchStarted, TimeControl
-from companion.rules.match import Player, Rules
+from companion.rules.match import Player
+from companion.rules.terms import Terms
 from companion.screens.drawing import draw
 from companion.screens.screen import describe
 from companion.storage.codec import decode, encode
 from tests.referee.test_any_events import anything
 from tests.support.desk import Desk
 
-BOOKING = MatchStarted(("Cy", "Di"), Rules(5), "", ticket="t")
+BOOKING = MatchStarted(("Cy", "Di"), Terms(length=5), ticket="t")
 
 
 def booked():

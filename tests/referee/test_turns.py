@@ -8,10 +8,10 @@ from companion.referee.dialogue.events import BadPress
 from companion.referee.inputs import CameraReport, Key, Sight, Stuck
 from companion.referee.match import facts
 from companion.referee.match.state import Phase
-from companion.referee.match.terms import Policy
 from companion.referee.reading import SEATINGS, Reading
 from companion.rules import START, Position, Roll, legal_plays
 from companion.rules.match import Player, Standing
+from companion.rules.terms import Policy
 from companion.screens.screen import describe
 from tests.rules.test_faults import after
 from tests.support.desk import SEATING_OF_A, Desk, reading_of

@@ -8,10 +8,13 @@ import pytest
 
 from calibration.profile import Profile
 from companion import box
+from companion.box.kept_terms import TERMS, KeptTerms
 from companion.box.recording import Recording
 from companion.club.server.running_club import DATABASE, RunningClub
 from companion.matchfiles.check import check_file
 from companion.offline.replay import replay
+from companion.referee.match.terms import RealDice, TimeControl
+from companion.rules.match import Rules
 from companion.rules.plays import legal_results
 from companion.settings import Settings, make_settings, read_settings
 from companion.storage.archive import Archive
@@ -130,10 +133,37 @@ def test_the_club_of_version_3(tmp_path):
         assert " play at South, to 7." in director.confirm("events/2/undo")[-1]
 
 
-@pytest.mark.parametrize(("version", "rolls_unasked"), [("1", False), ("2", True)])
+@pytest.mark.parametrize(("version", "rolls_unasked"), [("1", False), ("2", True), ("3", True)])
 def test_a_recording_rolls_as_it_did(version, rolls_unasked, tmp_path):
     shutil.copytree(Path(box.__file__).with_name("samples"), tmp_path, dirs_exist_ok=True)
     shutil.copy(STORED.with_name(version) / "recording.jsonl", tmp_path)
     table = replay(Recording.load(tmp_path), None)
     assert [turn.standing for turn in table.game.turns] == ["legal"]
     assert (table.roll is not None) == rolls_unasked
+
+
+def replayed(name, folder):
+    shutil.copy(STORED.with_name("2") / name, folder / "recording.jsonl")
+    return replay(Recording.load(folder), None)
+
+
+def test_a_recorded_own_match_takes_its_other_terms_from_the_settings(tmp_path):
+    table = replayed("own-match.jsonl", tmp_path)
+    assert (table.match.names, table.match.score) == (("North", "South"), (1, 2))
+    assert table.match.rules == Rules(5, holland=True, cube=False)
+    assert (table.policy, table.clock.control) == ("silent", TimeControl(8, 210))
+
+
+def test_a_recorded_booking(tmp_path):
+    booking = replayed("booking.jsonl", tmp_path).booking
+    assert (booking.names, booking.ticket, booking.terms.rules) == (("Cy", "Di"), "t", Rules(9))
+    assert booking.real_dice == RealDice(either_half=True)
+    assert booking.time_control == TimeControl(12, 900)
+
+
+def test_the_terms_that_were_last_chosen(archive):
+    shutil.copy(STORED.with_name("2") / TERMS, archive.folder)
+    configured = make_settings({"match": {"illegal_moves": "silent", "holland": True}})
+    terms = KeptTerms(archive, configured).settings.terms
+    chosen = {"length": 5, "cube": False, "clock": True, "delay": 8, "reserve_per_point": 60}
+    assert terms == configured.terms.but(chosen)

@@ -4,17 +4,19 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
+from dataclasses import asdict
 from functools import partial
 
 from companion.referee.inputs import BothPressed, Input, Key, Press, Sight, StartFrom, Tick
 from companion.referee.machine import step
 from companion.referee.match import facts
 from companion.referee.match.state import Phase
-from companion.referee.match.terms import MatchStarted, Policy, RealDice, TimeControl
+from companion.referee.match.terms import MatchStarted, RealDice, TimeControl
 from companion.referee.reading import Reading, Seating
 from companion.referee.table import Decision, Table
 from companion.rules.match import Player, Rules
 from companion.rules.position import START, Position
+from companion.rules.terms import Policy, Terms
 from companion.simulation.perfect_camera import reading_of
 from hardware import dice
 
@@ -33,17 +35,22 @@ class Desk:
         time_control: TimeControl | None = None,
         seed: str = "0",
         real_dice: RealDice | None = None,
-        **terms: object,
+        auto_roll: bool = False,
+        **start: object,
     ) -> None:
         self.table, self.now = Table(), 0.0
         self.history: list[tuple[float, facts.Fact]] = []
         self._dice = faces.__getitem__ if faces else partial(dice.face, seed)
-        promise = dice.commitment(seed)
-        self.tell(
-            MatchStarted(
-                names, rules or Rules(), promise, policy, time_control, (), real_dice, **terms
-            )
-        )
+        rules, thrown = rules or Rules(), real_dice or RealDice()
+        terms = asdict(rules) | {"illegal_moves": policy, "auto_roll": auto_roll}
+        if real_dice:
+            terms |= {"dice": "real", "either_half": thrown.either_half}
+            terms |= {"dice_on_checkers": thrown.dice_on_checkers}
+        if time_control:
+            per_point = time_control.reserve / max(rules.length, 1)
+            terms |= {"clock": True, "delay": time_control.delay, "reserve_per_point": per_point}
+        start |= {"recorded": thrown.recorded, "looks_ahead": thrown.looks_ahead}
+        self.tell(MatchStarted(names, Terms(**terms), dice.commitment(seed), **start))
 
     def tell(self, event: Input, after: float = 1.1) -> list[Decision]:
         self.now = round(self.now + after, 3)

@@ -7,9 +7,10 @@ from dataclasses import replace
 from random import Random
 
 from companion.referee.inputs import Sight
-from companion.referee.match.terms import Policy, RealDice
+from companion.referee.match.terms import RealDice
 from companion.referee.reading import CubeSeen, Die, Lie, Place, Reading
 from companion.rules.match import Rules
+from companion.rules.terms import Policy
 from companion.simulation.checkers import Habits
 from companion.simulation.equipment import Equipment
 from companion.simulation.free_play import FreePlay

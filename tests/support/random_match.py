@@ -4,15 +4,13 @@ from __future__ import annotations
 
 from random import Random
 
-from companion.box.match_terms import rules_for
 from companion.referee.dialogue.menu import SIZES
 from companion.referee.inputs import CameraReport, Key
 from companion.referee.match.facts import SeedRevealed
 from companion.referee.match.state import Phase
-from companion.referee.match.terms import Policy
 from companion.rules.match import Player
 from companion.rules.position import START
-from companion.settings import MatchSettings
+from companion.rules.terms import Policy, Terms
 from companion.simulation.tactics import illegal_play, sensible_play
 from tests.support.desk import Desk
 
@@ -112,9 +110,9 @@ def random_match(seed: int, gaps: bool = False) -> Desk:
     """With `gaps`, the camera fails now and then."""
     rng = Random(seed)
     options = {switch: rng.random() < 0.6 for switch in _SWITCHES}
-    settings = MatchSettings.model_validate(options | {"automatic_doubles": rng.choice([0, 0, 2])})
+    terms = Terms.model_validate(options | {"automatic_doubles": rng.choice([0, 0, 2])})
     first, second = rng.sample(NAMES, 2)
-    rules = rules_for(settings, rng.choice([0, 0, 0, 1, 2, 3, 5, 7]))
+    rules = terms.but({"length": rng.choice([0, 0, 0, 1, 2, 3, 5, 7])}).rules
     desk = Desk(rules, rng.choice(list(Policy)), names=(first, second), seed=str(seed))
     players = RandomPlayers(desk, rng, gaps)
     while desk.table.phase is not Phase.MATCH_OVER:

@@ -13,6 +13,7 @@ from companion.club.server.store import Store
 from companion.club.tournament.draw import Draw
 from companion.club.tournament.event import Fixture, Pair
 from companion.club.tournament.plan import EventFormat
+from companion.settings import sections_of
 
 
 class Waiting(NamedTuple):
@@ -91,10 +92,8 @@ def queue(store: Store, busy: Collection[int]) -> Iterator[Waiting]:
 
 def _booking(ticket: str, waiting: Waiting, names: Mapping[int, str]) -> Booking:
     draw, fixture = waiting.draw, waiting.fixture
-    match = draw.terms(fixture).model_dump(mode="json", exclude_none=True)
-    clock = {key: match.pop(key) for key in ("delay", "reserve_per_point")}
-    clock["enabled"] = match.pop("clock")
-    match["event"] = draw.full_title(fixture)
+    terms = sections_of(draw.terms(fixture).model_dump(mode="json", exclude_none=True))
+    match, clock = terms["match"] | {"event": draw.full_title(fixture)}, terms["clock"]
     both = names[waiting.pair[0]], names[waiting.pair[1]]
     return Booking(ticket=ticket, names=both, match=match, clock=clock, friendly=draw.is_friendly)
 

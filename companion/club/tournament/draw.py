@@ -8,7 +8,7 @@ from functools import cached_property
 
 from companion.club.tournament.event import Event, Fixture, Origin, Outcome, meeting, paired
 from companion.club.tournament.formats import brackets, groups, round_robin
-from companion.club.tournament.plan import EventFormat, Flight, Terms
+from companion.club.tournament.plan import EventFormat, EventTerms, Flight
 from companion.club.tournament.standings import StandingsRow, standings
 
 _LAST_ROUNDS = "final", "semi-final", "quarter-final"
@@ -37,7 +37,7 @@ class Draw:
     def __init__(self, event: Event) -> None:
         self.event, self.plan = event, event.plan
         self.is_friendly = event.plan.format is EventFormat.FRIENDLY
-        self._terms: dict[tuple[Flight, int], Terms] = {}
+        self._terms: dict[tuple[Flight, int], EventTerms] = {}
         self._titles: dict[tuple[Flight, int, int], str] = {}
 
     @cached_property
@@ -132,7 +132,7 @@ class Draw:
             return self.event.swiss_rounds
         return self.last_fixtures[flight].round
 
-    def terms(self, fixture: Fixture) -> Terms:
+    def terms(self, fixture: Fixture) -> EventTerms:
         if self.is_friendly:
             length = next(f.length for f in self.event.friendlies if f.key == fixture.key)
             return self.plan.terms.but({"length": length})

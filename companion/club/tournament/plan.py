@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import datetime
 from enum import StrEnum
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Self
 
 from pydantic import AfterValidator, BaseModel, Field, ValidationError, model_validator
 
-from companion.referee.match.terms import Policy
+from companion.rules.terms import Terms
 from companion.settings import Name
 from companion.text import one_line
 
@@ -65,23 +65,10 @@ class Choices(BaseModel, extra="forbid", frozen=True, allow_inf_nan=False):
     pass
 
 
-class Terms(Choices, frozen=True):
-    """A match's length and rules. With no `dice`, each table uses its own kind."""
+class EventTerms(Terms, frozen=True):
+    """A club plays matches, so the options of money play have no effect."""
 
     length: int = Field(default=7, ge=1, le=99)
-    illegal_moves: Policy = Policy.CORRECT
-    crawford: bool = True
-    holland: bool = False
-    opening_reroll: bool = False
-    dice: Literal["buttons", "real"] | None = None
-    either_half: bool = False
-    dice_on_checkers: bool = False
-    clock: bool = False
-    delay: float = Field(default=12, ge=0, le=600)
-    reserve_per_point: float = Field(default=120, gt=0, le=3600)
-
-    def but(self, changes: dict[str, Any]) -> Terms:
-        return Terms.model_validate(self.model_dump() | changes) if changes else self
 
 
 class Variation(Choices, frozen=True):
@@ -94,7 +81,7 @@ class Variation(Choices, frozen=True):
     @model_validator(mode="after")
     def _usable(self) -> Self:
         try:
-            Terms().but(self.terms)
+            EventTerms().but(self.terms)
         except ValidationError as error:
             first = error.errors()[0]
             raise ValueError(": ".join(map(str, (*first["loc"], first["msg"])))) from error
@@ -118,7 +105,7 @@ class Plan(Choices, frozen=True):
     qualifiers: int = Field(default=2, ge=1, le=8)
     seeded: bool = False
     seed: Annotated[str, Field(max_length=40), AfterValidator(one_line)] = ""
-    terms: Terms = Terms()
+    terms: EventTerms = EventTerms()
     variations: Annotated[tuple[Variation, ...], Field(max_length=50)] = ()
 
     @model_validator(mode="after")
@@ -131,7 +118,7 @@ class Plan(Choices, frozen=True):
     def season_name(self) -> str:
         return self.season or str(self.date.year)
 
-    def terms_for(self, flight: Flight, number: int, rounds: int) -> Terms:
+    def terms_for(self, flight: Flight, number: int, rounds: int) -> EventTerms:
         """The narrower of two variations has the last word."""
         changes: dict[str, Any] = {}
         if flight in _SHORTER_BY:

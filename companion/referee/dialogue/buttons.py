@@ -11,10 +11,10 @@ from companion.referee.handlers import camera, real_dice
 from companion.referee.inputs import BothPressed, Key, Press, Stuck
 from companion.referee.match import facts
 from companion.referee.match.state import Phase
-from companion.referee.match.terms import Policy
 from companion.referee.ruling import Ruling
 from companion.rules.cube import Refusal, redouble
 from companion.rules.match import Call, Ending, Player
+from companion.rules.terms import Policy
 
 # Seconds: a repeat this soon is a reflex, and so is an answer this soon after a double.
 REPEAT, TOO_SOON_TO_ANSWER = 0.5, 1.0

@@ -10,7 +10,7 @@ from enum import StrEnum
 from typing import TypeAlias
 
 from companion.referee.match.facts import Played
-from companion.referee.match.terms import Draft
+from companion.referee.match.terms import MatchStarted
 from companion.rules.match import Player
 
 
@@ -89,7 +89,7 @@ class ResignationOffered:
 
 @dataclass(frozen=True)
 class Drafted:
-    draft: Draft
+    draft: MatchStarted
 
 
 @dataclass(frozen=True)

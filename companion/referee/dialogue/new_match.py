@@ -1,4 +1,4 @@
-"""Setting a match up with the buttons. Each answer changes the table's draft of its terms."""
+"""Setting a match up with the buttons. Each answer changes a draft of its start."""
 
 from __future__ import annotations
 
@@ -10,9 +10,8 @@ from companion.errors import DirectiveError
 from companion.referee.dialogue.events import Action, Asked, Choice, Drafted
 from companion.referee.match.facts import MatchEnded, MatchRequested
 from companion.referee.match.state import BETWEEN_MATCHES
-from companion.referee.match.terms import Draft
+from companion.referee.match.terms import MatchStarted
 from companion.referee.ruling import Ruling
-from companion.referee.table import Table
 from companion.rules.match import Player, for_player
 
 IN_USE = "the table is in use: finish its match, or ask the director"
@@ -34,21 +33,22 @@ def open_menu(ruling: Ruling) -> None:
     _show(ruling, ruling.usual.draft)
 
 
-def _show(ruling: Ruling, draft: Draft, at: tuple[int, Player | None] | None = None) -> None:
+def _show(ruling: Ruling, draft: MatchStarted, at: tuple[int, Player | None] | None = None) -> None:
     """The terms, with the cursor `at` the one that was just set."""
-    terms: dict[tuple[int, Player | None], str] = {
+    terms = draft.terms
+    labels: dict[tuple[int, Player | None], str] = {
         **{(_NAME, player): f"Name {player.name}: {draft.names[player]}" for player in Player},
-        (_LENGTH, None): lengths_from(draft.length)[draft.length],
-        (_CLOCK, None): "With a clock" if draft.clock else "No clock",
+        (_LENGTH, None): lengths_from(terms.length)[terms.length],
+        (_CLOCK, None): "With a clock" if terms.clock else "No clock",
         (_DICE, None): "Real dice" if draft.real_dice else "Button dice",
-        (_CUBE, None): "With the cube" if draft.cube else "No cube",
+        (_CUBE, None): "With the cube" if terms.cube else "No cube",
     }
-    if draft.length > 1:
-        terms |= {(_SCORE, p): f"{p.name} starts on {draft.score[p]}" for p in Player}
-    if draft.cube and draft.score.count(draft.length - 1) == 1:
-        terms[_CRAWFORD, None] = "Crawford is over" if draft.after_crawford else "Crawford is next"
-    choices = [Choice(label, Action.TERM, player, term) for (term, player), label in terms.items()]
-    first = list(terms).index(at) if at else 0
+    if terms.length > 1:
+        labels |= {(_SCORE, p): f"{p.name} starts on {draft.score[p]}" for p in Player}
+    if terms.cube and draft.score.count(terms.length - 1) == 1:
+        labels[_CRAWFORD, None] = "Crawford is over" if draft.after_crawford else "Crawford is next"
+    choices = [Choice(label, Action.TERM, player, term) for (term, player), label in labels.items()]
+    first = list(labels).index(at) if at else 0
     menu = Asked("Your match", (*choices, Choice("Start the match", Action.BEGIN)), first=first)
     ruling.decide(Drafted(draft), menu)
 
@@ -57,27 +57,25 @@ def _ask(ruling: Ruling, title: str, choices: Iterable[Choice]) -> None:
     ruling.decide(Asked(title, tuple(choices)))
 
 
-def _draft(table: Table) -> Draft:
-    assert table.dialogue.draft is not None
-    return table.dialogue.draft
+def _with(draft: MatchStarted, **terms: object) -> MatchStarted:
+    return replace(draft, terms=draft.terms.but(terms))
 
 
-def _change(ruling: Ruling, term: int, player: Player | None) -> None:
+def _change(ruling: Ruling, draft: MatchStarted, term: int, player: Player | None) -> None:
     """A term with two values is switched, and one with more is asked about."""
-    draft = _draft(ruling.table)
     switched = {
-        _CLOCK: replace(draft, clock=not draft.clock),
-        _DICE: replace(draft, real_dice=not draft.real_dice),
-        _CUBE: replace(draft, cube=not draft.cube),
+        _CLOCK: _with(draft, clock=not draft.terms.clock),
+        _DICE: _with(draft, dice="buttons" if draft.real_dice else "real"),
+        _CUBE: _with(draft, cube=not draft.terms.cube),
         _CRAWFORD: replace(draft, after_crawford=not draft.after_crawford),
     }
     if term in switched:
         _show(ruling, switched[term], (term, None))
     elif player is None:
-        lengths = lengths_from(draft.length).items()
+        lengths = lengths_from(draft.terms.length).items()
         _ask(ruling, "Length", (Choice(label, Action.LENGTH, number=n) for n, label in lengths))
     elif term == _SCORE:
-        scores = (Choice(str(n), Action.SCORE, player, n) for n in range(draft.length))
+        scores = (Choice(str(n), Action.SCORE, player, n) for n in range(draft.terms.length))
         _ask(ruling, f"{player.name} starts on", scores)
     else:
         own, *others = dict.fromkeys((draft.names[player], *ruling.usual.recent_names))
@@ -104,10 +102,11 @@ def _spell(ruling: Ruling, player: Player, name: str) -> None:
 
 
 def choose(ruling: Ruling, choice: Choice) -> None:
-    draft, player, text = _draft(ruling.table), choice.player or Player.A, choice.text
+    draft, player, text = ruling.table.dialogue.draft, choice.player or Player.A, choice.text
+    assert draft is not None
     match choice.action:
         case Action.TERM:
-            _change(ruling, choice.number, choice.player)
+            _change(ruling, draft, choice.number, choice.player)
         case Action.NAME:
             names = for_player(draft.names, player, text)
             _show(ruling, replace(draft, names=names), (_NAME, player))
@@ -124,7 +123,7 @@ def choose(ruling: Ruling, choice: Choice) -> None:
             )
         case Action.LENGTH:
             score = draft.score if max(draft.score) < choice.number else (0, 0)
-            _show(ruling, replace(draft, length=choice.number, score=score), (_LENGTH, None))
+            _show(ruling, _with(replace(draft, score=score), length=choice.number), (_LENGTH, None))
         case Action.SCORE:
             score = for_player(draft.score, player, choice.number)
             _show(ruling, replace(draft, score=score), (_SCORE, player))
@@ -132,9 +131,9 @@ def choose(ruling: Ruling, choice: Choice) -> None:
             begin(ruling, draft)
 
 
-def begin(ruling: Ruling, draft: Draft) -> None:
+def begin(ruling: Ruling, draft: MatchStarted) -> None:
     if not ruling.table.free_at_box:
         raise DirectiveError(IN_USE)
     if ruling.table.phase not in BETWEEN_MATCHES:
         ruling.decide(MatchEnded())  # the one that the box began, in which no die was rolled
-    ruling.decide(MatchRequested(draft.length, draft))
+    ruling.decide(MatchRequested(draft.terms.length, draft))

@@ -8,7 +8,7 @@ from typing import assert_never
 from companion.referee.dialogue import events
 from companion.referee.inputs import Press
 from companion.referee.match import facts
-from companion.referee.match.terms import Draft, MatchStarted
+from companion.referee.match.terms import MatchStarted
 from companion.rules.match import Player
 
 
@@ -27,7 +27,7 @@ class Dialogue:
     showing_position: bool = False
     asked_if_cleared: bool = False
     camera_working: bool = True
-    draft: Draft | None = None
+    draft: MatchStarted | None = None
     chosen_for_club: events.ChosenForClub | None = None
     last_press: tuple[Press, float] | None = field(default=None, compare=False)
 

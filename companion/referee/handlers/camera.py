@@ -13,12 +13,12 @@ from companion.referee.judging.sighting import looks_jumbled, read_position
 from companion.referee.judging.verdict import Doubt, Judgement, Verdict, judge
 from companion.referee.match import facts
 from companion.referee.match.state import IN_GAME, Phase
-from companion.referee.match.terms import Policy
 from companion.referee.reading import SEATINGS, Colour, Reading, Seating
 from companion.referee.ruling import Ruling
 from companion.referee.table import Table
 from companion.rules.match import Player, Standing
 from companion.rules.plays import legal_results
+from companion.rules.terms import Policy
 
 LOOKS_TO_ACCUSE = 3
 LOOKS_TO_DOUBT = 2

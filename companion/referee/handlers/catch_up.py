@@ -14,7 +14,6 @@ from companion.referee.judging.decoder.steps import PREMATURE, THROWN_AGAIN
 from companion.referee.judging.decoder.stills import SeenThrow, Still, is_offered
 from companion.referee.match import facts
 from companion.referee.match.state import DICE_ON_TABLE, Phase
-from companion.referee.match.terms import Policy
 from companion.referee.ruling import Ruling
 from companion.referee.table import Table
 from companion.rules.cube import refuse_double
@@ -22,6 +21,7 @@ from companion.rules.faults import find_fault
 from companion.rules.match import CubeAction, Entry, Placement, Player, Standing, Turn
 from companion.rules.plays import legal_results
 from companion.rules.position import Roll
+from companion.rules.terms import Policy
 
 _SECOND_DIE_WITHIN = 1.5  # seconds
 _CONFIRMED_BY = 2  # legal turns that must follow before a game is joined in its middle

@@ -8,7 +8,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import TypeAlias
 
-from companion.referee.match.terms import Draft, MatchStarted
+from companion.referee.match.terms import MatchStarted
 from companion.referee.reading import Die, Seating
 from companion.rules.faults import Fault
 from companion.rules.match import Call, Entry, Player, Result, Standing
@@ -20,7 +20,7 @@ class MatchRequested:
     """On the last match's terms, unless the players have set up a `draft` of their own."""
 
     length: int
-    draft: Draft | None = None
+    draft: MatchStarted | None = None
 
 
 @dataclass(frozen=True)

@@ -57,7 +57,7 @@ def apply(state: MatchState, fact: facts.Fact, at: float) -> MatchState:
             clock = Clock.set_to(fact.time_control) if fact.time_control else None
             fresh = MatchState(
                 start=fact,
-                match=Match(fact.names, fact.rules, tags=fact.tags),
+                match=Match(fact.names, fact.terms.rules, tags=fact.tags),
                 clock=clock,
                 time=at,
             )

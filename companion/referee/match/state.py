@@ -7,11 +7,12 @@ from enum import StrEnum
 
 from companion.referee.match import facts
 from companion.referee.match.clock import Clock
-from companion.referee.match.terms import MatchStarted, Policy, RealDice
+from companion.referee.match.terms import MatchStarted, RealDice
 from companion.referee.reading import Colour, Die, Seating
 from companion.rules.cube import Cube, cube_of
 from companion.rules.match import Game, Match, Player, Rules
 from companion.rules.position import START, Position, Roll
+from companion.rules.terms import Policy
 
 
 class Phase(StrEnum):

@@ -1,19 +1,10 @@
-"""The terms of a match. Like the other facts, these are the journal's format."""
+"""The start of a match, and what its terms mean at the table. `MatchStarted` is a stored fact."""
 
 from __future__ import annotations
 
 from dataclasses import dataclass
-from enum import StrEnum
 
-from companion.rules.match import Rules
-
-
-class Policy(StrEnum):
-    """What happens to an illegal move."""
-
-    CORRECT = "correct"
-    OPPONENT = "opponent"
-    SILENT = "silent"
+from companion.rules.terms import Policy, Terms, points_to_play
 
 
 @dataclass(frozen=True)
@@ -26,10 +17,7 @@ class TimeControl:
 
 @dataclass(frozen=True)
 class RealDice:
-    """The club's options for thrown dice. With these, A begins with the light checkers.
-
-    A match that is `recorded` has nobody at the box. If it `looks_ahead`, any turn may be revised.
-    """
+    """How thrown dice are followed. With these, A begins with the light checkers."""
 
     either_half: bool = False
     dice_on_checkers: bool = False
@@ -39,39 +27,36 @@ class RealDice:
 
 @dataclass(frozen=True)
 class MatchStarted:
-    """`commitment` is the hash of the dice's seed; empty for real or recorded dice.
+    """`commitment` is the hash of the dice's seed; empty for real dice, and in a draft or booking.
 
-    A match that the club has called has its `ticket`, and one begun elsewhere its `score`,
-    which may be `after_crawford`. With `auto_roll` the box rolls for a player who cannot double.
-    Someone chose the names and terms of one that was `set_up_by_hand`.
+    A match that the club has called has its `ticket`, and one begun elsewhere its `score`, which
+    may be `after_crawford`. Someone chose the names and terms of one that was `set_up_by_hand`.
+    One that is `recorded` has nobody at the box. If it `looks_ahead`, any turn may be revised.
     """
 
     names: tuple[str, str]
-    rules: Rules
-    commitment: str
-    policy: Policy = Policy.CORRECT
-    time_control: TimeControl | None = None
+    terms: Terms
+    commitment: str = ""
     tags: tuple[tuple[str, str], ...] = ()
-    real_dice: RealDice | None = None
     ticket: str = ""
     score: tuple[int, int] = (0, 0)
     after_crawford: bool = False
-    auto_roll: bool = False
     set_up_by_hand: bool = False
+    recorded: bool = False
+    looks_ahead: bool = False
 
+    @property
+    def policy(self) -> Policy:
+        return self.terms.illegal_moves
 
-@dataclass(frozen=True)
-class Draft:
-    """The terms that players choose for themselves. The settings give the others.
+    @property
+    def time_control(self) -> TimeControl | None:
+        terms = self.terms
+        reserve = round(terms.reserve_per_point * points_to_play(terms.length, self.score), 9)
+        return TimeControl(terms.delay, reserve) if terms.clock else None
 
-    `times` are the clock's delay and its reserve for each point, where those were chosen too.
-    """
-
-    names: tuple[str, str] = ("A", "B")
-    length: int = 7
-    clock: bool = False
-    real_dice: bool = False
-    cube: bool = True
-    score: tuple[int, int] = (0, 0)
-    after_crawford: bool = False
-    times: tuple[float, float] | None = None
+    @property
+    def real_dice(self) -> RealDice | None:
+        terms = self.terms
+        dice = RealDice(terms.either_half, terms.dice_on_checkers, self.recorded, self.looks_ahead)
+        return dice if terms.dice == "real" else None

@@ -2,19 +2,18 @@
 
 import hmac
 import secrets
-from dataclasses import replace
 from typing import Annotated, Any
 
 from fastapi import APIRouter, HTTPException, Request, Response
 from pydantic import BaseModel, Field
 
-from companion.box.match_terms import draft_of, match_start
+from companion.box.match_terms import match_start
 from companion.box.service import Service
 from companion.errors import DirectiveError, DiskFullError, SettingsError
 from companion.referee.dialogue.new_match import IN_USE
 from companion.referee.inputs import SetUpMatch
-from companion.referee.match.terms import Draft
-from companion.settings import Settings, changed
+from companion.referee.match.terms import MatchStarted
+from companion.settings import Settings, changed, sections_of
 from companion.web.table.bridge import Bridge
 from companion.web.table.models import OwnMatchOffer, UsualSettings
 
@@ -30,23 +29,19 @@ class NewMatch(BaseModel, extra="forbid"):
     score: tuple[_Points, _Points] = (0, 0)
     after_crawford: bool = False
 
-    def terms(self, usual: Settings) -> tuple[Settings, Draft]:
+    def applied_to(self, usual: Settings) -> tuple[Settings, MatchStarted]:
         settings = changed(
             usual, {"players": self.players, "match": self.match, "clock": self.clock}
         )
-        draft, clock = draft_of(settings), settings.clock
-        if any(self.score) and max(self.score) >= draft.length:
+        if any(self.score) and max(self.score) >= settings.terms.length:
             raise SettingsError("a starting score must be below the match's length")
-        times = clock.delay, clock.reserve_per_point
-        return settings, replace(
-            draft, score=self.score, after_crawford=self.after_crawford, times=times
-        )
+        return settings, match_start(settings, self.score, self.after_crawford)
 
 
 def _usual(settings: Settings) -> UsualSettings:
-    start, given = match_start(settings), settings.model_dump()
-    match = given["match"] | {"length": start.rules.length, "illegal_moves": start.policy}
-    return {"players": given["players"], "match": match, "clock": given["clock"]}
+    """With what the preset fills in."""
+    given = changed(settings, sections_of(settings.terms.model_dump())).model_dump()
+    return {"players": given["players"], "match": given["match"], "clock": given["clock"]}
 
 
 def for_players(bridge: Bridge) -> APIRouter:
@@ -73,7 +68,7 @@ def for_players(bridge: Bridge) -> APIRouter:
             raise HTTPException(403, f"only the director can set match.{others[0]:.40}")
 
         def start(service: Service, now: float) -> str:
-            draft = body.terms(service.terms.settings)[1]
+            draft = body.applied_to(service.terms.settings)[1]
             if not (service.table.free or is_own(service, request)):
                 raise DirectiveError(IN_USE)
             if not service.tell(SetUpMatch(draft), now):
@@ -96,7 +91,7 @@ def for_director(bridge: Bridge) -> APIRouter:
     @router.post("/match")
     async def new_match(body: NewMatch) -> None:
         def start(service: Service, now: float) -> None:
-            settings, draft = body.terms(service.terms.settings)
+            settings, draft = body.applied_to(service.terms.settings)
             service.start_match(settings, now, draft)
 
         await bridge.call(start)

@@ -10,8 +10,8 @@ from fastapi import HTTPException
 from companion.errors import DiskFullError
 from companion.matchfiles.revisions import Record, Revision
 from companion.referee.match.facts import Fact
-from companion.referee.match.terms import Policy
 from companion.rules.match import Match
+from companion.rules.terms import Policy
 from companion.storage.archive import JOURNAL
 from companion.storage.exports import write_exports
 from companion.storage.journal import Journal, Summary

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from companion.referee.match.terms import Policy
 from companion.referee.table import Table
 from companion.rules import Position, play_between
+from companion.rules.terms import Policy
 from companion.screens.screen import Screen
 from companion.web.common.match_views import board, entry_view
 from companion.web.table.models import FlagView, LiveState

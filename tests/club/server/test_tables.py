@@ -3,10 +3,11 @@
 import pytest
 
 from companion.matchfiles.check import check_text
-from companion.referee.inputs import BothPressed, Key, Press, SetUpMatch
+from companion.referee.inputs import BothPressed, EndMatch, Key, Press, SetUpMatch
 from companion.referee.match.state import Phase
-from companion.referee.match.terms import Draft
+from companion.referee.match.terms import MatchStarted
 from companion.rules.match import Player
+from companion.rules.terms import Terms
 from tests.soaks.club_evening import play_evening
 from tests.support.club_process import until
 
@@ -64,6 +65,18 @@ def test_a_box_gets_no_match_until_its_code_is_approved(club):
     assert booked(box)
 
 
+@pytest.mark.parametrize("cube", [False, True])
+def test_the_club_and_not_the_last_players_says_whether_there_is_a_cube(club, cube):
+    box = club.box()
+    box.tell(SetUpMatch(MatchStarted(("North", "South"), Terms(cube=not cube, auto_roll=False))))
+    box.tell(EndMatch())
+    club.start_event(TWO, terms={"length": 3, "cube": cube})
+    booked(box)
+    assert ("no cube" in box.service.screen.text) != cube
+    play_on(box, 3)
+    assert (box.table.match.rules.cube, box.table.start.terms.auto_roll) == (cube, False)
+
+
 def test_the_match_comes_with_its_rules_and_the_players_choose_their_sides(club):
     box = club.box()
     club.start_event(TWO, terms={"length": 5, "clock": True, "delay": 9, "holland": True})
@@ -75,7 +88,7 @@ def test_the_match_comes_with_its_rules_and_the_players_choose_their_sides(club)
     assert box.service.screen.footer == f"{second}: press PLAY"
     box.tell(Press(Key.PLAY, Player.A))
     start = box.table.start
-    assert (start.names, start.rules.length, start.rules.holland) == ((second, first), 5, True)
+    assert (start.names, start.terms.length, start.terms.holland) == ((second, first), 5, True)
     assert (start.time_control.delay, start.time_control.reserve) == (9, 600)
     assert start.commitment and dict(start.tags)["Event"] == "Club night, Main final"
 
@@ -273,7 +286,7 @@ def test_a_box_that_is_dropped_while_calling_players_shows_its_code_again(club, 
 
 def test_the_club_does_not_take_a_box_at_which_a_match_has_been_set_up(club):
     box = club.box()
-    box.tell(SetUpMatch(Draft(("North", "South"), 7, score=(5, 4))))
+    box.tell(SetUpMatch(MatchStarted(("North", "South"), Terms(length=7), score=(5, 4))))
     listen_until(box, lambda: club.overview["tables"][0]["state"] == "in use")
     club.start_event(TWO)
     box.listen()
@@ -284,7 +297,7 @@ def test_the_club_does_not_take_a_box_at_which_a_match_has_been_set_up(club):
 def test_a_set_up_that_nobody_plays_gives_the_table_up_unless_it_has_a_score(club, score, kept):
     box = club.box()
     listen_until(box, lambda: not box.code)
-    box.tell(SetUpMatch(Draft(("North", "South"), 7, score=score)))
+    box.tell(SetUpMatch(MatchStarted(("North", "South"), Terms(length=7), score=score)))
     for _ in range(4 * 21 * 60):  # each is a quarter of a second
         box.listen()
     assert box.table.free != kept

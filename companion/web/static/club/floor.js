@@ -38,7 +38,7 @@ export function showLive(changed) {
     if (!holder) continue;
     if (!live) holder.replaceChildren();
     else {
-      drawBoard(holder, live.board, live);
+      drawBoard(holder, live.board, { ...live, cube: live.has_cube ? live.cube : null });
       const toMove = live.flagged ? "has made an illegal move" : "to play";
       holder.append(hint(element("span", live.player === live.light ? "chip light" : "chip"), ` ${live.names[live.player]} ${toMove}`));
     }

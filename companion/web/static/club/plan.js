@@ -9,7 +9,7 @@ import { state } from "./state.js";
 const FORMATS = { knockout: "Knock-out", double: "Double elimination", swiss: "Swiss", "round-robin": "Round robin", groups: "Groups and a knock-out", league: "League, over weeks" };
 const USUAL = {
   name: "", format: "knockout", season: "", consolation: true, last_chance: false, rounds: null, groups: null, qualifiers: 2, seeded: false, seed: "", variations: [],
-  terms: { length: 7, illegal_moves: "correct", crawford: true, holland: false, opening_reroll: false, dice: null, either_half: false, dice_on_checkers: false, clock: false, delay: 12, reserve_per_point: 120 },
+  terms: { length: 7, illegal_moves: "correct", cube: true, crawford: true, holland: false, opening_reroll: false, dice: null, auto_roll: null, either_half: false, dice_on_checkers: false, clock: false, delay: 12, reserve_per_point: 120 },
 };
 const YES_NO = [[true, "Yes"], [false, "No"]];
 // Each term's label, and its choices or its limits.
@@ -18,6 +18,8 @@ const TERMS = {
   clock: ["Clock", YES_NO],
   illegal_moves: ["An illegal move", [["correct", "is corrected"], ["opponent", "may stand"], ["silent", "is only noted"]]],
   dice: ["Dice", [[null, "each table's own"], ["buttons", "buttons"], ["real", "real"]]],
+  cube: ["Doubling cube", YES_NO],
+  auto_roll: ["Roll for a player who cannot double", [[null, "as each table does"], ...YES_NO]],
   crawford: ["Crawford rule", YES_NO],
   holland: ["Holland rule", YES_NO],
   delay: ["Delay (s)", { min: 0, max: 600, step: "any" }],
