@@ -3,11 +3,12 @@
 import pytest
 
 from companion.matchfiles.check import check_text
-from companion.referee.inputs import BothPressed, EndMatch, Key, Press, SetUpMatch
+from companion.referee.inputs import BothPressed, Key, Press, SetUpMatch
 from companion.referee.match.state import Phase
 from companion.referee.match.terms import MatchStarted
 from companion.rules.match import Player
 from companion.rules.terms import Terms
+from companion.settings import make_settings
 from tests.soaks.club_evening import play_evening
 from tests.support.club_process import until
 
@@ -66,10 +67,9 @@ def test_a_box_gets_no_match_until_its_code_is_approved(club):
 
 
 @pytest.mark.parametrize("cube", [False, True])
-def test_the_club_and_not_the_last_players_says_whether_there_is_a_cube(club, cube):
+def test_the_club_says_whether_there_is_a_cube_and_leaves_auto_roll_to_the_table(club, cube):
     box = club.box()
-    box.tell(SetUpMatch(MatchStarted(("North", "South"), Terms(cube=not cube, auto_roll=False))))
-    box.tell(EndMatch())
+    box.service.settings = make_settings({"match": {"cube": not cube, "auto_roll": False}})
     club.start_event(TWO, terms={"length": 3, "cube": cube})
     booked(box)
     assert ("no cube" in box.service.screen.text) != cube
