@@ -233,7 +233,7 @@ def on_press(ruling: Ruling, press: Press) -> None:
     elif table.question:
         menu.choose(ruling, press.player)
     elif press.held and press.key is Key.CUBE and table.free_at_box:
-        new_match.open_menu(ruling)
+        ruling.decide(new_match.menu(ruling.usual.draft))
     elif offer := table.dialogue.resignation:
         if press.key is Key.CUBE:
             ruling.decide(events.Dismissed(), events.Noticed("Play on: no resignation"))

@@ -36,11 +36,8 @@ class Action(StrEnum):
     FOR_CLUB = "for-club"
     SET_UP = "set-up"
     TERM = "term"
-    NAME = "name"
     SPELL = "spell"
     LETTERS = "letters"
-    LENGTH = "length"
-    SCORE = "score"
     BEGIN = "begin"
 
 
@@ -52,6 +49,7 @@ class Choice:
     number: int = 0
     played: Played | None = None
     text: str = ""
+    draft: MatchStarted | None = None
 
 
 @dataclass(frozen=True)
@@ -85,11 +83,6 @@ class Agreed:
 class ResignationOffered:
     player: Player
     size: int
-
-
-@dataclass(frozen=True)
-class Drafted:
-    draft: MatchStarted
 
 
 @dataclass(frozen=True)
@@ -161,7 +154,6 @@ DialogueEvent: TypeAlias = (
     | Dismissed
     | Agreed
     | ResignationOffered
-    | Drafted
     | ChosenForClub
     | ShutDown
     | Noticed

@@ -187,17 +187,7 @@ def choose(ruling: Ruling, player: Player) -> None:
             ruling.decide(events.ShutDown())
         case Action.START:
             ruling.decide(facts.MatchRequested(choice.number))
-        case Action.SET_UP:
-            new_match.open_menu(ruling)
-        case (
-            Action.TERM
-            | Action.NAME
-            | Action.SPELL
-            | Action.LETTERS
-            | Action.LENGTH
-            | Action.SCORE
-            | Action.BEGIN
-        ):
+        case Action.SET_UP | Action.TERM | Action.SPELL | Action.LETTERS | Action.BEGIN:
             new_match.choose(ruling, choice)
         case Action.AWARD:
             assert choice.player is not None

@@ -1,13 +1,13 @@
-"""Setting a match up with the buttons. Each answer changes a draft of its start."""
+"""Setting a match up with the buttons. Each choice carries the draft that it leads to."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable
 from dataclasses import replace
+from functools import partial
 from string import ascii_uppercase
 
 from companion.errors import DirectiveError
-from companion.referee.dialogue.events import Action, Asked, Choice, Drafted
+from companion.referee.dialogue.events import Action, Asked, Choice
 from companion.referee.match.facts import MatchEnded, MatchRequested
 from companion.referee.match.state import BETWEEN_MATCHES
 from companion.referee.match.terms import MatchStarted
@@ -29,106 +29,101 @@ def lengths_from(usual: int) -> dict[int, str]:
     return {n: labels.get(n, f"{n} points") for n in (usual, *_LENGTHS[at:], *_LENGTHS[:at])}
 
 
-def open_menu(ruling: Ruling) -> None:
-    _show(ruling, ruling.usual.draft)
-
-
-def _show(ruling: Ruling, draft: MatchStarted, at: tuple[int, Player | None] | None = None) -> None:
-    """The terms, with the cursor `at` the one that was just set."""
-    terms = draft.terms
-    labels: dict[tuple[int, Player | None], str] = {
-        **{(_NAME, player): f"Name {player.name}: {draft.names[player]}" for player in Player},
-        (_LENGTH, None): lengths_from(terms.length)[terms.length],
-        (_CLOCK, None): "With a clock" if terms.clock else "No clock",
-        (_DICE, None): "Real dice" if draft.real_dice else "Button dice",
-        (_CUBE, None): "With the cube" if terms.cube else "No cube",
-    }
-    if terms.length > 1:
-        labels |= {(_SCORE, p): f"{p.name} starts on {draft.score[p]}" for p in Player}
-    if terms.cube and draft.score.count(terms.length - 1) == 1:
-        labels[_CRAWFORD, None] = "Crawford is over" if draft.after_crawford else "Crawford is next"
-    choices = [Choice(label, Action.TERM, player, term) for (term, player), label in labels.items()]
-    first = list(labels).index(at) if at else 0
-    menu = Asked("Your match", (*choices, Choice("Start the match", Action.BEGIN)), first=first)
-    ruling.decide(Drafted(draft), menu)
-
-
-def _ask(ruling: Ruling, title: str, choices: Iterable[Choice]) -> None:
-    ruling.decide(Asked(title, tuple(choices)))
-
-
 def _with(draft: MatchStarted, **terms: object) -> MatchStarted:
     return replace(draft, terms=draft.terms.but(terms))
 
 
-def _change(ruling: Ruling, draft: MatchStarted, term: int, player: Player | None) -> None:
+def _setting(label: str, draft: MatchStarted, term: int, player: Player | None = None) -> Choice:
+    """It leads to the menu of this draft, with the cursor at the term that was set."""
+    return Choice(label, Action.SET_UP, player, term, draft=draft)
+
+
+def menu(draft: MatchStarted, at: tuple[int, Player | None] | None = None) -> Asked:
     """A term with two values is switched, and one with more is asked about."""
-    switched = {
-        _CLOCK: _with(draft, clock=not draft.terms.clock),
-        _DICE: _with(draft, dice="buttons" if draft.real_dice else "real"),
-        _CUBE: _with(draft, cube=not draft.terms.cube),
-        _CRAWFORD: replace(draft, after_crawford=not draft.after_crawford),
-    }
-    if term in switched:
-        _show(ruling, switched[term], (term, None))
-    elif player is None:
-        lengths = lengths_from(draft.terms.length).items()
-        _ask(ruling, "Length", (Choice(label, Action.LENGTH, number=n) for n, label in lengths))
-    elif term == _SCORE:
-        scores = (Choice(str(n), Action.SCORE, player, n) for n in range(draft.terms.length))
-        _ask(ruling, f"{player.name} starts on", scores)
-    else:
-        own, *others = dict.fromkeys((draft.names[player], *ruling.usual.recent_names))
-        names = [Choice(name, Action.NAME, player, text=name) for name in (own, *others)]
-        spell = Choice("Spell a new name", Action.SPELL, player)
-        _ask(ruling, f"Player {player.name}", (names[0], spell, *names[1:]))
+    terms, ask = draft.terms, partial(Choice, action=Action.TERM, draft=draft)
+    dice, other = ("Real dice", "buttons") if draft.real_dice else ("Button dice", "real")
+    clock = "With a clock" if terms.clock else "No clock"
+    cube = "With the cube" if terms.cube else "No cube"
+    choices = [
+        *(ask(f"Name {p.name}: {draft.names[p]}", player=p, number=_NAME) for p in Player),
+        ask(lengths_from(terms.length)[terms.length], number=_LENGTH),
+        _setting(clock, _with(draft, clock=not terms.clock), _CLOCK),
+        _setting(dice, _with(draft, dice=other), _DICE),
+        _setting(cube, _with(draft, cube=not terms.cube), _CUBE),
+    ]
+    for p in Player if terms.length > 1 else ():
+        choices.append(ask(f"{p.name} starts on {draft.score[p]}", player=p, number=_SCORE))
+    if terms.cube and draft.score.count(terms.length - 1) == 1:
+        over = draft.after_crawford
+        label = "Crawford is over" if over else "Crawford is next"
+        choices.append(_setting(label, replace(draft, after_crawford=not over), _CRAWFORD))
+    first = next((n for n, c in enumerate(choices) if (c.number, c.player) == at), 0)
+    start = Choice("Start the match", Action.BEGIN, draft=draft)
+    return Asked("Your match", (*choices, start), first=first)
 
 
-def _spell(ruling: Ruling, player: Player, name: str) -> None:
+def _which_length(draft: MatchStarted) -> Asked:
+    choices = []
+    for length, label in lengths_from(draft.terms.length).items():
+        score = draft.score if max(draft.score) < length else (0, 0)
+        choices.append(_setting(label, _with(replace(draft, score=score), length=length), _LENGTH))
+    return Asked("Length", tuple(choices))
+
+
+def _which_score(draft: MatchStarted, player: Player) -> Asked:
+    choices = (
+        _setting(str(n), replace(draft, score=for_player(draft.score, player, n)), _SCORE, player)
+        for n in range(draft.terms.length)
+    )
+    return Asked(f"{player.name} starts on", tuple(choices))
+
+
+def _naming(label: str, draft: MatchStarted, player: Player, name: str) -> Choice:
+    named = replace(draft, names=for_player(draft.names, player, name))
+    return _setting(label, named, _NAME, player)
+
+
+def _which_name(draft: MatchStarted, player: Player, recent: tuple[str, ...]) -> Asked:
+    names = dict.fromkeys((draft.names[player], *recent))
+    own, *others = (_naming(name, draft, player, name) for name in names)
+    spell = Choice("Spell a new name", Action.SPELL, player, draft=draft)
+    return Asked(f"Player {player.name}", (own, spell, *others))
+
+
+def _spell(draft: MatchStarted, player: Player, name: str, group: str) -> Asked:
     """A letter takes two answers, its group and itself, which is quicker than one list of 26."""
-    room = len(name) < _LONGEST_SPELLED
-    groups = (
-        Choice(" ".join(group), Action.LETTERS, player, number, text=name)
-        for number, group in enumerate(_LETTER_GROUPS * room)
-    )
+    spelled = partial(Choice, action=Action.SPELL, player=player, draft=draft)
+    room, in_word = len(name) < _LONGEST_SPELLED, bool(name[-1:].strip())
+    if group:
+        choices = [spelled(one, text=name + one) for one in (group.lower() if in_word else group)]
+        return Asked(f"Name: {name}_", (*choices, spelled("Back", text=name)))
+    choices = [
+        Choice(" ".join(letters), Action.LETTERS, player, number, text=name, draft=draft)
+        for number, letters in enumerate(_LETTER_GROUPS * room)
+    ]
     others = {
-        Choice("Done", Action.NAME, player, text=name.strip()): name,
-        Choice("Space", Action.SPELL, player, text=f"{name} "): room and name[-1:].strip(),
-        Choice("Rub out", Action.SPELL, player, text=name[:-1]): name,
+        _naming("Done", draft, player, name.strip()): name,
+        spelled("Space", text=f"{name} "): room and in_word,
+        spelled("Rub out", text=name[:-1]): name,
     }
-    _ask(
-        ruling, f"Name: {name}_", (*groups, *(choice for choice, shown in others.items() if shown))
-    )
+    return Asked(f"Name: {name}_", (*choices, *(one for one, shown in others.items() if shown)))
 
 
 def choose(ruling: Ruling, choice: Choice) -> None:
-    draft, player, text = ruling.table.dialogue.draft, choice.player or Player.A, choice.text
-    assert draft is not None
-    match choice.action:
-        case Action.TERM:
-            _change(ruling, draft, choice.number, choice.player)
-        case Action.NAME:
-            names = for_player(draft.names, player, text)
-            _show(ruling, replace(draft, names=names), (_NAME, player))
-        case Action.SPELL:
-            _spell(ruling, player, text)
-        case Action.LETTERS:
-            group = _LETTER_GROUPS[choice.number]
-            letters = group.lower() if text[-1:].strip() else group
-            choices = [Choice(one, Action.SPELL, player, text=text + one) for one in letters]
-            _ask(
-                ruling,
-                f"Name: {text}_",
-                (*choices, Choice("Back", Action.SPELL, player, text=text)),
-            )
-        case Action.LENGTH:
-            score = draft.score if max(draft.score) < choice.number else (0, 0)
-            _show(ruling, _with(replace(draft, score=score), length=choice.number), (_LENGTH, None))
-        case Action.SCORE:
-            score = for_player(draft.score, player, choice.number)
-            _show(ruling, replace(draft, score=score), (_SCORE, player))
-        case _:
-            begin(ruling, draft)
+    draft, player = choice.draft or ruling.usual.draft, choice.player or Player.A
+    if choice.action is Action.BEGIN:
+        begin(ruling, draft)
+    elif choice.action is Action.SET_UP:
+        ruling.decide(menu(draft, (choice.number, choice.player)))
+    elif choice.action is not Action.TERM:
+        group = _LETTER_GROUPS[choice.number] if choice.action is Action.LETTERS else ""
+        ruling.decide(_spell(draft, player, choice.text, group))
+    elif choice.number == _NAME:
+        ruling.decide(_which_name(draft, player, ruling.usual.recent_names))
+    else:
+        ruling.decide(
+            _which_score(draft, player) if choice.number == _SCORE else _which_length(draft)
+        )
 
 
 def begin(ruling: Ruling, draft: MatchStarted) -> None:

@@ -27,7 +27,6 @@ class Dialogue:
     showing_position: bool = False
     asked_if_cleared: bool = False
     camera_working: bool = True
-    draft: MatchStarted | None = None
     chosen_for_club: events.ChosenForClub | None = None
     last_press: tuple[Press, float] | None = field(default=None, compare=False)
 
@@ -65,8 +64,6 @@ class Dialogue:
                 return replace(self, agreed=player, notice=None, noticed_at=at)
             case events.ResignationOffered():
                 return replace(self._dismissed(), resignation=event)
-            case events.Drafted(draft):
-                return replace(self, draft=draft)
             case events.ChosenForClub():
                 return replace(self._dismissed(), chosen_for_club=event)
             case events.Noticed():
