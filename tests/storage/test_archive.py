@@ -74,10 +74,13 @@ def test_a_full_disk_warns_shows_nothing_unstored_and_recovers(archive):
     players = play(archive, 4)
     service, db = players.desk.service, archive.journal._db
     db.execute("PRAGMA max_page_count = 1")  # SQLite now reports a full disk
-    while service.screen.title != "DISK FULL":
-        players.desk.play(Player.A)
-        players.desk.play(Player.B)
-        players.desk.tell(CameraReport(working=False))  # so that each turn ends at once
+    for _ in range(1000):  # each press that counts is stored, until the last page is full
+        service.tell(CameraReport(working=False), players.desk.now)  # a turn then ends at once
+        table = service.table
+        players.desk.play(table.player if table.waiting_for is None else table.waiting_for)
+        if service.screen.title == "DISK FULL":
+            break
+    assert service.screen.title == "DISK FULL"
     assert service.table.state == archive.journal.state(service.match)
     with pytest.raises(DiskFullError, match="not started"):
         while True:  # small events may still fit into the last page
