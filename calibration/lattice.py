@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TypeAlias
 
+import cv2
 import numpy as np
 
 from calibration.barrel import NO_BARREL, Barrel
@@ -92,6 +93,15 @@ class Lattice:
     def distance(self, corners: Array) -> float:
         """How far the furthest corner is from those, in points' widths."""
         return float(np.linalg.norm(self.corners - corners, axis=1).max() / self.pitch)
+
+    @property
+    def area(self) -> float:
+        return float(cv2.contourArea(self.picture_corners.astype(np.float32)))
+
+    def shared_with(self, other: Lattice) -> float:
+        """The share of this board's area in the picture that is the other's too."""
+        own, its = (board.picture_corners.astype(np.float32) for board in (self, other))
+        return float(cv2.intersectConvexConvex(own, its)[0] / max(self.area, 1))
 
     def locate(self, points: Array) -> Array:
         """For each half, each point's column (0 to 6) and depth (0 at the top to 1)."""

@@ -18,6 +18,8 @@ from calibration.lattice import BOTTOM_BASES, BOTTOM_TIPS, TOP_BASES, TOP_TIPS, 
 FOUND, CERTAIN = 0.5, 0.85  # a lattice's fit from which it is a board, and beyond doubt
 BAR_WIDTHS = np.arange(0, 2.3, 0.15)
 _APART = 300  # two lines of landmarks, once they are levelled
+_OF_ONE_BOARD, _IMAGINED = 48, 6  # landmarks: a board's own, and those that its walls may add
+_CLEAR = 0.3  # a landmark's strength
 _COLUMNS = np.arange(12) + 0.5
 _RIGHT_HALF = np.arange(12) >= 6
 
@@ -112,6 +114,15 @@ def search_lattice(landmarks: Landmarks, thorough: bool = True) -> Lattice | Non
         kinds = (TOP_BASES, BOTTOM_TIPS) if top > bottom else (TOP_TIPS, BOTTOM_BASES)
         lattices += _lattices_on(landmarks, *kinds)
     return max(lattices, key=merit, default=None)
+
+
+def outer_parts(landmarks: Landmarks) -> Iterator[Landmarks]:
+    """If there are too many for one board: as many as one has, from each side of the view."""
+    clear = np.concatenate([peaks[peaks[:, 2] > _CLEAR] for peaks in landmarks])
+    if len(clear) > _OF_ONE_BOARD + _IMAGINED:
+        for axis, way in product((0, 1), (1, -1)):
+            edge = np.sort(clear[:, axis] * way)[_OF_ONE_BOARD - 1]
+            yield [peaks[peaks[:, axis] * way <= edge] for peaks in landmarks]
 
 
 def in_picture(landmarks: Landmarks, to_view: Array) -> Landmarks:

@@ -18,6 +18,8 @@ from hardware.webcam_modes import Size, take_best_mode, webcam_modes
 
 Picture: TypeAlias = NDArray[Any]  # 8-bit BGR
 
+# Seconds. A stream does not say how old its pictures are; a phone's are usually under two.
+STREAM_LAG = 4.0
 _STREAM_PATIENCE = 5000  # milliseconds
 _FRAMES_TO_FOCUS = 5 * FRAMES_A_SECOND
 _MOST_SPOILED = 5  # frames in a row: USB drops part of one now and then

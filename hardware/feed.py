@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from typing import Protocol, Self
 
 from companion.errors import BUG, DeviceError
-from hardware.cameras import Picture, PictureSource
+from hardware.cameras import STREAM_LAG, Picture, PictureSource, StreamCamera
 
 _MOST_RETRIES_APART = 5  # each try at the Pi's camera starts a Python, which is not cheap
 _log = logging.getLogger(__name__)
@@ -18,10 +18,11 @@ _log = logging.getLogger(__name__)
 
 @dataclass(frozen=True, eq=False)
 class Frame:
-    """The picture was not taken before `taken`, on the monotonic clock."""
+    """The picture was asked for at `taken`, on the monotonic clock, and is at most `lag` older."""
 
     picture: Picture
     taken: float
+    lag: float = 0
 
 
 class CameraFeed(Protocol):
@@ -58,7 +59,9 @@ class LiveFeed:
             try:
                 source = source or self._open()
                 asked = time.monotonic()
-                self._frame = Frame(source.capture(), asked)
+                self._frame = Frame(
+                    source.capture(), asked, STREAM_LAG * isinstance(source, StreamCamera)
+                )
                 self._wake.set()
                 failures = 0
             except Exception as error:  # or a bug would leave the table blind until a restart

@@ -16,7 +16,8 @@ from statistics import mean, median
 import cv2
 import numpy as np
 
-from companion.referee.judging.verdict import candidates, judge
+from companion.referee.following.one_turn import decode_turn
+from companion.referee.following.plays import results_of
 from companion.referee.reading import Seating
 from companion.rules.plays import legal_results
 from companion.rules.position import BAR, START, Position, Roll
@@ -27,8 +28,9 @@ from companion.simulation.scene import Scene
 from companion.simulation.tactics import sensible_play
 from companion.vision.calibrate import calibrate
 from companion.vision.reader import BoardReader
-from companion.vision.watcher import Need, Watcher
+from companion.vision.watcher import Need
 from tests.support.frames import LIGHT, DrawnBoard
+from tests.vision.watched import Watched
 from tools.hough_reader import read_by_circles
 
 TURNS = 20
@@ -71,31 +73,30 @@ def measure_board(seed: int, worst: Position) -> None:
     kit = Equipment.at_random(rng)
     board = DrawnBoard(Scene(kit, Camera.at_random(kit, PI_CAMERA, rng), rng))
     corners = board.scene.corners()
-    watcher = Watcher(calibrate(board.picture(START), corners))
+    watcher = Watched(calibrate(board.picture(START), corners))
 
     def turn(before: Position, roll: Roll, seating: Seating, name: str) -> Position:
         after = sensible_play(before, roll, rng)
-        picture = board.picture(before, seating)
-        earlier = watcher.watch(picture, Need.VERDICT) or watcher.watch(picture, Need.VERDICT)
+        earlier = watcher.show(board.picture(before, seating), 3)
         if name != "ours":  # then the whole view has to be read
             board.scene.change_light()
         picture = board.picture(after, seating)
-        watcher.watch(picture, Need.VERDICT)  # the first frame only shows that something moved
+        watcher.show(picture)  # the first frame only shows that something moved
         legal_results.cache_clear()  # the service has these ready; here they are timed too
-        candidates.cache_clear()
+        results_of.cache_clear()
         with _timed(name):
-            look = watcher.watch(picture, Need.VERDICT)
-            assert look and earlier
-            judge(before, roll, look.observation.compared_with(earlier.observation), seating)
+            decoder = decode_turn(before, roll, earlier, watcher.show(picture), seating)
+        seen = watcher.observation
+        assert seen and decoder.entries
         if name == "relit":
             with _timed("second look"):
-                watcher.watch(picture, Need.SECOND_LOOK)
-            reader = BoardReader(look.observation.lattice)
+                watcher.show(picture, need=Need.SECOND_LOOK)
+            reader = BoardReader(seen.lattice)
             with _timed("photograph"):
                 reader.glance(picture, thorough=True)
         with _timed("circles"):
             theirs = read_by_circles(picture, corners)
-        ours = look.observation.counts()[:24] @ (1, -1)
+        ours = seen.counts()[:24] @ (1, -1)
         for reader, counts in ("ours", ours), ("circles", theirs):
             right = counts.clip(-5, 5) == _signed(after, seating).clip(-5, 5)
             figures[f"{reader} points"].append(right.mean())

@@ -16,7 +16,7 @@ from random import Random
 
 import cv2
 
-from companion.simulation.checkers import Habits
+from companion.simulation.habits import Habits
 from companion.simulation.matches import PI_CAMERA, demo_scene, virtual_table
 from companion.storage.archive import scratch_archive
 from companion.vision.pictures import save_picture
@@ -63,8 +63,9 @@ def play_ten_matches() -> None:
         for _ in range(10):
             players.play_match()
             for _ in range(2):
-                players.rig.advance(1)
-                players.rig.press("play_a")
+                players.stage.wait(1)
+                players.stage.press(["play_a"], 0.2)
+            players.stage.wait(1)
             sizes.append(round(_megabytes(os.getpid(), "VmRSS")))
     print(f"MB after each of ten matches: {sizes}")
 

@@ -24,7 +24,7 @@ from companion.box.display import picture_for
 from companion.errors import BoardError, DeviceError, StorageError
 from companion.matchfiles.gnubg import find_gnubg
 from companion.referee.dialogue.gestures import BUTTONS
-from companion.referee.judging.verdict import judge
+from companion.referee.following.one_turn import decode_turn
 from companion.referee.reading import Seating
 from companion.rules import START, Roll
 from companion.screens.screen import Screen
@@ -204,7 +204,7 @@ def _speed() -> Check:
     for _ in range(5):
         earlier, began = reader.glance(start), time.perf_counter()
         reading = reader.glance(moved).compared_with(earlier)
-        judge(START, Roll(3, 1), reading, Seating(profile.light_home_corner))
+        decode_turn(START, Roll(3, 1), earlier.reading, reading, Seating(profile.light_home_corner))
         times.append(time.perf_counter() - began)
     taken = median(times)
     advice = "" if taken < _SLOWEST_VERDICT else ": check the power supply and the cooling"

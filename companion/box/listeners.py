@@ -27,5 +27,5 @@ class Listener:
     def edge(self, edge: Edge) -> None:
         pass
 
-    def picture(self, picture: Array | None, at: float) -> None:
+    def picture(self, picture: Array | None, at: float, lag: float = 0) -> None:
         """A frame that differs from the one before; None when the camera has stopped."""

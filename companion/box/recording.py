@@ -57,6 +57,7 @@ class Cue(BaseModel, extra="forbid", allow_inf_nan=False):
 
     at: Annotated[float, Field(ge=0, le=1e7)] | None = None
     picture: str | None = None
+    lag: Annotated[float, Field(ge=0, le=60)] = 0
     camera: Literal["off"] | None = None
     press: ButtonName | None = None
     hold: ButtonName | None = None
@@ -178,7 +179,7 @@ class Recorder(Listener):
     def edge(self, edge: Edge) -> None:
         self._write_at(edge.at, **{"down" if edge.down else "up": edge.button})
 
-    def picture(self, picture: Array | None, at: float) -> None:
+    def picture(self, picture: Array | None, at: float, lag: float = 0) -> None:
         if picture is None:
             self._write_at(at, camera="off")
         elif not self._stopped:
@@ -188,4 +189,4 @@ class Recorder(Listener):
                 save_picture(self._folder / name, picture)
             except OSError:
                 self._stopped = True
-            self._write_at(at, picture=name)
+            self._write_at(at, picture=name, **{"lag": lag} if lag else {})

@@ -21,7 +21,7 @@ from companion.errors import DiskFullError
 from companion.referee import inputs
 from companion.referee.dialogue import events
 from companion.referee.dialogue.gestures import Gestures
-from companion.referee.judging.verdict import candidates
+from companion.referee.following.plays import results_of
 from companion.referee.machine import step
 from companion.referee.match import facts
 from companion.referee.match.state import Phase
@@ -103,7 +103,7 @@ class Service:
         self._save_profile()
         self.tell(inputs.Tick(), now)
         if self._archive.warnings and not self._disk_full:
-            self.tell(inputs.Advice(self._archive.warnings.pop(0), lasting=False), now)
+            self.tell(events.Noticed(self._archive.warnings.pop(0), "WARNING"), now)
         self.settle(now)
 
     def settle(self, now: float) -> None:
@@ -111,7 +111,7 @@ class Service:
         self._keep_a_match_going(now)
         self._show(now)
         if self.table.phase is Phase.ROLLED and self.table.position and self.table.roll:
-            candidates(self.table.position, self.table.roll)  # worked out while the player thinks
+            results_of(self.table.position, self.table.roll)  # worked out while the player thinks
 
     def _reveal_seed(self, now: float) -> None:
         due = self.table.phase is Phase.MATCH_OVER and self.table.seed is None

@@ -45,6 +45,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     # OpenCV and FFmpeg would add lines of their own to our one.
     os.environ.setdefault("OPENCV_LOG_LEVEL", "SILENT")
     os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")
+    # Our matrices are tiny, and the idle threads of numpy's BLAS would spin on the other cores.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")  # in any locale
     logging.basicConfig(format="companion: %(message)s")

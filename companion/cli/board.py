@@ -10,21 +10,13 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from companion.cli.common import ILLEGAL_FOUND, AsJson, say
+from companion.cli.common import ILLEGAL_FOUND, AsJson, Corners, say
 from companion.errors import UseError
 from companion.rules import MalformedError, Roll, legal_plays, notations
 from companion.storage.files import write_whole
 
 if TYPE_CHECKING:
     from companion.vision.observation import Observation
-
-Corners = Annotated[
-    str | None,
-    typer.Option(
-        metavar="X0,Y0,...,X3,Y3",
-        help="The playing surface's corners, clockwise; a row of points runs from 0 to 1.",
-    ),
-]
 
 
 class Mover(StrEnum):
@@ -103,10 +95,11 @@ def _overlays(named: Path, images: list[Path]) -> list[Path]:
 
 
 def _report(image: Path, seen: Observation, as_json: bool) -> None:
-    from companion.referee.judging.throws import throw_of
+    from companion.referee.following.throws import pair_among, why_cocked
 
-    throw = throw_of(seen.dice)
-    faces = sorted((die.face for die in throw.dice if die.sure), reverse=True) if throw else []
+    pair = pair_among(seen.dice)
+    cocked = next(iter(why_cocked(pair, None, on_checkers=False)), None)
+    faces = sorted((die.face for die in pair if die.sure), reverse=True)
     *points, bar = seen.counts().tolist()
     signed = [light if light >= dark else -dark for light, dark in points]
     confidence = [round(value, 3) for value in seen.confidences()]
@@ -118,7 +111,7 @@ def _report(image: Path, seen: Observation, as_json: bool) -> None:
         "bar": bar,
         "clear": seen.clear,
         "dice": faces,
-        "cocked": throw.cocked if throw else None,
+        "cocked": cocked,
         "cubes": [{"x": cube.x, "y": cube.y, "value": cube.value} for cube in seen.cubes],
         "confidence": {"top": confidence[:12], "bottom": confidence[12:24], "bar": confidence[24]},
     }
@@ -128,9 +121,9 @@ def _report(image: Path, seen: Observation, as_json: bool) -> None:
     ]
     rows = ["|".join("".join(cells[at : at + 6]) for at in (start, start + 6)) for start in (0, 12)]
     state = "clear" if seen.clear else "something covers the board"
-    if throw:
-        shown = [*map(str, faces), *"?" * (len(throw.dice) - len(faces))]
-        state += f"; dice {'-'.join(shown)}" + (f", cocked. {throw.cocked}" if throw.cocked else "")
+    if pair:
+        shown = [*map(str, faces), *"?" * (len(pair) - len(faces))]
+        state += f"; dice {'-'.join(shown)}" + (f", cocked. {cocked}" if cocked else "")
     say(
         as_json,
         answer,

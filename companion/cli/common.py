@@ -11,6 +11,13 @@ import typer
 ILLEGAL_FOUND = 1
 
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object a line.")]
+Corners = Annotated[
+    str | None,
+    typer.Option(
+        metavar="X0,Y0,...,X3,Y3",
+        help="The playing surface's corners, clockwise; a row of points runs from 0 to 1.",
+    ),
+]
 Data = Annotated[
     Path | None,
     typer.Option(help="The data folder.", show_default="~/.local/share/backgammon-companion"),

@@ -175,18 +175,25 @@ def simulate(
     ] = 0.1,
     length: Annotated[int, typer.Option(min=1, max=25, help="Each match's length.")] = 3,
     dice: Annotated[Dice, typer.Option(case_sensitive=False)] = Dice.buttons,
+    pictures: Annotated[
+        bool,
+        typer.Option(help="Draw each frame for the vision, or tell the referee noisy readings."),
+    ] = True,
     as_json: AsJson = False,
 ) -> None:
-    """Measure the referee on random drawn boards, with players' habits and illegal moves."""
+    """Measure the referee on random boards, with players' habits and illegal moves."""
     from rich.console import Console
     from rich.progress import track
 
-    from companion.simulation.matches import COUNTS, DICE_COUNTS, simulate
+    from companion.simulation.matches import Options, simulate
+    from companion.simulation.tally import COUNTS, DICE_COUNTS
 
     if not 0 <= illegal_rate <= 1:
         raise UseError("--illegal-rate must be from 0 to 1")
     console, total = Console(stderr=True), Counter[str]()
-    played = simulate(out, seed, matches, length, illegal_rate, dice is Dice.real)
+    played = simulate(
+        out, Options(seed, length, illegal_rate, dice is Dice.real, pictures), matches
+    )
     for counts in track(
         played, "Matches", matches, console=console, disable=not console.is_terminal
     ):

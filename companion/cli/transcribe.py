@@ -12,7 +12,7 @@ from typing import Annotated
 
 import typer
 
-from companion.cli.common import ILLEGAL_FOUND, AsJson, say
+from companion.cli.common import ILLEGAL_FOUND, AsJson, Corners, say
 from companion.errors import UseError
 
 
@@ -59,12 +59,14 @@ def transcribe(
     in_order: Annotated[
         bool, typer.Option("--in-order", help="Take the parts as given, whatever their times.")
     ] = False,
+    corners: Corners = None,
 ) -> None:
     """Write the match file of a recorded match with real dice. Exits 1 if a move is illegal."""
     import cv2
     from rich.console import Console
     from rich.progress import Progress
 
+    from calibration.geometry import parse_corners
     from companion.offline import transcript_files, transcription
     from companion.offline.calls import read_calls
     from companion.offline.footage import Footage
@@ -83,6 +85,7 @@ def transcribe(
     points, to = _points(score), chosen.match.stated_length
     if to and to <= max(points):
         raise UseError(f"a match to {to} is over at {score}: give its --length")
+    given = None if corners is None else parse_corners(corners)
     transcript_files.check(out, video, [calls, settings])
     listed, footage = read_calls(calls) if calls else [], Footage(video, speed, in_order)
     console = Console(stderr=True)
@@ -100,6 +103,7 @@ def transcribe(
             live,
             on_progress=lambda time: bar.update(task, completed=time),
             stopped=lambda: bool(heard),
+            corners=given,
         )
         path = transcript_files.save(done, out)
     lines = done.lines()

@@ -49,6 +49,7 @@ class Doubt:
     key: str
 
 
+NO_POSITION = "The play left both colours on one point"
 _WORDS = {
     Standing.UNVERIFIED: "The play was not seen clearly",
     Standing.INFERRED: "The roll was not seen, and is inferred from the play",
@@ -97,6 +98,8 @@ def _entry_doubts(
     elif entry.standing is Standing.ILLEGAL and entry.before and entry.after:
         fault = find_fault(entry.before, entry.after, entry.roll)
         yield Cause.ILLEGAL, fault.message if fault else "The play was called illegal"
+    elif entry.standing is Standing.ILLEGAL and entry.before:
+        yield Cause.ILLEGAL, NO_POSITION
     elif entry.standing in _WORDS and (entry.before or entry.after):
         # A turn with neither position is of no use to look at until an earlier one is put right.
         yield Cause(entry.standing.value), _WORDS[entry.standing]

@@ -181,7 +181,9 @@ def _game(nodes: list[_Node]) -> ParsedGame:
                         standing = node.text("XS").lower()
                         if standing in (Standing.UNVERIFIED, Standing.UNSEEN, Standing.INFERRED):
                             game.standings[turns] = Standing(standing)
-                        if standing in (Standing.UNSEEN, Standing.UNPLAYED):
+                        # An illegal play that left both colours on a point has no position.
+                        lost = standing == Standing.ILLEGAL and not (item.steps or node.text("XR"))
+                        if lost or standing in (Standing.UNSEEN, Standing.UNPLAYED):
                             item.steps = None
                         # Other programs write an illegal play as a bare roll, then the position.
                         bare = not item.steps and "XO" not in root.values

@@ -8,7 +8,7 @@ from collections.abc import Generator, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, suppress
 from pathlib import Path
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import av
 from av.video.reformatter import VideoReformatter
@@ -17,13 +17,22 @@ from pydantic import BaseModel, ValidationError
 from calibration.geometry import Array
 from companion.errors import FileError
 from companion.offline.parts import sources_of
-from companion.offline.videos import first_time, open_video, picture_at, picture_of, seconds_of
+from companion.offline.videos import (
+    first_time,
+    glimpses_of,
+    open_video,
+    picture_at,
+    picture_of,
+    scale_of,
+    seconds_of,
+)
 from companion.text import read_text
 from companion.vision.pictures import load_picture
 from hardware.cameras import pictures_in
 
-LOOKS_A_SECOND = 5
+LOOKS_A_SECOND = 10
 _SMOOTH = 20  # frames a second from which those that no other depends on need not be decoded
+_GLIMPSES_APART, _FEWEST_GLIMPSES = 5.0, 12  # seconds of play, unless that gives fewer
 _AHEAD = 8  # pictures
 _CUT_OFF_BY = 2.0  # seconds short of the stated length
 _LARGEST_INDEX = 10_000_000
@@ -35,6 +44,14 @@ class Part(BaseModel):
     path: Path
     start: float
     folder: bool = False
+
+
+class Glimpse(NamedTuple):
+    """`time` only grows. The picture has been made `scale` times the size that was filmed."""
+
+    time: float
+    picture: Array
+    scale: float = 1
 
 
 class Footage:
@@ -59,6 +76,22 @@ class Footage:
             while frame := ahead.popleft().result():
                 ahead.append(decoder.submit(next, source, None))
                 yield frame
+
+    def glimpses(self) -> Iterator[Glimpse]:
+        """A picture every few seconds, far more quickly than `frames`. No fault is noted."""
+        apart = min(_GLIMPSES_APART / self.speed, self.length / _FEWEST_GLIMPSES or math.inf)
+        time, converter = 0.0, VideoReformatter()
+        for path in self.paths:
+            if self.is_video:
+                last = 0.0
+                with suppress(FileError):
+                    for moment, frame in glimpses_of(path, apart, self.speed):
+                        time, last = time + max(moment - last, 0), moment
+                        yield Glimpse(time, picture_of(frame, converter), scale_of(frame))
+                continue
+            for file in pictures_in(path):
+                with suppress(FileError, OSError):
+                    yield Glimpse(time := time + 1, load_picture(file))
 
     def _in_order(self) -> Generator[tuple[float, Array], None, None]:
         start = 0.0

@@ -70,7 +70,6 @@ class Remarks(Listener):
         self.time = 0.0
         self.shown: list[Remark] = []
         self.always: list[Remark] = []
-        self._home_on_top: bool | None = None
 
     def note(self, table: Table, kind: str, text: str) -> None:
         self.always.append(Remark(self.time, len(table.match.games), kind, text))
@@ -90,6 +89,8 @@ class Remarks(Listener):
                 said = _on_entry(match, CubeAction(caller, call, value, inferred=inferred))
             case facts.GameEnded(result):
                 said = _on_result(match, result)
+            case facts.TurnRevised(_, turn) if turn.standing is Standing.ILLEGAL:
+                said = _on_entry(match, turn)
             case facts.GameRewritten():
                 said = "doubtful", "Later pictures have changed the record"
             case facts.Cocked(reason):
@@ -98,10 +99,7 @@ class Remarks(Listener):
                 self.note(before, "doubtful", f"{title.capitalize()}: {text}")
             case events.CameraChanged(False):
                 self.note(before, "doubtful", "The board is out of view")
-            case facts.SetUpSeen(corner) if corner is not None:
-                if self._home_on_top not in (None, corner < 2):
-                    text = "Light is now on the other side: taken as a change of seats, not colours"
-                    self.note(before, "doubtful", text)
-                self._home_on_top = corner < 2
+            case facts.ColoursSwapped():
+                self.note(before, "doubtful", "From this game on, each has the other's colour")
         if said:
             self.shown.append(Remark(self.time, len(match.games), *said))

@@ -20,8 +20,8 @@ from companion.errors import BoardError, DirectiveError, FileError, UseError
 from companion.matchfiles.check import check_file
 from companion.matchfiles.mat_writer import write_mat
 from companion.offline.scripted_box import FRAME, ScriptedBox
+from companion.referee.following.evidence import likeliest_alone
 from companion.referee.inputs import StartFrom
-from companion.referee.judging.sighting import read_position
 from companion.referee.match.fold import apply
 from companion.referee.match.state import MatchState, Phase
 from companion.referee.reading import Colour, Seating
@@ -37,6 +37,7 @@ from companion.vision.reader import BoardReader
 FROM_PICTURE, _MATCH_FILE = "picture", "replay.mat"
 _PAUSE = 1.0  # after a cue that has no time of its own
 _BUSY = 12.0  # seconds after a cue in which every frame is played; later ones are thinned out
+_CERTAIN = 2.2  # the log odds of a position against the next best: nine to one
 _log = logging.getLogger(__name__)
 
 
@@ -117,6 +118,7 @@ def _in_order(cues: list[Cue]) -> list[Cue]:
 def _perform(box: ScriptedBox, recording: Recording, cue: Cue) -> None:
     if cue.picture or cue.camera:
         box.picture = load_picture(recording.folder / cue.picture) if cue.picture else None
+        box.lag = cue.lag
     if button := cue.press or cue.hold:
         box.press(button, held=cue.hold is not None)
     if button := cue.down or cue.up:
@@ -154,7 +156,7 @@ def _start_from(recording: Recording, profile: Profile | None) -> StartFrom:
         raise FileError("the recording has no picture to take the position from")
     picture = load_picture(recording.folder / first)
     seen = BoardReader.for_picture(picture, profile=profile).read(picture)
-    position, doubtful = read_position(seen.reading, seating)
-    if doubtful or not seen.clear:
+    position, lead = likeliest_alone(seen.reading.places, seating)
+    if lead < _CERTAIN or position.shared_points() or not seen.clear:
         raise FileError(f"the position in {first} cannot be read for certain: give its Position ID")
     return StartFrom(position, seating)

@@ -34,6 +34,7 @@ class ScriptedBox(Display):
     ) -> None:
         self.now, self.presses = now, 0
         self.picture: Array | None = None
+        self.lag = 0.0
         self.shown: Image.Image | None = None
         self._frame: Frame | None = None
         self._edges: list[Edge] = []
@@ -64,7 +65,7 @@ class ScriptedBox(Display):
         """Let time pass, with a frame at the end of it."""
         self.now += seconds
         if self.picture is not None:
-            self._frame = Frame(self.picture, self.now)
+            self._frame = Frame(self.picture, self.now, self.lag)
         self.service.poll(self.now)
 
     def wait(self, seconds: float) -> None:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import deque
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from itertools import takewhile
 
 from calibration.geometry import Array
 from companion.box.match_terms import match_start
@@ -13,8 +14,10 @@ from companion.errors import DirectiveError, FileError
 from companion.offline.calls import ListedCall
 from companion.offline.footage import Footage, TurnTimes, VideoIndex
 from companion.offline.remarks import Remark, Remarks, remarks_on
-from companion.offline.scripted_box import ScriptedBox
+from companion.offline.scouting import scout
+from companion.offline.scripted_box import FRAME, ScriptedBox
 from companion.referee import inputs
+from companion.referee.following.throws import NoRoll
 from companion.referee.match.state import Phase
 from companion.rules.cube import cube_of
 from companion.rules.match import CUT_SHORT, UNKNOWN_LENGTH, Match, Score
@@ -24,7 +27,7 @@ from companion.storage.archive import Archive, scratch_archive
 
 _SECONDS_A_PICTURE = 2  # for which each of a folder's pictures is taken to lie there
 _SPARSE = 0.45  # seconds between frames, from which each must count as a still by itself
-_MOST_EXTRA_LOOKS = 60  # at one frame: enough for a whole search for the board
+_LOOKS_TO_READ, _MOST_EXTRA_LOOKS = 5, 20
 
 
 @dataclass(frozen=True)
@@ -60,7 +63,7 @@ class _Transcriber:
         start = match_start(settings, score=score, after_crawford=True)
         terms = start.terms.but({"illegal_moves": Policy.OPPONENT if live else Policy.SILENT})
         self.box.service.clear_table(0)
-        self.box.service.begin(replace(start, terms=terms, recorded=True, looks_ahead=not live), 0)
+        self.box.service.begin(replace(start, terms=terms, recorded=True), 0)
         self.starts: dict[int, float] = {}
         self._unplayed: dict[tuple[int, int], tuple[tuple[float, str], ...]] = {}
 
@@ -68,12 +71,10 @@ class _Transcriber:
         box, self.remarks.time = self.box, time
         gap, box.picture = max(time - box.now, 0), picture
         box.advance(gap)
-        if gap >= _SPARSE:
-            box.advance(0)
-        for _ in range(_MOST_EXTRA_LOOKS):
-            if not (box.service.camera.watcher.searching or box.table.wants_a_second_look):
-                break
-            box.advance(0)
+        if gap >= _SPARSE:  # the frame stands for those that a table's camera would have sent
+            for step in range(min(round(gap / FRAME), _MOST_EXTRA_LOOKS)):
+                if step < _LOOKS_TO_READ or box.service.camera.watcher.searching:
+                    box.advance(0)
         if lasting:
             box.advance(lasting)
         self._look_at_table()
@@ -84,9 +85,11 @@ class _Transcriber:
             self.box.service.tell(inputs.Press(inputs.Key.PAUSE), self.box.now)
         if table.phase is Phase.OPENING:
             self.starts.setdefault(len(table.match.games), self.box.now)
-        if table.following and table.phase is not Phase.SET_UP:
-            decoder = table.following.decoder
-            self._unplayed[len(table.match.games), decoder.given] = decoder.best.unplayed
+        if (decoder := table.belief.decoder) and table.phase not in (Phase.SET_UP, Phase.GAME_OVER):
+            begun_at = len(table.match.games), len(decoder.terms.game.entries)
+            self._unplayed[begun_at] = tuple(
+                t for t in decoder.best.unplayed if t[1] is not NoRoll.TIE
+            )
 
     def make_call(self, call: ListedCall) -> None:
         table = self.box.table
@@ -133,10 +136,12 @@ def transcribe(
     live: bool = False,
     on_progress: Callable[[float], None] = lambda time: None,
     stopped: Callable[[], bool] = lambda: False,
+    corners: Array | None = None,
 ) -> Transcription:
-    """The settings must have real dice. Unless it is `live`, later pictures settle any doubt.
+    """The settings must have real dice. If it is `live`, the remarks are what the display said.
 
     Once it is `stopped`, what has been read is given as it stands, with no end supposed.
+    With no `corners`, it follows the board on which play happens.
     """
     tags: dict[str, str] = {}
     if settings.match.stated_length is None:
@@ -145,9 +150,13 @@ def transcribe(
         tags[UNKNOWN_LENGTH] = "written as money play"
     waiting, scale = deque(calls), footage.speed if footage.is_video else _SECONDS_A_PICTURE
     lasting = 0 if footage.is_video else _SECONDS_A_PICTURE * 0.9
+    scouted = scout(takewhile(lambda _: not stopped(), footage.glimpses()), corners)
+    if scouted.problem and not stopped():
+        raise FileError(f"no game was seen: {scouted.problem}")
     with scratch_archive() as archive:
         run = _Transcriber(archive, settings, score, live, scale)
         box, remarks, last = run.box, run.remarks, 0.0
+        box.service.camera.watcher.expect(scouted.whereabouts)
         for time, picture in footage.frames():
             if stopped():
                 tags[CUT_SHORT] = f"stopped at {_when(last, not footage.is_video)}"
@@ -157,7 +166,7 @@ def transcribe(
                 break
             on_progress(time)
             if footage.is_video and any(last < part.start <= time for part in footage.parts):
-                box.service.camera.note_break()
+                box.service.camera.note_break(box.now, 0)
             last = time
             while waiting and waiting[0].time <= time:
                 remarks.time = time * scale
@@ -192,5 +201,6 @@ def transcribe(
     for time, text in footage.faults:
         begun = [number for number, start in run.starts.items() if at(start) <= time]
         found.append(Remark(round(time, 2), max(begun, default=1), "damaged", text))
+    found += [Remark(0, 1, "doubtful", scouted.doubt)] if scouted.doubt else []
     found.sort(key=lambda remark: remark.time)
     return Transcription(match, found, _index(match, footage, run.starts, at))

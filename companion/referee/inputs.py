@@ -44,15 +44,11 @@ class Stuck:
 
 @dataclass(frozen=True)
 class Sight:
-    """A reading of the board as it lay, still, at `taken`.
-
-    Before it the board could not be seen for `hidden` seconds; or else it is the last one `again`.
-    """
+    """A reading of a frame that was fetched at `taken`, and may be up to `lag` seconds older."""
 
     reading: Reading
     taken: float
-    hidden: float = 0
-    again: bool = False
+    lag: float = 0
 
 
 @dataclass(frozen=True)
@@ -62,13 +58,9 @@ class CameraReport:
 
 @dataclass(frozen=True)
 class Advice:
-    """Something for the players to put right, such as the light or a full disk.
-
-    Lasting advice stays up in place of the set-up check.
-    """
+    """Something to put right, such as the light. It stays up in place of the set-up check."""
 
     text: str
-    lasting: bool = True
 
 
 @dataclass(frozen=True)

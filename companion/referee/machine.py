@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from companion.referee import inputs
 from companion.referee.dialogue import buttons, director, events, menu, new_match
-from companion.referee.handlers import camera, real_dice
 from companion.referee.match import facts
 from companion.referee.match.fold import at_time
 from companion.referee.match.state import IN_GAME, Phase
 from companion.referee.match.terms import MatchStarted
 from companion.referee.ruling import NOTHING_USUAL, Dice, Ruling, Usual
 from companion.referee.table import Decision, Table
+from companion.referee.watching import games, sights
 from companion.rules.match import Ending, Result
 
 NOTICE_SECONDS, CONFIRM_SECONDS = 3.0, 5.0
@@ -31,19 +31,14 @@ def step(
         case inputs.Stuck():
             buttons.on_stuck(ruling, event)
         case inputs.Sight():
-            camera.on_sight(ruling, event)
+            pass
         case inputs.CameraReport(working):
             if working != table.camera_working:
                 ruling.decide(events.CameraChanged(working))
-        case inputs.Advice(text, lasting):
-            if not lasting:
-                ruling.refuse(text, "WARNING")
-            elif (
-                table.phase is Phase.SET_UP
-                and not table.question
-                and table.dialogue.prompt != events.Prompted(text)
-            ):
-                ruling.decide(events.SetUpWrong(text))
+        case inputs.Advice(text):
+            said = table.dialogue.prompt == events.Prompted(text)
+            if table.phase is Phase.SET_UP and not (said or table.question):
+                ruling.reject_set_up(text)
         case inputs.StartFrom(position, seating):
             ruling.decide(facts.Seated(seating), facts.Placed(position))
         case inputs.Restarted():
@@ -52,7 +47,7 @@ def step(
         case inputs.Tick():
             _tick(ruling)
         case inputs.RecordingEnded():
-            real_dice.on_recording_end(ruling)
+            games.on_recording_end(ruling)
         case inputs.SetUpMatch(draft):
             new_match.begin(ruling, draft)
         case inputs.CalledOff():
@@ -63,7 +58,7 @@ def step(
             ruling.decide(event)
         case _:
             director.direct(ruling, event)
-    camera.on_waiting(ruling)
+    sights.watch(ruling, event if isinstance(event, inputs.Sight) else None)
     _stop_clock_for_questions(ruling)
     return ruling.table, ruling.decided
 

@@ -9,7 +9,8 @@ from functools import cached_property
 from companion.rules.position import BAR, opposite
 
 BAR_PLACE = 24
-MOST_GAINED, _FITS = 4, 0.1
+FULL_ROW = 5  # from here on, players may stack a second layer
+MOST_GAINED = 4
 
 
 class Colour(IntEnum):
@@ -26,34 +27,21 @@ class Place:
     """One point, or the bar.
 
     `chances` holds, for each colour, the probability of each thing that may be such a checker.
-    `earlier` (the counts) and `unchanged` (the look) refer to the last turn's picture;
-    `rest_unchanged` says that nothing has changed but where pieces are, or were, seen.
-    If a full row was compared closely with that picture, `gained` says how well it fits having
-    gained each number of checkers from -MOST_GAINED to MOST_GAINED, with 1 for the best.
+    A `covered` place says nothing. The rest refers to its last clear view: it looks `unchanged`,
+    or `rest_unchanged` but for the pieces that are seen, and those that have plainly left. If a
+    full row was compared closely, `gained` says how well it fits having gained each number of
+    checkers from -MOST_GAINED to MOST_GAINED, with 1 for the best.
     """
 
     chances: tuple[tuple[float, ...], tuple[float, ...]] = ((), ())
     covered: bool = False
-    earlier: tuple[int, int] | None = None
     unchanged: bool = False
     rest_unchanged: bool = False
     gained: tuple[float, ...] = ()
 
     @property
-    def gain(self) -> int | None:
-        """The number of checkers gained, if only one number fits."""
-        fitting = [gain for gain, odds in enumerate(self.gained, -MOST_GAINED) if odds > _FITS]
-        return fitting[0] if len(fitting) == 1 else None
-
-    def fit(self, gain: int) -> float:
-        return dict(enumerate(self.gained, -MOST_GAINED)).get(gain, 0)
-
-    def rules_out(self, gain: int) -> bool:
-        return self.fit(gain) <= _FITS < max(self.gained, default=0)
-
-    def has_gained(self, gain: int) -> bool:
-        """Whether that number fits well, and far better than none."""
-        return self.fit(gain) > max(_FITS, self.fit(0) / _FITS)
+    def blurred(self) -> bool:
+        return any(0.2 < chance < 0.8 for chance in sum(self.chances, ()))
 
     def count(self, colour: Colour) -> int:
         chances = self.chances[colour]
@@ -104,14 +92,16 @@ class CubeSeen:
 class Reading:
     """Places are the top row, then the bottom row, both from corner 0's end; then the bar.
 
-    `hand` is something that reaches in over the board; a cup standing on it only covers places.
+    The dice and cubes are those at rest.
     """
 
     places: tuple[Place, ...]
-    hand: bool = False
     dice: tuple[Die, ...] = ()
     cubes: tuple[CubeSeen, ...] = ()
     hands: tuple[bool, bool] = (False, False)  # reaching in over the top row, and over the bottom
+
+
+NOTHING_SEEN = Reading((Place(covered=True),) * (BAR_PLACE + 1))
 
 
 @dataclass(frozen=True)

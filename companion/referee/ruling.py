@@ -3,23 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass, field, replace
-from typing import NamedTuple, TypeAlias
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple, TypeAlias
 
-from companion.referee.dialogue.events import Agreed, BadPress, Noticed, Prompted, SetUpWrong
-from companion.referee.match.facts import (
-    CubeTurned,
-    Fact,
-    GameEnded,
-    OpeningDie,
-    Played,
-    RollCorrected,
-    Rolled,
-    SetUpLost,
-)
+from companion.referee.dialogue.events import Agreed, BadPress, Noticed, SetUpWrong
+from companion.referee.match import facts
 from companion.referee.match.state import Phase
 from companion.referee.match.terms import MatchStarted
-from companion.referee.table import Decision, Table, WorkingMemory
+from companion.referee.table import Decision, Table
 from companion.rules.cube import Refusal, points_for, refuse_double
 from companion.rules.match import Call, Ending, Player, Result, Standing
 from companion.rules.terms import Policy, Terms
@@ -45,14 +36,15 @@ class Ruling:
     dice: Dice
     usual: Usual = NOTHING_USUAL
     decided: list[Decision] = field(default_factory=list)
+    noted: int = 0  # how many of those the decoder knows of
 
     def decide(self, *decisions: Decision) -> None:
         for decision in decisions:
             self.decided.append(decision)
             self.table = self.table.after(decision, self.now)
 
-    def remember(self, memory: WorkingMemory) -> None:
-        self.table = replace(self.table, memory=memory)
+    def believe(self, **changes: Any) -> None:
+        self.table = self.table.believing(self.table.belief._replace(**changes))
 
     def refuse(self, text: str, title: str = "NOT NOW") -> None:
         self.decide(Noticed(text, title))
@@ -62,14 +54,14 @@ class Ruling:
 
     def reject_set_up(self, problem: str) -> None:
         if self.table.phase is Phase.OPENING:
-            self.decide(SetUpLost())
+            self.decide(facts.SetUpLost())
         self.decide(SetUpWrong(problem))
 
     def roll(self, automatic: bool = False) -> None:
         """With real dice this is only for a closed-out turn, where any roll will do."""
         drawn = self.table.dice_drawn
         faces = (2, 1) if self.table.real_dice else (self.dice(drawn), self.dice(drawn + 1))
-        self.decide(Rolled(*faces, automatic))
+        self.decide(facts.Rolled(*faces, automatic))
 
     def why_no_double(self) -> Refusal | None:
         """None if the player who is about to roll may double."""
@@ -82,11 +74,11 @@ class Ruling:
     def accept_roll(self, first: int, second: int) -> None:
         """Real dice, read or entered. At the opening the first is A's."""
         if self.table.phase is Phase.OPENING:
-            self.decide(OpeningDie(Player.A, first), OpeningDie(Player.B, second))
+            self.decide(facts.OpeningDie(Player.A, first), facts.OpeningDie(Player.B, second))
         elif self.table.roll:
-            self.decide(RollCorrected(first, second))
+            self.decide(facts.RollCorrected(first, second))
         else:
-            self.decide(Rolled(first, second))
+            self.decide(facts.Rolled(first, second))
 
     def both_agree(self, player: Player) -> bool:
         """Note this player's consent; true once the other has given theirs."""
@@ -99,38 +91,28 @@ class Ruling:
     def skip_closed_out_turn(self) -> None:
         """A closed-out player need not roll; the record still needs dice, so the box draws them."""
         self.roll()
-        table = self.table
-        rivals = tuple(
-            replace(line, results=(*line.results, line.results[-1].swapped()))
-            for line in table.rivals
-        )
-        self.decide(Played(table.position, Standing.LEGAL, rivals, tuple(sorted(table.doubtful))))
+        self.decide(facts.Played(self.table.position, Standing.LEGAL))
 
     def turn_cube(self, player: Player, call: Call) -> None:
         value = self.table.cube.value_after(call)
-        self.decide(CubeTurned(player, call, value))
+        self.decide(facts.CubeTurned(player, call, value))
         if call is Call.PASS:
-            self.decide(GameEnded(Result(player.other, value, Ending.PASSED)))
+            self.decide(facts.GameEnded(Result(player.other, value, Ending.PASSED)))
 
     def end_game(self, winner: Player, size: int, ending: Ending) -> None:
         points = points_for(self.table.match.rules, self.table.cube, size)
-        self.decide(GameEnded(Result(winner, points, ending)))
+        self.decide(facts.GameEnded(Result(winner, points, ending)))
 
-    def conclude(self, *decided: Fact) -> None:
+    def conclude(self, played: facts.Played) -> None:
         """Say what came of a turn, then end the game or draw the roll that is due."""
-        self.decide(*decided[:-1])
         mover, queued = self.table.player, self.table.dialogue.roll_queued
-        self.decide(decided[-1])
-        played = decided[-1]
-        if isinstance(played, Played):
-            if played.after and played.after.win:
-                self.end_game(mover, played.after.win, Ending.BORNE_OFF)
-            elif queued and not self.table.real_dice:
-                self.roll()
-            elif played.standing is Standing.LEGAL:
-                self._roll_unasked()
-            if played.reminder and self.table.phase is Phase.ROLLED:
-                self.decide(Prompted(played.reminder))
+        self.decide(played)
+        if played.after and played.after.win:
+            self.end_game(mover, played.after.win, Ending.BORNE_OFF)
+        elif queued and not self.table.real_dice:
+            self.roll()
+        elif played.standing is Standing.LEGAL:
+            self._roll_unasked()
 
     def _roll_unasked(self) -> None:
         """Never under the silent policy, where a roll that did not come would be a verdict."""

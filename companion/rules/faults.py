@@ -5,10 +5,21 @@ from __future__ import annotations
 from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import StrEnum
+from functools import lru_cache
 
 from companion.rules.notation import apparent_steps, fits_dice, notation
 from companion.rules.plays import Step, Waive, legal_results, orders, reachable
-from companion.rules.position import BAR, HOME, OFF, Position, Roll, highest_point, opposite, pips
+from companion.rules.position import (
+    BAR,
+    HOME,
+    OFF,
+    Position,
+    Roll,
+    Side,
+    highest_point,
+    opposite,
+    pips,
+)
 
 
 class Reason(StrEnum):
@@ -46,6 +57,21 @@ def find_fault(before: Position, after: Position, roll: Roll) -> Fault | None:
         or _unfinished(before, after, roll, steps)
         or _waived_rule(before, after, roll)
         or _distance_fault(before, after, roll, steps)
+    )
+
+
+@lru_cache(maxsize=16)
+def is_unfinished(before: Position, mover: Side, roll: Roll) -> bool:
+    """Whether the mover's checkers stand as they might on the way through a play.
+
+    Some may be in the hand, and count as borne off.
+    """
+    levels = [level for dice in orders(roll) for level in reachable(before, dice[:-1])]
+    in_hand = mover[OFF] > before.mover[OFF] and highest_point(mover) > HOME
+    return in_hand or any(
+        all(due >= seen for due, seen in zip(part.mover[1:], mover[1:], strict=True))
+        for level in levels
+        for part in level
     )
 
 

@@ -66,7 +66,7 @@ def report(fact: Decision, table: Table) -> dict[str, object] | None:
             return {"event": "cocked", "text": f"Cocked: {reason}"}
         case facts.ColoursSwapped():
             return {"event": "corrected", "text": "The players have swapped colours"}
-        case facts.Corrected() | facts.GameRewritten():
+        case facts.TurnRevised() | facts.GameRewritten():
             return {"event": "corrected", "text": "An earlier turn is now settled in the record"}
         case facts.CubeTurned(player, call, value):
             return {"event": "cube", "text": f"{table.name(player)} {_VERBS[call].format(value)}"}

@@ -85,7 +85,8 @@ class Camera:
 
     def project(self, points: Array, height: float | Array) -> Array:
         seen = points @ self.matrix[:, :2].T + self.matrix[:, 2] * height + self.matrix[:, 3]
-        return np.asarray(seen[:, :2] / seen[:, 2:])
+        nearest = self.matrix[2, 3] / 10  # a sleeve may reach behind a low camera
+        return np.asarray(seen[:, :2] / seen[:, 2:].clip(nearest))
 
     def flat(self, picture: Array, outline: Array, height: float, paint: Paint) -> None:
         _fill(picture, self.project(outline, height), paint)
@@ -94,8 +95,13 @@ class Camera:
         self, picture: Array, outline: Array, low: float | Array, high: float | Array, paint: Paint
     ) -> None:
         """The silhouette of a convex outline drawn out between two heights."""
-        both = np.r_[self.project(outline, low), self.project(outline, high)]
-        _fill(picture, cv2.convexHull(both.astype(np.float32))[:, 0], paint)
+        both = np.concatenate([self.project(outline, low), self.project(outline, high)])
+        fill_round(picture, both, paint)
+
+
+def fill_round(picture: Array, pixels: Array, paint: Paint) -> None:
+    """Paint the convex hull of the pixels."""
+    _fill(picture, cv2.convexHull(pixels.astype(np.float32))[:, 0], paint)
 
 
 def _fill(picture: Array, pixels: Array, paint: Paint) -> None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 from random import Random
@@ -10,7 +11,9 @@ from companion.referee.reading import BAR_PLACE, Colour, Seating
 from companion.rules.plays import legal_results
 from companion.rules.position import BAR, Position, Roll
 from companion.simulation.equipment import Equipment
+from companion.simulation.habits import Habits
 
+BESIDE = BAR_PLACE + 1  # the pile of those that are borne off beside the board
 _ROW = 5
 
 
@@ -23,37 +26,6 @@ class Checker:
     y: float
     height: float = 0
     hides: bool = False
-
-
-@dataclass(frozen=True)
-class Habits:
-    """How often a player does each thing."""
-
-    off_centre: float = 0
-    mid_field: float = 0
-    stacks: float = 0
-    hit_beside_board: float = 0
-    trial_move: float = 0
-    late_hand: float = 0
-    early_press: float = 0
-    clutter: float = 0
-    bump: float = 0
-    light_change: float = 0
-
-    @classmethod
-    def at_random(cls, rng: Random) -> Habits:
-        return cls(
-            off_centre=rng.uniform(0, 0.15),
-            mid_field=rng.uniform(0, 0.04),
-            stacks=rng.choice([0, 1]),
-            hit_beside_board=rng.choice([0, 0.1, 0.9]),
-            trial_move=rng.uniform(0, 0.15),
-            late_hand=rng.uniform(0, 0.2),
-            early_press=rng.uniform(0, 0.4),
-            clutter=rng.uniform(0, 0.2),
-            bump=rng.uniform(0, 0.05),
-            light_change=rng.uniform(0, 0.1),
-        )
 
 
 def hinges_on_second_layer(
@@ -83,18 +55,18 @@ class Checkers:
 
     def __init__(self, equipment: Equipment, habits: Habits, rng: Random) -> None:
         self._kit, self._habits, self._rng = equipment, habits, rng
-        self._piles: list[list[Checker]] = [[] for _ in range(BAR_PLACE + 1)]
+        self.piles: list[list[Checker]] = [[] for _ in range(BESIDE + 1)]
 
     def all(self) -> list[Checker]:
-        return [checker for pile in self._piles for checker in pile]
+        return [checker for pile in self.piles for checker in pile]
 
     def stacked_at(self) -> set[int]:
         """The points that have a second layer."""
-        points = enumerate(self._piles[:BAR_PLACE])
+        points = enumerate(self.piles[:BAR_PLACE])
         return {place for place, pile in points if any(checker.height for checker in pile)}
 
     def sweep(self) -> None:
-        for pile in self._piles:
+        for pile in self.piles:
             pile.clear()
 
     def arrange(self, position: Position, seating: Seating) -> None:
@@ -103,13 +75,36 @@ class Checkers:
             (seat.place(p), seat.colour): side[p] for seat, side in sides for p in range(1, BAR + 1)
         }
         for (place, colour), count in wanted.items():
-            for surplus in [c for c in self._piles[place] if c.colour is colour][count:]:
-                self._piles[place].remove(surplus)
+            for surplus in [c for c in self.piles[place] if c.colour is colour][count:]:
+                self.piles[place].remove(surplus)
         for (place, colour), count in wanted.items():
-            for _ in range(count - sum(c.colour is colour for c in self._piles[place])):
-                self._piles[place].append(
-                    self._on_bar(colour) if place == BAR_PLACE else self._on_point(place, colour)
-                )
+            for _ in range(count - sum(c.colour is colour for c in self.piles[place])):
+                self.put(place, colour)
+
+    def put(self, place: int, colour: Colour) -> Checker:
+        checker = self._on_bar(colour) if place == BAR_PLACE else self._on_point(place, colour)
+        self.piles[place].append(checker)
+        return checker
+
+    def lift(self, place: int, colour: Colour) -> Checker:
+        pile = self.piles[place]
+        return pile.pop(max(n for n, checker in enumerate(pile) if checker.colour is colour))
+
+    def tidy(self, place: int) -> None:
+        """Close the row up and straighten it, with any second layer squarely on top."""
+        kit, pile = self._kit, self.piles[place]
+        others = [c for other in self.piles if other is not pile for c in other]
+        length = _ROW if self._habits.stacks else max(sum(not c.height for c in pile), 1)
+        for index, checker in enumerate(pile):
+            if index < length:
+                x = kit.column(place) + self._rng.uniform(-0.5, 0.5)
+                y = kit.along(place, (index + 0.51) * kit.diameter)
+                blocked = any(math.hypot(c.x - x, c.y - y) < kit.diameter * 0.95 for c in others)
+                pile[index] = Checker(checker.colour, checker.x if blocked else x, y)
+            else:
+                layer, at = divmod(index - length, min(length, _ROW - 1))
+                height = kit.thickness * (layer + 1)
+                pile[index] = Checker(checker.colour, pile[at].x, pile[at].y, height, True)
 
     def _on_bar(self, colour: Colour) -> Checker:
         kit, rng = self._kit, self._rng
@@ -119,15 +114,15 @@ class Checkers:
             (n + 0.6) * kit.diameter * 1.08 * (1 if colour is Colour.LIGHT else -1)
             for n in range(15)
         ]
-        free = [y for y in slots if all(abs(c.y - y) > 1 for c in self._piles[BAR_PLACE])]
+        free = [y for y in slots if all(abs(c.y - y) > 1 for c in self.piles[BAR_PLACE])]
         # When its half of the bar is full, the rest go beside the board.
         if abs(free[0]) > kit.depth / 2 - kit.diameter:
             x, beside = kit.half_width + kit.diameter * 1.6, True
         return Checker(colour, x, free[0], 0 if beside else kit.wall_height)
 
     def _on_point(self, place: int, colour: Colour) -> Checker:
-        kit, rng, pile = self._kit, self._rng, self._piles[place]
-        facing = [c for c in self._piles[(place + 12) % 24] if not c.height]
+        kit, rng, pile = self._kit, self._rng, self.piles[place]
+        facing = [c for c in self.piles[(place + 12) % 24] if not c.height]
         row = [c for c in pile if not c.height]
         room = kit.depth - (
             max(abs(c.y - kit.along((place + 12) % 24, 0)) for c in facing) + kit.diameter / 2
@@ -173,7 +168,7 @@ class Checkers:
     def _make_way(self, place: int, x: float, y: float) -> None:
         """A checker that is in the way gets nudged back to its own row."""
         kit = self._kit
-        for other, pile in enumerate(self._piles[:BAR_PLACE]):
+        for other, pile in enumerate(self.piles[:BAR_PLACE]):
             for index, c in enumerate(pile):
                 if (
                     other != place

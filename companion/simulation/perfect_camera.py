@@ -7,7 +7,7 @@ from companion.rules.position import BAR, Position
 
 
 def reading_of(position: Position, seating: Seating, before: Position | None = None) -> Reading:
-    """With `before`, as the service gives it: compared with the last turn's picture."""
+    """With `before`, as the service gives it: compared with the last view, which showed that."""
 
     def counts(shown: Position) -> list[list[int]]:
         places = [[0, 0] for _ in range(BAR_PLACE + 1)]
@@ -18,6 +18,6 @@ def reading_of(position: Position, seating: Seating, before: Position | None = N
 
     def place(seen: list[int], was: list[int]) -> Place:
         chances = (1.0,) * seen[0], (1.0,) * seen[1]
-        return Place(chances, False, (was[0], was[1]), seen == was) if before else Place(chances)
+        return Place(chances, False, seen == was, True) if before else Place(chances)
 
     return Reading(tuple(map(place, counts(position), counts(before or position))))

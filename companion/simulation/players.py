@@ -1,323 +1,316 @@
-"""Two virtual players at a virtual table, and a tally of how the referee treats them."""
+"""Two virtual players who play a match at their own pace, with either kind of dice."""
 
 from __future__ import annotations
 
-import math
-from collections import Counter
 from collections.abc import Callable
-from dataclasses import dataclass, field
-from random import Random
+from dataclasses import replace
+from typing import NamedTuple
 
-from companion.box.listeners import Listener
-from companion.offline.scripted_box import FRAME
-from companion.referee.dialogue.buttons import TOO_SOON_TO_HAVE_MOVED
-from companion.referee.dialogue.events import Action, Prompted
-from companion.referee.dialogue.gestures import cube_button, play_button
-from companion.referee.match.facts import Flagged, NotMoved, Played
-from companion.referee.match.state import IN_GAME, Phase
-from companion.referee.reading import SEATINGS
-from companion.referee.table import Decision, Table
-from companion.rules.cube import refuse_double
-from companion.rules.match import Player, Standing
-from companion.rules.position import START, Position, Roll, pips
-from companion.simulation.checkers import Checkers, Habits, hinges_on_second_layer
-from companion.simulation.rig import Rig
-from companion.simulation.scene import Arm, Scene, Thing
-from companion.simulation.tactics import illegal_play, sensible_play
+from companion.referee.reading import SEATINGS, Colour, Seating
+from companion.rules.cube import cube_of, points_for, refuse_double
+from companion.rules.match import (
+    Call,
+    CubeAction,
+    Ending,
+    Entry,
+    Match,
+    Player,
+    Result,
+    Standing,
+    Turn,
+)
+from companion.rules.plays import legal_results
+from companion.rules.position import OFF, START, Position, Roll, pips
+from companion.simulation.bodies import Bodies
+from companion.simulation.checkers import hinges_on_second_layer
+from companion.simulation.handling import Carry, Handling
+from companion.simulation.manners import GameCutShort, GaveUp, Manners
+from companion.simulation.tactics import foregone_win, illegal_play, sensible_play
+from companion.simulation.truth import TrueTurn, Truth
 
-_LONGEST_WAIT = 12.0
 # The race lead from which they double, how readily, and how often a double is taken. With these
 # they use the cube as in real matches: once a game, near turn 20, with half of the doubles taken.
 _DOUBLING_LEAD, _DOUBLES, _TAKES = 1.1, 0.3, 0.52
+_NEAR_THE_END = 7  # checkers off, from which no turn is hidden: the result must be in view
+_SEEN_WITHIN = 0.5  # seconds that a box which is told nothing needs to see a move put right
+_ANY_ROLL = Roll(2, 1)
 
 
-@dataclass
-class Verdicts(Listener):
-    """What the referee has said of the turn under way."""
+class Finish(NamedTuple):
+    """`told` says that the game's end was played out or pressed, and not only understood."""
 
-    said: list[Played | Flagged | NotMoved] = field(default_factory=list)
-    prompted: bool = False
-
-    def fact(self, fact: Decision, before: Table) -> None:
-        if isinstance(fact, Played | Flagged | NotMoved):
-            self.said.append(fact)
-        self.prompted |= isinstance(fact, Prompted) and before.phase is Phase.JUDGING
+    result: Result
+    size: int
+    told: bool
 
 
 class Players:
-    """`truth` holds every turn as it was really played; `mishaps` says what went wrong where."""
+    """`cheats` says, at each turn in view, whether it is to be ended on an illegal move."""
 
-    def __init__(
-        self, rig: Rig, verdicts: Verdicts, scene: Scene, habits: Habits, rng: Random
-    ) -> None:
-        self.rig, self.scene, self._verdicts, self._habits, self._rng = (
-            rig,
-            scene,
-            verdicts,
-            habits,
-            rng,
-        )
-        self.checkers = Checkers(scene.kit, habits, rng)
-        self.tally: Counter[str] = Counter()
-        self.truth: list[tuple[Roll, Position]] = []
-        self.stacked_turns: dict[int, bool] = {}
-        self.mishaps: list[str] = []
+    def __init__(self, bodies: Bodies, handling: Handling, manners: Manners) -> None:
+        self.stage, self.handling, self.manners = bodies.stage, handling, manners
+        self._bodies, self._habits, self._rng = bodies, bodies.habits, bodies.rng
         self.cheats: Callable[[], bool] = lambda: False
-        self.fumbles: Callable[[], bool] = lambda: False
-        self.on_mishap: Callable[[str], None] = lambda text: None
-        self._things: list[Thing] = []
-        self._seating = SEATINGS[0]  # of the player on turn, as is the position
-        self._position = START
-        self._stacked_before: set[int] = set()
-        self._turns_before = 0
+        self.on_blackout: Callable[[bool], None] = lambda begins: None
+        self._turns_hidden = 0
+        self._slip: TrueTurn | None = None  # one that may yet come into view
 
-    def play_match(self) -> None:
-        while self.rig.table.phase is not Phase.MATCH_OVER:
-            self._open_game()
-            while self.rig.table.phase in IN_GAME:
-                if self.rig.table.phase is Phase.TO_ROLL:
-                    self._double_or_roll()
-                else:
-                    self._take_turn()
-            self.rig.advance(1)
-            self.rig.press("play_a", "play_b")
+    def play_match(self) -> Truth:
+        """By the rules of the match that the box is ready for."""
+        ready = self.stage.eye.table.match
+        truth = self._truth = Truth(Match(ready.names, ready.rules))
+        self._rules = ready.rules
+        self.manners.begin_match(truth)
+        self.handling.set_up(self._seat(Colour.LIGHT, self._bodies.does(0.5)))
+        try:
+            while truth.match.winner is None:
+                self._game, self._turns = truth.match.next_game(), 0
+                self._close_game(self._play_game())
+        except GaveUp as reason:
+            truth.gave_up = str(reason)
+        return truth
 
-    def _does(self, chance: float) -> bool:
-        return self._rng.random() < chance
+    def _seat(self, colour: Colour, home_on_left: bool) -> Seating:
+        """A's, with the home board on A's own side."""
+        home = 12 * (self._bodies.sides[Player.A] > 0) + 11 * (not home_on_left)
+        return next(seat for seat in SEATINGS if seat.colour is colour and seat.place(1) == home)
 
-    def _show(self, reaching: Player | None = None, seconds: float = 2 * FRAME) -> None:
-        arm = (
-            None if reaching is None else Arm.at_random(self.scene.kit, reaching * 2 - 1, self._rng)
-        )
-        self.rig.picture = self.scene.picture(self.checkers.all(), self._things, arm)
-        self.rig.wait(seconds)
+    def _next_seat(self) -> Seating:
+        seat, does = self.handling.seats[Player.A], self._bodies.does
+        swap = does(self._habits.swap_colours, "colours swapped")
+        turn = does(self._habits.change_direction, "direction changed")
+        home_on_left = (seat.place(1) % 12 == 0) != turn
+        return self._seat(seat.colour.other if swap else seat.colour, home_on_left)
 
-    def _wait_while(self, phase: Phase) -> None:
-        began = self.rig.now
-        while (
-            self.rig.table.phase is phase
-            and not self.rig.table.question
-            and self.rig.now - began < _LONGEST_WAIT
+    def _enter(self, entry: Entry) -> None:
+        self._game = replace(self._game, entries=(*self._game.entries, entry))
+
+    def _play_game(self) -> Finish:
+        bodies = self._bodies
+        self.stage.wait(bodies.about(1 + self._habits.gap))
+        player, opening = self.manners.open_game()
+        turn = self._take_turn(player, START, opening)
+        while not turn.after.win:
+            player, position = player.other, turn.after.swapped()
+            self.stage.wait(bodies.about(self._habits.gap))
+            try:
+                if not self._turns_hidden and (finish := self._before_rolling(player, position)):
+                    return finish
+                self._hide_or_show(player, position)
+                roll = self.manners.roll(player, self._turns + 1, position.closed_out)
+            except GameCutShort:
+                result = self.stage.eye.table.game.result
+                return Finish(result or Result(player, 1, Ending.RESIGNED), 1, told=True)
+            turn = self._take_turn(player, position, roll)
+        return self._won(player, turn.after.win, Ending.BORNE_OFF, turn.played)
+
+    def _won(self, winner: Player, size: int, ending: Ending, told: bool) -> Finish:
+        points = points_for(self._rules, cube_of(self._game), size)
+        return Finish(Result(winner, points, ending), size, told)
+
+    def _close_game(self, finish: Finish) -> None:
+        truth = self._truth
+        game = replace(self._game, result=finish.result)
+        truth.match = replace(truth.match, games=(*truth.match.games, game))
+        self.stage.note("game over")
+        self._bodies.wait(0.5, 4)
+        self._judge_view()
+        if finish.told:
+            self.manners.agree_result(*finish)
+        self.manners.clear_away()
+        if self._bodies.does(self._habits.talk * 10):
+            self._talk(self._rng.choice(list(Player)))
+        self.handling.set_up(self._next_seat() if truth.match.winner is None else None)
+        if not finish.told:
+            self.manners.agree_result(*finish)
+
+    def _before_rolling(self, player: Player, position: Position) -> Finish | None:
+        bodies, habits = self._bodies, self._habits
+        if bodies.does(habits.concede) and (size := foregone_win(position.swapped(), self._rng)):
+            self.stage.note("concession")
+            return self._won(player.other, size, Ending.RESIGNED, self.manners.resign(player, size))
+        allowed = not refuse_double(self._rules, self._game, player)
+        in_time = self.manners.begin_turn(player, allowed)
+        if (in_time or not self.manners.ignore_the_box) and bodies.does(habits.talk):
+            bodies.think(player, bodies.about(2))
+            self._talk(self._rng.choice(list(Player)))
+            in_time = self.manners.begin_turn(player, allowed)
+        lead = pips(position.opponent) / max(pips(position.mover), 1)
+        if not (allowed and in_time and lead >= _DOUBLING_LEAD and bodies.does(_DOUBLES)):
+            return None
+        taken = bodies.does(_TAKES)
+        bodies.think(player, bodies.about(2 * habits.thought))
+        if not taken and bodies.does(habits.spoken_pass, "spoken double and pass"):
+            bodies.withdraw(player)
+            told = False
+        else:
+            self.stage.note("double taken" if taken else "double passed")
+            bodies.withdraw(player)
+            told = self.manners.double(player, cube_of(self._game).value * 2, taken)
+        for caller, call in (
+            (player, Call.DOUBLE),
+            (player.other, Call.TAKE if taken else Call.PASS),
         ):
-            if self.rig.table.dialogue.prompt:  # asked to clear the board, or to straighten it
-                self._things = []
-            self._show(seconds=FRAME)
+            self._enter(CubeAction(caller, call, cube_of(self._game).value_after(call)))
+        if taken:
+            return None
+        if not told:
+            self._truth.unseen_passes.add(len(self._truth.match.games) + 1)
+        return self._won(player, 1, Ending.PASSED, told)
 
-    def _mishap(self, kind: str, detail: object) -> None:
-        self.tally[kind] += 1
-        self.mishaps.append(f"turn {len(self.truth) + 1}: {kind}: {detail}")
-        self.on_mishap(self.mishaps[-1])
-
-    def _open_game(self) -> None:
-        rig = self.rig
-        seating_of_a = self._rng.choice(SEATINGS)
-        self._things, self._position = [], START
-        self.checkers.sweep()
-        self.checkers.arrange(START, seating_of_a)
-        self._show()
-        self._wait_while(Phase.SET_UP)
-        if rig.table.phase is Phase.SET_UP:
-            self._mishap("set_ups_refused", rig.table.dialogue.prompt)
-            rig.press("cube_a", "cube_b")
-        self._seating = seating_of_a.swapped() if self._open_with_dice() else seating_of_a
-
-    def _open_with_dice(self) -> Player:
-        while self.rig.table.phase in (Phase.SET_UP, Phase.OPENING):
-            self.rig.advance(1)
-            self.rig.press("play_a", "play_b")
-        return self.rig.table.player
-
-    def _double_or_roll(self) -> None:
-        rig, table, player = self.rig, self.rig.table, self.rig.table.player
-        rig.advance(0.6)
-        lead = pips(self._position.opponent) / max(pips(self._position.mover), 1)
-        if rig.table.phase is not Phase.TO_ROLL:
-            return
-        if (
-            lead < _DOUBLING_LEAD
-            or refuse_double(table.match.rules, table.game, player)
-            or not self._does(_DOUBLES)
+    def _hide_or_show(self, player: Player, position: Position) -> None:
+        """Somebody may stand in the camera's way for a whole turn, or two."""
+        bodies, off = self._bodies, max(position.mover[OFF], position.opponent[OFF])
+        if self._turns_hidden:
+            self.manners.begin_turn(player, False)
+        elif (
+            self.manners.ignore_the_box
+            and off < _NEAR_THE_END
+            and bodies.does(self._habits.hidden_turn, "hidden turn")
         ):
-            rig.press(play_button(player))
-            return
-        answer = (
-            [play_button(player.other)] if self._does(_TAKES) else [cube_button(player.other)] * 2
-        )
-        for button in cube_button(player), cube_button(player), *answer:
-            rig.press(button)
-            rig.advance(1.2)
+            bodies.hands_off()
+            bodies.wait(0.4, 1.5)
+            self._judge_view()
+            self._turns_hidden = 1 + bodies.does(0.25)
+            self.stage.black_out(True)
+            self.on_blackout(True)
 
     def _disturb(self) -> None:
-        habits, kit, rng = self._habits, self.scene.kit, self._rng
-        if self._does(habits.bump):
-            self.scene.bump(hard=self._does(0.15))
-        if self._does(habits.light_change):
-            self.scene.change_light()
-        if self._does(habits.clutter):
-            paint = rng.choice([(235.0, 235.0, 235.0), (30.0, 30.0, 170.0), (25.0, 25.0, 25.0)])
-            kinds: list[tuple[float, int | None]] = [
-                (16, rng.randint(1, 6)),
-                (16, rng.randint(1, 6)),
-                (26, 0),
-                (58, None),
-            ]
-            self._things = [
-                Thing(
-                    rng.choice([-1, 1]) * rng.uniform(kit.bar / 2 + size, kit.half_width - size),
-                    rng.uniform(-0.6, 0.6) * kit.diameter,
-                    size,
-                    paint,
-                    face,
-                    rng.uniform(0, 3),
-                )
-                for size, face in kinds
-                if self._does(0.6 if face is not None else 0.25)
-            ]
+        """What happens round the table, at some time during the turn."""
+        stage, bodies, habits = self.stage, self._bodies, self._habits
+        bodies.fidget()
+        if bodies.does(habits.bump, "bump"):
+            stage.later(self._rng.uniform(0, 6), stage.bump)
+        if bodies.does(habits.light_change, "light change"):
+            stage.later(self._rng.uniform(0, 6), stage.change_light)
+        if bodies.does(habits.lean_over, "leaning over"):
+            begins = self._rng.uniform(0, 6)
+            stage.later(begins, lambda: stage.black_out(True))
+            stage.later(begins + self._rng.uniform(0.3, 2.5), lambda: stage.black_out(False))
 
-    def _move(self, result: Position, player: Player) -> bool:
-        """Make the move and end the turn. True if it hinges on a second layer."""
-        roll = self.rig.table.roll
-        assert roll is not None
-        if self.rig.table.dialogue.rolled_unasked:  # nobody reads a roll and plays it faster
-            self.rig.advance(TOO_SOON_TO_HAVE_MOVED)
-        self.checkers.arrange(result, self._seating)
-        self._verdicts.said, self._verdicts.prompted = [], False
-        self._clear_the_way()
-        self._end_turn(player, self._does(self._habits.late_hand))
-        self._wait_while(Phase.JUDGING)
-        stacked = self._stacked_before | self.checkers.stacked_at()
-        hinges = hinges_on_second_layer(self._position, roll, result, self._seating, stacked)
-        self.stacked_turns[len(self.truth)] = hinges
-        return hinges
+    def _take_turn(self, player: Player, before: Position, roll: Roll | None) -> TrueTurn:
+        self._turns += 1
+        game, hidden = len(self._truth.match.games) + 1, self._turns_hidden > 0
+        turn = TrueTurn(self.stage.now, player, roll or _ANY_ROLL, game, self._turns, before)
+        turn.after = sensible_play(before, turn.roll, self._rng)
+        turn.hidden, turn.thrown = hidden, roll is not None
+        self._truth.turns.append(turn)
+        if roll:
+            self._disturb()
+            self._play(turn)
+        self._turns_hidden -= hidden
+        if hidden and not self._turns_hidden:
+            self._bodies.wait(0.2, 1.5)
+            self.stage.black_out(False)
+            self.on_blackout(False)
+            self._bodies.wait(0.3, 1.5)
+        standing = Standing.ILLEGAL if turn.stood else Standing.LEGAL
+        self._enter(Turn(player, turn.roll, before, turn.after, standing, turn.began))
+        return turn
 
-    def _clear_the_way(self) -> None:
-        """What lies where a checker goes is picked up."""
-        self._things = [
-            thing
-            for thing in self._things
-            if all(
-                math.dist((c.x, c.y), (thing.x, thing.y))
-                > thing.size * 0.75 + self.scene.kit.diameter / 2
-                for c in self.checkers.all()
-            )
-        ]
-
-    def _end_turn(self, player: Player, late: bool) -> None:
-        rig = self.rig
-        self._show(player, FRAME)
-        self._show(self._rng.choice(list(Player)) if late else None, 4 * FRAME)
-        rig.press(play_button(player))
-        if late and rig.table.phase is Phase.JUDGING and self._does(self._habits.early_press):
-            rig.press(play_button(player.other))
-
-    def _take_turn(self) -> None:
-        table, rng = self.rig.table, self._rng
-        player, roll = table.player, table.roll
-        assert roll is not None
-        if self.fumbles():
-            self.rig.advance(TOO_SOON_TO_HAVE_MOVED)
-            self.rig.press(play_button(player.other))
-        self._disturb()
-        self._stacked_before, self._turns_before = self.checkers.stacked_at(), len(table.game.turns)
-        if self._does(self._habits.trial_move):
-            self.checkers.arrange(
-                sensible_play(self._position, roll, Random(rng.random())), self._seating
-            )
-            self._show(seconds=4 * FRAME)
-            self.checkers.arrange(self._position, self._seating)
-        slip = illegal_play(self._position, roll, rng) if self.cheats() else None
-        result = self._illegal_move(player, *slip) if slip else None
-        if result is None:
-            result = sensible_play(self._position, roll, rng)
-            self._legal_move(player, result)
-        self._note_turn(roll, result)
-        if self._position.closed_out and self.rig.table.player is player:
-            # The box has drawn dice for the player who cannot enter, and gone on.
-            self._note_turn(self.rig.table.game.turns[-1].roll, self._position)
-        if result.win and self.rig.table.phase in IN_GAME:
-            self._mishap("interventions", "the end of the game was missed")
-            self._resign(player.other)
-
-    def _note_turn(self, roll: Roll, result: Position) -> None:
-        self.truth.append((roll, result))
-        self._position, self._seating = result.swapped(), self._seating.swapped()
-
-    def _illegal_move(self, player: Player, result: Position, reason: object) -> Position | None:
-        """Returns the result if it stood; None if it is to be taken back."""
-        prefix = "stacked_" * self._move(result, player)
-        self.tally[f"{prefix}illegal_turns"] += 1
-        self.tally[f"illegal: {reason}"] += 1
-        if self.rig.table.phase is Phase.FLAGGED:
-            self.tally[f"{prefix}caught"] += 1
-            self.rig.advance(2)
-            if result.shared_points() or not self._does(0.15):
-                return None
-            self.rig.press(play_button(player.other), held=True)
-            return None if self.rig.table.phase is Phase.FLAGGED else result
-        self._mishap(
-            f"{prefix}missed",
-            f"{reason}, {self._position.id} to {result.id}, {self._verdicts.said[-1:]}",
+    def _play(self, turn: TrueTurn) -> None:
+        bodies, habits, handling, player = self._bodies, self._habits, self.handling, turn.player
+        results = legal_results(turn.before, turn.roll)
+        long = len(results) > 1 and bodies.does(habits.long_thought, "long thought")
+        bodies.think(
+            player, self._rng.uniform(6, 40) if long else 0.2 + bodies.about(habits.thought)
         )
-        self._get_on(player)
-        if result.shared_points():  # the players notice that themselves, and go by the box
-            result = self.rig.table.game.turns[-1].after or self._position
-            self.checkers.arrange(result, self._seating)
-        return result
-
-    def _legal_move(self, player: Player, result: Position) -> None:
-        prefix = "stacked_" * self._move(result, player)
-        self.tally[f"{prefix}legal_turns"] += 1
-        verdict = self._verdicts.said[0] if self._verdicts.said else None
-        detail = f"{self._position.id} to {result.id}"
-        if isinstance(verdict, Flagged | NotMoved):
-            self._mishap(
-                "false_alarms",
-                f"{detail}, {verdict.fault.message if isinstance(verdict, Flagged) else verdict}",
-            )
-        elif verdict is None or verdict.standing is not Standing.LEGAL or self._verdicts.prompted:
-            self.tally["stacked_prompts"] += bool(prefix) and self._verdicts.prompted
-            self._mishap(
-                f"{prefix}unsure",
-                f"{detail}, {verdict and (verdict.standing.value, verdict.doubtful)}",
-            )
-        self._get_on(player)
-
-    def _get_on(self, player: Player) -> None:
-        """Press whatever it takes for the turn to be over."""
-        rig = self.rig
-        for _ in range(12):
-            table = rig.table
-            if (
-                table.phase not in (Phase.ROLLED, Phase.JUDGING, Phase.FLAGGED)
-                or table.player is not player
-                or len(table.game.turns) > self._turns_before  # the opponent is closed out
-            ):
+        self._judge_view()
+        forced_win = turn.after.win and all(result.win for result in results)
+        if forced_win and bodies.does(habits.last_move_unplayed, "last move not played"):
+            turn.played = False
+            bodies.withdraw(player)
+            return
+        stacked = handling.checkers.stacked_at()
+        if bodies.does(habits.trial_move):
+            self._try_a_move(turn)
+        cheating = not (turn.hidden or turn.before.closed_out) and self.cheats()
+        if slip := cheating and illegal_play(turn.before, turn.roll, self._rng):
+            self.stage.note(f"illegal move: {slip[1]}")
+            self._move(turn, slip[0])
+            stacked |= handling.checkers.stacked_at()
+            turn.slip, turn.slip_stacked = slip[0], self._hinges(turn, slip[0], stacked)
+            turn.after, self._slip = self.manners.end_illegally(turn, slip[0], turn.after), turn
+            self.stage.note("illegal move stands" if turn.stood else "illegal move put right")
+            if turn.stood:
                 return
-            self.tally["interventions"] += 1
-            rig.advance(1)
-            if table.question:
-                self._choose(
-                    Action.BOARD_AFTER if table.question.about_cleared_board else Action.PICK
-                )
-            elif table.phase is Phase.FLAGGED:
-                rig.press("cube_a", "cube_b")
-            else:
-                rig.press(play_button(player), held=table.phase is Phase.JUDGING)
-            self._wait_while(Phase.JUDGING)
-        raise RuntimeError(f"the table is stuck in {rig.table.phase}")
+            self._judge_view()
+        self._move(turn, turn.after)
+        stacked |= handling.checkers.stacked_at()
+        turn.stacked = bool(stacked) and self._hinges(turn, turn.after, stacked)
+        if turn.slip:
+            bodies.withdraw(player)
+            bodies.arrive(player)
+            turn.righted = self.stage.now + _SEEN_WITHIN * self.manners.ignore_the_box
+        self.manners.end_turn(turn)
 
-    def _choose(self, action: Action, player: Player = Player.A) -> None:
-        rig = self.rig
-        assert rig.table.question is not None
-        for _ in range([choice.action for choice in rig.table.question.choices].index(action)):
-            rig.press(cube_button(player))
-        rig.advance(0.6)
-        rig.press(play_button(player))
-        if rig.table.dialogue.agreed is player:
-            rig.press(play_button(player.other))
+    def _hinges(self, turn: TrueTurn, result: Position, stacked: set[int]) -> bool:
+        seat = self.handling.seats[turn.player]
+        return hinges_on_second_layer(turn.before, turn.roll, result, seat, stacked)
 
-    def _resign(self, loser: Player) -> None:
-        self.rig.press("pause")
-        self._choose(Action.RESIGN, loser)
-        self._choose(Action.OFFER, loser)
-        self.rig.press(play_button(loser.other))
+    def _judge_view(self) -> None:
+        """Before a checker is touched again: has the last slip been in view, with its dice?"""
+        if (turn := self._slip) and turn.slip:
+            seats, self._slip = self.handling.seats, None
+            sides = (
+                (seats[turn.player], turn.before.mover, turn.slip.mover),
+                (seats[turn.player.other], turn.before.opponent, turn.slip.opponent),
+            )
+            turn.slip_in_view = turn.legible and not any(
+                self.stage.unseen >> place & 1
+                for seat, before, after in sides
+                for point, place in enumerate(seat.places, 1)
+                if before[point] != after[point]
+            )
+
+    def _carries(self, turn: TrueTurn, result: Position) -> list[Carry]:
+        steps = legal_results(turn.before, turn.roll).get(result)
+        if steps is not None and self.handling.position(turn.player) == turn.before:
+            return self.handling.carries_of(turn.player, steps)
+        return self.handling.carries_to(turn.player, result)
+
+    def _move(self, turn: TrueTurn, result: Position, final: bool = True) -> None:
+        bodies, habits, player = self._bodies, self._habits, turn.player
+        carries, afresh = self._carries(turn, result), self.handling.position(player) == turn.before
+        for index, carry in enumerate(carries):
+            if index and bodies.does(habits.pause, "pause in a move"):
+                bodies.think(player, bodies.about(habits.thought))
+            lifted = self.manners.before_checker(turn, final and index == len(carries) - 1)
+            # To lift the dice from a trial move and then wait would be to play it.
+            if lifted and afresh and bodies.does(habits.pause):
+                bodies.think(player, self._rng.uniform(0.2, 1.5))
+            self.handling.carry(player, carry)
+        if final and bodies.does(habits.square_up, "own checkers squared up"):
+            self.handling.tidy(player, player)
+        if final and bodies.does(habits.straighten_theirs, "opponent's checkers straightened"):
+            self.handling.tidy(player, player.other)
+
+    def _try_a_move(self, turn: TrueTurn) -> None:
+        """It is looked at, and then taken back or turned into the move that is played."""
+        bodies, rng = self._bodies, self._rng
+        slip = illegal_play(turn.before, turn.roll, rng, tries=3) if bodies.does(0.4) else None
+        self.stage.note("illegal trial move" if slip else "trial move")
+        self._move(turn, slip[0] if slip else sensible_play(turn.before, turn.roll, rng), False)
+        bodies.think(turn.player, rng.uniform(5, 30) if bodies.does(0.3) else bodies.about(2))
+        if bodies.does(0.7):
+            self._move(turn, turn.before, False)
+            bodies.think(turn.player, bodies.about(self._habits.thought))
+
+    def _talk(self, player: Player) -> None:
+        """Set the board back by a turn or a few, perhaps show another play, and restore it."""
+        bodies, handling = self._bodies, self.handling
+        self._judge_view()
+        self.stage.note("position set back")
+        turn = self._truth.turns[-self._rng.randint(1, min(self._turns, 3))]
+        shown = [turn.before, sensible_play(turn.before, turn.roll, self._rng)]
+        for position in *shown[: self._rng.randint(1, 2)], None:
+            for carry in handling.carries_to(turn.player, position or self._latest(turn.player)):
+                handling.carry(player, carry)
+            bodies.think(player, bodies.about(6 if position else 1))
+        bodies.withdraw(player)
+
+    def _latest(self, player: Player) -> Position:
+        """The board as the last turn left it, from that player's side."""
+        turn = self._truth.turns[-1]
+        position = turn.after if turn.played else turn.before
+        return position if turn.player is player else position.swapped()

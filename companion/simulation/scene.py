@@ -2,22 +2,41 @@
 
 from __future__ import annotations
 
+import copy
 import math
 from dataclasses import dataclass
 from random import Random
+from typing import TypeAlias
 
 import cv2
 import numpy as np
 
 from calibration.geometry import Array
 from companion.screens.drawing import PIPS
-from companion.simulation.camera import Camera, box, circle, shaded, turned
+from companion.simulation.camera import Camera, box, circle, fill_round, shaded, turned
 from companion.simulation.checkers import Checker
 from companion.simulation.equipment import Equipment, Paint
 
 _RIM = 16
 _ROUNDED = 0.2  # of a checker's thickness
-_SKINS: list[Paint] = [(150, 175, 225), (115, 150, 200), (70, 100, 150), (50, 70, 105)]
+SKINS: list[Paint] = [(150, 175, 225), (115, 150, 200), (70, 100, 150), (50, 70, 105)]
+CUBE_PAINT = 232.0, 236.0, 238.0
+Region: TypeAlias = tuple[int, int, int, int]  # of a picture: left, top, right and bottom
+
+# Four fingers, a thumb, the palm, the forearm and the sleeve: each end's x, y and radius.
+_LIMBS = [
+    *(((x, -25, 9.5), (x * 1.35, -95 + abs(x) * 0.7, 8)) for x in (-29, -10, 10, 29)),
+    *(((-30, 20, 13), (-68, -22, 9)), ((0, 0, 42), (0, 70, 29))),
+    *(((0, 70, 29), (0, 330, 42)), ((0, 165, 44), (0, 900, 70))),
+]
+_ROUNDNESS = (1, 0.72), (0.85, 0.86), (0.62, 0.96), (0.35, 1.03)  # a share of the width, its light
+_LIMB_OUTLINES = np.array(
+    [
+        [np.concatenate([circle(x, y, radius * share) for x, y, radius in ends]) for ends in _LIMBS]
+        for share, _ in _ROUNDNESS
+    ]
+)
+_ARM_HEIGHT, _ARM_SHADOW = 55, 60
 
 
 @dataclass(frozen=True)
@@ -32,6 +51,7 @@ class Thing:
     angle: float = 0
     height: float = 0
     tilt: float = 0  # the side that `angle` points to is raised
+    value: int = 64  # on the cube's top
 
 
 @dataclass(frozen=True)
@@ -43,6 +63,12 @@ class Arm:
     side: int
     skin: Paint
     sleeve: Paint
+    lean: float  # in radians, from straight across the board
+
+    def outlines(self) -> Array:
+        """Each limb's, at each share of its width."""
+        angle = (math.pi if self.side < 0 else 0) + self.lean
+        return np.asarray(turned(_LIMB_OUTLINES, angle) + np.array([self.x, self.y]))
 
     @classmethod
     def at_random(cls, kit: Equipment, side: int, rng: Random) -> Arm:
@@ -51,7 +77,7 @@ class Arm:
             rng.uniform(-0.85, 0.85) * kit.half_width,
             rng.uniform(-0.35, 0.45) * kit.depth * side,
         )
-        return cls(x, y, side, rng.choice(_SKINS), sleeve)
+        return cls(x, y, side, rng.choice(SKINS), sleeve, math.sin(x) * 0.5)
 
 
 class Scene:
@@ -62,6 +88,7 @@ class Scene:
         self._fall = np.array([rng.gauss(0, 0.35), rng.gauss(0, 0.35)])
         self._shadow = rng.uniform(0.2, 0.5)
         width, height = camera.size
+        self.softness = max(3, height // 140)  # of a shadow's edge, in pixels
         self._noise = (
             self._numbers.normal(0, rng.uniform(1, 3.5), (height + 64, width, 3))
             .round()
@@ -170,7 +197,7 @@ class Scene:
         level = 255 * (1 - self._shadow)
         for outline, height in shadows:
             self.camera.flanks(lit, outline, height, height, (level, level, level))
-        soft = max(3, picture.shape[0] // 140)
+        soft = self.softness
         return cv2.multiply(
             picture, cv2.cvtColor(cv2.blur(lit, (soft, soft)), cv2.COLOR_GRAY2BGR), scale=1 / 255
         )
@@ -178,6 +205,42 @@ class Scene:
     def picture(
         self, checkers: list[Checker], things: list[Thing], arm: Arm | None = None
     ) -> Array:
+        picture = self.unlit(checkers, things)
+        return self.lit(self.with_arm(picture, arm) if arm else picture)
+
+    def window(self, region: Region) -> Scene:
+        """A scene that draws only that part of the picture."""
+        left, top, right, bottom = region
+        part, inside = copy.copy(self), np.s_[top:bottom, left:right]
+        onto = np.array([[1, 0, -left], [0, 1, -top], [0, 0, 1]])
+        size = right - left, bottom - top
+        part.camera = Camera(size, onto @ self.camera.matrix, self.camera.position)
+        part._board, part._rim = self._board[inside], self._rim[inside]
+        part._light = self._light[inside]
+        part._noise = self._noise[top : bottom + 64, left:right]
+        return part
+
+    def region_of(self, item: Checker | Thing | Arm) -> Region:
+        """All that it and its shadow can touch, which may lie outside the picture."""
+        if isinstance(item, Arm):
+            outline = item.outlines()[0].reshape(-1, 2)
+            top, shadow = float(_ARM_HEIGHT), outline + self._fall * _ARM_SHADOW
+        else:
+            size = self.kit.diameter if isinstance(item, Checker) else item.size * 1.6
+            top = item.height + (self.kit.thickness if isinstance(item, Checker) else size)
+            outline = self._rigid(circle(item.x, item.y, size / 2))
+            shadow = np.r_[outline, outline + self._fall * top]
+        levels = (
+            (outline, top),
+            (shadow, 0),
+            (shadow, 0 if isinstance(item, Arm) else item.height),
+        )
+        pixels = np.concatenate([self.camera.project(*level) for level in levels])
+        left, upper, width, height = cv2.boundingRect(pixels.astype(np.float32))
+        blur = self.softness
+        return left - blur, upper - blur, left + width + blur, upper + height + blur
+
+    def unlit(self, checkers: list[Checker], things: list[Thing]) -> Array:
         kit = self.kit
         discs = [(self._rigid(circle(c.x, c.y, kit.diameter / 2)), c) for c in checkers]
         discs.sort(
@@ -204,8 +267,10 @@ class Scene:
                 cv2.copyTo(self._board, self._rim, picture)
         for thing in sorted(things, key=self._distance, reverse=True):
             self._thing(picture, thing)
-        if arm:
-            picture = self._arm(picture, arm)
+        return picture
+
+    def lit(self, picture: Array) -> Array:
+        """As the camera gives it: in the room's light, a little blurred, and with noise."""
         picture = cv2.GaussianBlur(cv2.multiply(picture, self._light, scale=1 / 200), (3, 3), 0.7)
         offset = self._rng.randrange(64)
         return cv2.add(picture, self._noise[offset : offset + len(picture)], dtype=cv2.CV_8U)
@@ -311,23 +376,13 @@ class Scene:
                 for mark in marks or [box(-0.6, -0.5, -0.16, 0.5), box(0.16, -0.5, 0.6, 0.5)]:
                     paint(middle + normal + mark @ across, shaded(ink, gain))
 
-    def _arm(self, picture: Array, arm: Arm) -> Array:
-        lean = (math.pi if arm.side < 0 else 0) + math.sin(arm.x) * 0.5
-
-        def limb(
-            start: tuple[float, float, float], end: tuple[float, float, float], share: float = 1
-        ) -> Array:
-            ends = [circle(x, y, radius * share) for x, y, radius in (start, end)]
-            return np.asarray(turned(np.concatenate(ends), lean) + np.array([arm.x, arm.y]))
-
-        parts = [
-            ((x, -25.0, 9.5), (x * 1.35, -95 + abs(x) * 0.7, 8.0), arm.skin)
-            for x in (-29.0, -10.0, 10.0, 29.0)
-        ]
-        parts += [((-30, 20, 13), (-68, -22, 9), arm.skin), ((0, 0, 42), (0, 70, 29), arm.skin)]
-        parts += [((0, 70, 29), (0, 330, 42), arm.skin), ((0, 165, 44), (0, 620, 60), arm.sleeve)]
-        picture = self._darkened(picture, [(limb(a, b) + self._fall * 60, 0) for a, b, _ in parts])
-        for share, gain in (1, 0.72), (0.85, 0.86), (0.62, 0.96), (0.35, 1.03):
-            for start, end, paint in parts:
-                self.camera.flanks(picture, limb(start, end, share), 55, 55, shaded(paint, gain))
+    def with_arm(self, picture: Array, arm: Arm) -> Array:
+        outlines = arm.outlines()
+        shadows = [(limb + self._fall * _ARM_SHADOW, 0.0) for limb in outlines[0]]
+        picture = self._darkened(picture, shadows)
+        pixels = self.camera.project(outlines.reshape(-1, 2), _ARM_HEIGHT).reshape(outlines.shape)
+        for limbs, (_, gain) in zip(pixels, _ROUNDNESS, strict=True):
+            paints = [shaded(arm.skin, gain)] * (len(limbs) - 1) + [shaded(arm.sleeve, gain)]
+            for limb, paint in zip(limbs, paints, strict=True):
+                fill_round(picture, limb, paint)
         return picture

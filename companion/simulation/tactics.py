@@ -62,10 +62,12 @@ def _attempt(position: Position, roll: Roll, rng: Random) -> Position:
     return rng.choice(slips)
 
 
-def illegal_play(position: Position, roll: Roll, rng: Random) -> tuple[Position, Reason] | None:
-    """Each kind that the position allows is equally likely. Something is always moved."""
+def illegal_play(
+    position: Position, roll: Roll, rng: Random, tries: int = 25
+) -> tuple[Position, Reason] | None:
+    """Each kind that those tries come upon is equally likely. Something is always moved."""
     found: dict[Reason, Position] = {}
-    for _ in range(25):
+    for _ in range(tries):
         result = _attempt(position, roll, rng)
         crowded = any(result.opponent[opposite(p)] > 1 for p in result.shared_points())
         fault = find_fault(position, result, roll)

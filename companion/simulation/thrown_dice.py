@@ -1,12 +1,13 @@
-"""Where real dice come to rest: flat, or cocked in each way."""
+"""Where real dice come to rest, flat or cocked in each way, and where other things find room."""
 
 from __future__ import annotations
 
 import math
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from random import Random
 
-from companion.simulation.checkers import Checkers
+from companion.simulation.checkers import Checker, Checkers
 from companion.simulation.equipment import Equipment, Paint
 from companion.simulation.scene import Thing
 
@@ -25,20 +26,24 @@ class ThrownDice:
         self.paints = rng.sample(_PAINTS, 2)
         self._size = kit.diameter * rng.uniform(0.33, 0.44)
 
-    def _is_free(self, die: Thing, others: list[Thing]) -> bool:
-        at, reach = (die.x, die.y), self._kit.diameter / 2 + die.size * 0.7
-        return all(math.dist(at, (c.x, c.y)) > reach for c in self._checkers.all()) and all(
-            math.dist(at, (other.x, other.y)) > die.size * (1 if other.angle == die.angle else 1.4)
+    def is_clear_of(self, thing: Thing, checkers: Iterable[Checker]) -> bool:
+        x, y, reach = thing.x, thing.y, self._kit.diameter / 2 + thing.size * 0.7
+        return not any(math.hypot(c.x - x, c.y - y) <= reach for c in checkers)
+
+    def _is_free(self, thing: Thing, others: Sequence[Thing]) -> bool:
+        return self.is_clear_of(thing, self._checkers.all()) and all(
+            math.hypot(other.x - thing.x, other.y - thing.y)
+            > (thing.size + other.size) * (0.5 if other.angle == thing.angle else 0.7)
             for other in others
         )
 
-    def flat(self, paint: Paint, side: int, others: list[Thing]) -> Thing:
+    def flat(self, paint: Paint, side: int, others: Sequence[Thing]) -> Thing:
         kit, rng, size = self._kit, self._rng, self._size
         while True:
             x = side * rng.uniform(kit.bar / 2 + size * 0.7, kit.half_width - size * 0.7)
             y, angle = rng.uniform(-1, 1) * (kit.depth / 2 - size * 0.7), rng.uniform(0, 7)
-            if others and others[0].x * side > 0 and rng.random() < 0.1:  # they touch
-                angle = others[0].angle
+            if others and others[0].size == size and others[0].x * side > 0 and rng.random() < 0.1:
+                angle = others[0].angle  # they touch
                 x, y = (
                     others[0].x + size * 1.02 * math.cos(angle),
                     others[0].y + size * 1.02 * math.sin(angle),
@@ -48,9 +53,9 @@ class ThrownDice:
             if inside and abs(y) <= kit.depth / 2 - size * 0.7 and self._is_free(die, others):
                 return die
 
-    def cocked(self, kind: str, side: int, other: Thing) -> list[Thing]:
+    def cocked(self, kind: str, side: int, other: Thing, lying: Sequence[Thing]) -> list[Thing]:
         kit, rng, size = self._kit, self._rng, self._size
-        die = self.flat(other.paint, -side if kind == "wrong_half" else side, [other])
+        die = self.flat(other.paint, -side if kind == "wrong_half" else side, [other, *lying])
         if kind == "on_checker":
             under = rng.choice([c for c in self._checkers.all() if abs(c.x) < kit.half_width])
             top = max(
@@ -89,11 +94,19 @@ class ThrownDice:
             die = replace(die, tilt=tilt, height=rise)
         return [other] if kind == "off_board" else [other, die]
 
-    def pushed_aside(self, dice: list[Thing]) -> list[Thing]:
-        """The dice stay until the move is made, and make way where a checker goes."""
-        dice = list(dice)
-        for index, die in enumerate(dice):
-            if not self._is_free(die, []):
-                aside = self.flat(die.paint, 1 if die.x > 0 else -1, dice)
-                dice[index] = replace(die, x=aside.x, y=aside.y, angle=aside.angle)
-        return dice
+    def aside(self, thing: Thing, others: Sequence[Thing]) -> Thing:
+        """The same thing on a free spot of its half: the nearest of a few."""
+        side = 1 if thing.x > 0 else -1
+        spots = [self.flat(thing.paint, side, others) for _ in range(3)]
+        spot = min(spots, key=lambda spot: math.hypot(spot.x - thing.x, spot.y - thing.y))
+        return replace(thing, x=spot.x, y=spot.y, angle=spot.angle)
+
+    def in_mid_field(self, thing: Thing, side: int, others: Sequence[Thing]) -> Thing | None:
+        """A cup or the cube, stood between the rows of that half. None if there is no room."""
+        kit, rng = self._kit, self._rng
+        for _ in range(20):
+            x = side * rng.uniform(kit.bar / 2 + thing.size, kit.half_width - thing.size)
+            stood = replace(thing, x=x, y=rng.uniform(-1.5, 1.5) * kit.diameter, height=0)
+            if self._is_free(stood, others):
+                return stood
+        return None

@@ -13,7 +13,7 @@ from companion.matchfiles.revisions import Revision
 from companion.referee.match.facts import Booked, Fact, MatchRequested
 from companion.referee.match.terms import MatchStarted
 from companion.rules.match import Match
-from companion.storage.old_events import OLD_KINDS, with_todays_terms
+from companion.storage.old_events import OLD_KINDS, Corrected, with_todays_terms
 
 
 @dataclass(frozen=True)
@@ -23,7 +23,7 @@ class Imported:
     match: Match
 
 
-Event: TypeAlias = Fact | Imported | Revision
+Event: TypeAlias = Fact | Imported | Revision | Corrected
 _KINDS: dict[str, type] = {kind.__name__: kind for kind in get_args(Event)}
 
 

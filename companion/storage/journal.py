@@ -30,6 +30,7 @@ from companion.storage.checkpoints import Checkpoint, load_checkpoint, save_chec
 from companion.storage.codec import Event, Imported, decode, encode
 from companion.storage.database import Database, check_whole
 from companion.storage.files import PRIVATE
+from companion.storage.old_events import Corrected
 
 _LONG = 2000  # events: about a quarter of a second to fold, and three 7-point matches' worth
 _SCHEMA = """
@@ -221,10 +222,24 @@ class Journal(Database):
 
     def history(self, match: int) -> list[tuple[float, Fact]]:
         """The match's facts, without the corrections made since."""
-        return [(at, event) for at, event in self._events(match) if isinstance(event, Fact)]
+        return [timed for _, timed in self.numbered_history(match)]
+
+    def numbered_history(self, match: int) -> list[tuple[int, tuple[float, Fact]]]:
+        """With each event's number, by which its pictures are named."""
+        found: list[tuple[int, tuple[float, Fact]]] = []
+        state, folded = MatchState(), 0
+        events = self._events(match, f"NOT {_REVISION}")
+        for seq, (at, event) in zip(self.event_numbers(match), events, strict=False):
+            if isinstance(event, Fact):
+                found.append((seq, (at, event)))
+            elif isinstance(event, Corrected):  # only these need the match to be folded
+                for _, (then, fact) in found[folded:]:
+                    state = apply(state, fact, then)
+                folded = len(found)
+                found += [(seq, (at, fact)) for fact in event.today(state)]
+        return found
 
     def event_numbers(self, match: int) -> list[int]:
-        """Those of the match's `history`, by which its pictures are named."""
         query = f"SELECT seq FROM events WHERE match = ? AND NOT {_REVISION} ORDER BY seq"
         return [seq for (seq,) in self._rows(query, match)]
 
@@ -263,8 +278,10 @@ class Journal(Database):
         )
         try:
             for seq, wall, at, kind, data in self._rows(query, match, point.event):
-                if isinstance(fact := decode(kind, data), Fact):
-                    yield (point := Checkpoint(seq, wall, apply(point.state, fact, at)))
+                event = decode(kind, data)
+                for fact in event.today(point.state) if isinstance(event, Corrected) else [event]:
+                    if isinstance(fact, Fact):
+                        yield (point := Checkpoint(seq, wall, apply(point.state, fact, at)))
         except HistoryError as error:
             raise DamagedError(f"{self.path} is damaged in match {match}") from error
 

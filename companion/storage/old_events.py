@@ -2,18 +2,23 @@
 
 from __future__ import annotations
 
-from dataclasses import asdict
+from dataclasses import asdict, dataclass, replace
 
 from pydantic import BaseModel
 
+from companion.errors import HistoryError
 from companion.referee.match import facts
+from companion.referee.match.state import MatchState
 from companion.referee.match.terms import MatchStarted, RealDice, TimeControl
-from companion.rules.match import Rules
+from companion.rules.match import Rules, Standing, Turn
+from companion.rules.plays import legal_results
+from companion.rules.position import Position
 from companion.rules.terms import Policy, Terms, points_to_play
 
 _ONLY_TIME_PASSED = (
     "Agreed",
     "CameraChanged",
+    "DiceSeen",
     "Drafted",
     "NextChoice",
     "NoticeExpired",
@@ -30,6 +35,36 @@ OLD_KINDS: dict[str, facts.Fact] = {
     **dict.fromkeys(_ONLY_TIME_PASSED, facts.ClockTicked()),
     "SetUpWrong": facts.SetUpLost(),
 }
+
+
+@dataclass(frozen=True)
+class Corrected:
+    """The true results of the last few turns.
+
+    One that fits no legal play is recorded as unseen, unless it was flagged: the doubt may have
+    lain in the position before it. A correction in a version 1 journal `accuses` all the same.
+    """
+
+    results: tuple[Position, ...]
+    accuses: bool = True
+
+    def today(self, state: MatchState) -> list[facts.Fact]:
+        turns = [(n, turn) for n, turn in enumerate(state.game.entries) if isinstance(turn, Turn)]
+        if not 0 < len(self.results) <= len(turns):
+            raise HistoryError("a correction has no turns to correct")
+        turns = turns[-len(self.results) :]
+        before, revised = turns[0][1].before, list[facts.Fact]()
+        for (index, turn), after in zip(turns, self.results, strict=True):
+            if before is not None and after not in legal_results(before, turn.roll):
+                flagged = self.accuses or turn.standing is Standing.ILLEGAL
+                standing = Standing.ILLEGAL if flagged else Standing.UNSEEN
+            else:
+                legal = turn.standing is Standing.LEGAL
+                standing = Standing.LEGAL if legal else Standing.UNVERIFIED
+            turn = replace(turn, before=before, after=after, standing=standing)
+            revised.append(facts.TurnRevised(index, turn))
+            before = after.swapped()
+        return revised
 
 
 class _Start(BaseModel):
@@ -61,7 +96,7 @@ class _Start(BaseModel):
         same = self.model_dump(
             exclude={"rules", "policy", "time_control", "real_dice", "auto_roll"}
         )
-        same |= {"recorded": dice.recorded, "looks_ahead": dice.looks_ahead}
+        same |= {"recorded": dice.recorded}
         return MatchStarted(terms=Terms.model_validate(terms), **same)
 
 

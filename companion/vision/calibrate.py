@@ -2,18 +2,22 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from copy import copy
+
 import cv2
 import numpy as np
 
 from calibration.geometry import Array
 from calibration.profile import Ornament, Profile
 from companion.errors import BoardError
-from companion.referee.judging.set_up import check_set_up
+from companion.referee.following.set_up import check_set_up
 from companion.referee.reading import Seating
 from companion.rules.position import START
 from companion.vision import colours
 from companion.vision.finder import NO_BOARD
 from companion.vision.learning import counts_of, ornaments_in_start, shades_with
+from companion.vision.network import run_large_network
 from companion.vision.observation import Observation
 from companion.vision.places import USUAL_CHECKER_SIZE
 from companion.vision.reader import BoardReader
@@ -48,6 +52,24 @@ def could_be_start(seen: Observation) -> bool:
     return any((start - counts).clip(0).sum() <= _MISSING_AT_A_GLANCE for start in starts)
 
 
+def learning_steps(
+    reader: BoardReader, seen: Observation, picture: Array
+) -> Iterator[BoardReader | None]:
+    """None after each slow step; last of all a reader with the new profile. Raises BoardError.
+
+    `seen` is the reader's last glance, at this picture. It may go on to others meanwhile.
+    """
+    reader = copy(reader)
+    if could_be_start(seen):
+        upright = run_large_network(view := reader.view_of(picture))
+        yield None
+        reader.hurried = False
+        reader.glance(picture, True, view, np.zeros(upright.values.shape[1:], bool), upright)
+        yield None
+    reader.profile = profile_from(reader, picture)
+    yield reader
+
+
 def profile_from(reader: BoardReader, picture: Array) -> Profile:
     """From the reader's last glance, which was at this picture. Raises BoardError."""
     seen, size = reader.decoded(None, with_dice=False), (picture.shape[1], picture.shape[0])
@@ -57,7 +79,7 @@ def profile_from(reader: BoardReader, picture: Array) -> Profile:
     if could_be_start(seen):
         ornaments = ornaments_in_start(reader.decoded(None, with_dice=True))
         seen = reader.decoded(None, with_dice=False, ornaments=ornaments)
-    set_up = check_set_up(seen.reading)
+    set_up = check_set_up(seen.reading.places)
     if set_up.problem:
         raise BoardError(_likely_cause(seen, size) or f"not the start position. {set_up.problem}")
     if colours.contrast(_palette(seen)) < colours.LEAST_CONTRAST:
@@ -101,7 +123,7 @@ def light_problem(seen: Observation) -> str | None:
 
 def _obstacle(seen: Observation) -> str | None:
     """Glare is none so long as the board is read through it."""
-    if seen.clear and not _is_dark(seen):
+    if not (seen.places_under(seen.cover.mask) or _is_dark(seen)):
         return None
     return light_problem(seen) or "take hands and cups off the board"
 

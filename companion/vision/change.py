@@ -38,7 +38,7 @@ class Snapshot:
 
     @cached_property
     def small(self) -> Array:
-        return _halved(self.view)
+        return halved(self.view)
 
     def laid_over(self, other: Snapshot) -> Array:
         """The small view, moved so that its board lies where the other's does."""
@@ -53,21 +53,21 @@ class Snapshot:
             for here, there in zip(self.halves, other.halves, strict=True)
         )
         bar = round(float(other.halves[0, 1:3, 0].mean() + other.halves[1, ::3, 0].mean()) / 2)
-        return _halved(np.concatenate([left[:, :bar], right[:, bar:]], axis=1))
+        return halved(np.concatenate([left[:, :bar], right[:, bar:]], axis=1))
 
 
-def _halved(picture: Array) -> Array:
+def halved(picture: Array) -> Array:
     return cv2.resize(picture, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
 
 
-def _largest(colours: Array) -> Array:
+def largest(colours: Array) -> Array:
     blue, green, red = cv2.split(colours)
     return cv2.max(cv2.max(blue, green), red)
 
 
 def _in_the_light_of(now: Array, was: Array) -> Array:
     """A median of the change over a wide patch follows lamps and shadows, but not checkers."""
-    coarse_now, coarse_was = (cv2.LUT(_halved(_halved(p)), _LOG) for p in (now, was))
+    coarse_now, coarse_was = (cv2.LUT(halved(halved(p)), _LOG) for p in (now, was))
     change = cv2.addWeighted(coarse_now, 1, coarse_was, -1, 128)
     # Two small medians, one over every other cell, are much quicker than one wide one.
     wide = cv2.medianBlur(np.ascontiguousarray(cv2.medianBlur(change, 3)[::2, ::2]), 5)
@@ -81,10 +81,10 @@ def _beyond(one: Array, other: Array) -> Array:
     return cv2.max(cv2.subtract(one, above), cv2.subtract(below, one))
 
 
-def _changed_cells(now: Array, was: Array) -> Array:
+def changed_cells(now: Array, was: Array) -> Array:
     was = _in_the_light_of(now, was)
-    change = _largest(cv2.max(_beyond(now, was), _beyond(was, now)))
-    return np.flatnonzero(change > cv2.LUT(_largest(now), _LEAST_CHANGE))
+    change = largest(cv2.max(_beyond(now, was), _beyond(was, now)))
+    return np.asarray(change > cv2.LUT(largest(now), _LEAST_CHANGE)).view(np.uint8)
 
 
 def unchanged_places(
@@ -98,7 +98,7 @@ def unchanged_places(
     apart = np.abs(now.halves - earlier.halves).max()
     overlays = [earlier.small] if apart < _MAYBE_IN_PLACE else []
     overlays += [earlier.laid_over(now)] if apart >= _IN_PLACE else []
-    cells = min((_changed_cells(now.small, overlay) for overlay in overlays), key=len)
+    cells = min((np.flatnonzero(changed_cells(now.small, view)) for view in overlays), key=len)
     under = places.take(cells)
     middles = places.take(cells - _EDGE, mode="clip") == places.take(cells + _EDGE, mode="clip")
     counted = middles | (under == BAR_PLACE)

@@ -23,15 +23,16 @@ class Cover:
     mask: Array
     hand: bool
 
-    def hidden_places(self, places: Array, row_lengths: Array) -> frozenset[int]:
-        """Those where one more checker would not show. Lengths are shares of the board's height."""
-        if not self.mask.any():
-            return frozenset()
-        rows = np.nonzero(self.mask)[0]
-        under = places[self.mask].clip(max=BAR_PLACE + 1)
-        depths = (rows * 2 - SURFACE[0, 1]) / (SURFACE[2, 1] - SURFACE[0, 1])
-        in_row = np.minimum(depths, 1 - depths) < np.r_[row_lengths[:BAR_PLACE], 1, 0][under]
-        return frozenset(np.flatnonzero(np.bincount(under[in_row]) >= _HIDES_PLACE).tolist())
+
+def hidden_places(mask: Array, places: Array, row_lengths: Array) -> set[int]:
+    """Those where one more checker would not show. Lengths are shares of the board's height."""
+    if not mask.any():
+        return set()
+    rows = np.nonzero(mask)[0]
+    under = places[mask].clip(max=BAR_PLACE + 1)
+    depths = (rows * 2 - SURFACE[0, 1]) / (SURFACE[2, 1] - SURFACE[0, 1])
+    in_row = np.minimum(depths, 1 - depths) < np.r_[row_lengths[:BAR_PLACE], 1, 0][under]
+    return set(np.flatnonzero(np.bincount(under[in_row])[: BAR_PLACE + 1] >= _HIDES_PLACE).tolist())
 
 
 @lru_cache(maxsize=4)
@@ -46,6 +47,15 @@ def place_map(half_width: int) -> Array:
     )
     inside = (x >= left) & (x < right) & (y >= top) & (y < bottom)
     return np.where(inside, places, _OUTSIDE).astype(np.uint8)
+
+
+def covering(logits: Array) -> Array:
+    """The cells under a hand or a cup, wherever it is."""
+    if logits.max() <= _PLAIN:
+        return np.zeros(logits.shape, bool)
+    count, blobs, stats, _ = cv2.connectedComponentsWithStats((logits > 0).view(np.uint8))
+    plain = np.bincount(blobs[logits > _PLAIN], minlength=count) > 0
+    return np.asarray((plain & (stats[:, cv2.CC_STAT_AREA] >= _LEAST_AREA))[blobs.astype(int)])
 
 
 def find_cover(logits: Array, places: Array) -> Cover:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
@@ -76,6 +77,14 @@ def _die(answer: Array, x: float, y: float, lie: Lie) -> Die:
     return Die(int(faces.argmax()) + 1, sure, lie, x, y, bool(certain), chances)
 
 
+class Pieces(NamedTuple):
+    """Each die with its colour, the cubes, and where the tops of all of them are in the picture."""
+
+    dice: dict[Die, Array]
+    cubes: tuple[CubeSeen, ...]
+    tops: Array
+
+
 def read_dice(
     picture: Array,
     lattice: Lattice,
@@ -84,13 +93,10 @@ def read_dice(
     lens: Lens,
     thorough: bool,
     known: Sequence[Bgr],
-) -> tuple[dict[Die, Array], tuple[CubeSeen, ...]]:
-    """Each die with its colour, and the cubes.
-
-    `checkers` are their feet in the picture; `suspects` are tops there, with strengths.
-    """
+) -> Pieces:
+    """`checkers` are their feet in the picture; `suspects` are tops there, with strengths."""
     if not len(suspects):
-        return {}, ()
+        return Pieces({}, (), np.empty((0, 2)))
     suspects = suspects[np.argsort(-suspects[:, 2])[:_MOST_SUSPECTS]]
     plane = Plane(picture, lattice, lens.focal)
     found = examine(plane, suspects, thorough, known)
@@ -103,15 +109,19 @@ def read_dice(
     places = _on_board(plane, lattice, found[:, FOOT]).round(2).tolist()
     to_checkers = distances(found[:, FOOT], plane.spots_of(checkers))
     together = (distances(found[:, FOOT], found[:, FOOT]) < 0.7).sum(axis=1) > 1
-    dice, cubes, colours = {}, [], plane.colours(found[:, TOP])
+    dice: dict[Die, int] = {}
+    cubes: dict[CubeSeen, int] = {}
     for index, (answer, (x, y)) in enumerate(zip(found, places, strict=True)):
         if is_cube[index]:
-            cubes.append(_cube(answer, x, y))
+            cubes[_cube(answer, x, y)] = index
         elif is_die[index]:
             lie = _lie(answer, x, y, to_checkers[index], together[index])
-            dice[_die(answer, x, y, lie)] = colours[index]
+            dice[_die(answer, x, y, lie)] = index
     # Hinges and ornament pass for dice that are not flat, so a glimpse needs a partner there.
     lies = {Lie.FLAT} | (
         {Lie.ON_BAR} if [d.lie for d in dice if d.certain] == [Lie.ON_BAR] else set()
     )
-    return {die: dice[die] for die in dice if die.certain or die.lie in lies}, tuple(cubes)
+    dice = {die: index for die, index in dice.items() if die.certain or die.lie in lies}
+    colours, tops = plane.colours(found[:, TOP]), found[[*dice.values(), *cubes.values()], TOP]
+    coloured = {die: colours[index] for die, index in dice.items()}
+    return Pieces(coloured, tuple(cubes), transform(plane.to_picture, tops))

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import chain
 
@@ -18,6 +18,7 @@ from calibration.search import (
     FOUND,
     in_picture,
     merit,
+    outer_parts,
     search_in,
 )
 from calibration.straightening import straightened
@@ -25,6 +26,7 @@ from companion.errors import BoardError
 from companion.vision.network import detect_landmarks
 
 NO_BOARD = "no backgammon board found: get all of it in view"
+NOT_BETWEEN = "no backgammon board between those corners"
 _SOMETHING_THERE = 0.3
 _FLAWLESS = 0.95  # the merit of most boards in clear view; imagined ones have reached 0.93
 _NARROW, _IF_NARROW = 0.7, 0.2  # a board is wider than deep, and seen aslant still 0.8 of it
@@ -34,8 +36,10 @@ _WIDE_LENS = 0.25  # the barrel of an action camera
 _VIEWS = [(side, angle, 0.0) for side in _SHORT_SIDES for angle in (0, 90)]
 _VIEWS += [(side, angle, _WIDE_LENS) for side in _SHORT_SIDES[:2] for angle in (0, 90)]
 _VIEWS += [(side, angle, 0.08) for side in _SHORT_SIDES for angle in (30, 120, 60, 150)]
+_QUICK_VIEWS = 4  # the first ones, which find the large boards
 _MARGIN = 56, 32  # view pixels
 _MOST_PIXELS = 2_500_000
+_OVERLAPS, _SAME_BOARD = 0.1, 0.7  # shares of a board's area
 
 
 def _look_around(picture: Array, corners: Array, barrel: Barrel) -> tuple[Landmarks, Array]:
@@ -59,20 +63,27 @@ def _settling(picture: Array, lattice: Lattice) -> Iterator[Lattice]:
             return
 
 
-def _rough_lattice(picture: Array, short_side: int, angle: int, strength: float) -> Lattice | None:
-    """From one view of the whole picture: scaled, turned and straightened so."""
+def _rough_lattices(
+    picture: Array, short_side: int, angle: int, strength: float, several: bool
+) -> list[Lattice]:
+    """From one view of the whole picture: scaled, turned and straightened so. The best is first.
+
+    The rows of `several` boards run together, so parts of the view are then searched too.
+    """
     size = picture.shape[1], picture.shape[0]
     scale, barrel = short_side / min(size), Barrel(strength, size)
     if scale**2 * size[0] * size[1] > _MOST_PIXELS:
-        return None
+        return []
     to_view = np.r_[cv2.getRotationMatrix2D((0, 0), angle, scale), [[0, 0, 1]]]
     outline = np.array([[0, 0], [1, 0], [1, 1], [0, 1]]) - 0.5
     turned = transform(to_view, (outline * (1 + strength / 2) + 0.5) * size)
     to_view[:2, 2] = 16 - turned.min(axis=0)
     columns, rows = (int(side + 47) // 16 * 16 for side in np.ptp(turned, axis=0))
     view = warp(picture, to_view, (columns, rows), 1 / scale, barrel)
-    found = search_in(detect_landmarks(view), to_view)
-    return replace(found, barrel=barrel) if found and found.fit >= _SOMETHING_THERE else None
+    landmarks = detect_landmarks(view)
+    parts = [landmarks, *(outer_parts(landmarks) if several else ())]
+    found = sorted(filter(None, (search_in(part, to_view) for part in parts)), key=merit)[::-1]
+    return [replace(one, barrel=barrel) for one in found if one.fit >= _SOMETHING_THERE]
 
 
 def _worth(lattice: Lattice) -> float:
@@ -90,24 +101,35 @@ def _confirmed(best: Lattice, found: list[Lattice]) -> bool:
     return merit(best) >= _FLAWLESS or sum(gap < best.pitch / 2 for gap in gaps) > 1
 
 
+def overlap(one: Lattice, other: Lattice) -> bool:
+    return max(one.shared_with(other), other.shared_with(one)) > _OVERLAPS
+
+
+def _is_among(lattice: Lattice, boards: Sequence[Lattice]) -> bool:
+    return any(lattice.shared_with(board) > _SAME_BOARD for board in boards)
+
+
 def search_steps(
-    picture: Array, near: Lattice | None = None, first: int = 0
+    picture: Array, near: Lattice | None = None, first: int = 0, others: Sequence[Lattice] = ()
 ) -> Iterator[Lattice | None]:
     """None after each run of the network; last of all the board, if there is one.
 
     It looks `near` where the board was, and then through all the views from the `first`.
+    The `others` are boards in view that are not wanted.
     """
     best: Lattice | None = None
     found = [near] if near else []
     first %= len(_VIEWS)
-    views = (_rough_lattice(picture, *view) for view in _VIEWS[first:] + _VIEWS[:first])
+    in_views = (_rough_lattices(picture, *v, bool(others)) for v in _VIEWS[first:] + _VIEWS[:first])
+    views = (next((r for r in roughs if not _is_among(r, others)), None) for roughs in in_views)
     for rough in chain([near] if near else [], views):
         if rough is not near or not near:
             yield None
         if rough is None:
             continue
         for lattice in _settling(picture, rough):
-            best = lattice if best is None or _worth(lattice) > _worth(best) - 0.01 else best
+            better = best is None or _worth(lattice) > _worth(best) - 0.01
+            best = lattice if better and not _is_among(lattice, others) else best
             yield None
         found.append(lattice)
         if best and _worth(best) >= CERTAIN and _confirmed(best, found):
@@ -122,6 +144,22 @@ def find_board(picture: Array) -> Lattice:
     if found is None:
         raise BoardError(NO_BOARD)
     return found
+
+
+def boards_in(picture: Array, thorough: bool) -> list[Lattice]:
+    """Only a `thorough` search goes on to small and slanted boards once it has a plain one."""
+    found: list[Lattice] = []
+    for number, view in enumerate(_VIEWS):
+        if not thorough and number >= _QUICK_VIEWS and any(_worth(b) >= CERTAIN for b in found):
+            break
+        for rough in _rough_lattices(picture, *view, several=True):
+            if not any(merit(board) >= _FLAWLESS and overlap(board, rough) for board in found):
+                found.append(max(_settling(picture, rough), key=_worth))
+    boards: list[Lattice] = []
+    for board in sorted(found, key=_worth, reverse=True):
+        if board.fit >= FOUND and not any(overlap(board, better) for better in boards):
+            boards.append(board)
+    return boards
 
 
 def _between(picture: Array, corners: Array, barrel: Barrel) -> tuple[Lattice, Landmarks]:
@@ -146,4 +184,4 @@ def board_at(picture: Array, corners: Array) -> Lattice:
             best, seen = wide if merit(wide[0]) > merit(best) + 0.05 else (best, seen)
         if best.fit >= _SOMETHING_THERE:
             return straightened(best, seen, size)
-    raise BoardError("no backgammon board between those corners")
+    raise BoardError(NOT_BETWEEN)

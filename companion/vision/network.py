@@ -67,6 +67,12 @@ def _session(name: str) -> onnxruntime.InferenceSession:
     return onnxruntime.InferenceSession(model, options, ["CPUExecutionProvider"])
 
 
+def load_networks(with_dice: bool) -> None:
+    """Each would otherwise add its loading to the first frame that needs it, a slow one."""
+    for name in "board", "board-large", "stack", *["dice"] * with_dice:
+        _session(name)
+
+
 def infer(name: str, pictures: Array) -> Array:
     return np.asarray(_session(name).run(None, {"pictures": pictures})[0])
 
@@ -93,15 +99,19 @@ def run_network(view: Array) -> Maps:
     return Maps(_forward("board", view))
 
 
-def second_look(view: Array, hurried: bool) -> Maps:
-    """The large network's maps, steadied by those of the view turned round.
+def run_large_network(view: Array) -> Maps:
+    return Maps(_forward("board-large", view))
+
+
+def steadied(upright: Maps, view: Array, hurried: bool) -> Maps:
+    """The large network's maps of a view, together with those of the view turned round.
 
     A `hurried` look leaves the turned view to the small network, and trusts that less.
     """
     name, share = ("board", 1 / 3) if hurried else ("board-large", 1 / 2)
     turned = _forward(name, cv2.flip(view, -1))[_UPSIDE_DOWN, ::-1, ::-1]
     turned[FOOT] *= -1
-    return Maps(_forward("board-large", view) * (1 - share) + turned * share)
+    return Maps(upright.values * (1 - share) + turned * share)
 
 
 def detect_landmarks(view: Array) -> Landmarks:

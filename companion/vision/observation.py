@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 
@@ -11,18 +11,19 @@ import numpy as np
 from calibration.geometry import SURFACE, Array, transform
 from calibration.lattice import Lattice
 from calibration.profile import Ornament, Profile
-from companion.referee.judging.evidence import FULL_ROW
-from companion.referee.reading import BAR_PLACE, Colour, CubeSeen, Die, Place, Reading
+from calibration.search import FOUND
+from companion.referee.reading import BAR_PLACE, FULL_ROW, Colour, CubeSeen, Die, Place, Reading
 from companion.rules.position import CHECKERS
 from companion.vision import colours, ornament, stacks
 from companion.vision.change import Snapshot, unchanged_places
 from companion.vision.checkers import Peaks
-from companion.vision.cover import Cover, find_cover, place_map
+from companion.vision.cover import Cover, find_cover, hidden_places, place_map
 from companion.vision.network import COVER, CUBE, DIE, Maps, peaks
 from companion.vision.places import USUAL_CHECKER_SIZE, place_shares
 from companion.vision.shadows import light_on
 
 _NEGLIGIBLE = 0.004
+_SAME_CHECKER, _LEFT = 8, 30  # view pixels; and grey levels by which a bared spot differs
 _MID_FIELD = slice(60, 108)  # rows of the maps: the middle third of the board
 # The chance that a place holds nothing that left no peak: an empty point, and each checker more.
 _NONE_MISSED, _NONE_MISSED_UNDER = 0.999, 0.998
@@ -39,8 +40,7 @@ class Observation:
     """`light`, `colours` and `shares` (the probability of each place) are those of the `peaks`.
 
     `thrown` are where dice or the cube plainly lie in mid-field, clear of the rows of checkers.
-    `suspects` are where the view may show a die or the cube, with strengths. With `every_row`, all
-    the full rows are compared closely with an earlier picture's.
+    `suspects` are where the view may show a die or the cube, with strengths.
     """
 
     lattice: Lattice
@@ -58,7 +58,6 @@ class Observation:
     cubes: tuple[CubeSeen, ...] = ()
     suspects: Array = field(default_factory=lambda: np.empty((0, 3)))
     rows: stacks.Rows | None = None
-    every_row: bool = False
 
     @property
     def clear(self) -> bool:
@@ -73,12 +72,22 @@ class Observation:
             chances[surplus[side[surplus] & (chances[surplus] < 0.97)]] = 0
         return np.asarray(chances > 0.5)
 
+    @property
+    def mostly_hidden(self) -> bool:
+        return self.lattice.fit < FOUND
+
+    @cached_property
+    def _row_lengths(self) -> Array:
+        lowest = self.shares[self.solid & (self.peaks.layers == 0)].sum(axis=0)
+        return np.asarray((lowest + 1.5) * (self.checker_size or USUAL_CHECKER_SIZE))
+
+    def places_under(self, mask: Array) -> set[int]:
+        return hidden_places(mask, self.places, self._row_lengths)
+
     @cached_property
     def reading(self) -> Reading:
         sides = np.array([self.light, 1 - self.light]) * self.peaks.presence
-        lowest = self.shares[self.solid & (self.peaks.layers == 0)].sum(axis=0)
-        rows = (lowest + 1.5) * (self.checker_size or USUAL_CHECKER_SIZE)
-        hidden = self.cover.hidden_places(self.places, rows)
+        hidden = self.places_under(self.cover.mask)
         chances = self.shares.T[:, None] * sides
         # Slivers of doubt would add up along a row; the referee allows for phantoms itself.
         chances[chances > 1 - _NEGLIGIBLE / 2] = 1
@@ -90,7 +99,7 @@ class Observation:
             Place((tuple(light), tuple(dark)), covered=index in hidden)
             for index, (light, dark) in enumerate(listed)
         )
-        return Reading(places, self.cover.hand, self.dice, self.cubes)
+        return Reading(places, self.dice, self.cubes)
 
     def counts(self) -> Array:
         """For each place, the light and dark checkers, each taken at its likeliest."""
@@ -116,41 +125,47 @@ class Observation:
     def _plain_pieces(self) -> Array:
         return np.concatenate([self.peaks.tops[self.peaks.presence > 0.99], self.thrown])
 
-    def compared_with(self, earlier: Observation | None) -> Reading:
-        """The reading, with what each place showed in the last turn's picture."""
+    def compared_with(self, earlier: Observation | None, handled: Collection[int] = ()) -> Reading:
+        """The reading, with what has changed since that picture.
+
+        Full rows are compared closely if they look changed, or may have been `handled`.
+        """
         if earlier is None:
             return self.reading
         pieces = np.concatenate([self._plain_pieces, earlier._plain_pieces])
         unchanged = unchanged_places(
             self.snapshot, earlier.snapshot, self.places, pieces, earlier.cover.mask
         )
-        gained = self._gains(earlier, unchanged[:, 0])
+        unchanged[self._not_plainly_left(earlier), 1] = False
+        gained = self._gains(earlier, {*handled, *np.flatnonzero(~unchanged[:, 0]).tolist()})
+        pairs = zip(self.reading.places, earlier.reading.places, unchanged.tolist(), strict=True)
         places = tuple(
-            Place(
-                now.chances,
-                now.covered,
-                earlier=(was.count(Colour.LIGHT), was.count(Colour.DARK)),
-                unchanged=same and not (now.covered or was.covered),
-                rest_unchanged=rest and not (now.covered or was.covered),
-                gained=gained.get(index, ()),
-            )
-            for index, (now, was, (same, rest)) in enumerate(
-                zip(self.reading.places, earlier.reading.places, unchanged.tolist(), strict=True)
-            )
+            now
+            if now.covered or was.covered
+            else Place(now.chances, False, whole, rest, gained.get(n, ()))
+            for n, (now, was, (whole, rest)) in enumerate(pairs)
         )
         return replace(self.reading, places=places)
 
-    def _gains(self, earlier: Observation, unchanged: Array) -> dict[int, tuple[float, ...]]:
-        """Full rows that look untouched are passed over, unless a checker has come or gone."""
-        if self.rows is None or earlier.rows is None or self.cover.hand:
+    def _not_plainly_left(self, earlier: Observation) -> Array:
+        """The places where a checker is no longer seen, though its spot still has its colour."""
+        was, now = earlier.peaks.tops[earlier.solid], self.peaks.tops[self.solid]
+        gone = ~(np.linalg.norm(was[:, None] - now, axis=-1) < _SAME_CHECKER).any(axis=1)
+        x, y = (was[gone] // 2).astype(int).T
+        change = np.abs(self.snapshot.small[y, x].astype(int) - earlier.snapshot.small[y, x])
+        return np.asarray(
+            earlier.shares[earlier.solid][gone][change.max(axis=1) < _LEFT].argmax(axis=1)
+        )
+
+    def _gains(self, earlier: Observation, places: set[int]) -> dict[int, tuple[float, ...]]:
+        if self.rows is None or earlier.rows is None:
             return {}
-        every_row = self.every_row or self.solid.sum() != earlier.solid.sum()
         wanted = []
-        for index in range(BAR_PLACE) if every_row else np.flatnonzero(~unchanged[:BAR_PLACE]):
+        for index in sorted(places - {BAR_PLACE}):
             pair = self.reading.places[index], earlier.reading.places[index]
-            fewer, more = sorted(max(map(place.count, Colour)) for place in pair)
-            if (more if every_row else fewer) >= FULL_ROW and not any(p.covered for p in pair):
-                wanted.append(int(index))
+            most = max(place.count(colour) for place in pair for colour in Colour)
+            if most >= FULL_ROW and not any(place.covered for place in pair):
+                wanted.append(index)
         return stacks.gains(self.rows, earlier.rows, wanted)
 
 
@@ -169,8 +184,12 @@ def observe(
     lattice: Lattice,
     profile: Profile | None,
     ornaments: Sequence[Ornament],
+    busy: Array | None,
 ) -> Observation:
-    """Decode the maps of a view. Without a profile the colours are worked out from this view."""
+    """Decode the maps of a view, of which the `busy` cells are moving.
+
+    Without a profile the colours are worked out from this view.
+    """
     found, size = Peaks.of(maps), profile.checker_size if profile else None
     found = found.without(ornament.which_are(view, found.tops, ornaments, "checker"))
     seen = colours.Appearance.at(view, maps, found.tops)
@@ -182,6 +201,7 @@ def observe(
     groups = np.where(shares[:, BAR_PLACE] < 0.5, shares.argmax(axis=1), -1 - np.arange(len(solid)))
     places = place_map(round((SURFACE[1, 0] - SURFACE[0, 0]) * 3 / (12 + lattice.bar)))
     cover = find_cover(maps.values[COVER], places)
+    cover = cover if busy is None else replace(cover, mask=cover.mask | busy)
     snapshot = Snapshot(view, transform(to_view, lattice.halves))
     lighting = partial(light_on, snapshot, cover.mask)
     light = colours.light_chances(seen, solid, groups, profile, lighting)

@@ -11,7 +11,7 @@ import cv2
 import numpy as np
 
 from calibration.geometry import Array
-from companion.vision.network import COVER, Maps, run_network
+from companion.vision.network import Maps, run_network
 
 _CONTEXT, _STEP = 18, 16  # view pixels; a tile's sides are multiples of _STEP
 _MOST_TILES, _MOST_AREA = 16, 0.75  # more would take as long as the whole view
@@ -38,7 +38,7 @@ class Mapped:
         return cls(_small(view), maps)
 
     def brought_up_to(self, view: Array) -> Mapped:
-        """These maps are overwritten, unless something covers the board: a hand soon leaves."""
+        """These maps are overwritten."""
         small = _small(view)
         blue, green, red = cv2.split(cv2.absdiff(small, self.small))
         differs = cv2.max(cv2.max(blue, green), red) > _LEAST_CHANGE
@@ -46,13 +46,11 @@ class Mapped:
         tiles = _tiles(changed)
         if tiles is None:
             return Mapped(small, run_network(view))
-        patches = [_patch(view, tile, fresh) for tile, fresh in tiles]
-        covered = any(patch[COVER].max() > 0 for _, patch, _ in patches)
-        values = self.maps.values.copy() if covered else self.maps.values
-        for cells, patch, fresh in patches:
-            np.copyto(values[:, *cells], patch, where=fresh)
+        for tile, fresh in tiles:
+            cells, patch, within = _patch(view, tile, fresh)
+            np.copyto(self.maps.values[:, *cells], patch, where=within)
         shown = cv2.copyTo(small, changed, self.small.copy())
-        return Mapped(shown, Maps(values), cv2.countNonZero(changed) / changed.size)
+        return Mapped(shown, self.maps, cv2.countNonZero(changed) / changed.size)
 
 
 def _patch(view: Array, tile: _Tile, fresh: Array) -> tuple[tuple[slice, slice], Array, Array]:

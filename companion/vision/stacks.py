@@ -27,7 +27,7 @@ _SELDOM = 0.3 ** np.abs(np.arange(-MOST_GAINED, MOST_GAINED + 1))  # as the netw
 _IN_PLACE, _SAME_LENGTH = 0.005, 0.3  # points' widths
 _BESIDE = 14  # pixels on each side of the strip, which the next rows and their shadows reach
 # The network overlooks the faintest changes, so where there is one, every gain keeps some odds:
-# more than the referee's `_FAINT_FIT`, so that nobody is accused, but too little for `Place.gain`.
+# enough that nobody is accused, and too little to blur a gain that is plain.
 _STANDS_OUT, _IF_ONE_DIFFERS = 1.7, 0.08
 
 

@@ -1,63 +1,64 @@
-"""Watching a live camera: the network runs only when the board has changed and is still again."""
+"""Watching a camera. The networks run only where the board has changed and lies still again."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from enum import Enum, auto
 
-from calibration.geometry import Array
+import numpy as np
+
+from calibration.geometry import SURFACE, Array
 from calibration.lattice import Lattice
 from calibration.profile import Profile
-from calibration.search import FOUND
 from calibration.tracking import facing_as_before
 from companion.errors import BoardError
-from companion.referee.reading import Seating
+from companion.referee.reading import Reading, Seating
 from companion.rules.position import Position, Roll
-from companion.vision.calibrate import could_be_start, profile_from, why_no_board
-from companion.vision.finder import search_steps
+from companion.vision.calibrate import learning_steps, why_no_board
+from companion.vision.last_views import LastViews
 from companion.vision.learning import Learner
 from companion.vision.lens import Lens
-from companion.vision.motion import Thumbnail
+from companion.vision.motion import Lull, Motion, Stir, is_blank
+from companion.vision.network import load_networks
 from companion.vision.observation import Observation
 from companion.vision.reader import BoardReader, is_lost
+from companion.vision.resting import Resting
+from companion.vision.seeker import Seeker, Whereabouts
 
-_RESTLESS_FRAMES = 15  # a picture that never settles (flicker, a shaky mount) is read anyway
-_HIDDEN_FRAMES = 25  # nobody leans over a board so long without moving: the camera was knocked
+# Seconds. What an arm has only passed over can wait to be read; and nobody leans over the whole
+# board for long, so what seems to be such an arm is a camera that was knocked.
+_PASSED_OVER, _HIDDEN_TOO_LONG = 0.25, 2.5
+_PAST_THE_RIM = 8  # cells
 
 
 class Need(Enum):
     CHANGES = auto()
     SET_UP = auto()  # a start position also teaches the board anew
-    VERDICT = auto()
     SECOND_LOOK = auto()
 
 
-@dataclass(frozen=True, eq=False)
-class Look:
-    """`fresh` is false when the frame showed nothing new, and the last reading stands."""
-
-    observation: Observation
-    picture: Array
-    fresh: bool
-
-
 class Watcher:
-    """`advice` says why there is no reading, where the players can do something about it."""
+    """`advice` says why there is no reading, where the players can do something about it.
+
+    `observation` is the last one made. `saw_change` says that the frame differs from the last.
+    """
 
     def __init__(self, profile: Profile | None) -> None:
         self.advice: str | None = None
+        self.observation: Observation | None = None
         self.lost = profile is None
         self.saw_change = self.reads_dice = False
         self._learner = Learner(profile) if profile else None
         self._lens = Lens(profile.focal if profile else None)
         self._reader: BoardReader | None = None
-        self._search: Iterator[Lattice | None] | None = None
-        self._previous: Thumbnail | None = None
-        self._last_read: Thumbnail | None = None
-        self._observation: Observation | None = None
-        self._restless = self._hidden = self._steps_searched = 0
-        self._stirred = False
+        self._seeker = Seeker()
+        self._motion: Motion | None = None
+        self._lull = Lull()
+        self._views, self._resting = LastViews(), Resting()
+        self._framing: object = None
+        self._read_at = self._stirred_at = self._in_view_at = -np.inf
+        self._set_up_from: Observation | None = None
+        self._learning: Iterator[BoardReader | None] | None = None
 
     @property
     def profile(self) -> Profile | None:
@@ -67,50 +68,52 @@ class Watcher:
     @property
     def searching(self) -> bool:
         """While this holds, each frame takes the search a step nearer to its end."""
-        return self._search is not None
+        return self._seeker.searching
 
     @property
-    def observation(self) -> Observation | None:
-        return self._observation
+    def learning(self) -> bool:
+        """A start position is being learned, which may yet end in `advice`."""
+        return self._learning is not None
 
-    def watch(self, picture: Array, need: Need) -> Look | None:
-        """None while something moves, the picture is blank, or the board is being looked for."""
+    def watch(self, picture: Array, time: float, need: Need = Need.CHANGES) -> Reading:
+        """The board as each part of it was last seen. The time is in seconds."""
         if self._reader is None and self.profile:
             self._reader = BoardReader.for_picture(picture, profile=self.profile)
-        small = self._thumbnail(picture)
-        moving, moving_beside = small.changes(self._previous)
-        self._previous, self.saw_change = small, moving
-        self._restless = self._restless + 1 if moving else 0
-        # A die can be too small for the thumbnail, but the hand that throws it is not.
-        self._stirred |= moving and self.reads_dice
-        if self._restless and (need is Need.CHANGES or self._restless % _RESTLESS_FRAMES):
-            self._search = None  # its picture is out of date
-            self._stirred |= self._observation is None
-            return None
-        changed, changed_beside = small.changes(self._last_read)
-        # A restless hand beside the board neither holds up a reading nor causes one.
-        if changed or self._stirred or (changed_beside and not moving_beside):
-            self.saw_change, self._stirred, self._hidden = True, False, 0
-            self._last_read, self._observation, self._search = small, None, None
-        elif self._observation and not self._seems_knocked(picture, self._observation):
-            if need is not Need.SECOND_LOOK:
-                return Look(self._observation, picture, fresh=False)
-        elif not self._search:
-            return None
-        if small.blank:  # the board will be where it was when the picture comes back
-            self.advice = why_no_board(picture)
-            return None
-        return self._look(picture, need)
+        hands = False, False
+        if is_blank(picture):  # the board will be where it was when the picture comes back
+            self.saw_change, self.advice = self._motion is not None, why_no_board(picture)
+            self.lose_sight()
+        else:
+            self.saw_change = False
+            if self.lost or self.searching:
+                self._seek(picture, time)
+            if self._reader:
+                hands = self._follow(self._reader, picture, time, need)
+        return Reading(self._views.take(), *self._resting.seen, hands)
 
     def place_board(self, picture: Array, corners: Array) -> None:
         """Follow the board from these corners. Raises BoardError if it is not there."""
-        self._follow(BoardReader.for_picture(picture, corners).lattice)
-        self._last_read = self._previous = self._observation = None
-        self.lost = False
+        self._take_up(BoardReader.for_picture(picture, corners).lattice)
 
-    def forget_motion(self) -> None:
-        """After a gap in the frames, the next one counts as a change."""
-        self._previous = None
+    def expect(self, whereabouts: Whereabouts) -> None:
+        """Every later search for the board goes by these."""
+        self._seeker.whereabouts = whereabouts
+
+    def lose_sight(self) -> None:
+        """After a gap in the frames, anything may have happened to any place."""
+        self._motion = None
+        self._views.cover_all()
+        self._resting.cover_all()
+
+    def learn(self, seen: Observation, position: Position, seating: Seating) -> bool:
+        """Learn from a verified position, unless `seen` does not show just that."""
+        learner, reader = self._learner, self._reader
+        if not (learner and reader and learner.learn(seen, position, seating, self._lens)):
+            return False
+        if reader.profile and reader.profile.ornaments != learner.profile.ornaments:
+            self._resting.examine_again()  # what was followed as a die may be one of them
+        reader.profile = learner.profile
+        return True
 
     def learn_dice(self, seen: Observation, roll: Roll) -> bool:
         """Learn from a verified turn's roll, unless `seen` does not show just that."""
@@ -120,84 +123,107 @@ class Watcher:
         reader.profile = learner.profile
         return True
 
-    def learn(self, seen: Observation, position: Position, seating: Seating) -> bool:
-        """Learn from a verified position, unless `seen` does not show just that."""
-        learner, reader = self._learner, self._reader
-        if not (learner and reader and learner.learn(seen, position, seating, self._lens)):
-            return False
-        reader.profile = learner.profile
-        return True
+    def _seek(self, picture: Array, time: float) -> None:
+        found = self._seeker.step(picture, time, self._reader.lattice if self._reader else None)
+        self.saw_change = self._seeker.saw_change
+        if found:
+            self._take_up(found)
+        elif not self.searching:
+            self.advice = why_no_board(picture)
 
-    def _framing(self) -> Array | None:
-        return None if self.lost or not self._reader else self._reader.view_corners
-
-    def _thumbnail(self, picture: Array) -> Thumbnail:
-        corners = self._framing()
-        if corners is not None and self._reader:
-            corners = self._reader.lattice.barrel.bent(corners)
-        return Thumbnail.of(picture, corners, self.reads_dice)
-
-    def _seems_knocked(self, picture: Array, seen: Observation) -> bool:
-        """Starts a search, once, if what passed for an arm over the board never moves."""
-        self._hidden += seen.lattice.fit < FOUND
-        if self._hidden == _HIDDEN_FRAMES:
-            self._hidden += 1
-            self._observation, self._search = None, search_steps(picture)
-        return self._search is not None
-
-    def _look(self, picture: Array, need: Need) -> Look | None:
-        framing = self._framing()
-        if not self._search:
-            self._read(picture, need)
-            if self._observation is None:
-                # Play goes on meanwhile, so a search that was cut short resumes with later views.
-                near = self._reader.lattice if self._reader else None
-                self._search = search_steps(picture, near, self._steps_searched // 8 * 4)
-        elif self._search_on(picture):
-            self._read(picture, need)
-        if self._framing() is not framing:
-            self._last_read = self._previous = self._thumbnail(picture)
-        return Look(self._observation, picture, fresh=True) if self._observation else None
-
-    def _read(self, picture: Array, need: Need) -> None:
-        self._observation, self.lost = None, True
-        if reader := self._reader:
-            reader.reads_dice, reader.lens = self.reads_dice, self._lens
-            reader.hurried = need is Need.SECOND_LOOK
-            seen = reader.glance(picture, thorough=need is Need.SECOND_LOOK)
-            if not is_lost(seen):
-                self.lost, self.advice, self._steps_searched = False, None, 0
-                setting_up = need is Need.SET_UP and not seen.cover.hand
-                self._observation = self._set_up(reader, picture, seen) if setting_up else seen
-
-    def _set_up(self, reader: BoardReader, picture: Array, seen: Observation) -> Observation:
-        if could_be_start(seen):
-            seen = reader.glance(picture, thorough=True)
-        try:
-            profile = profile_from(reader, picture)
-        except BoardError as error:
-            self.advice = str(error)
-            return seen
-        reader.profile = profile
-        seen = reader.decoded(profile, self.reads_dice)
-        self._learner = Learner(profile, seen)
-        return seen
-
-    def _follow(self, found: Lattice) -> None:
+    def _take_up(self, found: Lattice) -> None:
         found = facing_as_before(found, self._reader.lattice) if self._reader else found
         self._reader = BoardReader(found, self._learner.profile if self._learner else None)
-        self._search = None
+        self.lost, self._in_view_at, self._learning = False, np.inf, None
+        self._seeker.reset()
+        self.lose_sight()
 
-    def _search_on(self, picture: Array) -> bool:
-        """One step of the search for each frame, so that the buttons are never kept waiting."""
-        assert self._search is not None
-        self._steps_searched += 1
+    def _follow(
+        self, reader: BoardReader, picture: Array, time: float, need: Need
+    ) -> tuple[bool, bool]:
+        """Returns over which rows a hand reaches in."""
+        reader.reads_dice, reader.lens = self.reads_dice, self._lens
+        afresh = self._motion is None or self._framing != reader.framing
+        if afresh or need is Need.SECOND_LOOK or self._learning:
+            self._lull.end(time)
+        if self._lull.goes_on(lambda: reader.sample_of(picture), time):
+            return False, False
+        view = reader.view_of(picture)
+        if afresh or self._motion is None:
+            self.lose_sight()
+            self._motion, self._framing, self.saw_change = Motion(view), reader.framing, True
+            self._read_at = -np.inf
+            load_networks(self.reads_dice)  # this frame has nothing else to do
+            return False, False
+        stir = self._motion.follow(view)
+        self.saw_change |= stir.settled or bool(stir.busy.any())
+        if self.saw_change:
+            self._lull.end(time)
+        come_clear = self._views.stir(reader.inner(stir.busy)) | self._resting.stir(stir.busy)
+        due = time - self._read_at > _PASSED_OVER or not stir.busy.any()
+        unread = self._read_at == -np.inf or need is Need.SECOND_LOOK or self._resting.in_doubt
+        if stir.settled or unread or (come_clear and due and self._read_at < self._stirred_at):
+            self._read(reader, picture, view, stir, time, need)
+        if stir.busy.any():
+            self._stirred_at = time + 1e-6
+        seen = self.observation
+        may_learn = need is Need.SET_UP and not (self._learning or stir.busy.any())
+        if may_learn and seen and seen is not self._set_up_from:
+            self._set_up_from = seen
+            if not any(place.covered for place in seen.reading.places):
+                self._learning = learning_steps(reader, seen, picture)
+        if self._learning:
+            self._learn_start(stir)
+        if seen and seen.mostly_hidden and time - self._in_view_at > _HIDDEN_TOO_LONG:
+            self._in_view_at = np.inf
+            self._seeker.begin(picture, reader.lattice)
+        return _reaching(reader.inner(stir.arms))
+
+    def _read(
+        self, reader: BoardReader, picture: Array, view: Array, stir: Stir, time: float, need: Need
+    ) -> None:
+        assert self._motion is not None
+        reader.hurried = second_look = need is Need.SECOND_LOOK
+        seen = reader.glance(picture, second_look, view, stir.busy)
+        self._motion.note_read(stir)
+        self._read_at, self.lost = time, is_lost(seen)
+        if self.lost:
+            self.observation = None
+            self._views.cover_all()
+            self._resting.cover_all()
+            return
+        if not seen.mostly_hidden:
+            self._in_view_at = time
+            self._seeker.reset()
+        if self._framing != reader.framing:  # the masks no longer fit, so it is read next time
+            return
+        if self.reads_dice:
+            seen = self._resting.read(reader, seen, stir.changed, reader.hidden(stir.busy))
+        self._views.read(seen, second_look)
+        self.observation, self.advice = seen, None
+
+    def _learn_start(self, stir: Stir) -> None:
+        """A step with each frame, since all of it would hold up the buttons and the next frames."""
+        assert self._learning is not None
         try:
-            found = next(self._search)
-        except StopIteration:
-            self._search, self.advice, self._steps_searched = None, why_no_board(picture), 0
-            self.lost = True
-            return False
-        if found:
-            self._follow(found)
-        return found is not None
+            reader = next(self._learning)
+        except BoardError as error:
+            self._learning, self.advice = None, str(error)
+            return
+        if reader is None or reader.profile is None:
+            return
+        seen = reader.decoded(reader.profile, self.reads_dice)
+        self._learning, self._reader, self._learner = None, reader, Learner(reader.profile, seen)
+        if self.observation is self._set_up_from and not stir.busy.any():
+            self.observation = self._set_up_from = seen
+            self._views.read(seen, closely=False)
+
+
+def _reaching(arms: Array) -> tuple[bool, bool]:
+    """A hand counts once it is past the rim, and on the side that its arm comes from."""
+    (left, top), (right, bottom) = (SURFACE[[0, 2]] // 2).astype(int).tolist()
+    if not arms[top + _PAST_THE_RIM : bottom - _PAST_THE_RIM, left:right].any():
+        return False, False
+    above, below = np.count_nonzero(arms[:top]), np.count_nonzero(arms[bottom:])
+    over_top = above > below / 2 and arms[top + _PAST_THE_RIM].any()
+    return bool(over_top), bool(below > above / 2 and arms[bottom - _PAST_THE_RIM].any())

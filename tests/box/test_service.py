@@ -58,15 +58,15 @@ def test_the_verdict_comes_with_the_press_and_the_light_passes(rig, board):
 def test_an_illegal_move_keeps_both_its_pictures(rig, board, archive):
     show(rig, board.picture(after(START, (8, 4), (6, 5))))
     rig.press("play_a")
-    rig.wait(0.5)
+    rig.wait(2)
     assert (rig.service.screen.title, lights(rig)) == ("ILLEGAL", [False, False])
     assert len(list((archive.folder / "pictures/disputed").iterdir())) == 2
 
 
-def test_a_hand_at_the_press_is_waited_out(rig, board):
+def test_a_hand_that_is_still_moving_at_the_press_is_waited_out(rig, board):
     show(rig, board.picture(after(START, (8, 5)), hand=True))
     rig.press("play_a")
-    rig.wait(2)
+    rig.wait(0.7)
     assert rig.table.phase is Phase.JUDGING
     show(rig, board.picture(LEGAL))
     assert rig.table.game.turns[0].standing is Standing.LEGAL

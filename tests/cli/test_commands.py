@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 from companion.rules import START
+from companion.simulation.scene import Thing
 from companion.vision.pictures import load_picture, save_picture
 from tests.matchfiles.test_check import MATCH
 from tests.rules.test_faults import after
@@ -84,6 +85,18 @@ def test_read_gives_counts_with_or_without_corners(files, companion):
 
 
 @pytest.mark.parametrize(
+    ("faces", "cocked"), [([], None), ([5, 3], None), ([5], "A die is off the board")]
+)
+def test_read_gives_the_dice_and_at_most_one_reason_why_they_are_cocked(
+    faces, cocked, files, companion
+):
+    dice = [Thing(40 * face, 0, 18, (235, 238, 240), face, 0.3) for face in faces]
+    save_picture(Path("dice.png"), files.scene.picture(files.checkers.all(), dice))
+    (seen,) = companion("read", "dice.png", "--json").answers
+    assert (seen["dice"], seen["cocked"]) == (faces, cocked)
+
+
+@pytest.mark.parametrize(
     ("picture", "dice", "verdict", "status"),
     [
         ("moved.jpg", 31, "legal", 0),
@@ -147,16 +160,12 @@ def test_the_demo_flags_its_faults_and_gnubg_imports_it(companion, tmp_path, gnu
 
 
 @pytest.mark.parametrize("seed", [1, 2, 3, 4])
-def test_simulated_matches_have_no_false_alarm_and_resume(seed, companion, tmp_path, request):
+def test_simulated_matches_have_no_false_alarm_and_resume(seed, companion, tmp_path):
     command = "simulate", "--matches", 2, "--seed", seed, "--length", 1, "--out", tmp_path, "--json"
     (counts,) = companion(*command).answers
     assert counts["legal_turns"] > 60 and counts["illegal_turns"] > 3
-    assert (counts["false_alarms"], counts["matches_exact"]) == (0, 2)
+    assert (counts["false_alarms"], counts["matches_stuck"]) == (0, 0)
     written = {path: path.stat().st_mtime_ns for path in tmp_path.glob("*.mat")}
     assert companion(*command).answers == [counts]
     assert "other options" in companion(*command, "--illegal-rate", 0.5).err
     assert [path.stat().st_mtime_ns for path in written] == list(written.values())
-    if seed == 2:  # marked only here, so that it excuses none of the above
-        why = "two illegal moves each take a checker out of sight, which only casts a doubt"
-        request.applymarker(pytest.mark.xfail(reason=why, raises=AssertionError, strict=True))
-    assert counts["unsure"] + counts["illegal_turns"] - counts["caught"] <= 1

@@ -119,7 +119,8 @@ def test_a_camera_that_fails_is_opened_again(failure, caplog):
 
     opened = []
     with LiveFeed(Flaky, threading.Event(), retry=0.01) as feed:
-        assert eventually(feed.latest).picture == 1
+        frame = eventually(feed.latest)
+    assert (frame.picture, frame.lag) == (1, 0)
     assert [camera.closed for camera in opened] == [True, True]
     assert ("this is a bug" in caplog.text) == isinstance(failure, TypeError)
 

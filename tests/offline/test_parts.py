@@ -8,7 +8,7 @@ import pytest
 
 from companion.errors import FileError
 from companion.offline.parts import sources_of
-from tests.offline.test_transcribe import film
+from tests.offline.films import film
 
 
 def picture(number):

@@ -1,88 +1,21 @@
-import json
 import os
 import signal
-import struct
 import threading
 import time
-from contextlib import closing, suppress
-from fractions import Fraction
+from contextlib import suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
-import av
 import cv2
 import numpy as np
 import pytest
 
 from companion.errors import DeviceError
 from companion.offline.footage import Footage, load_index
-from companion.rules import START
-from companion.simulation.scene import Thing
 from companion.vision.pictures import save_picture
-from hardware.cameras import open_source
-from tests.referee.test_turns import LEGAL
-from tests.rules.test_faults import after
-from tests.support.frames import DrawnBoard
-
-SLIP = after(LEGAL.swapped(), (24, 18), (13, 9)).swapped()
-
-
-def dice(first, second, y=0, **second_die):
-    paint = 235, 238, 240
-    return [
-        Thing(-120, y, 17, paint, first, 0.3),
-        Thing(90, y + 10, 17, paint, second, 1.1, **second_die),
-    ]
-
-
-SCENES = [(START, []), (START, dice(3, 1)), (LEGAL, []), (LEGAL, [])]
-SCENES += [(LEGAL, dice(2, 2)[:1]), (LEGAL, dice(2, 2)[:1]), (LEGAL, dice(6, 5, -25))]
-SCENES += [(SLIP, []), (SLIP, [])]
-PLAYS = ["8/5 6/5", "24/18 13/9"]
-
-
-@pytest.fixture(scope="module")
-def scenes():
-    """Light opens with 3-1; dark throws cocked, and then plays 6-5 as 6-4."""
-    board, pictures = DrawnBoard(), []
-    for position, things in SCENES:
-        board.picture(position)
-        pictures.append(board.scene.picture(board.checkers.all(), things))
-    return pictures
-
-
-def film(path, pictures, moments=(0, 0.4, 0.8, 1.2, 1.6), rotation=0, **tags):
-    """Two seconds a picture, with frames at those moments of them."""
-    with av.open(str(path), "w", options={"movflags": "faststart"}) as video:
-        stream = video.add_stream("mpeg4", 25, options={"b": "6M", "g": "3"})
-        stream.height, stream.width = np.rot90(pictures[0], -rotation // 90).shape[:2]
-        stream.codec_context.time_base = Fraction(1, 1000)
-        video.metadata.update(tags)
-        for number, picture in enumerate(pictures):
-            turned = np.ascontiguousarray(np.rot90(picture, -rotation // 90))
-            for moment in moments:
-                frame = av.VideoFrame.from_ndarray(turned, "bgr24")
-                frame.pts, frame.time_base = round((2 * number + moment) * 1000), Fraction(1, 1000)
-                video.mux(stream.encode(frame))
-        video.mux(stream.encode())
-    if rotation:  # as a phone marks it: the track's display matrix
-        upright = struct.pack(">9i", 1 << 16, 0, 0, 0, 1 << 16, 0, 0, 0, 1 << 30)
-        head, _, tail = path.read_bytes().rpartition(upright)
-        path.write_bytes(
-            head + struct.pack(">9i", 0, -1 << 16, 0, 1 << 16, 0, 0, 0, 0, 1 << 30) + tail
-        )
-    return path
-
-
-@pytest.fixture
-def transcribe(tmp_path, companion):
-    def run(*arguments):
-        done = companion("transcribe", *arguments, "--out", tmp_path / "out.mat", "--json")
-        done.remarks = [(r["kind"], int(r["time"])) for r in done.answers[0]["remarks"]]
-        done.record = json.loads(companion("export", tmp_path / "out.mat", "--json").out)
-        done.plays = [e.get("play", e["kind"]) for e in done.record["games"][0]["entries"]]
-        return done
-
-    return run
+from hardware.cameras import STREAM_LAG, open_source
+from hardware.feed import LiveFeed
+from tests.hardware.test_devices import eventually
+from tests.offline.films import PLAYS, film
 
 
 def test_a_video_and_its_side_file_become_a_match_and_remarks(scenes, tmp_path, transcribe):
@@ -108,7 +41,8 @@ def test_a_video_and_its_side_file_become_a_match_and_remarks(scenes, tmp_path, 
 
 def test_live_remarks_are_what_the_display_said_and_when(scenes, tmp_path, transcribe):
     done = transcribe(film(tmp_path / "a.mp4", scenes), "--live")
-    assert (done.remarks, done.plays) == ([("cocked", 10), ("illegal", 14)], PLAYS)
+    # The dice are lifted at 14 s, and the box gives a last checker a second to follow.
+    assert (done.remarks, done.plays) == ([("cocked", 10), ("illegal", 15)], PLAYS)
 
 
 def test_parts_from_a_phone_keep_their_times_their_date_and_their_way_up(
@@ -210,7 +144,7 @@ def test_a_match_of_unknown_length_is_analysed_once_its_length_is_put_in(
     assert companion("analyse", out).status == 0
 
 
-def test_a_stream_can_be_the_camera(scenes):
+def test_a_stream_can_be_the_camera_and_its_frames_carry_their_lag(scenes):
     class Phone(BaseHTTPRequestHandler):
         def do_GET(self):
             self.send_response(200)
@@ -225,10 +159,11 @@ def test_a_stream_can_be_the_camera(scenes):
 
     with ThreadingHTTPServer(("127.0.0.1", 0), Phone) as server:
         threading.Thread(target=server.handle_request, daemon=True).start()
-        with closing(
-            open_source(url := f"http://me:secret@127.0.0.1:{server.server_port}/video", 1)
-        ) as camera:
-            assert np.abs(camera.capture() - scenes[0].astype(int)).mean() < 5
+        url = f"http://me:secret@127.0.0.1:{server.server_port}/video"
+        with LiveFeed(lambda: open_source(url, 1), threading.Event()) as feed:
+            frame = eventually(feed.latest)
+    assert np.abs(frame.picture - scenes[0].astype(int)).mean() < 5
+    assert frame.lag == STREAM_LAG > 1.5
     with pytest.raises(DeviceError, match=r"the stream at 127\.0\.0\.1:\d+ cannot be opened"):
         open_source(url, 1)
 

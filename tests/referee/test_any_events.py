@@ -15,7 +15,7 @@ from companion.referee.inputs import BothPressed, CameraReport, Key, Press, Rest
 from companion.referee.match.fold import fold
 from companion.referee.match.state import Phase
 from companion.referee.match.terms import TimeControl
-from companion.referee.reading import Place, Reading
+from companion.referee.reading import NOTHING_SEEN, Place, Reading
 from companion.rules import START, Position
 from companion.rules.match import Player, Rules
 from companion.rules.terms import Policy
@@ -42,13 +42,13 @@ def some_reading(desk, rng):
     for _ in range(rng.choice([0, 0, 0, 1, 2, 25])):
         chances = (tuple(rng.random() for _ in range(rng.choice([0, 1, 2, 9]))) for _ in range(2))
         places[rng.randrange(25)] = Place(tuple(chances), covered=rng.random() < 0.2)
-    return Reading(tuple(places), hand=rng.random() < 0.1)
+    return NOTHING_SEEN if rng.random() < 0.1 else Reading(tuple(places))
 
 
 def anything(desk, rng):
     player, kind = rng.choice(list(Player)), rng.random()
     if kind < 0.3:
-        return desk.see(some_reading(desk, rng))
+        return desk.see(some_reading(desk, rng), rng.choice([0.25, 0.25, 2]))
     if kind < 0.36:
         return desk.wait(rng.choice([0.1, 3, 6, 40]))
     if kind < 0.39:
@@ -84,7 +84,7 @@ def shows_a_running_clock(table):
 def reaches_a_new_roll(desk):
     """By the five buttons alone, with no help from the camera, ending a game at most."""
     drawn = desk.table.dice_drawn
-    if desk.table.question and desk.table.question.title != "Which was played?":
+    if desk.table.question:
         desk.pause()
     for _ in range(6):
         table = desk.table

@@ -166,7 +166,7 @@ def test_bearing_off_ends_the_game_and_both_confirm_the_match():
 def test_a_board_swept_without_a_press_asks_who_won():
     desk = b_to_roll()
     desk.lay(Position.of({}, {}))
-    desk.wait(4)
+    desk.watch(4)
     desk.choose("Bob: gammon")
     assert desk.table.match.score == (0, 2)
 

@@ -1,12 +1,13 @@
 """Whole games with nobody at the buttons. A is light, sits at the top, and throws in half 0."""
 
-import math
 from dataclasses import replace
+from random import Random
 
 import pytest
 
 from companion.referee import inputs
-from companion.referee.judging.decoder.blame import carried
+from companion.referee.following.plays import carried
+from companion.referee.machine import step
 from companion.referee.match import facts
 from companion.referee.match.fold import fold
 from companion.referee.match.state import Phase
@@ -16,12 +17,15 @@ from companion.referee.table import Table
 from companion.rules import START, Position, Roll
 from companion.rules.match import CubeAction, Ending, Placement, Player, Result, Rules, Standing
 from companion.screens.screen import describe
+from companion.simulation.habits import Habits
+from companion.simulation.matches import Options, simulate_match
+from companion.simulation.noise import Noise
+from companion.simulation.onlooker import Onlooker
 from companion.storage.codec import decode, encode
-from tests.referee.test_real_dice import OPENING, by_b, thrown
+from tests.referee.test_real_dice import OPENING, PATIENT, by_b, thrown
 from tests.referee.test_turns import LEGAL, standings
 from tests.rules.test_faults import after
 from tests.support.desk import SEATING_OF_A, Desk, reading_of
-from tests.support.no_presses import play_unpressed
 
 A, B = Player
 CENTRE, OFFERED, BY_A, BY_B = (
@@ -35,12 +39,11 @@ GAMMON = Position.of({2: 2, 1: 2}, {13: 5, 8: 5, 6: 5})
 SINGLE = Position.of({2: 2, 1: 2}, {6: 5, 5: 5})
 
 
-def see(desk, position, dice=(), cube=CENTRE, hidden=1, seating=SEATING_OF_A):
-    reading = replace(
-        reading_of(position, seating), dice=tuple(dice), cubes=(cube,) if cube else ()
-    )
-    said = desk.tell(inputs.Sight(reading, math.inf, hidden), hidden)
-    return said + desk.tell(inputs.Sight(reading, math.inf, again=True), 0.1)
+def see(desk, position, dice=(), cube=CENTRE, hidden=0, seating=SEATING_OF_A, seconds=PATIENT):
+    """The board is `hidden` for so many seconds, and then shows that."""
+    cubes = (cube,) if cube else ()
+    reading = replace(reading_of(position, seating), dice=tuple(dice), cubes=cubes)
+    return desk.hide(hidden) + desk.see(reading, seconds)
 
 
 def b_to_roll(rules=None, **dice):
@@ -127,7 +130,7 @@ def test_a_die_that_is_missed_does_not_take_the_face_of_one_that_it_touches():
 def test_after_a_long_gap_play_is_followed_from_the_board():
     desk, later = (
         b_to_roll(),
-        Position.of({20: 2, 9: 3, 6: 4, 5: 3, 4: 3}, {22: 2, 7: 4, 6: 3, 2: 3, 1: 3}),
+        Position.of({20: 2, 9: 3, 6: 4, 5: 3, 4: 3}, {23: 2, 7: 4, 6: 3, 2: 3, 1: 3}),
     )
     for turn, steps in enumerate([[(9, 3), (9, 4)], [(7, 1), (7, 2)]]):
         see(desk, later, thrown(6, 5, x=2 + 7 * turn), hidden=100 if turn == 0 else 1)
@@ -172,7 +175,12 @@ def test_nobody_is_accused_in_a_game_whose_first_turn_came_before_the_first_pict
     for position, dice in (first, thrown(6, 2)), (second, thrown(6, 2)), (second, ()):
         see(desk, position, dice)
     assert desk.table.flag is None and Standing.ILLEGAL not in standings(desk)
-    assert desk.table.position in (second, second.swapped())
+    for position, dice in (
+        (second, thrown(2, 1, x=2)),
+        (third := after(second, (25, 23), (25, 24)), ()),
+    ):
+        see(desk, position, dice)
+    assert (desk.table.shown_position, standings(desk)[-2:]) == (third, [Standing.LEGAL] * 2)
 
 
 def test_nobody_is_accused_over_a_checker_that_a_die_lies_on():
@@ -208,7 +216,7 @@ def test_nobody_is_accused_across_a_pause_in_the_recording():
     desk = b_to_roll(recorded=True)
     see(desk, LEGAL, thrown(6, 5))
     later = by_b((13, 10), (13, 9), before=after(by_b((24, 13)), (13, 9), (13, 11)))
-    see(desk, later, hidden=0.2)
+    see(desk, later)
     see(desk, later, thrown(2, 1, x=2))
     see(desk, shown := after(later, (9, 7), (8, 7)))
     assert (Standing.ILLEGAL in standings(desk), desk.table.shown_position) == (False, shown)
@@ -356,9 +364,9 @@ def test_playing_on_shows_that_a_concession_was_no_gammon():
 
 def test_a_cleared_board_ends_the_match_by_itself_and_a_start_position_asks_for_the_next():
     desk = near_the_end(SINGLE, Rules(1))
-    see(desk, EMPTY)
+    see(desk, EMPTY, seconds=1)
     assert desk.table.game.result is None
-    see(desk, EMPTY, hidden=3)
+    see(desk, EMPTY)
     desk.wait(121)
     assert (desk.table.phase, desk.table.match.winner) == (Phase.MATCH_OVER, A)
     desk.tell(facts.SeedRevealed(""))
@@ -408,7 +416,7 @@ def test_a_question_that_nobody_answers_does_not_keep_the_match_from_ending():
     see(desk, after(position, (2, 0), (2, 0)))
     assert desk.table.question.title == "The last roll?"
     see(desk, EMPTY)
-    see(desk, EMPTY, hidden=3)
+    see(desk, EMPTY)
     desk.wait(121)
     assert (desk.table.phase, desk.table.match.winner) == (Phase.MATCH_OVER, A)
 
@@ -416,7 +424,7 @@ def test_a_question_that_nobody_answers_does_not_keep_the_match_from_ending():
 def test_a_cleared_board_is_not_taken_for_an_unseen_double_that_wins():
     desk = near_the_end(Position.of({2: 2}, {1: 2, 5: 1}), Rules(1))
     see(desk, EMPTY, hidden=4)
-    see(desk, EMPTY, hidden=3)
+    see(desk, EMPTY)
     assert desk.table.game.result == Result(A, 1, Ending.RESIGNED, inferred=True)
 
 
@@ -450,7 +458,6 @@ def test_the_next_game_may_run_the_other_way_and_with_the_colours_swapped():
     desk, turned = near_the_end(SINGLE), Seating(2)
     for position, dice in (START, ()), (START, OPENING), (LEGAL, ()):
         see(desk, position, dice, seating=turned)
-    desk.tell(inputs.SwapColours())
     see(desk, LEGAL, thrown(6, 5, x=2), seating=turned)
     see(desk, by_b((24, 13)), seating=turned)
     assert [(t.player, t.standing) for t in desk.table.game.turns] == [(B, "legal"), (A, "legal")]
@@ -479,19 +486,44 @@ def test_a_restart_in_mid_turn_loses_nothing():
     assert (standings(desk), desk.table.player) == (["legal"] * 2, A)
 
 
+class Journal(Onlooker):
+    """The facts that a second referee decides on the same inputs."""
+
+    def __init__(self):
+        self.table, self.history = Table(), []
+
+    def told(self, event, at, table):
+        self.table, decided = step(self.table, event, at, dice=None)
+        self.history += [(at, fact) for fact in decided if isinstance(fact, facts.Fact)]
+
+
 @pytest.mark.parametrize("seed", range(3))
 def test_a_whole_match_is_scored_with_no_press_and_no_false_alarm(seed):
-    desk, tally, _ = play_unpressed(seed, length=2)
-    assert (tally.counts["false_alarms"], tally.counts["matches_scored"]) == (0, 1), tally.mishaps
-    assert fold((at, decode(*encode(fact))) for at, fact in desk.history) == desk.table.state
+    journal = Journal()
+    played = simulate_match(Options(seed, 2, 0.03, real_dice=True, pictures=False), 1, [journal])
+    counts = [played.counts[name] for name in ("false_alarms", "presses", "matches_scored")]
+    assert counts == [0, 0, 1], played.mishaps
+    stored = ((at, decode(*encode(fact))) for at, fact in journal.history)
+    assert fold(stored) == journal.table.state
 
 
 @pytest.mark.parametrize(
-    "seed", [141, 165, 199], ids=["an early throw", "a side face", "a checker beside the board"]
+    ("seed", "habit"),
+    [
+        (141, {"early_throw": 0.3, "one_pair": False, "baffle_box": False, "left_lying": 0}),
+        (165, {}),
+        (199, {"hit_beside_board": 1, "hit_in_hand": 0}),
+    ],
+    ids=["an early throw", "a side face", "a checker beside the board"],
 )
-def test_dice_that_are_missed_or_counted_twice_accuse_nobody(seed):
-    _, tally, _ = play_unpressed(seed, length=1, faults=0.01, illegal_rate=0.1, mistakes=0.15)
-    assert tally.counts["caught"] and not tally.counts["false_alarms"], tally.mishaps
+def test_dice_that_are_missed_or_counted_twice_accuse_nobody(seed, habit):
+    habits = replace(Habits.at_random(Random(seed)), **habit)
+    noise = replace(
+        Noise.at_random(Random(seed)), missed_die=0.025, called_tilted=0.025, side_face=0.025
+    )
+    options = Options(seed, 1, 0.1, real_dice=True, pictures=False)
+    played = simulate_match(options, 1, habits=habits, noise=noise)
+    assert played.counts["caught"] and not played.counts["false_alarms"], played.mishaps
 
 
 @pytest.mark.parametrize(

@@ -28,6 +28,7 @@ from tests.rules.test_faults import after
 from tests.support.desk import SEATING_OF_A, Desk, reading_of
 
 A, B = Player
+PATIENT = 5  # seconds for which the players leave each thing to be seen
 OPENING = Die(3, True, Lie.FLAT, 3, 6), Die(1, True, Lie.FLAT, 10, 6)
 
 
@@ -37,10 +38,10 @@ def thrown(first, second, x=9, y=5, **changes):
     )
 
 
-def show(desk, position, dice=()):
+def show(desk, position, dice=(), seconds=PATIENT):
     """The position is from A's side."""
     reading = replace(reading_of(position, SEATING_OF_A), dice=tuple(dice))
-    return desk.see(reading) + desk.see(reading)
+    return desk.see(reading, seconds)
 
 
 def opened(rules=None, **options):
@@ -147,7 +148,7 @@ def test_a_face_read_clearly_in_two_ways_accuses_nobody():
     show(desk, LEGAL, thrown(6, 5))
     show(desk, LEGAL, thrown(6, 4))
     show(desk, by_b((24, 18), (13, 10)))
-    assert (desk.table.flag, standings(desk)[-1]) == (None, Standing.UNSEEN)
+    assert (desk.table.flag, standings(desk)[-1]) == (None, Standing.INFERRED)
 
 
 @pytest.mark.parametrize("answered", [True, False])
@@ -188,11 +189,9 @@ def test_a_nudged_die_is_no_new_roll_but_the_same_numbers_thrown_again_are():
     show(desk, LEGAL, OPENING)
     assert (desk.table.roll, standings(desk)) == (Roll(3, 1), [])
     show(desk, LEGAL, thrown(3, 1, y=4))
-    assert (desk.table.player, desk.table.roll, standings(desk)) == (
-        B,
-        Roll(3, 1),
-        [Standing.LEGAL],
-    )
+    assert (desk.table.player, desk.table.roll) == (B, Roll(3, 1))
+    show(desk, by_b((8, 5), (6, 5)))
+    assert standings(desk) == [Standing.LEGAL] * 2
 
 
 @pytest.mark.parametrize(("x", "accused"), [(9, False), (2, True)])
@@ -225,9 +224,10 @@ def test_a_mover_who_has_been_hit_in_a_turn_too_quick_to_see_is_not_accused(kept
     show(desk, LEGAL, thrown(4, 1))
     split = after(LEGAL.swapped(), (24, 23), (13, 9)).swapped()
     hit = moved(moved(split, 24, 16)[0].swapped(), BAR, kept_on)[0].swapped()
-    said = show(desk, hit) + show(desk, hit, thrown(5, 3))
+    said = desk.hide(1.5) + show(desk, hit) + show(desk, hit, thrown(5, 3))
     assert not any(isinstance(fact, facts.Flagged) for fact in said)
-    assert standings(desk)[1:] == [Standing.UNVERIFIED, Standing.INFERRED]
+    assert desk.table.game.turns[1].after == split.swapped()
+    assert standings(desk)[2:] == [Standing.INFERRED]
 
 
 def after_b_has_split():
@@ -266,9 +266,10 @@ def test_a_move_first_seen_with_the_next_one_begun_is_not_illegal(lie):
     desk = b_to_roll()
     show(desk, LEGAL, thrown(4, 1))
     begun = moved(after(LEGAL.swapped(), (24, 23), (13, 9)).swapped(), 13, 8)[0]
+    desk.hide(1.5)
     show(desk, begun, thrown(5, 3, x=1, lie=lie))
     show(desk, begun)
-    assert standings(desk)[:2] == [Standing.LEGAL, Standing.UNVERIFIED]
+    assert standings(desk)[:2] == [Standing.LEGAL] * 2 and desk.table.flag is None
 
 
 def test_a_finished_turn_is_not_blamed_for_its_player_s_next_move():
@@ -382,16 +383,14 @@ def test_any_dice_and_presses_leave_the_table_sound(seed):
             Die(rng.randint(1, 6), rng.random() < 0.9, lie, rng.uniform(0, 13), rng.uniform(0, 12))
             for lie in lies
         ]
-        desk.see(replace(some_reading(desk, rng), dice=tuple(dice)))
+        desk.see(replace(some_reading(desk, rng), dice=tuple(dice)), rng.choice([0.25, 1, 3]))
         anything(desk, rng)
         assert draw(describe(desk.table)).getbbox()
     assert fold((at, decode(*encode(fact))) for at, fact in desk.history) == desk.table.state
 
 
-def test_a_lone_die_gets_a_second_look_which_may_find_its_partner():
+def test_a_lone_die_is_not_called_cocked_while_its_partner_may_still_be_found():
     desk, pair = b_to_roll(), thrown(6, 5)
-    reading = reading_of(LEGAL, SEATING_OF_A)
-    desk.tell(inputs.Sight(replace(reading, dice=pair[:1]), desk.now))
-    assert desk.table.wants_a_second_look
-    desk.tell(inputs.Sight(replace(reading, dice=pair), desk.now, again=True), 0.1)
-    assert (desk.table.roll, desk.table.wants_a_second_look) == (Roll(6, 5), False)
+    said = show(desk, LEGAL, pair[:1], seconds=1) + show(desk, LEGAL, pair)
+    assert not any(isinstance(fact, facts.Cocked) for fact in said)
+    assert describe(desk.table).dice == (6, 5)

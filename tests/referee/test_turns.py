@@ -5,10 +5,10 @@ from dataclasses import replace
 import pytest
 
 from companion.referee.dialogue.events import BadPress
-from companion.referee.inputs import CameraReport, Key, Sight, Stuck
+from companion.referee.inputs import CameraReport, Key, Press, Resign, Sight, Stuck
 from companion.referee.match import facts
 from companion.referee.match.state import Phase
-from companion.referee.reading import SEATINGS, Reading
+from companion.referee.reading import NOTHING_SEEN, SEATINGS, Reading
 from companion.rules import START, Position, Roll, legal_plays
 from companion.rules.match import Player, Standing
 from companion.rules.terms import Policy
@@ -52,8 +52,9 @@ def test_players_may_sit_anywhere_with_either_colour(seating):
     desk = Desk(faces=FACES)
     desk.see(reading_of(START, seating))
     desk.both(Key.PLAY)
-    desk.play(A)
     desk.see(reading_of(LEGAL, seating))
+    desk.play(A)
+    desk.verdict()
     assert (desk.table.seating, standings(desk)) == (seating, [Standing.LEGAL])
 
 
@@ -67,12 +68,12 @@ def test_trial_moves_are_not_judged():
     assert opened().lay(ILLEGAL) == []
 
 
-def test_only_a_hand_free_picture_from_after_the_press_is_judged():
+def test_only_a_view_of_the_board_from_after_the_press_is_judged():
     desk = opened()
     desk.play(A)
     reading = reading_of(LEGAL, SEATING_OF_A)
     desk.tell(Sight(reading, taken=desk.now - 0.1), 0.1)
-    desk.see(replace(reading, hand=True))
+    desk.hide(1)
     assert desk.table.phase is Phase.JUDGING
 
 
@@ -126,6 +127,7 @@ def test_it_takes_both_players_to_overrule_the_box():
 @pytest.mark.parametrize(("result", "roll"), [(LEGAL, Roll(6, 5)), (ILLEGAL, Roll(3, 1))])
 def test_an_early_press_rolls_only_once_the_move_is_found_legal(result, roll):
     desk = opened()
+    desk.hide(1)
     desk.play(A)
     desk.play(B)
     assert desk.table.dice_drawn == 2
@@ -180,23 +182,25 @@ def test_play_goes_on_without_the_camera_and_picks_up_from_the_board(blind_turns
         desk.play(desk.table.player)
         position = play_first(desk, position)
     assert (desk.table.position, standings(desk)[-1]) == (position, Standing.LEGAL)
-    assert standings(desk)[1] is (Standing.UNVERIFIED if blind_turns == 1 else Standing.UNSEEN)
+    assert standings(desk)[1] is (Standing.LEGAL if blind_turns == 1 else Standing.UNSEEN)
 
 
 def test_a_later_turn_corrects_a_doubtful_one():
     desk = opened()
-    truth, other = after(START, (24, 21), (24, 23)), after(START, (24, 20))
+    plays = {after(START, (24, 21), (24, 23)), after(START, (24, 20))}
     blurred = list(reading_of(after(START, (24, 0)), SEATING_OF_A).places)
     for point, chance in (24, 0.55), (20, 0.55), (21, 0.65), (23, 0.65):
         place = SEATING_OF_A.place(point)
         blurred[place] = replace(blurred[place], chances=((chance,), ()))
-    desk.play(A)
     desk.see(Reading(tuple(blurred)))
+    desk.play(A)
     desk.play(B)
-    assert desk.table.game.turns[0].after == other
+    desk.verdict()
+    assert standings(desk) == [Standing.UNVERIFIED]
+    (truth,) = plays - {desk.table.game.turns[0].after}
     desk.move(after(truth.swapped(), (24, 13)))
     assert desk.table.game.turns[0].after == truth
-    assert standings(desk) == [Standing.UNVERIFIED, Standing.LEGAL]
+    assert standings(desk) == [Standing.LEGAL] * 2
 
 
 def test_a_closed_out_player_need_not_roll():
@@ -205,3 +209,80 @@ def test_a_closed_out_player_need_not_roll():
     desk.play(B)
     assert (desk.table.player, desk.table.roll) == (B, Roll(6, 5))
     assert standings(desk) == [Standing.LEGAL]
+
+
+def test_a_turn_that_is_played_past_with_a_roll_waiting_brings_that_roll_once():
+    desk = opened()
+    desk.move(LEGAL)
+    desk.play(B)
+    desk.hide(1)
+    desk.play(B)
+    desk.play(A)
+    desk.hide(3)
+    desk.play(B, held=True)
+    ran = after(LEGAL.swapped(), (24, 13))
+    desk.move(after(ran.swapped(), (8, 4), (6, 4)))
+    assert standings(desk) == [Standing.LEGAL] * 3 and desk.table.game.turns[1].after == ran
+
+
+@pytest.mark.parametrize("lag", [1.5, 3, 6])
+@pytest.mark.parametrize("policy", Policy)
+@pytest.mark.parametrize(
+    "stale", [START, after(START, (8, 5)), ILLEGAL], ids=["none", "half", "trial"]
+)
+def test_nobody_is_accused_on_a_picture_that_may_be_older_than_the_press(stale, policy, lag):
+    desk = opened(policy)
+    desk.lag = lag
+    desk.lay(stale)
+    said = desk.play(A) + desk.watch(lag) + desk.lay(LEGAL)
+    assert not any(isinstance(fact, facts.Flagged | facts.NotMoved) for fact in said)
+    assert [(turn.after, turn.standing) for turn in desk.table.game.turns] == [(LEGAL, "legal")]
+
+
+def test_an_illegal_move_is_still_flagged_when_the_stream_lags():
+    desk = opened()
+    desk.lag = 1.5
+    desk.move(ILLEGAL)
+    assert desk.table.phase is Phase.FLAGGED
+
+
+@pytest.mark.parametrize(("result", "phase"), [(LEGAL, Phase.TO_ROLL), (ILLEGAL, Phase.FLAGGED)])
+@pytest.mark.parametrize("hands", [(True, False), (False, True), (True, True)])
+def test_a_hand_on_the_rim_holds_up_no_verdict(hands, result, phase):
+    desk, places = opened(), list(reading_of(result, SEATING_OF_A).places)
+    for point in (1, 2) * hands[0] + (23, 24) * hands[1]:
+        places[SEATING_OF_A.place(point)] = NOTHING_SEEN.places[0]
+    desk.see(Reading(tuple(places), hands=hands), 1)
+    desk.play(A)
+    desk.watch(0.25 if result is LEGAL else 2.25)
+    assert desk.table.phase is phase
+
+
+def test_players_who_swap_colours_between_games_keep_their_buttons_and_their_points():
+    desk = Desk(faces=[3, 1] * 2)
+    for seating in SEATING_OF_A, SEATING_OF_A.swapped():
+        desk.open_game()
+        desk.see(reading_of(LEGAL, seating))
+        desk.play(A)
+        desk.verdict()
+        assert (desk.table.seating, standings(desk)) == (seating, [Standing.LEGAL])
+        desk.tell(Resign(B, 1))
+        desk.both(Key.PLAY)
+    assert desk.table.match.score == (2, 0)
+
+
+@pytest.mark.parametrize(("delay", "answered"), [(0.1, False), (0.9, False), (1.5, True)])
+def test_a_press_that_was_already_on_its_way_does_not_answer_a_question(delay, answered):
+    desk = opened()
+    desk.see(reading_of(Position.of({}, {}), SEATING_OF_A))
+    while desk.table.question is None and desk.now < 60:
+        desk.watch(0.25)
+    desk.tell(Press(Key.PLAY, A), delay)
+    assert (desk.table.game.result is not None, desk.table.question is None) == (answered, answered)
+
+
+def test_a_question_that_a_press_has_brought_can_be_answered_at_once():
+    desk = opened()
+    desk.pause()
+    desk.tell(Press(Key.PLAY, A), 0.2)
+    assert desk.table.question is None

@@ -88,8 +88,9 @@ def test_the_replay_knows_who_had_the_light_checkers(archive):
     desk, matches = ServedDesk(archive, ONE_POINT), StoredMatches(archive.folder)
     desk.open_game()
     seating = SEATING_OF_A if desk.table.player else SEATING_OF_A.swapped()  # B plays light
+    desk.see(reading_of(legal_plays(START, desk.table.roll)[0].result, seating))
     desk.play(desk.table.player)
-    desk.see(reading_of(legal_plays(START, desk.table.roll)[0].result, seating, START))
+    desk.verdict()
     assert [game["light"] for game in matches.replay(1)["games"]] == [Player.B]
 
 

@@ -2,6 +2,8 @@
 
 import json
 import shutil
+import sqlite3
+from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -13,6 +15,7 @@ from companion.box.recording import Recording
 from companion.club.server.running_club import DATABASE, RunningClub
 from companion.matchfiles.check import check_file
 from companion.offline.replay import replay
+from companion.referee.match.facts import TurnRevised
 from companion.referee.match.terms import RealDice, TimeControl
 from companion.rules.match import Rules
 from companion.rules.plays import legal_results
@@ -68,6 +71,20 @@ def test_a_match_left_in_mid_turn_with_a_menu_open_resumes(sample, tmp_path):
         assert desk.table.game.turns[-1].standing == "legal"
         assert desk.table.clock.reserves[table.player] < table.clock.reserves[table.player]
         assert archive.journal.state(1) == desk.table.state
+
+
+@pytest.mark.parametrize(
+    ("version", "kinds"), [("1", {"DiceSeen", "Corrected"}), ("3", {"TurnRevised"})]
+)
+def test_a_turn_that_a_later_picture_settled(version, kinds, tmp_path):
+    path = Path(shutil.copy(STORED.with_name(version) / "journal.sqlite3", tmp_path))
+    with closing(sqlite3.connect(path)) as stored:
+        matches = dict(stored.execute("SELECT kind, match FROM events"))
+    assert kinds <= matches.keys()
+    with Journal(path) as journal:
+        history = [fact for kind in kinds for _, fact in journal.history(matches[kind])]
+        assert any(isinstance(fact, TurnRevised) for fact in history)
+        assert all(journal.resume(matches[kind]) == journal.state(matches[kind]) for kind in kinds)
 
 
 def test_the_profile():

@@ -7,7 +7,8 @@ from random import Random
 from calibration.geometry import Array
 from companion.referee.reading import Seating
 from companion.rules.position import START, Position
-from companion.simulation.checkers import Checkers, Habits
+from companion.simulation.checkers import Checkers
+from companion.simulation.habits import Habits
 from companion.simulation.matches import SIZE, demo_scene
 from companion.simulation.scene import Arm, Scene
 

@@ -6,7 +6,7 @@ from random import Random
 
 import pytest
 
-from companion.referee.judging.throws import throw_of
+from companion.referee.following.throws import NoRoll, pair_among, why_cocked
 from companion.rules import START
 from companion.simulation.camera import Camera
 from companion.simulation.matches import PI_CAMERA, demo_scene
@@ -28,7 +28,7 @@ def table():
         """As the table does, which takes a second look at a lone die."""
         picture = board.scene.picture(board.checkers.all(), list(dice))
         found = reader.glance(picture).dice
-        return throw_of(reader.glance(picture, thorough=True).dice if len(found) == 1 else found)
+        return pair_among(reader.glance(picture, thorough=True).dice if len(found) == 1 else found)
 
     rng = Random(2)
     for _ in range(12):
@@ -38,7 +38,11 @@ def table():
 
 
 def faces(throw):
-    return sorted(die.face for die in throw.dice)
+    return sorted(die.face for die in throw)
+
+
+def cocked(throw):
+    return why_cocked(throw, half=None, on_checkers=False)
 
 
 def test_the_lens_is_learned_from_dice_that_lie_flat(table):
@@ -54,7 +58,7 @@ def test_dice_that_lie_face_to_face_are_two(table, pair, angle):
     one = Thing(130, 0, SIZE, RED, pair[0], angle)
     other = replace(one, x=130 + 16.3 * math.cos(angle), y=16.3 * math.sin(angle), face=pair[1])
     throw = table[0](one, other)
-    assert (faces(throw), throw.cocked) == (list(pair), None)
+    assert (faces(throw), cocked(throw)) == (list(pair), [])
 
 
 def test_a_die_against_a_wall_is_cocked_only_if_it_leans_on_it(table):
@@ -63,6 +67,6 @@ def test_a_die_against_a_wall_is_cocked_only_if_it_leans_on_it(table):
         Thing(90, 5, SIZE, RED, 2, 0.4),
         Thing(kit.half_width - 10.5, 0, SIZE, RED, 5),
     )
-    assert (faces(throw := read(flat, by_the_wall)), throw.cocked) == ([2, 5], None)
-    assert read(flat, replace(by_the_wall, tilt=0.5, height=3)).cocked == "A die is tilted"
-    assert read(flat).cocked == "A die is off the board"
+    assert (faces(throw := read(flat, by_the_wall)), cocked(throw)) == ([2, 5], [])
+    assert cocked(read(flat, replace(by_the_wall, tilt=0.5, height=3))) == [NoRoll.TILTED]
+    assert cocked(read(flat)) == [NoRoll.OFF_THE_BOARD]

@@ -14,10 +14,11 @@ from companion.simulation.scene import Thing
 from companion.vision import dice_colours
 from companion.vision.calibrate import calibrate
 from companion.vision.reader import BoardReader
-from companion.vision.watcher import Need, Watcher
+from companion.vision.watcher import Need
 from tests.rules.test_faults import after
 from tests.support.frames import LIGHT, DrawnBoard
 from tests.vision.test_reading import position_in
+from tests.vision.watched import Watched, covered, position_of
 
 MOVED = after(START, (8, 5), (6, 5))
 
@@ -43,30 +44,40 @@ def test_a_boss_on_the_bar_is_ornament_but_a_checker_put_on_it_is_seen(tmp_path)
 
 
 def test_a_die_that_lies_through_three_verified_turns_is_ornament_and_not_before():
-    board, watcher = DrawnBoard(), Watcher(None)
-    watcher.reads_dice, inlay = True, [Thing(120, 0, 16, (235, 238, 240), 5, 0.3)]
+    board, watcher = DrawnBoard(), Watched(None, reads_dice=True)
+    inlay = [Thing(120, 0, 16, (235, 238, 240), 5, 0.3)]
 
     def seen_in(position, need=Need.CHANGES):
-        picture = picture_of(board, position, things=inlay)
-        looks = (watcher.watch(picture, need) for _ in range(20))
-        return next(filter(None, looks)).observation
+        return watcher.first_clear(picture_of(board, position, things=inlay), 20, need)
 
     assert len(seen_in(START, Need.SET_UP).dice) == 1
+    watcher.show(picture_of(board, START, things=inlay), 2)  # in which it is learned
     for position in MOVED, START, MOVED:
-        assert len((seen := seen_in(position)).dice) == 1
+        assert len(seen_in(position).dice) == 1
+        seen = watcher.observation
         assert not watcher.learn(seen, after(START, (24, 23)), LIGHT)  # not what it shows
         assert watcher.learn(seen, position, LIGHT)
     assert not seen_in(START).dice
     assert any(ornament.passes_for == "die" for ornament in watcher.profile.ornaments)
 
 
+def test_a_start_position_that_was_clear_for_one_reading_is_learned_while_play_goes_on():
+    board, watcher = DrawnBoard(), Watched(None)
+    watcher.first_clear(board.picture(START), 20, Need.SET_UP)
+    assert watcher.profile is None
+    assert covered(watcher.show(board.picture(MOVED)))
+    reading = watcher.show(board.picture(MOVED), 3)
+    assert not covered(reading) and position_of(reading, watcher.profile) == MOVED
+
+
 def test_verified_turns_teach_where_the_lamp_makes_dark_checkers_pale(profile):
-    board, watcher = DrawnBoard(), Watcher(profile)
+    board, watcher = DrawnBoard(), Watched(profile)
     y, x = np.indices((720, 1280))
     left, top = profile.lattice(profile.picture_size).place(0, np.array([0.5, 0.1]))
     sheen = 0.35 * np.exp(-((x - left) ** 2 + (y - top) ** 2) / 120**2)[..., None]
     picture = (board.picture(START) * (1 - sheen) + 255 * sheen).astype("u1")
-    seen = next(filter(None, (watcher.watch(picture, Need.CHANGES) for _ in range(2)))).observation
+    watcher.show(picture, 2)
+    seen = watcher.observation
     assert position_in(seen, profile) == START
     for _ in range(8):
         assert watcher.profile is profile

@@ -59,14 +59,16 @@ def test_tiles_find_each_checker_where_the_whole_view_does(move):
     assert np.linalg.norm(patched[:, None] - whole, axis=-1).min(axis=0).max() < 1.5
 
 
-def test_a_hand_leaves_the_maps_of_the_clear_board_as_they_were():
+def test_a_hand_that_has_gone_leaves_nothing_in_the_maps():
     scene = demo_scene(Random(1))
     clear, reaching = (
         rectify(scene.picture([], [], arm), scene.corners())
         for arm in (None, Arm.at_random(scene.kit, 1, Random(1)))
     )
-    mapped = Mapped.of(clear, run_network(clear))
-    with_hand = mapped.brought_up_to(reaching)
+    with_hand = Mapped.of(clear, run_network(clear)).brought_up_to(reaching)
     assert with_hand.redone < 1
     assert with_hand.maps.values[COVER].max() > 0
-    assert (mapped.maps.values == run_network(clear).values).all()
+    now, before = with_hand.brought_up_to(clear).maps, run_network(clear)
+    assert now.values[COVER].max() < 0 and not (Peaks.of(now).presence > 0.1).any()
+    for found, wanted in zip(now.landmarks(), before.landmarks(), strict=True):
+        assert np.linalg.norm(found[:, None, :2] - wanted[:, :2], axis=-1).min(axis=0).max() < 1.5

@@ -7,8 +7,7 @@ import numpy as np
 import pytest
 
 from companion.errors import BoardError
-from companion.referee.judging.sighting import read_position
-from companion.referee.reading import SEATINGS, Seating
+from companion.referee.reading import SEATINGS
 from companion.rules import START, Position
 from companion.simulation.camera import Camera
 from companion.simulation.equipment import Equipment
@@ -17,15 +16,15 @@ from companion.simulation.scene import Scene, Thing
 from companion.vision.calibrate import calibrate
 from companion.vision.change import Snapshot, unchanged_places
 from companion.vision.reader import BoardReader
-from companion.vision.watcher import Need, Watcher
 from tests.rules.test_faults import after
 from tests.support.frames import LIGHT, DrawnBoard, drawn_start
+from tests.vision.watched import Watched, position_of
 
 BUSY = Position.of({25: 2, 20: 1, 8: 3, 6: 5, 5: 2, 1: 2}, {25: 1, 13: 4, 7: 2, 6: 5, 4: 3})
 
 
 def position_in(seen, profile):
-    return read_position(seen.reading, Seating(profile.light_home_corner))[0]
+    return position_of(seen.reading, profile)
 
 
 @pytest.mark.parametrize(("tilt", "roll"), [(0, 0), (20, 90), (35, 40), (35, 205), (10, 290)])
@@ -74,9 +73,7 @@ def test_after_a_big_knock_the_board_is_found_again(profile):
     turn = cv2.getRotationMatrix2D((640, 360), 35, 0.8)
     turn[0, 2] += 200
     picture = cv2.warpAffine(DrawnBoard().picture(BUSY), turn, SIZE)
-    watcher = Watcher(profile)
-    look = next(filter(None, (watcher.watch(picture, Need.VERDICT) for _ in range(40))))
-    assert position_in(look.observation, profile) == BUSY
+    assert position_of(Watched(profile).first_clear(picture, within=40), profile) == BUSY
 
 
 def test_only_the_points_of_a_move_look_changed_and_only_they_need_reading(profile):
@@ -114,13 +111,6 @@ def test_only_a_checker_that_plainly_came_accounts_for_a_shadow_beside_it(came, 
     snapshots = Snapshot(after, halves), Snapshot(before, halves)
     unchanged = unchanged_places(*snapshots, places, np.array([spot]), cups)
     assert unchanged[0].tolist() == [False, explained]
-
-
-def test_a_still_board_is_read_once_and_a_moving_one_not_at_all(profile):
-    board, watcher = DrawnBoard(), Watcher(profile)
-    looks = [watcher.watch(board.picture(START), Need.CHANGES) for _ in range(5)]
-    assert [look and look.fresh for look in looks] == [None, True, False, False, False]
-    assert not any(watcher.watch(board.picture(p), Need.CHANGES) for p in [BUSY, START] * 2)
 
 
 def test_a_dark_checker_under_glare_is_still_dark():

@@ -8,8 +8,8 @@ import numpy as np
 import pytest
 
 from companion.box.rollers import ListedRoller
-from companion.referee.judging.verdict import Verdict, judge
-from companion.referee.reading import MOST_GAINED
+from companion.referee.following.one_turn import decode_turn
+from companion.referee.reading import BAR_PLACE, MOST_GAINED
 from companion.rules import START, Position, Roll
 from companion.rules.match import Standing
 from companion.settings import Settings
@@ -40,9 +40,11 @@ def test_a_full_row_s_gain_is_counted(profile, was, now, relit):
     earlier = reader.glance(first)
     if relit:
         board.scene.change_light()
-    reading = reader.glance(with_upper(board, position, now), thorough=True).compared_with(earlier)
+    seen = reader.glance(with_upper(board, position, now), thorough=True)
+    reading = seen.compared_with(earlier, handled=range(BAR_PLACE))
     assert np.argmax(reading.places[LIGHT.place(6)].gained) - MOST_GAINED == now - was
-    assert reading.places[LIGHT.swapped().place(13)].gain == 0
+    untouched = reading.places[LIGHT.swapped().place(13)].gained
+    assert [gain for gain, odds in enumerate(untouched, -MOST_GAINED) if odds > 0.1] == [0]
 
 
 @pytest.mark.parametrize("nudge", [0, 0.5, 1])
@@ -61,9 +63,11 @@ def test_a_checker_stacked_straight_under_the_camera_is_not_taken_for_borne_off(
     under = min(lying := board.checkers.all(), key=lambda c: math.hypot(c.x - x, c.y - y))
     upper = replace(under, x=under.x + nudge, height=kit.thickness)
     seen = reader.glance(board.scene.picture([*lying, upper], []), thorough=True)
-    judgement = judge(before, Roll(4, 3), seen.compared_with(earlier), LIGHT)
-    assert judgement.verdict is not Verdict.ILLEGAL
-    assert judgement.result == after(before, (4, 0), (4, 1))
+    reading = seen.compared_with(earlier, handled=range(BAR_PLACE))
+    decoder = decode_turn(before, Roll(4, 3), earlier.reading, reading, LIGHT)
+    (turn,) = decoder.entries
+    assert turn.standing is not Standing.ILLEGAL
+    assert decoder.positions_of(turn)[1] == after(before, (4, 0), (4, 1))
 
 
 @pytest.mark.parametrize("stacked", [True, False])

@@ -7,16 +7,17 @@ from dataclasses import replace
 
 from companion.referee.dialogue import events, menu, new_match
 from companion.referee.dialogue.events import BadPress
-from companion.referee.handlers import camera, real_dice
 from companion.referee.inputs import BothPressed, Key, Press, Stuck
 from companion.referee.match import facts
 from companion.referee.match.state import Phase
 from companion.referee.ruling import Ruling
+from companion.referee.watching import games, verdicts
 from companion.rules.cube import Refusal, redouble
 from companion.rules.match import Call, Ending, Player
 from companion.rules.terms import Policy
 
-# Seconds: a repeat this soon is a reflex, and so is an answer this soon after a double.
+# Seconds: a repeat this soon is a reflex, and so is an answer this soon after a double, or after
+# a question that no press has asked for.
 REPEAT, TOO_SOON_TO_ANSWER = 0.5, 1.0
 # A player who presses this soon after the box has rolled for them meant to roll.
 TOO_SOON_TO_HAVE_MOVED = 1.5
@@ -149,7 +150,7 @@ def _play_while_judging(ruling: Ruling, player: Player, held: bool) -> None:
     if player is not table.player and not (table.dialogue.roll_queued or held or table.real_dice):
         ruling.decide(events.RollQueued())
     elif held and table.dialogue.prompt:
-        camera.go_on_unverified(ruling)
+        verdicts.go_on(ruling)
 
 
 def _play_when_flagged(ruling: Ruling, player: Player, held: bool) -> None:
@@ -218,11 +219,14 @@ _FOR_BOTH = {
 
 
 def on_press(ruling: Ruling, press: Press) -> None:
-    table, last = ruling.table, ruling.table.dialogue.last_press
+    table, last, now = ruling.table, ruling.table.dialogue.last_press, ruling.now
     browsing = table.question is not None and press.key is Key.CUBE
-    if last and press == last[0] and ruling.now - last[1] < REPEAT and not browsing:
+    if last and press == last[0] and now - last[1] < REPEAT and not browsing:
         return
-    ruling.table = replace(table, dialogue=replace(table.dialogue, last_press=(press, ruling.now)))
+    unasked = table.question and not (last and last[1] >= table.dialogue.asked_at)
+    if unasked and press.key is Key.PLAY and now - table.dialogue.asked_at < TOO_SOON_TO_ANSWER:
+        return
+    ruling.table = replace(table, dialogue=replace(table.dialogue, last_press=(press, now)))
     if press.player is None:
         if table.dialogue.asking:
             menu.dismiss(ruling)
@@ -240,7 +244,7 @@ def on_press(ruling: Ruling, press: Press) -> None:
         elif press.player is not offer.player:
             ruling.end_game(press.player, offer.size, Ending.RESIGNED)
     elif table.cocked and press.key is Key.CUBE:
-        real_dice.overrule_cocked(ruling, press.player)
+        games.overrule_cocked(ruling, press.player)
     elif handler := _HANDLERS.get((table.phase, press.key)):
         handler(ruling, press.player, press.held)
 
@@ -257,7 +261,7 @@ def on_both(ruling: Ruling, both: BothPressed) -> None:
     elif table.cocked and both.key is Key.CUBE and not table.dialogue.resignation:
         for player in Player:
             if not ruling.table.question:
-                real_dice.overrule_cocked(ruling, player)
+                games.overrule_cocked(ruling, player)
     elif both.key and (table.phase, both.key) in _FOR_BOTH and not table.dialogue.resignation:
         for player in Player:
             wanted = table.phase is not Phase.OPENING or table.opening_wanted(player)

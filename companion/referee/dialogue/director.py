@@ -8,10 +8,10 @@ from typing import assert_never
 from companion.errors import DirectiveError
 from companion.referee import inputs
 from companion.referee.dialogue import events, menu
-from companion.referee.handlers import real_dice
 from companion.referee.match import facts
 from companion.referee.match.state import BETWEEN_MATCHES, DICE_ON_TABLE, IN_GAME, Phase
 from companion.referee.ruling import Ruling
+from companion.referee.watching import games
 from companion.rules.cube import redouble, refuse_double
 from companion.rules.match import Call, CubeAction, Ending, Player
 from companion.rules.position import Position
@@ -84,7 +84,7 @@ def _make_call(ruling: Ruling, player: Player, call: Call) -> None:
     if any(isinstance(e, CubeAction) and (e.player, e.call) == (player, call) for e in last_calls):
         return  # the camera has seen it already
     if ruling.table.roll and player is not ruling.table.player:
-        real_dice.end_turn(ruling)
+        games.end_turn(ruling)
     table, rules = ruling.table, ruling.table.match.rules
     if call is Call.DOUBLE:
         fits = table.phase is Phase.TO_ROLL and not refuse_double(rules, table.game, player)
@@ -99,7 +99,7 @@ def _make_call(ruling: Ruling, player: Player, call: Call) -> None:
 
 
 def _resign(ruling: Ruling, player: Player, size: int) -> None:
-    real_dice.end_turn(ruling)
+    games.end_turn(ruling)
     phase, result = ruling.table.phase, ruling.table.game.result
     if not (result and result.inferred) and (phase not in IN_GAME or phase is Phase.DOUBLED):
         raise DirectiveError("no game can be resigned now")

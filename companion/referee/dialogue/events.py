@@ -9,7 +9,6 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import TypeAlias
 
-from companion.referee.match.facts import Played
 from companion.referee.match.terms import MatchStarted
 from companion.rules.match import Player
 
@@ -26,7 +25,6 @@ class Action(StrEnum):
     SHUT_DOWN = "shut-down"
     START = "start"
     AWARD = "award"
-    PICK = "pick"
     ROLL = "roll"
     CORRECT_ROLL = "correct-roll"
     COCKED = "cocked"
@@ -47,7 +45,6 @@ class Choice:
     action: Action
     player: Player | None = None
     number: int = 0
-    played: Played | None = None
     text: str = ""
     draft: MatchStarted | None = None
 
@@ -126,6 +123,9 @@ class Prompted:
 
     text: str
     can_play_on: bool = False
+
+
+NOT_MOVED = Prompted("Move not made yet")
 
 
 @dataclass(frozen=True)

@@ -8,14 +8,12 @@ from typing import assert_never
 
 from companion.referee.dialogue import events, new_match
 from companion.referee.dialogue.events import Action, Asked, Choice
-from companion.referee.judging.verdict import Judgement
 from companion.referee.match import facts
 from companion.referee.match.state import BETWEEN_MATCHES, DICE_ON_TABLE, IN_GAME, Phase
 from companion.referee.reading import Die
 from companion.referee.ruling import Ruling
 from companion.referee.table import Table
 from companion.rules.match import Ending, Player, Standing
-from companion.rules.notation import play_between
 from companion.rules.position import Roll, pips
 
 PAUSED, LAST_ROLL = "Paused", "The last roll?"
@@ -89,20 +87,6 @@ def cleared_board(table: Table) -> Asked:
     return Asked("Cleared. Who won?", (*awards, *others), about_cleared_board=True)
 
 
-def which_play(table: Table, judgement: Judgement, played: facts.Played) -> Asked:
-    assert table.position is not None and table.roll is not None
-    results = [judgement.result, *(result for result, penalty in judgement.rivals if penalty < 2)]
-    choices = [
-        Choice(
-            play_between(table.position, result, table.roll),
-            Action.PICK,
-            played=replace(played, after=result, rivals=()),
-        )
-        for result in results
-    ]
-    return Asked("Which was played?", tuple(choices))
-
-
 def which_roll(dice: Sequence[Die] = (), doubles: bool = True) -> Asked:
     """The camera's guess comes first, then the rolls that share a die it is sure of."""
     seen, sure = (
@@ -171,7 +155,7 @@ def choose(ruling: Ruling, player: Player) -> None:
             named = replace(turn, roll=roll, standing=Standing.UNVERIFIED)
             ruling.decide(facts.GameRewritten(len(table.game.entries) - 1, (named,)))
         case Action.SWAP_COLOURS:
-            ruling.decide(facts.ColoursSwapped())
+            ruling.decide(facts.ColoursSwapped(), events.Dismissed())
         case Action.BOARD_BEFORE:
             ruling.decide(facts.BoardWanted())
         case Action.BOARD_AFTER:
@@ -180,7 +164,8 @@ def choose(ruling: Ruling, player: Player) -> None:
             ruling.decide(facts.MatchEnded())
             ruling.decide(match_length(ruling.table))
         case Action.CALL_DIRECTOR:
-            ruling.decide(facts.DirectorCalled(), events.Noticed("Calling the director"))
+            ruling.decide(facts.DirectorCalled(), events.Dismissed())
+            ruling.decide(events.Noticed("Calling the director"))
         case Action.FOR_CLUB:
             ruling.decide(events.ChosenForClub(choice.number))
         case Action.SHUT_DOWN:
@@ -192,8 +177,5 @@ def choose(ruling: Ruling, player: Player) -> None:
         case Action.AWARD:
             assert choice.player is not None
             ruling.end_game(choice.player, choice.number, Ending.RESIGNED)
-        case Action.PICK:
-            assert choice.played is not None
-            ruling.conclude(choice.played)
         case _:
             assert_never(choice.action)

@@ -15,6 +15,7 @@ from companion.rules.match import Player
 @dataclass(frozen=True)
 class Dialogue:
     question: events.Asked | None = None
+    asked_at: float = 0
     choice: int = 0
     resignation: events.ResignationOffered | None = None
     agreed: Player | None = None
@@ -52,9 +53,8 @@ class Dialogue:
         match event:
             case events.Asked():
                 asked = self.asked_if_cleared or event.about_cleared_board
-                return replace(
-                    self._dismissed(), question=event, choice=event.first, asked_if_cleared=asked
-                )
+                asking = replace(self._dismissed(), question=event, choice=event.first)
+                return replace(asking, asked_at=at, asked_if_cleared=asked)
             case events.NextChoice():
                 choices = len(self.question.choices) if self.question else 1
                 return replace(self, choice=(self.choice + 1) % choices, agreed=None)
@@ -90,12 +90,8 @@ class Dialogue:
             case facts.Rolled():
                 return replace(self, rolled_unasked=fact.automatic)
             case facts.NotMoved():
-                return replace(self, prompt=events.Prompted("Move not made yet"))
+                return replace(self, prompt=events.NOT_MOVED)
             case facts.Played():
-                prompt = events.Prompted(fact.reminder) if fact.reminder else None
-                return replace(self, prompt=prompt, asked_if_cleared=False)
-            case facts.Rewound():
-                # The old position is about to be put back, which is no swept board.
-                return replace(self, asked_if_cleared=True)
+                return replace(self, asked_if_cleared=False)
             case _:
                 return self

@@ -9,9 +9,9 @@ from dataclasses import dataclass
 from typing import TypeAlias
 
 from companion.referee.match.terms import MatchStarted
-from companion.referee.reading import Die, Seating
+from companion.referee.reading import Seating
 from companion.rules.faults import Fault
-from companion.rules.match import Call, Entry, Player, Result, Standing
+from companion.rules.match import Call, Entry, Player, Result, Standing, Turn
 from companion.rules.position import Position, Roll
 
 
@@ -89,26 +89,15 @@ class NotMoved:
 
 
 @dataclass(frozen=True)
-class Line:
-    """Another way that the last few turns may have gone: each one's result, and how unlikely."""
-
-    results: tuple[Position, ...]
-    penalty: float
-
-
-@dataclass(frozen=True)
 class Played:
-    """`doubtful` are places of the board; `stacked` says that only a second layer was in doubt.
+    """`stacked` says that only a second layer was in doubt.
 
     `at` is when the move was first seen, where that was before the turn ended.
     """
 
     after: Position | None
     standing: Standing
-    rivals: tuple[Line, ...] = ()
-    doubtful: tuple[int, ...] = ()
     stacked: bool = False
-    reminder: str = ""
     at: float | None = None
 
 
@@ -128,15 +117,11 @@ class Flagged:
 
 
 @dataclass(frozen=True)
-class Corrected:
-    """A later picture settled a doubt: the true results of the last few turns.
+class TurnRevised:
+    """Later pictures have settled the turn that has this index among the game's entries."""
 
-    One that fits no legal play is recorded as unseen, unless it was flagged: the doubt may have
-    lain in the position before it. A correction in a version 1 journal `accuses` all the same.
-    """
-
-    results: tuple[Position, ...]
-    accuses: bool = True
+    index: int
+    turn: Turn
 
 
 @dataclass(frozen=True)
@@ -167,7 +152,6 @@ class BoardWanted:
 @dataclass(frozen=True)
 class Placed:
     position: Position
-    doubtful: tuple[int, ...] = ()
     cube: tuple[int, Player | None] | None = None
 
 
@@ -225,13 +209,6 @@ class ClockSet:
 
 
 @dataclass(frozen=True)
-class DiceSeen:
-    """These lie on the board and have been dealt with, so they are no new throw."""
-
-    dice: tuple[Die, ...]
-
-
-@dataclass(frozen=True)
 class Cocked:
     """The throw is not played. A `reroll` gives up the opening roll, but not the start."""
 
@@ -271,11 +248,15 @@ class DirectorCalled:
     pass
 
 
+# These leave the game as it was.
+Aside: TypeAlias = (
+    SeedRevealed | ClockTicked | ClockStopped | ClockStarted | ClockSet | Directed | DirectorCalled
+)
 Fact: TypeAlias = (
-    MatchRequested
+    Aside
+    | MatchRequested
     | MatchStarted
     | MatchEnded
-    | SeedRevealed
     | NextGame
     | SetUpSeen
     | SetUpLost
@@ -286,7 +267,7 @@ Fact: TypeAlias = (
     | NotMoved
     | Played
     | Flagged
-    | Corrected
+    | TurnRevised
     | GameRewritten
     | FacesRead
     | ColoursSwapped
@@ -295,17 +276,10 @@ Fact: TypeAlias = (
     | CubeTurned
     | GameEnded
     | Undone
-    | ClockTicked
-    | ClockStopped
-    | ClockStarted
-    | Directed
     | Rewound
-    | ClockSet
-    | DiceSeen
     | Cocked
     | RollCorrected
     | Starts
     | Booked
     | SeatsTaken
-    | DirectorCalled
 )

@@ -27,8 +27,7 @@ from companion.rules.match import (
     for_player,
     opening_roll,
 )
-from companion.rules.plays import legal_results
-from companion.rules.position import START, Position, Roll
+from companion.rules.position import START, Roll
 
 _Value = TypeVar("_Value")
 
@@ -93,8 +92,8 @@ def apply(state: MatchState, fact: facts.Fact, at: float) -> MatchState:
             return replace(_enter(state, Phase.FLAGGED), flag=fact, clock_at_flag=state.clock)
         case facts.Played():
             return _played(state, fact)
-        case facts.Corrected(results, accuses):
-            return _corrected(state, results, accuses)
+        case facts.TurnRevised(index, turn):
+            return _revised(state, index, turn)
         case facts.GameRewritten(keep, entries):
             return _rewritten(state, (*state.game.entries[:keep], *entries))
         case facts.FacesRead(faces):
@@ -103,18 +102,12 @@ def apply(state: MatchState, fact: facts.Fact, at: float) -> MatchState:
             return _colours_swapped(state)
         case facts.BoardWanted():
             wanted = _enter(_mark_for_undo(state), Phase.ROLLED if state.roll else state.phase)
-            return replace(wanted, position=None, rivals=(), board_wanted=True)
-        case facts.Placed(position, doubtful, cube):
+            return replace(wanted, position=None, board_wanted=True)
+        case facts.Placed(position, cube):
             placed = _record(state, Placement(state.player, position, cube))
             if state.phase in (Phase.SET_UP, Phase.OPENING):
                 placed = _enter(placed, Phase.TO_ROLL)
-            return replace(
-                placed,
-                position=position,
-                rivals=(),
-                doubtful=frozenset(doubtful),
-                board_wanted=False,
-            )
+            return replace(placed, position=position, board_wanted=False)
         case facts.CubeTurned(player, call, value, inferred):
             action = CubeAction(player, call, value, state.time, inferred)
             turned = _record(_mark_for_undo(state), action)
@@ -139,8 +132,6 @@ def apply(state: MatchState, fact: facts.Fact, at: float) -> MatchState:
             reserves = for_player(clock.reserves, player, reserve)
             clock = replace(clock, reserves=reserves)
             return replace(state, clock=clock, clock_at_flag=clock, undo=None)
-        case facts.DiceSeen(dice):
-            return replace(state, lying=dice)
         case facts.Cocked():
             return _cocked(state, fact)
         case facts.RollCorrected(first, second):
@@ -197,7 +188,7 @@ def _undone(state: MatchState) -> MatchState:
     # Taking back a loss on time would only lose on time again.
     on_time = state.game.result is not None and state.game.result.ending is Ending.TIME
     clock = None if on_time else state.clock
-    earlier = replace(earlier, time=state.time, clock=clock, lying=(), called_at=state.called_at)
+    earlier = replace(earlier, time=state.time, clock=clock, called_at=state.called_at)
     return _enter(earlier, Phase.ROLLED if earlier.phase in DICE_ON_TABLE else earlier.phase)
 
 
@@ -228,9 +219,6 @@ def _rewound(state: MatchState, number: int) -> MatchState:
         dice_drawn=drawn,
         may_double_at=frozenset(doubled_at),
         dice_seen=max(state.dice_seen, state.dice_drawn),
-        rivals=(),
-        lying=(),
-        doubtful=frozenset(),
         board_wanted=False,
         reminded_to_move=False,
         undo=None,
@@ -245,7 +233,6 @@ def _next_game(state: MatchState, score: Score | None = None) -> MatchState:
         match=replace(match, games=(*match.games, match.next_game(score))),
         dice_drawn=state.dice_drawn,
         dice_seen=state.dice_seen,
-        lying=state.lying,
         called_at=state.called_at,
         clock=Clock.set_to(clock.control) if clock and match.rules.money else clock,
         time=state.time,
@@ -291,26 +278,20 @@ def _played(state: MatchState, fact: facts.Played) -> MatchState:
         player=turn.player.other,
         roll=None,
         position=fact.after.swapped() if fact.after else None,
-        rivals=fact.rivals,
-        doubtful=frozenset(fact.doubtful),
         reminded_to_move=False,
         board_wanted=False,
     )
 
 
-def _corrected(state: MatchState, results: tuple[Position, ...], accuses: bool) -> MatchState:
-    entries = list(state.game.entries)
-    turns = [(index, entry) for index, entry in enumerate(entries) if isinstance(entry, Turn)]
-    before = _required(dict(enumerate(reversed(turns), 1)).get(len(results)))[1].before
-    for (index, turn), after in zip(turns[-len(results) :], results, strict=True):
-        if before is not None and after not in legal_results(before, turn.roll):
-            flagged = accuses or turn.standing is Standing.ILLEGAL
-            standing = Standing.ILLEGAL if flagged else Standing.UNSEEN
-        else:
-            standing = Standing.LEGAL if turn.standing is Standing.LEGAL else Standing.UNVERIFIED
-        entries[index] = replace(turn, before=before, after=after, standing=standing)
-        before = after.swapped()
-    return replace(_with_game(state, replace(state.game, entries=tuple(entries))), position=before)
+def _revised(state: MatchState, index: int, turn: Turn) -> MatchState:
+    entries = state.game.entries
+    was = _required(dict(enumerate(entries)).get(index))
+    turn = replace(turn, time=was.time if isinstance(was, Turn) else None)
+    later = entries[index + 1 :]
+    state = _with_game(state, replace(state.game, entries=(*entries[:index], turn, *later)))
+    if all(isinstance(entry, CubeAction) for entry in later):
+        return replace(state, position=turn.after.swapped() if turn.after else None)
+    return state
 
 
 def _rewritten(state: MatchState, entries: tuple[Entry, ...]) -> MatchState:

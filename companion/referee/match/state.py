@@ -8,7 +8,7 @@ from enum import StrEnum
 from companion.referee.match import facts
 from companion.referee.match.clock import Clock
 from companion.referee.match.terms import MatchStarted, RealDice
-from companion.referee.reading import Colour, Die, Seating
+from companion.referee.reading import Colour, Seating
 from companion.rules.cube import Cube, cube_of
 from companion.rules.match import Game, Match, Player, Rules
 from companion.rules.position import START, Position, Roll
@@ -66,10 +66,6 @@ class MatchState:
     roll: Roll | None = None
     faces_read: tuple[int, ...] | None = None
     position: Position | None = None
-    rivals: tuple[facts.Line, ...] = ()
-    doubtful: frozenset[int] = frozenset()
-
-    lying: tuple[Die, ...] = ()
     cocked: str | None = None
     flag: facts.Flagged | None = None
     reminded_to_move: bool = False

@@ -22,7 +22,6 @@ class RealDice:
     either_half: bool = False
     dice_on_checkers: bool = False
     recorded: bool = False
-    looks_ahead: bool = False
 
 
 @dataclass(frozen=True)
@@ -31,7 +30,7 @@ class MatchStarted:
 
     A match that the club has called has its `ticket`, and one begun elsewhere its `score`, which
     may be `after_crawford`. Someone chose the names and terms of one that was `set_up_by_hand`.
-    One that is `recorded` has nobody at the box. If it `looks_ahead`, any turn may be revised.
+    One that is `recorded` has nobody at the box.
     """
 
     names: tuple[str, str]
@@ -43,7 +42,6 @@ class MatchStarted:
     after_crawford: bool = False
     set_up_by_hand: bool = False
     recorded: bool = False
-    looks_ahead: bool = False
 
     @property
     def policy(self) -> Policy:
@@ -58,5 +56,5 @@ class MatchStarted:
     @property
     def real_dice(self) -> RealDice | None:
         terms = self.terms
-        dice = RealDice(terms.either_half, terms.dice_on_checkers, self.recorded, self.looks_ahead)
+        dice = RealDice(terms.either_half, terms.dice_on_checkers, self.recorded)
         return dice if terms.dice == "real" else None

@@ -7,6 +7,7 @@ from functools import lru_cache
 from itertools import pairwise
 from typing import Literal, cast
 
+from companion.matchfiles.doubts import NO_POSITION
 from companion.matchfiles.identifiers import identify
 from companion.matchfiles.recheck import Moment, moments, steps_of
 from companion.matchfiles.revisions import Record
@@ -43,12 +44,13 @@ def entry_view(entry: Entry) -> Move:
     text = (play_between(before, after, roll) or "no move") if before and after else "not seen"
     stood = entry.standing is Standing.ILLEGAL
     fault = find_fault(before, after, roll) if before and after and stood else None
+    reason = fault.message if fault else NO_POSITION if stood and not after else None
     return {
         "player": entry.player,
         "dice": [roll.high, roll.low],
         "text": "not played" if entry.standing is Standing.UNPLAYED else text,
         "standing": entry.standing,
-        "reason": fault.message if fault else None,
+        "reason": reason,
     }
 
 

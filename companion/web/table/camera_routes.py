@@ -9,7 +9,7 @@ from pydantic import BaseModel, Field
 
 from calibration.geometry import checked_corners
 from companion.box.board_camera import View
-from companion.referee.judging.sighting import read_position
+from companion.referee.following.evidence import likeliest_alone
 from companion.referee.match.state import Phase
 from companion.referee.table import Table
 from companion.vision.overlay import draw_overlay
@@ -42,7 +42,7 @@ def camera_view(view: View, table: Table) -> CameraView:
     status, advice = _status(view, table)
     found, seating = view.observation if view.streaming else None, table.seating
     readable = found and not found.cover.hand and found.reading
-    position = read_position(readable, seating)[0] if readable and seating else None
+    position = likeliest_alone(readable.places, seating)[0] if readable and seating else None
     return {
         "size": view.picture.shape[1::-1],
         "corners": found.lattice.picture_corners.round().tolist() if found else None,

@@ -31,20 +31,24 @@ def _before_the_move(table: MatchState) -> dict[str, Any]:
     }
 
 
+def _turn(table: MatchState, turn: Turn) -> dict[str, Any]:
+    before, after, illegal = turn.before, turn.after, turn.standing is Standing.ILLEGAL
+    fault = find_fault(before, after, turn.roll) if before and after and illegal else None
+    return {
+        **entry_view(turn),
+        "light": table.light_player,
+        "board_before": board(before, turn.player),
+        "arrows": arrows(before, after, turn.roll),
+        "points": fault.points if fault else (),
+    }
+
+
 def _verdict(table: MatchState, fact: facts.Played | facts.Flagged) -> dict[str, Any]:
     assert table.roll is not None
-    flagged = isinstance(fact, facts.Flagged)
     after = fact.seen if isinstance(fact, facts.Flagged) else fact.after
     standing = Standing.ILLEGAL if isinstance(fact, facts.Flagged) else fact.standing
-    before, illegal = table.position, standing is Standing.ILLEGAL
-    fault = find_fault(before, after, table.roll) if before and after and illegal else None
-    return {
-        **entry_view(Turn(table.player, table.roll, before, after, standing)),
-        **_before_the_move(table),
-        "arrows": arrows(before, after, table.roll),
-        "points": fault.points if fault else (),
-        "flagged": flagged,
-    }
+    turn = Turn(table.player, table.roll, table.position, after, standing)
+    return _turn(table, turn) | {"flagged": isinstance(fact, facts.Flagged)}
 
 
 def rulings(
@@ -66,6 +70,11 @@ def rulings(
         if isinstance(fact, facts.Played | facts.Flagged) and earlier.roll:
             standing.append(where | pictures | _verdict(earlier, fact))
             found.append(standing[-1])
+        elif isinstance(fact, facts.TurnRevised):
+            number = sum(isinstance(e, Turn) for e in table.game.entries[: fact.index + 1])
+            for ruling in standing:
+                if ruling["turn"] == number and not ruling["flagged"]:
+                    ruling |= _turn(table, fact.turn)
         elif isinstance(fact, facts.Cocked):
             thrown = {"text": "cocked", "reason": fact.reason, "flagged": False}
             found.append(where | pictures | thrown | _before_the_move(earlier))

@@ -55,8 +55,7 @@ class StoredMatches:
     def history(self, number: int) -> Iterable[tuple[int, tuple[float, Fact]]]:
         """Each fact with its event's number."""
         with self._journal() as journal:
-            history = journal.history(number)
-            return zip(journal.event_numbers(number), history, strict=False)
+            return journal.numbered_history(number)
 
     def record(self, number: int) -> Record:
         with self._lock:

@@ -10,7 +10,8 @@ from companion.referee.match.state import IN_GAME, Phase
 from companion.referee.reading import Seating
 from companion.rules.match import Player
 from companion.rules.position import START
-from companion.simulation.checkers import Checkers, Habits
+from companion.simulation.checkers import Checkers
+from companion.simulation.habits import Habits
 from companion.simulation.matches import demo_scene
 from companion.simulation.tactics import sensible_play
 from tests.soaks.day.box import FailingBox

@@ -15,7 +15,8 @@ from companion.referee.reading import Seating
 from companion.referee.table import Table
 from companion.rules.position import START, Position
 from companion.screens.screen import Screen
-from companion.simulation.checkers import Checkers, Habits
+from companion.simulation.checkers import Checkers
+from companion.simulation.habits import Habits
 from companion.simulation.matches import demo_scene
 from companion.simulation.tactics import sensible_play
 from companion.vision.pictures import to_jpeg

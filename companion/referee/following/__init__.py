@@ -1,0 +1,1 @@
+"""One decoder: from what the camera sees to rival histories, and what to record."""

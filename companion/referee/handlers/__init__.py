@@ -1,1 +1,0 @@
-"""What the referee does about the camera and real dice."""

@@ -1,1 +1,0 @@
-"""Following a game with no presses: the few likeliest histories that explain the pictures."""
