@@ -24,7 +24,7 @@ from companion.referee.following.timing import Signs
 from companion.referee.following.views import Board, Views
 from companion.referee.reading import FULL_ROW, Colour, Lie
 from companion.rules.match import Entry, Placement, Player, Standing, Turn, for_player
-from companion.rules.position import BAR, HOME, OFF, Position, Roll, Side, highest_point
+from companion.rules.position import BAR, HOME, OFF, Position, Roll, Side
 
 # The most doubt with which a turn is called legal, and with which its player is accused. One missed
 # checker has odds of 0.02, so it is never enough.
@@ -154,7 +154,7 @@ def doubt_of_illegal(plays: Plays, turn: Turn, scene: Scene) -> float:
     )
     seen = math.exp(-own.of(after.mover) - plays.other.of(after.opponent) - returned)
     doubt = _UNEXPLAINED * max(_EACH_STRAY ** strays(before, after, turn.roll), _ONE_MISREAD / seen)
-    seen *= math.exp(-_VANISHED * max(beyond, 0) * (highest_point(before.mover) <= HOME))
+    seen *= math.exp(-_VANISHED * max(beyond, 0) * (not own.rows[OFF][after.mover[OFF]]))
     doubt += _odds_of_legal(history, turn.roll, board) / seen
     for owner in Player if doubt < ACCUSED_WITHIN else ():
         for odds, side in _other_sides(history, owner, throw.board, board):

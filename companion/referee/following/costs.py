@@ -39,11 +39,12 @@ EACH_PIP = 0.03  # of the ways that such a board may be played, those nearer hom
 # The end of a game. Clearing the board can pass for a throw unseen, or for an illegal move.
 CONCEDED, SPOKEN_PASS = 1.5, 4.0
 EACH_HOPE, MOST_HOPE = 30.0, 4.5  # besides, times the chance that the loser still had
-LAST_ROLL_UNPLAYED, THROWN_AFTER_THE_END = 3.0, 9.0
+LAST_ROLL_UNPLAYED, THROWN_AFTER_THE_END = 4.5, 9.0
 AFTER_A_WIN = 2.0  # the most for the winner's checkers' being in view: under CHANGED_LATE
 
 # The cube.
 DOUBLE, UNSEEN_DOUBLE = 0.5, 1.5  # the second is under CUBE_MISPLACED
+DOUBLE_WHEN_CLOSED_OUT = 2.0  # besides, since it is more likely the opponent's
 OFFER_IGNORED = 3.0  # the cube was put on the playing surface for no reason
 CUBE_MISPLACED = 2.0  # it lies on the wrong side, or shows the wrong number
 TAKEN_OUT_OF_VIEW, TAKEN_WHERE_IT_LAY, TAKEN_TO_THE_WRONG_SIDE = 1.0, 2.0, 5.0

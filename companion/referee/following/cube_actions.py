@@ -63,6 +63,9 @@ def cube_actions(history: History, scene: Scene, terms: GameTerms) -> Iterator[H
         terms.rules, history.game(terms), player
     ):
         cost = costs.DOUBLE if offered else costs.UNSEEN_DOUBLE
+        cost += costs.DOUBLE_WHEN_CLOSED_OUT * bool(
+            history.position and history.position.closed_out
+        )
         doubled = with_call(history, player, Call.DOUBLE, scene.time, cost, inferred=not offered)
         yield doubled if offered else answered(doubled, scene, terms)
 

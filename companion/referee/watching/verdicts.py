@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 
 from companion.referee.dialogue import events, menu
+from companion.referee.following.blame import is_illegal
 from companion.referee.following.decoder import Decoder
 from companion.referee.following.evidence import visible
 from companion.referee.following.facing import as_meant
@@ -46,6 +47,8 @@ def revise_earlier(ruling: Ruling, decoder: Decoder) -> None:
     table = ruling.table
     pairs = zip(_places_in_record(table, decoder), decoder.entries, strict=False)
     turns = {n: e for n, e in pairs if e != table.game.entries[n] and isinstance(e, Turn)}
+    if any(is_illegal(turn) and turn.after == turn.before for turn in turns.values()):
+        return  # the move has been taken back to talk about it
     if turns and table.phase in IN_GAME:
         record.revise(ruling, turns, table.phase is Phase.JUDGING)
         last = ruling.table.game.turns[-1]
