@@ -46,7 +46,8 @@ def _odds_of_legal(history: History, roll: Roll, board: Board) -> float:
     assert history.position is not None
     sides = results_of(history.position, roll)[1]
     own, other = (history.evidence(p, board) for p in (history.player, history.player.other))
-    return float(np.exp(-own.of_each(sides[:, 0]) - other.of_each(sides[:, 1])).sum())
+    # A doubt about each side's checkers does not add up to a certainty.
+    return float(np.exp(-np.maximum(own.of_each(sides[:, 0]), other.of_each(sides[:, 1]))).sum())
 
 
 def _with_side(history: History, player: Player, side: Side) -> History:
@@ -188,10 +189,10 @@ def doubts_from(history: History, rivals: Sequence[tuple[float, History]]) -> li
 def _denies(slip: Entry, told: Sequence[Entry], same_past: bool) -> bool:
     """Whether a rival has another story. The other plays of the same roll are weighed already."""
     assert isinstance(slip, Turn)
-    own = [turn for turn in told if isinstance(turn, Turn) and turn.player is slip.player]
-    if any(is_illegal(turn) and turn.roll == slip.roll for turn in own):
+    own = (turn for turn in told if isinstance(turn, Turn) and turn.player is slip.player)
+    if any(t.roll == slip.roll and (is_illegal(t) or t.before == slip.before) for t in own):
         return False
-    return not (same_past and (not told or (told[0] in own[:1] and own[0].roll == slip.roll)))
+    return bool(told) or not same_past
 
 
 def no_longer_shown(history: History, board: Views) -> bool:
@@ -204,8 +205,10 @@ def unfinished(history: History, rival: History, waited: float) -> float:
     """The odds that a last move which looks illegal is still being made, as the rival has it."""
     *earlier, last = history.entries
     making = is_illegal(last) and rival.player is last.player and list(rival.entries) == earlier
-    making = making and rival.passed_over <= history.passed_over
-    return math.exp(-waited) if making else 0
+    same_throw = rival.passed_over <= history.passed_over and set(rival.unplayed) <= set(
+        history.unplayed
+    )
+    return math.exp(-waited) if making and same_throw else 0
 
 
 def as_recorded(entry: Entry, doubt: float) -> Entry:

@@ -199,6 +199,7 @@ class Steps:
         cost += self._to_play(history, throw) if throw else 0
         if (room := room - cost) > 0:
             moved_at = max(board.moved_by[colour], throw.time if throw else 0)
+            time = max(time, moved_at)  # what was covered by then may hide the last checker
             plays = Plays(
                 history.paying(cost), history.position, board.as_of(time), time, moved_at, overtaken
             )

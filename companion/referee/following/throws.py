@@ -221,7 +221,10 @@ class Throws:
                 for die in partners
                 if not die.covered
             ]
-        pair = pair_among([replace(die, covered=False) for die in recent])
+        # One that is under a hand may be the very die that has just been pushed to another spot.
+        pair = pair_among(
+            [replace(d, sure=d.sure and not d.covered, covered=False) for d in recent]
+        )
         if any(_same_die(die, old) for die in pair for old in last.dice):
             dice = tuple(_raised(die, last.board) for die in pair)
             return made if dice == last.dice else [*made[:-1], replace(last, dice=dice)]

@@ -12,6 +12,7 @@ from companion.referee.following.plays import side_seen
 from companion.referee.following.scene import Scene
 from companion.referee.reading import BAR_PLACE
 from companion.rules.faults import is_unfinished
+from companion.rules.position import HOME, OFF
 
 # Seconds: for a move to be finished once the opponent has gone on; for a pause between lifting the
 # dice and moving the last checker; and for a hand that moves nothing to count as resting.
@@ -84,7 +85,10 @@ def wait_for(history: History, scene: Scene) -> Wait:
     if throw and history.position:
         seen = side_seen(history.evidence(player, board.as_of(signs.first)), history.position.mover)
         blot_left = any(all(view.counts) for view in board.views[:BAR_PLACE])
-        if blot_left or is_unfinished(history.position, seen, next(iter(throw.rolls))):
+        in_hand = seen[OFF] > history.position.mover[OFF] and any(
+            history.position.mover[HOME + 1 :]
+        )
+        if blot_left or in_hand or is_unfinished(history.position, seen, next(iter(throw.rolls))):
             if signs.ended is None:
                 return Wait(costs.CHANGED_LATE)  # the opponent has thrown too soon
             grace = _PAUSE
