@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import math
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 from typing import NamedTuple
@@ -10,7 +12,7 @@ from typing import NamedTuple
 from companion.referee.inputs import Input
 from companion.referee.match.state import Phase
 from companion.referee.table import Table
-from companion.rules.match import Match, Player, Standing, Turn
+from companion.rules.match import Game, Match, Player, Standing, Turn
 from companion.rules.position import Roll
 from companion.simulation.exactness import describe, differences
 from companion.simulation.onlooker import Onlooker
@@ -30,12 +32,16 @@ DICE_COUNTS = (
 
 
 class Accusation(NamedTuple):
-    """A flag that was raised `at` that time, or a turn that `stands` in the record as illegal."""
+    """A flag, or a turn `recorded` as illegal, for a move that was made by the time `at`.
+
+    It was `said` then or later. What the final record holds is said for ever.
+    """
 
     at: float
     player: Player
     roll: Roll | None
-    stands: bool = False
+    said: float = math.inf
+    recorded: bool = False
 
     def turn_among(self, turns: list[TrueTurn]) -> TrueTurn | None:
         """That player's latest turn, if it had that roll. A record may misnumber its turns."""
@@ -47,10 +53,10 @@ class Accusation(NamedTuple):
         """A move that has been put right is legal."""
         if turn.righted is None:
             return turn.slip is not None
-        return not self.stands and self.at <= turn.righted
+        return self.said <= turn.righted
 
     def __str__(self) -> str:
-        how = "recorded as illegal" if self.stands else "flagged"
+        how = "recorded as illegal" if self.recorded else "flagged"
         return f"{self.player.name} {self.roll} {how} at {self.at:.1f} s"
 
 
@@ -85,9 +91,9 @@ class Tally(Onlooker):
         if table is before:
             return
         if table.flag and (table.flag != before.flag or _is_flagged_again(before, table)):
-            self._accusations.append(Accusation(at, table.player, table.roll))
+            self._accusations.append(Accusation(at, table.player, table.roll, at))
         if table.match is not before.match:
-            self._note_illegal_turns(table.match, last=2)
+            self._note_illegal_turns(table.match.games[-2:], at)
         if throw := self._throw:
             if table.cocked and table.cocked != before.cocked:
                 throw.called_cocked = table.cocked
@@ -95,13 +101,13 @@ class Tally(Onlooker):
             if table.roll and (now != then or table.match is not before.match):
                 throw.shown = table.roll if table.faces_read is None else None
 
-    def _note_illegal_turns(self, match: Match, last: int = 0) -> None:
-        for game in match.games[-last:]:
+    def _note_illegal_turns(self, games: Sequence[Game], said: float) -> None:
+        for game in games:
             for turn in game.turns:
                 if turn.standing is Standing.ILLEGAL and turn not in self._illegal:
                     self._illegal.add(turn)
                     at = turn.time or self._now
-                    self._accusations.append(Accusation(at, turn.player, turn.roll, stands=True))
+                    self._accusations.append(Accusation(at, turn.player, turn.roll, said, True))
 
     def _mishap(self, kind: str, detail: object) -> None:
         self.counts[kind] += 1
@@ -133,7 +139,8 @@ class Tally(Onlooker):
             self._mishap("wrong_rolls", f"{where} read as {throw.shown}")
 
     def mark(self, truth: Truth, record: Match) -> None:
-        self._note_illegal_turns(record)
+        self._illegal.clear()
+        self._note_illegal_turns(record.games, math.inf)
         kept = [turn for game in record.games for turn in game.turns]
         self._mark_accusations(truth.turns)
         self._mark_legal_turns(truth.turns, kept)

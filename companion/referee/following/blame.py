@@ -10,6 +10,9 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import reduce
+from itertools import combinations, compress
+from operator import ne
 
 import numpy as np
 
@@ -17,7 +20,7 @@ from companion.referee.following import costs
 from companion.referee.following.endings import is_jumbled
 from companion.referee.following.evidence import Evidence, before_turn, carried_to, visible
 from companion.referee.following.history import History
-from companion.referee.following.plays import Plays, results_of, strays
+from companion.referee.following.plays import Plays, results_of, side_seen, strays
 from companion.referee.following.scene import Scene
 from companion.referee.following.throws import Throw
 from companion.referee.following.timing import Signs
@@ -31,8 +34,9 @@ from companion.rules.position import BAR, HOME, OFF, Position, Roll, Side
 LEGAL_WITHIN, ACCUSED_WITHIN = 0.15, 0.002
 _UNEXPLAINED, _EACH_STRAY = 0.0002, 12  # something else happened, and likelier with more astray
 # The position before was not the record's, where the camera could not tell. The doubts about the
-# recent entries add to that.
-_RECORD_WRONG, _MOST_FROM_EACH, _RECENT = 0.004, 0.02, 8
+# recent entries add to that, and so does a place that has not been seen since the last turn.
+_RECORD_WRONG, _MOST_FROM_EACH, _RECENT, _WRONG_UNSEEN = 0.004, 0.02, 8, 0.03
+_OUT_OF_TURN = 0.05  # real dice were the other player's
 _LAST_CHECKER_WITHIN, _UNCOVERED_WITHIN = 3.0, 1.5  # seconds from a turn's end
 _NOT_WORTH_TRYING = 0.0001
 _VANISHED = 1.0  # the cost of each checker that a slip took off, since it may only have been missed
@@ -66,11 +70,13 @@ def _other_sides(
     """How it may have stood on the `first` board, for all the camera could tell, with the odds."""
     side, seat = history.side(player), history.seat(player)
     odds = _RECORD_WRONG + sum(min(doubt, _MOST_FROM_EACH) for doubt in history.doubts[-_RECENT:])
-    found = before_turn(first.as_of(max(anchor.time for anchor in history.anchors)), seat, side)
+    board = first.as_of(max(anchor.time for anchor in history.anchors))
+    found, unseen = before_turn(board, seat, side), [board.covered[n] for n in seat.places]
     # Of the many that it could not tell apart, those nearest to the `last` board are tried.
     found = Evidence(tuple(found.array + history.evidence(player, last).array / 1000))
     for extra, other in found.near(side, math.log(odds / _NOT_WORTH_TRYING), _MOST_OTHER_POSITIONS):
-        yield min(odds * math.exp(-extra), 1), other
+        hidden = any(compress(map(ne, side[1:], other[1:]), unseen))
+        yield min((odds + _WRONG_UNSEEN * hidden) * math.exp(-extra), 1), other
     # What was covered may have been as it is now, and what is beside the board may be borne off.
     shown = visible([view.place for view in last.views], seat)
     pairs = zip(seat.places, side[1:], shown[1:], strict=True)
@@ -80,13 +86,17 @@ def _other_sides(
     if side[BAR] > visible(first.places, seat)[BAR]:
         yield odds, carried_to(side, BAR, OFF)
     # Checkers that were borne off too early may have been piled on the outer board.
-    for slip in filter(is_illegal, history.entries):
-        if isinstance(slip, Turn) and slip.player is player and slip.before and slip.after:
-            for point in range(HOME + 1, 2 * HOME + 1):
-                for _ in range(
-                    min(slip.after.mover[point] - slip.before.mover[point], side[point])
-                ):
-                    yield 1, (side := carried_to(side, point, OFF))
+    slips = [e for e in history.entries if isinstance(e, Turn) and is_illegal(e)]
+    piled = [
+        point
+        for slip in slips
+        if slip.player is player and slip.before and slip.after
+        for point in range(HOME + 1, 2 * HOME + 1)
+        for _ in range(min(slip.after.mover[point] - slip.before.mover[point], side[point]))
+    ]
+    for points in {*combinations(piled, 1), *combinations(piled, 2), tuple(piled)} - {()}:
+        if min(other := reduce(lambda s, point: carried_to(s, point, OFF), points, side)) >= 0:
+            yield 1, other
 
 
 def _roll_is_sure(plays: Plays, scene: Scene) -> bool:
@@ -102,7 +112,10 @@ def _roll_is_sure(plays: Plays, scene: Scene) -> bool:
         if crossed or any(die.sure and die.face not in faces for die in later.dice):
             return False
     missed = plays.overtaken and not (throw.pressed or Signs.of(history, scene).followed)
-    return throw.sure and not missed
+    # While these dice lie, unclear ones that follow may be the same, pushed aside.
+    following = scene.throws.made[history.throws_used :]
+    unclear = following and throw.ended is None and not any(other.sure for other in following)
+    return throw.sure and not (missed or unclear)
 
 
 def _before_is_sure(history: History, throw: Throw, after: Position) -> bool:
@@ -132,6 +145,10 @@ def _after_is_sure(plays: Plays, throw: Throw, scene: Scene) -> bool:
     if history.seen_legal or plays.seen == plays.before.mover:
         within = _UNCOVERED_WITHIN if throw.pressed else _LAST_CHECKER_WITHIN
         late = max(board.moved_by[colour] for colour in colours) > ended + within
+    if throw.last_board and max(board.moved_after[colour] for colour in colours) > ended:
+        lifted_from = history.evidence(history.player, throw.last_board.as_of(ended))
+        results = results_of(plays.before, next(iter(throw.rolls)))[0]
+        late |= side_seen(lifted_from, plays.before.mover) in (end.mover for end in results)
     return not (late or is_jumbled(history, board)) and all(
         die.lie is not Lie.ON_CHECKER for die, _ in scene.throws.lying
     )
@@ -157,6 +174,9 @@ def doubt_of_illegal(plays: Plays, turn: Turn, scene: Scene) -> float:
     doubt = _UNEXPLAINED * max(_EACH_STRAY ** strays(before, after, turn.roll), _ONE_MISREAD / seen)
     seen *= math.exp(-_VANISHED * max(beyond, 0) * (not own.rows[OFF][after.mover[OFF]]))
     doubt += _odds_of_legal(history, turn.roll, board) / seen
+    if not throw.told:
+        theirs = history._replace(player=turn.player.other, position=before.swapped())
+        doubt += _OUT_OF_TURN * _odds_of_legal(theirs, turn.roll, board) / seen
     for owner in Player if doubt < ACCUSED_WITHIN else ():
         for odds, side in _other_sides(history, owner, throw.board, board):
             doubt += (

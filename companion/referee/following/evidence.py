@@ -140,11 +140,10 @@ def _odds(view: View, earlier: View | None, held: int, colour: Colour, kind: int
         return odds
     if held != was:
         # What could not be seen before may well stay unseen, unless its whole row has gone.
-        lasts = 1 if unchanged or (held > was and seen >= FULL_ROW) else _SAME_MISREAD * (seen > 0)
-        low, high = sorted((seen, max(seen + held - was, 0)))
-        odds[low:] = np.maximum(
-            odds[low:], lasts * _given_sighted(missed, more, 1)[min(high, CHECKERS), low:]
-        )
+        stays = unchanged or (seen >= FULL_ROW if held > was else kind >= _PILE)
+        low, high = sorted((seen, min(max(seen + held - was, 0), CHECKERS)))
+        between = _given_sighted(missed, more, 1)[high] * phantom ** (low - _COUNTS).clip(0)
+        odds = np.maximum(odds, between * (1 if stays else _SAME_MISREAD * (seen > 0)))
     if kind == _BAR:
         odds[seen + 1 :] *= _TAKEN_FROM_BAR if seen < was == held else 1
         return odds
@@ -232,7 +231,7 @@ class Evidence:
         """The best reading of fifteen checkers; of two as good, the nearer to `before`."""
         if self.unpiled:
             found = Evidence(self.rows).likeliest(before), self.unpiled.likeliest(before)
-            return min(found[::-1], key=self.of)
+            return min(found, key=self.of)
         costs = self.array
         if before:
             costs = costs + _MOVED / 2 * np.abs(_MORE[list(before)]) * (_POINTS > OFF)[:, None]

@@ -16,7 +16,7 @@ from companion.referee.following.history import History
 from companion.referee.following.scene import Scene
 from companion.referee.following.views import Board
 from companion.referee.reading import FULL_ROW
-from companion.rules.match import Standing, Turn
+from companion.rules.match import Standing, Turn, for_player
 from companion.rules.plays import legal_results, moved
 from companion.rules.position import BAR, CHECKERS, HOME, OFF, Position, Roll, Side, opposite, pips
 
@@ -133,7 +133,11 @@ class Plays:
         if self.overtaken:
             pairs = zip(board.views[:-1], board.covered, strict=False)
             board = board._replace(covered=(*[c or v.counts[theirs] > 0 for v, c in pairs], True))
-        return self.history.with_entry(turn, cost, doubt).anchored(turn.player, board, self.time)
+        history = self.history.with_entry(turn, cost, doubt).anchored(turn.player, board, self.time)
+        if after.opponent == self.before.opponent:
+            return history
+        hit = history.anchors[history.player]._replace(time=self.time)
+        return history._replace(anchors=for_player(history.anchors, history.player, hit))
 
     def legal(self, rolls: Mapping[Roll, float], standing: Standing, room: float) -> list[History]:
         """The likeliest, but none that would cost more than there is `room` for."""
