@@ -39,6 +39,7 @@ _RECORD_WRONG, _MOST_FROM_EACH, _RECENT, _WRONG_UNSEEN = 0.004, 0.02, 8, 0.03
 _OUT_OF_TURN = 0.05  # real dice were the other player's
 _LAST_CHECKER_WITHIN, _UNCOVERED_WITHIN = 3.0, 1.5  # seconds from a turn's end
 _NOT_WORTH_TRYING = 0.0001
+_GLIMPSED = 0.25  # the chance of a checker that is enough where the record has one
 _VANISHED = 1.0  # the cost of each checker that a slip took off, since it may only have been missed
 _ONE_MISREAD = 0.12  # a reading with worse odds than this is itself a sign of the unexplained
 _SLIP_DISCOUNT = 3.0  # of the cost of an illegal move, since their rarity is little evidence
@@ -112,9 +113,12 @@ def _roll_is_sure(plays: Plays, scene: Scene) -> bool:
         if crossed or any(die.sure and die.face not in faces for die in later.dice):
             return False
     missed = plays.overtaken and not (throw.pressed or Signs.of(history, scene).followed)
-    # While these dice lie, unclear ones that follow may be the same, pushed aside.
-    following = scene.throws.made[history.throws_used :]
-    unclear = following and throw.ended is None and not any(other.sure for other in following)
+    # Unclear dice that follow in the same half may be these, pushed aside.
+    unclear = any(
+        not later.sure and throw.rolls.keys() <= later.rolls.keys()
+        for later in scene.throws.made[history.throws_used :]
+        if not later.lone and halves & {die.half for die in later.dice}
+    )
     return throw.sure and not (missed or unclear)
 
 
@@ -126,10 +130,11 @@ def _before_is_sure(history: History, throw: Throw, after: Position) -> bool:
             return False
     assert history.position is not None
     shown = all(history.misfit(player, throw.board) < costs.DIFFERS for player in Player)
-    seen = visible(throw.board.places, seat := history.seat(history.player))
+    seat = history.seat(history.player)
     for point, (was, now) in enumerate(zip(history.position.mover, after.mover, strict=True)):
         if OFF < point < BAR and was != now and not throw.board.covered[seat.place(point)]:
-            shown &= seen[point] >= min(was, FULL_ROW)
+            chances = throw.board.places[seat.place(point)].chances[seat.colour]
+            shown &= sum(chance >= _GLIMPSED for chance in chances) >= min(was, FULL_ROW)
     return shown and not history.position.shared_points()
 
 

@@ -26,7 +26,7 @@ CLOSED_OUT = 0.3  # such a player need not throw
 # The end of a turn.
 NOT_SIGNALLED = 1.0  # it has ended, though no dice were lifted and nothing was pressed
 CHANGED_LATE = 3.0  # its player moved, or is going to move, after that sign
-EACH_SECOND, EACH_SECOND_PRESSED, EACH_SECOND_UNSEEN = 4.5, 10.0, 0.5  # for which nothing moves
+EACH_SECOND, EACH_SECOND_PRESSED, EACH_SECOND_UNSEEN = 5.0, 10.0, 0.5  # for which nothing moves
 LONGEST_WAIT, WAIT_UNDER_COVER = 11.0, 3.1  # the second leaves too much doubt for blame
 LEFT_BEHIND = 6.0  # for each further throw that has come since
 ILLEGAL = 6.0  # under GOOD_THROW_UNPLAYED + UNSEEN_THROW, so that none is explained away

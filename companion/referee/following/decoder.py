@@ -67,7 +67,7 @@ class Decoder:
         entries = _as_recorded(self.terms, best.history, map(add, best.history.doubts, doubts))
         moments = self.moments
         if self.terms.dice and jumbled is None:
-            moments = with_moment(moments, Moment(best.cost, best.history, entries, scene.time))
+            moments = with_moment(moments, Moment.of(best.cost, best.history, entries, scene))
         return Decoder(self.terms, scene, ranked, entries, moments, jumbled)
 
     @property
@@ -122,7 +122,7 @@ class Decoder:
         return last_moment(self.moments, self.scene, self.terms).history
 
     def ending(self) -> tuple[tuple[Entry, ...], Result]:
-        _, history, entries, _ = last_moment(self.moments, self.scene, self.terms)
+        _, history, entries, *_ = last_moment(self.moments, self.scene, self.terms)
         history, result = ended(history, self.scene, self.terms)
         return (*entries, *history.entries[len(entries) :]), result
 

@@ -26,12 +26,26 @@ _JUMBLED = 16  # checkers more or fewer, over both sides' points: two of the lar
 
 
 class Moment(NamedTuple):
-    """The best history at some time, with all that it cost then, and its entries as recorded."""
+    """The best history at some time, with all that it cost then, and its entries as recorded.
+
+    Its last turn is `past_doubt` if a legal play came out of a time with no view: clearing the
+    board does not look so.
+    """
 
     cost: float
     history: History
     entries: tuple[Entry, ...]
     time: float
+    past_doubt: bool
+
+    @classmethod
+    def of(cls, cost: float, history: History, entries: tuple[Entry, ...], scene: Scene) -> Moment:
+        last, made = history.entries[-1] if entries else None, scene.throws.made
+        inferred = isinstance(last, Turn) and last.standing is Standing.INFERRED
+        hidden = bool(made) and scene.board.blind_until > made[-1].time
+        return cls(
+            cost, history, entries, scene.time, inferred and hidden and cost - history.cost < 1
+        )
 
 
 def with_moment(moments: tuple[Moment, ...], new: Moment) -> tuple[Moment, ...]:
@@ -65,11 +79,14 @@ def last_moment(moments: Sequence[Moment], scene: Scene, terms: GameTerms) -> Mo
         thrown = sum(
             costs.ODD_THROW_UNPLAYED if t.lone else costs.THROWN_AFTER_THE_END for t in later
         )
+        offered = any(m.history.cube.offer and m.time > moment.time for m in moments)
+        thrown += costs.OFFER_IGNORED * (offered and not moment.history.cube.offer)
         return (
             moment.cost + thrown + ended(moment.history, scene, terms)[0].cost - moment.history.cost
         )
 
-    return min(reversed(moments), key=cost)
+    played = max((len(m.entries) for m in moments if m.past_doubt), default=0)
+    return min((m for m in reversed(moments) if len(m.entries) >= played), key=cost)
 
 
 def is_jumbled(history: History, board: Views) -> bool:

@@ -43,7 +43,7 @@ _MOST_BROUGHT_HOME = 3  # in the turn in which a side begins to bear off
 # The kinds of place: a point of the side that is moving, or of the other; the bar; and an outer
 # point on which borne-off checkers may have been piled in this turn, or in an earlier one.
 _MOVING, _WAITING, _BAR, _PILE, _BY_PILE = range(5)
-_PHANTOMS = {_PILE: 1, _BY_PILE: 0.02}
+_PHANTOMS, _PILE_GREW = {_PILE: 1, _BY_PILE: 0.02}, 0.2
 
 _COUNTS = np.arange(CHECKERS + 1)
 _MORE = _COUNTS - _COUNTS[:, None]  # the column's count less the row's
@@ -117,6 +117,8 @@ def _odds(view: View, earlier: View | None, held: int, colour: Colour, kind: int
     was = earlier.counts[colour] if earlier else held
     unchanged = earlier is not None and view.changes == earlier.changes
     missed, more, phantom = _MISSED, _MISSED, _PHANTOMS.get(kind, _PHANTOM)
+    if kind == _BY_PILE and was > held:
+        phantom = _PILE_GREW
     if kind == _BAR:
         missed = more = _BESIDE_BOARD
         phantom = _PHANTOM_ON_BAR

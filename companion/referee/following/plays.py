@@ -39,9 +39,12 @@ def side_seen(evidence: Evidence, before: Side) -> Side:
 
 
 def rolls_that_fit(before: Position, seen: Side | None, opening: bool) -> dict[Roll, float]:
-    """For a throw that was not seen. Trying all 21 is slow, so any pips that are `seen` choose."""
+    """For a throw that was not seen. Trying all 21 is slow, so any pips that are `seen` choose.
+
+    They do not if a checker is missing that cannot have been borne off.
+    """
     rolls = [roll for roll in _ROLLS if not (opening and roll.high == roll.low)]
-    if seen is None:
+    if seen is None or (seen[OFF] > before.mover[OFF] and any(seen[HOME + 1 :])):
         return dict.fromkeys(rolls, 0)
     distance = pips(before.mover) - pips(seen)
     rolls = [roll for roll in rolls if sum(roll.dice) >= distance > 0]
@@ -59,9 +62,9 @@ def carried(before: Side, after: Side) -> int:
 
 
 def strays(before: Position, after: Position, roll: Roll) -> int:
-    """The checkers moved beyond what one slip would move, which is one more than the dice allow."""
-    moved = carried(before.mover, after.mover) + carried(before.opponent, after.opponent)
-    return max(moved - len(roll.dice) - 1, 0)
+    """The checkers moved beyond what one slip would: one too many, or one of the opponent's."""
+    own, theirs = carried(before.mover, after.mover), carried(before.opponent, after.opponent)
+    return max(own + theirs - len(roll.dice) - 1, theirs - 1, 0)
 
 
 def _oddness(before: Position, after: Position, roll: Roll) -> float:

@@ -7,10 +7,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from companion.referee.following import costs
-from companion.referee.following.blame import doubt_of_illegal, no_longer_shown
+from companion.referee.following.blame import doubt_of_illegal, is_illegal, no_longer_shown
 from companion.referee.following.cube_actions import answered, cube_as_it_lies
 from companion.referee.following.history import UNSEEN, GameTerms, History
-from companion.referee.following.plays import Plays, position_on, rolls_that_fit
+from companion.referee.following.plays import Plays, position_on, rolls_that_fit, side_seen
 from companion.referee.following.scene import Scene
 from companion.referee.following.throws import NoRoll, Throw, why_cocked
 from companion.referee.following.timing import TO_FINISH, Signs
@@ -129,7 +129,10 @@ class Steps:
         seen_late = throw.board.blind or throw.board.blind_until > throw.time - _DICE_SEEN_WITHIN
         most = costs.NOT_SIGNALLED if seen_late else costs.MOVED_BEFORE_THROW
         if (misfit := history.misfit(player, throw.board)) > most:
-            return history.paying(most)
+            # One of the last two turns may not have been as it seemed.
+            pairs = zip(history.entries[-2:], history.doubts[-2:], strict=True)
+            doubts = [doubt + (not (seen_late or is_illegal(entry))) for entry, doubt in pairs]
+            return history._replace(doubts=(*history.doubts[:-2], *doubts)).paying(most)
         time = history.anchors[player].time
         return history.paying(misfit).anchored(player, throw.board.as_of(time), time)
 
@@ -223,8 +226,11 @@ class Steps:
             rolls = self.rolls(history, throw)
         elif any(view.counts != (0, 0) for view in board.views):
             hit_since = plays.overtaken and board.blind_until == self.scene.time
-            seen = None if hit_since else plays.seen
-            rolls = rolls_that_fit(plays.before, seen, history.opens(self.terms))
+            # A checker on the outer board may be in play, or borne off and piled there.
+            unpiled = side_seen(plays.own.unpiled or plays.own, plays.before.mover)
+            rolls = {}
+            for seen in [None] if hit_since else [plays.seen, unpiled]:
+                rolls |= rolls_that_fit(plays.before, seen, history.opens(self.terms))
         else:
             return  # a board that was cleared does not show who took the last checker off
         standing = Standing.LEGAL if throw and throw.sure else Standing.INFERRED

@@ -16,7 +16,7 @@ from companion.rules.position import HOME, OFF
 
 # Seconds: for a move to be finished once the opponent has gone on; for a pause between lifting the
 # dice and moving the last checker; and for a hand that moves nothing to count as resting.
-TO_FINISH, _PAUSE, _HAND_LINGERS = 2.0, 1.2, 2.5
+TO_FINISH, _PAUSE, _HAND_LINGERS = 2.0, 1.25, 2.5
 _HAND_LEAVES = 1.2  # seconds after a press
 
 
