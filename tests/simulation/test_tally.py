@@ -105,6 +105,16 @@ def test_a_move_that_was_put_right_is_legal_from_then_on():
     assert marked(truth, with_turn(truth, turn, standing=Standing.ILLEGAL)).counts["false_alarms"]
 
 
+@pytest.mark.parametrize(("after_it", "false_alarms"), [(-1, 0), (1, 1)])
+def test_the_record_may_call_a_move_illegal_only_until_it_is_put_right(after_it, false_alarms):
+    truth, turn = first(lambda turn: turn.righted)
+    tally, accusing = Tally(), with_turn(truth, turn, standing=Standing.ILLEGAL)
+    accusing = replace(accusing, games=accusing.games[: turn.game])
+    tally.told(Tick(), turn.righted + after_it, replace(Table(), match=accusing))
+    tally.mark(truth, timed(truth.match))
+    assert tally.counts["false_alarms"] == false_alarms
+
+
 def test_an_illegal_move_that_is_recorded_as_legal_is_missed_and_dishonest():
     truth, turn = first(lambda turn: turn.stood and turn.slip_in_view and not turn.slip_stacked)
     counts = marked(truth, with_turn(truth, turn, standing=Standing.LEGAL)).counts

@@ -20,7 +20,7 @@ from companion.referee.following import costs
 from companion.referee.following.endings import is_jumbled
 from companion.referee.following.evidence import Evidence, before_turn, carried_to, visible
 from companion.referee.following.history import History
-from companion.referee.following.plays import Plays, results_of, side_seen, strays
+from companion.referee.following.plays import Plays, results_of, strays
 from companion.referee.following.scene import Scene
 from companion.referee.following.throws import Throw
 from companion.referee.following.timing import Signs
@@ -150,10 +150,6 @@ def _after_is_sure(plays: Plays, throw: Throw, scene: Scene) -> bool:
     if history.seen_legal or plays.seen == plays.before.mover:
         within = _UNCOVERED_WITHIN if throw.pressed else _LAST_CHECKER_WITHIN
         late = max(board.moved_by[colour] for colour in colours) > ended + within
-    if throw.last_board and max(board.moved_after[colour] for colour in colours) > ended:
-        lifted_from = history.evidence(history.player, throw.last_board.as_of(ended))
-        results = results_of(plays.before, next(iter(throw.rolls)))[0]
-        late |= side_seen(lifted_from, plays.before.mover) in (end.mover for end in results)
     return not (late or is_jumbled(history, board)) and all(
         die.lie is not Lie.ON_CHECKER for die, _ in scene.throws.lying
     )
@@ -224,6 +220,13 @@ def no_longer_shown(history: History, board: Views) -> bool:
     """The last move is illegal, but its player's checkers do not stand so any more."""
     slipped = any(map(is_illegal, history.entries[-1:]))
     return slipped and history.misfit(history.player.other, board) > costs.DIFFERS
+
+
+def with_last_turns_in_doubt(history: History) -> History:
+    """The board is not as they left it, so one of them may have been a slip that was missed."""
+    pairs = zip(history.entries[-2:], history.doubts[-2:], strict=True)
+    doubts = [doubt + (not is_illegal(entry)) for entry, doubt in pairs]
+    return history._replace(doubts=(*history.doubts[:-2], *doubts))
 
 
 def unfinished(history: History, rival: History, waited: float) -> float:

@@ -7,7 +7,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from companion.referee.following import costs
-from companion.referee.following.blame import doubt_of_illegal, is_illegal, no_longer_shown
+from companion.referee.following.blame import (
+    doubt_of_illegal,
+    no_longer_shown,
+    with_last_turns_in_doubt,
+)
 from companion.referee.following.cube_actions import answered, cube_as_it_lies
 from companion.referee.following.history import UNSEEN, GameTerms, History
 from companion.referee.following.plays import Plays, position_on, rolls_that_fit, side_seen
@@ -129,10 +133,7 @@ class Steps:
         seen_late = throw.board.blind or throw.board.blind_until > throw.time - _DICE_SEEN_WITHIN
         most = costs.NOT_SIGNALLED if seen_late else costs.MOVED_BEFORE_THROW
         if (misfit := history.misfit(player, throw.board)) > most:
-            # One of the last two turns may not have been as it seemed.
-            pairs = zip(history.entries[-2:], history.doubts[-2:], strict=True)
-            doubts = [doubt + (not (seen_late or is_illegal(entry))) for entry, doubt in pairs]
-            return history._replace(doubts=(*history.doubts[:-2], *doubts)).paying(most)
+            return (history if seen_late else with_last_turns_in_doubt(history)).paying(most)
         time = history.anchors[player].time
         return history.paying(misfit).anchored(player, throw.board.as_of(time), time)
 
@@ -276,6 +277,8 @@ class Steps:
     def lost(self, history: History) -> Iterator[History]:
         """Dice are thrown on a board that the history does not explain: play goes on from it."""
         scene, cost = self.scene, costs.POSITION_LOST if history.position else 0
+        if scene.board.blind_until < min(anchor.time for anchor in history.anchors):
+            history = with_last_turns_in_doubt(history)
         if throw := scene.throw(history.throw):
             roll = next(iter(throw.rolls))
             turn = Turn(history.player, roll, history.position, None, Standing.UNSEEN, scene.time)

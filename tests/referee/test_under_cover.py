@@ -1,0 +1,126 @@
+"""Real dice, with a cup or a hand over part of the board. A is light, and throws in half 0."""
+
+from dataclasses import replace
+
+import pytest
+
+from companion.referee.match import facts
+from companion.referee.match.terms import RealDice
+from companion.referee.reading import Place
+from companion.rules import START, Position, Roll
+from companion.rules.match import Standing
+from companion.rules.position import BAR, OFF, opposite
+from tests.referee.test_no_presses import CENTRE, EMPTY, b_to_roll, see
+from tests.referee.test_real_dice import PATIENT, by_b, thrown
+from tests.referee.test_turns import LEGAL, standings
+from tests.rules.test_faults import after
+from tests.support.desk import SEATING_OF_A, Desk, reading_of
+
+
+def see_around(desk, covered, position, dice=(), seconds=PATIENT):
+    """Those of A's points are covered."""
+    reading, hidden = reading_of(position, SEATING_OF_A), set(map(SEATING_OF_A.place, covered))
+    places = [Place(covered=True) if n in hidden else p for n, p in enumerate(reading.places)]
+    reading = replace(reading, places=tuple(places), dice=tuple(dice), cubes=(CENTRE,))
+    return desk.see(reading, seconds)
+
+
+def a_to_roll(position):
+    desk = Desk(real_dice=RealDice())
+    desk.start_from(position)
+    return desk
+
+
+def accused(desk):
+    flagged = any(isinstance(fact, facts.Flagged) for _, fact in desk.history)
+    return flagged or Standing.ILLEGAL in standings(desk)
+
+
+def test_a_blot_that_is_hit_under_a_hand_and_kept_in_the_hand_may_enter():
+    before = Position.of({24: 2, 13: 5, 8: 3, 6: 5}, {21: 1, 13: 6, 8: 3, 6: 5})
+    hit, desk = after(before, (6, 4), (4, 3)), a_to_roll(before)
+    in_hand = Position(hit.mover, (1, *hit.opponent[1:BAR], 0))
+    see(desk, before, thrown(2, 1, x=2))
+    see_around(desk, [opposite(21)], in_hand)
+    see_around(desk, [opposite(21)], in_hand, thrown(5, 1))
+    see(desk, in_hand, thrown(5, 1))
+    see(desk, entered := by_b((BAR, 24), (13, 8), before=hit))
+    assert [turn.after for turn in desk.table.game.turns] == [hit, entered.swapped()]
+    assert not accused(desk)
+
+
+def test_nobody_is_accused_over_points_that_were_not_seen_since_the_turn_before():
+    desk, hidden = a_to_roll(START), [4, 6]
+    see(desk, START, thrown(2, 1, x=2))
+    slipped = after(START, (13, 11), (24, 23), (6, 4))  # the last of them out of sight
+    see_around(desk, hidden, slipped)
+    see_around(desk, hidden, slipped, thrown(6, 5))
+    see_around(desk, hidden, answered := by_b((24, 13), before=slipped))
+    see_around(desk, hidden, answered, thrown(5, 4, x=2))
+    see(desk, after(answered, (13, 9), (13, 8)))
+    assert not any(isinstance(fact, facts.Flagged) for _, fact in desk.history)
+
+
+def test_a_hidden_turn_is_inferred_although_it_ends_under_a_cup():
+    desk, moved = b_to_roll(), by_b((13, 9), (13, 10))
+    desk.hide(5)
+    see_around(desk, [opposite(10)], moved)
+    see_around(desk, [opposite(10)], moved, thrown(2, 1, x=2))
+    assert (standings(desk)[1:], desk.table.roll) in [
+        ([standing], Roll(2, 1)) for standing in (Standing.INFERRED, Standing.UNVERIFIED)
+    ]
+    assert desk.table.game.turns[1].after.mover[9] == 1
+
+
+def test_a_hidden_turn_may_bring_the_last_checker_to_where_others_would_be_piled():
+    before = Position.of({13: 1, 6: 5, 5: 5, 4: 4}, {8: 5, 6: 5, 5: 5})
+    desk, moved = a_to_roll(before), after(before, (13, 10))
+    see(desk, moved, hidden=5)
+    see(desk, moved, thrown(6, 5))
+    assert [(turn.roll, turn.after) for turn in desk.table.game.turns] == [(Roll(2, 1), moved)]
+
+
+def test_a_hidden_turn_is_kept_when_the_game_ends_on_it():
+    desk, moved = b_to_roll(), by_b((24, 13))
+    see(desk, moved, hidden=5)
+    see(desk, EMPTY)
+    assert desk.table.game.result is not None
+    assert [turn.after for turn in desk.table.game.turns] == [LEGAL, moved.swapped()]
+
+
+def test_dice_that_are_lifted_between_two_checkers_borne_off_onto_the_board_accuse_nobody():
+    before = Position.of({6: 3, 5: 3, 4: 3, 3: 3, 2: 2}, {6: 5, 5: 5, 4: 5})
+    desk = a_to_roll(before)
+    see(desk, before, thrown(6, 4, x=2))
+    see(desk, after(before, (6, 11)), seconds=1.75)
+    see(desk, after(before, (6, 11), (4, 11)))
+    assert not accused(desk)
+    assert desk.table.game.turns[0].after == after(before, (6, OFF), (4, OFF))
+
+
+@pytest.mark.parametrize(("x", "flagged"), [(8, False), (2, True)])
+def test_unclear_dice_in_the_same_half_may_be_the_same_ones_pushed_aside(x, flagged):
+    desk, trial = b_to_roll(), by_b((24, 18), (13, 9))
+    see(desk, LEGAL, thrown(6, 5))
+    see(desk, trial, thrown(6, 5))
+    see(desk, trial, thrown(6, 2, x=x, y=7, sure=False, faces=(0, 0.88, 0.12, 0, 0, 0)))
+    assert accused(desk) == flagged
+
+
+def test_a_move_with_the_other_players_checkers_that_fits_the_dice_is_no_accusation():
+    before = Position.of({24: 2, 13: 5, 8: 3, 6: 4, 3: 1}, {24: 2, 13: 5, 8: 3, 6: 5})
+    desk, hit = a_to_roll(before), after(before.swapped(), (24, 22), (22, 18)).swapped()
+    for position, dice in (before, thrown(4, 2, x=2)), (hit, thrown(4, 2, x=2)), (hit, ()):
+        see(desk, position, dice)
+    see(desk, hit, thrown(5, 4))
+    assert not accused(desk)
+
+
+def test_a_turn_is_not_plainly_legal_if_the_next_thrower_has_a_checker_astray():
+    desk, played = b_to_roll(), by_b((24, 13))
+    see(desk, LEGAL, thrown(6, 5))
+    see(desk, played)
+    see(desk, astray := after(played, (13, 15)))
+    see(desk, astray, thrown(4, 3, x=2))
+    see(desk, after(astray, (8, 4), (8, 5)))
+    assert standings(desk)[1] is not Standing.LEGAL
