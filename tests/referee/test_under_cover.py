@@ -124,3 +124,14 @@ def test_a_turn_is_not_plainly_legal_if_the_next_thrower_has_a_checker_astray():
     see(desk, astray, thrown(4, 3, x=2))
     see(desk, after(astray, (8, 4), (8, 5)))
     assert standings(desk)[1] is not Standing.LEGAL
+
+
+def test_a_die_whose_partner_was_never_seen_is_no_part_of_the_opponents_early_throw():
+    desk, lone, theirs, played = b_to_roll(), thrown(6, 5)[:1], thrown(2, 1, x=2), by_b((24, 13))
+    see(desk, LEGAL, lone)
+    see(desk, played, lone)
+    see(desk, played, (*lone, theirs[0]), seconds=0.25)
+    see(desk, played, (*lone, *theirs))
+    see(desk, played, theirs)
+    see(desk, answered := after(played, (13, 11), (24, 23)))
+    assert [turn.after for turn in desk.table.game.turns[1:]] == [played.swapped(), answered]

@@ -215,11 +215,12 @@ class Throws:
             return made if dice == last.dice or crowded else [*made[:-1], replace(last, dice=dice)]
         if last.lone and len(pair_among(recent)) < 2:
             partners = [d for d, _ in lying if d not in recent and _same_die(d, last.dice[0])]
+            played = max(board.moved_by) > last.time  # then a die in the other half is a new throw
             # It may be left over from another throw, unless each player has thrown one.
             recent += [
                 replace(die, sure=die.sure and die.half != recent[0].half)
                 for die in partners
-                if not die.covered
+                if not die.covered and (die.half == recent[0].half or not played)
             ]
         # One that is under a hand may be the very die that has just been pushed to another spot.
         pair = pair_among(
