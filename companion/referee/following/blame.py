@@ -51,6 +51,7 @@ def _odds_of_legal(history: History, roll: Roll, board: Board) -> float:
     assert history.position is not None
     sides = results_of(history.position, roll)[1]
     own, other = (history.evidence(p, board) for p in (history.player, history.player.other))
+    own = own.in_view(board, history.seat(history.player))  # a whole play may lie under a hand
     # A doubt about each side's checkers does not add up to a certainty.
     return float(np.exp(-np.maximum(own.of_each(sides[:, 0]), other.of_each(sides[:, 1]))).sum())
 
@@ -122,7 +123,7 @@ def _roll_is_sure(plays: Plays, scene: Scene) -> bool:
     return throw.sure and not (missed or unclear)
 
 
-def _before_is_sure(history: History, throw: Throw, after: Position) -> bool:
+def _before_is_sure(history: History, throw: Throw, after: Position, board: Board) -> bool:
     """A play or a plain slip led to it, and the board showed it when the dice came to rest."""
     for entry, doubt in zip(history.entries[-2:], history.doubts[-2:], strict=True):
         guessed = doubt > ACCUSED_WITHIN and (is_illegal(entry) or isinstance(entry, Placement))
@@ -131,10 +132,15 @@ def _before_is_sure(history: History, throw: Throw, after: Position) -> bool:
     assert history.position is not None
     shown = all(history.misfit(player, throw.board) < costs.DIFFERS for player in Player)
     seat = history.seat(history.player)
-    for point, (was, now) in enumerate(zip(history.position.mover, after.mover, strict=True)):
-        if OFF < point < BAR and was != now and not throw.board.covered[seat.place(point)]:
-            chances = throw.board.places[seat.place(point)].chances[seat.colour]
-            shown &= sum(chance >= _GLIMPSED for chance in chances) >= min(was, FULL_ROW)
+    side = history.position.mover
+    for point, place in enumerate(seat.places[:-1], 1):
+        first, was = throw.board.views[place], side[point]
+        seen, recounted = first.counts[seat.colour], first.counts != board.views[place].counts
+        glimpsed = sum(chance >= _GLIMPSED for chance in first.place.chances[seat.colour])
+        missing = glimpsed < min(was, FULL_ROW) and was != after.mover[point]
+        shown &= throw.board.covered[place] or not (
+            missing or (seen > was and recounted and not side[OFF])
+        )
     return shown and not history.position.shared_points()
 
 
@@ -162,7 +168,7 @@ def doubt_of_illegal(plays: Plays, turn: Turn, scene: Scene) -> float:
     assert throw is not None and after is not None
     if not (
         _roll_is_sure(plays, scene)
-        and _before_is_sure(history, throw, after)
+        and _before_is_sure(history, throw, after, board)
         and _after_is_sure(plays, throw, scene)
     ):
         return math.inf

@@ -199,8 +199,8 @@ class Evidence:
     def in_view(self, board: Board, seat: Seating) -> Evidence:
         """With nothing said of the places that are covered."""
         hidden = [False, *[board.covered[place] for place in seat.places]]
-        rows = (self.unpiled or self).rows
-        return Evidence(tuple([_ANY if c else row for c, row in zip(hidden, rows, strict=True)]))
+        rows = tuple([_ANY if c else row for c, row in zip(hidden, self.rows, strict=True)])
+        return Evidence(rows, self.unpiled and self.unpiled.in_view(board, seat), self.was_off)
 
     def if_hit(self, points: Sequence[int]) -> Evidence:
         """A blot on any of those points may have gone to the bar since."""
@@ -306,7 +306,7 @@ def on_sight(board: Board, seat: Seating) -> Evidence:
 
 def before_turn(board: Board, seat: Seating, side: Side) -> Evidence:
     """What the camera alone made of a side."""
-    _, *points, bar = evidence(board, seat, NO_ANCHOR, side).in_view(board, seat).rows
+    _, *points, bar = evidence(board, seat, NO_ANCHOR, side).in_view(board, seat).rows_for(side)
     early = _OFF_BY_OPPONENT * any(side[HOME + 1 :]) * (_COUNTS - side[OFF]).clip(0)
     unseen = _ON_BAR_UNSEEN * (_COUNTS - max(side[BAR], bar.index(min(bar)))).clip(0)
     return Evidence((tuple(early), *points, tuple(bar + unseen)))

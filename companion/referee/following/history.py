@@ -116,7 +116,8 @@ class History(NamedTuple):
     def at_rest(self, player: Player, views: Views) -> Evidence:
         """For a side that should not have moved since it was anchored."""
         board = views.as_of(self.anchors[player].time)
-        return self.evidence(player, board).in_view(board, self.seat(player))
+        found = self.evidence(player, board)
+        return (found.unpiled or found).in_view(board, self.seat(player))
 
     def misfit(self, player: Player, views: Views) -> float:
         """The cost of the board's showing that side as this history has it."""

@@ -15,6 +15,7 @@ from companion.referee.watching.verdicts import point_to_mend
 from companion.rules import START, Position, Reason, Roll, find_fault
 from companion.rules.match import Standing
 from companion.rules.plays import legal_results
+from companion.rules.position import BAR
 from companion.simulation.tactics import illegal_play
 from tests.rules.test_faults import BLOT, after
 from tests.rules.test_plays import positions, rolls
@@ -434,3 +435,16 @@ def test_a_checker_that_the_last_picture_lacked_may_be_unable_to_enter(roll, ver
     before = Position.of({10: 1, 7: 2, 6: 2}, {3: 2, 2: 2})
     shown = without(before, 6)
     assert judged(before, roll, shown, shown).verdict == verdict
+
+
+def test_three_checkers_may_move_under_one_hand():
+    before = Position.of({BAR: 1, 24: 2, 13: 6, 8: 3, 6: 3}, {24: 2, 13: 5, 8: 3, 6: 5})
+    covered = {f"p{point}": {"covered": True} for point in (5, 6)}
+    reading = altered(after(before, (BAR, 24)), before, **covered)
+    assert judge(before, Roll(1, 1), reading).verdict == UNSURE
+
+
+def test_nobody_is_accused_of_moving_a_checker_that_was_seen_where_the_record_has_none():
+    before = Position.of({BAR: 1, 24: 2, 6: 4, 5: 4, 4: 4}, {6: 2, 5: 2, 4: 2, 13: 9})
+    shown = after(before, (BAR, 23))
+    assert judged(before, Roll(5, 4), after(shown, (23, 14)), shown).verdict == UNSURE
