@@ -1,1 +1,1 @@
-"""Where the board is and what it looks like: geometry, the lattice, tracking and the profile."""
+"""Where the board is and what it looks like: geometry, the lattice and the profile."""

@@ -22,7 +22,7 @@ from companion.simulation.matches import PI_CAMERA, demo_scene
 from companion.simulation.scene import Thing
 from companion.simulation.tactics import sensible_play
 from companion.vision.calibrate import calibrate
-from companion.vision.lens import Lens
+from companion.vision.dice.lens import Lens
 from companion.vision.reader import BoardReader
 from tests.support.frames import LIGHT, DrawnBoard
 

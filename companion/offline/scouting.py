@@ -8,15 +8,15 @@ from dataclasses import dataclass, field
 
 from calibration.geometry import Array
 from calibration.lattice import Lattice
-from calibration.search import FOUND
 from companion.errors import BoardError
 from companion.offline.footage import Glimpse
+from companion.vision.board.finder import NO_BOARD, NOT_BETWEEN, board_at, boards_in, overlap
+from companion.vision.board.search import FOUND
+from companion.vision.board.seeker import Whereabouts, thumbnail, worth_searching
 from companion.vision.calibrate import why_no_board
-from companion.vision.finder import NO_BOARD, NOT_BETWEEN, board_at, boards_in, overlap
 from companion.vision.motion import is_blank
 from companion.vision.observation import Observation
 from companion.vision.reader import BoardReader
-from companion.vision.seeker import Whereabouts, thumbnail, worth_searching
 
 _ENOUGH_PLAY = 8  # glimpses with checkers moved: more than setting a board up gives
 # Seconds without play between searches: at first, and after a long wait. A search takes about one.

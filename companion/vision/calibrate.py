@@ -14,12 +14,12 @@ from companion.errors import BoardError
 from companion.referee.following.set_up import check_set_up
 from companion.referee.reading import Seating
 from companion.rules.position import START
-from companion.vision import colours
-from companion.vision.finder import NO_BOARD
+from companion.vision.board.finder import NO_BOARD
+from companion.vision.checkers import colours
+from companion.vision.checkers.places import USUAL_CHECKER_SIZE
 from companion.vision.learning import counts_of, ornaments_in_start, shades_with
 from companion.vision.network import run_large_network
 from companion.vision.observation import Observation
-from companion.vision.places import USUAL_CHECKER_SIZE
 from companion.vision.reader import BoardReader
 
 _TOO_DARK = "too dark: put more light on the board"

@@ -8,8 +8,10 @@ from calibration.geometry import SURFACE, Array, homography, transform
 from calibration.profile import Ornament, Profile, Shade
 from companion.referee.reading import BAR_PLACE, Lie, Seating
 from companion.rules.position import BAR, START, Position, Roll
-from companion.vision import dice_colours, ornament, shades
-from companion.vision.lens import Lens
+from companion.vision.board import ornament
+from companion.vision.checkers import shades
+from companion.vision.dice import colours as dice_colours
+from companion.vision.dice.lens import Lens
 from companion.vision.observation import Observation
 
 _WORTH_NOTING = 0.05  # a fainter peak misleads nobody

@@ -13,7 +13,7 @@ import cv2
 import numpy as np
 
 from calibration.geometry import Array
-from companion.vision.change import changed_cells, halved, largest
+from companion.vision.differences import changed_cells, halved, largest
 
 _LEAST_MOTION, _MOST_NOISE = 9, 25  # grey levels
 _FEATURELESS = 2.5  # the spread of grey levels under which a picture shows nothing

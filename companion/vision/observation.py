@@ -11,16 +11,17 @@ import numpy as np
 from calibration.geometry import SURFACE, Array, transform
 from calibration.lattice import Lattice
 from calibration.profile import Ornament, Profile
-from calibration.search import FOUND
 from companion.referee.reading import BAR_PLACE, FULL_ROW, Colour, CubeSeen, Die, Place, Reading
 from companion.rules.position import CHECKERS
-from companion.vision import colours, ornament, stacks
-from companion.vision.change import Snapshot, unchanged_places
-from companion.vision.checkers import Peaks
-from companion.vision.cover import Cover, find_cover, hidden_places, place_map
+from companion.vision.board import ornament
+from companion.vision.board.search import FOUND
+from companion.vision.checkers import colours, stacks
+from companion.vision.checkers.change import Snapshot, unchanged_places
+from companion.vision.checkers.cover import Cover, find_cover, hidden_places, place_map
+from companion.vision.checkers.peaks import Peaks
+from companion.vision.checkers.places import USUAL_CHECKER_SIZE, place_shares
+from companion.vision.checkers.shadows import light_on
 from companion.vision.network import COVER, CUBE, DIE, Maps, peaks
-from companion.vision.places import USUAL_CHECKER_SIZE, place_shares
-from companion.vision.shadows import light_on
 
 _NEGLIGIBLE = 0.004
 _SAME_CHECKER, _LEFT = 8, 30  # view pixels; and grey levels by which a bared spot differs

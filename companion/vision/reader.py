@@ -11,14 +11,15 @@ import numpy as np
 from calibration.geometry import SURFACE, VIEW_SIZE, Array, homography, rectify, transform
 from calibration.lattice import Lattice
 from calibration.profile import Ornament, Profile
-from calibration.search import FOUND, in_picture
-from calibration.straightening import straightened
-from calibration.tracking import facing_as_before, follow
-from companion.vision import ornament
-from companion.vision.cover import covering
-from companion.vision.dice import read_dice
-from companion.vision.finder import board_at, find_board
-from companion.vision.lens import Lens
+from companion.vision.board import ornament
+from companion.vision.board.finder import board_at, find_board
+from companion.vision.board.search import FOUND, in_picture
+from companion.vision.board.straightening import straightened
+from companion.vision.board.tracking import facing_as_before, follow
+from companion.vision.checkers.cover import covering
+from companion.vision.checkers.stacks import Rows
+from companion.vision.dice.lens import Lens
+from companion.vision.dice.pieces import read_dice
 from companion.vision.network import (
     COVER,
     CUBE,
@@ -31,7 +32,6 @@ from companion.vision.network import (
 )
 from companion.vision.observation import Observation, observe
 from companion.vision.patching import Mapped
-from companion.vision.stacks import Rows
 
 _DRIFT = 0.3  # in points' widths; past this the view is rectified afresh
 _WELL_SEEN, _PLAINLY_BETTER = 0.75, 0.05  # a lattice's fit, and its lead over another's

@@ -10,20 +10,20 @@ import numpy as np
 from calibration.geometry import SURFACE, Array
 from calibration.lattice import Lattice
 from calibration.profile import Profile
-from calibration.tracking import facing_as_before
 from companion.errors import BoardError
 from companion.referee.reading import Reading, Seating
 from companion.rules.position import Position, Roll
+from companion.vision.board.seeker import Seeker, Whereabouts
+from companion.vision.board.tracking import facing_as_before
 from companion.vision.calibrate import learning_steps, why_no_board
+from companion.vision.dice.lens import Lens
 from companion.vision.last_views import LastViews
 from companion.vision.learning import Learner
-from companion.vision.lens import Lens
 from companion.vision.motion import Lull, Motion, Stir, is_blank
 from companion.vision.network import load_networks
 from companion.vision.observation import Observation
 from companion.vision.reader import BoardReader, is_lost
 from companion.vision.resting import Resting
-from companion.vision.seeker import Seeker, Whereabouts
 
 # Seconds. What an arm has only passed over can wait to be read; and nobody leans over the whole
 # board for long, so what seems to be such an arm is a camera that was knocked.

@@ -11,7 +11,7 @@ from companion.offline import scouting, videos
 from companion.offline.footage import Footage
 from companion.rules import START
 from companion.simulation.matches import demo_scene
-from companion.vision import finder
+from companion.vision.board import finder
 from companion.vision.pictures import save_picture
 from tests.offline.films import PLAYS, film
 from tests.support.frames import DrawnBoard

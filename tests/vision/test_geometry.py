@@ -10,10 +10,10 @@ import pytest
 from calibration.barrel import Barrel
 from calibration.geometry import SURFACE, homography, transform
 from calibration.lattice import BOTTOM_BASES, TOP_BASES, Lattice
-from calibration.search import FOUND, search_lattice
-from calibration.tracking import follow
 from companion.rules import START
 from companion.simulation.matches import SIZE
+from companion.vision.board.search import FOUND, search_lattice
+from companion.vision.board.tracking import follow
 from companion.vision.calibrate import calibrate
 from companion.vision.pictures import load_picture
 from companion.vision.reader import BoardReader

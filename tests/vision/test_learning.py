@@ -11,8 +11,8 @@ from companion.settings import make_settings
 from companion.simulation.checkers import Checker
 from companion.simulation.rig import Rig
 from companion.simulation.scene import Thing
-from companion.vision import dice_colours
 from companion.vision.calibrate import calibrate
+from companion.vision.dice import colours as dice_colours
 from companion.vision.reader import BoardReader
 from companion.vision.watcher import Need
 from tests.rules.test_faults import after

@@ -12,7 +12,7 @@ from companion.rules.plays import moved
 from companion.simulation.matches import demo_scene
 from companion.simulation.scene import Arm, Scene
 from companion.vision.calibrate import calibrate
-from companion.vision.checkers import Peaks
+from companion.vision.checkers.peaks import Peaks
 from companion.vision.learning import counts_of
 from companion.vision.network import COVER, run_network
 from companion.vision.patching import Mapped

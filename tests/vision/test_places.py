@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from companion.vision.places import _rows
+from companion.vision.checkers.places import _rows
 
 SIZE, LENGTH = 0.08, 0.41
 

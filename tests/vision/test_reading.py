@@ -14,7 +14,7 @@ from companion.simulation.equipment import Equipment
 from companion.simulation.matches import SIZE, demo_scene
 from companion.simulation.scene import Scene, Thing
 from companion.vision.calibrate import calibrate
-from companion.vision.change import Snapshot, unchanged_places
+from companion.vision.checkers.change import Snapshot, unchanged_places
 from companion.vision.reader import BoardReader
 from tests.rules.test_faults import after
 from tests.support.frames import LIGHT, DrawnBoard, drawn_start

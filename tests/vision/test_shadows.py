@@ -9,9 +9,9 @@ import pytest
 from companion.rules import START
 from companion.simulation.matches import SIZE, demo_scene
 from companion.vision.calibrate import calibrate
+from companion.vision.checkers.shadows import light_on
 from companion.vision.learning import counts_of
 from companion.vision.reader import BoardReader
-from companion.vision.shadows import light_on
 from tests.support.frames import LIGHT, DrawnBoard
 from tests.vision.test_reading import BUSY
 

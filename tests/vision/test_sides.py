@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from companion.vision.sides import Sides
+from companion.vision.checkers.sides import Sides
 
 # Two points of three checkers in each of two home boards.
 POINTS = np.repeat([8, 10, 20, 22], 3)

@@ -45,7 +45,7 @@ class DiceLessons:
         small = functional.interpolate(levels, pixels, mode="bilinear", antialias=True)
         small = photographed(small, Exposure(chance), softest=0.9)
         pictures = functional.interpolate(small, PATCH, mode="bilinear") * 255
-        # As `companion.vision.close_ups` does, so that pale dice on pale wood show as well as any.
+        # As the vision does, so that pale dice on pale wood show as well as any.
         spread, mean = torch.std_mean(pictures, dim=(1, 2, 3), keepdim=True)
         lean = (labels[:, 0, 9].clamp(max=1.2) * 2)[:, None, None, None]
         planes = (pictures - mean) / (spread + 12), lean.expand(-1, 1, PATCH, PATCH)

@@ -14,7 +14,7 @@ from tools.training.textures import Textures
 
 MOMENTS, MOST_UPPER = 4, 8
 STRIP, STRIP_RENDERED = (48, 192), (52, 200)  # pixels across and along the row
-_DIAMETER, _LEAD = 28, 0.85  # as `companion.vision.stacks` has them
+_DIAMETER, _LEAD = 28, 0.85  # as `companion.vision.checkers.stacks` has them
 _STEPS = np.arange(-4, 5), [0.005, 0.01, 0.04, 0.17, 0.43, 0.27, 0.055, 0.015, 0.005]
 
 

@@ -11,8 +11,10 @@ from calibration.geometry import Array, transform
 from calibration.lattice import Lattice
 from calibration.profile import Bgr
 from companion.referee.reading import CubeSeen, Die, Lie
-from companion.vision.close_ups import FOOT, ON_CHECKER, ON_WALL, TILTED, TOP, Plane
-from companion.vision.dice_search import (
+from companion.vision.board.plane import Plane
+from companion.vision.dice.close_ups import FOOT, ON_CHECKER, ON_WALL, TILTED, TOP, colours_at
+from companion.vision.dice.lens import Lens
+from companion.vision.dice.search import (
     CUBE,
     DIE,
     IS_THERE,
@@ -25,7 +27,6 @@ from companion.vision.dice_search import (
     faces_of,
     kinds_of,
 )
-from companion.vision.lens import Lens
 from companion.vision.network import sigmoid
 
 _MOST_SUSPECTS = 10
@@ -122,6 +123,6 @@ def read_dice(
         {Lie.ON_BAR} if [d.lie for d in dice if d.certain] == [Lie.ON_BAR] else set()
     )
     dice = {die: index for die, index in dice.items() if die.certain or die.lie in lies}
-    colours, tops = plane.colours(found[:, TOP]), found[[*dice.values(), *cubes.values()], TOP]
+    colours, tops = colours_at(plane, found[:, TOP]), found[[*dice.values(), *cubes.values()], TOP]
     coloured = {die: colours[index] for die, index in dice.items()}
     return Pieces(coloured, tuple(cubes), transform(plane.to_picture, tops))

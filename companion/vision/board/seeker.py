@@ -10,7 +10,7 @@ import cv2
 
 from calibration.geometry import Array
 from calibration.lattice import Lattice
-from companion.vision.finder import search_steps
+from companion.vision.board.finder import search_steps
 from companion.vision.motion import moving_cells
 
 _SMALL = 160, 90

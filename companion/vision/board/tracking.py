@@ -9,7 +9,7 @@ import numpy as np
 
 from calibration.geometry import VIEW_SIZE, Array, transform
 from calibration.lattice import Landmarks, Lattice
-from calibration.search import FOUND, in_picture, merit, search_in
+from companion.vision.board.search import FOUND, in_picture, merit, search_in
 
 _CELL, _BORDER = 4, 160  # view pixels
 _MIDDLE = np.array(VIEW_SIZE) / 2

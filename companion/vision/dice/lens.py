@@ -9,7 +9,8 @@ from __future__ import annotations
 import numpy as np
 
 from calibration.geometry import Array, transform
-from companion.vision.close_ups import LEAN, TOP, Plane
+from companion.vision.board.plane import Plane
+from companion.vision.dice.close_ups import LEAN, TOP
 
 _USUAL = 0.75  # of the picture's longer side
 _FOCALS = np.geomspace(0.35, 1.8, 12)

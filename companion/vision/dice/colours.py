@@ -8,7 +8,7 @@ import numpy as np
 
 from calibration.geometry import Array
 from calibration.profile import MOST_DICE_COLOURS, Bgr
-from companion.vision.colours import contrast
+from companion.vision.checkers.colours import contrast
 
 _ALIKE, _UNLIKE = 0.15, 0.45  # as `contrast` has it
 # Log odds. They are mild, since checkers may be of the dice's colour and glare hides any colour.

@@ -8,8 +8,19 @@ import numpy as np
 
 from calibration.geometry import Array
 from calibration.profile import Bgr
-from companion.vision.close_ups import FACE, KIND, ON_CHECKER, ON_WALL, TILTED, TOP, VALUE, Plane
-from companion.vision.dice_colours import odds_of_dice
+from companion.vision.board.plane import Plane
+from companion.vision.dice.close_ups import (
+    FACE,
+    KIND,
+    ON_CHECKER,
+    ON_WALL,
+    TILTED,
+    TOP,
+    VALUE,
+    colours_at,
+    look,
+)
+from companion.vision.dice.colours import odds_of_dice
 
 NOTHING, DIE, CUBE = range(3)
 # Probabilities: of a thing's being there, and of a face.
@@ -67,7 +78,7 @@ def _plainly_dice(answers: Array) -> Array:
 
 
 def _first_looks(plane: Plane, spots: Array) -> Array:
-    first = plane.look(spots[_apart(spots)])
+    first = look(plane, spots[_apart(spots)])
     # A close look at one die may show a neighbour that the whole board's view ran together with it.
     # An answer that falls between two tops is about neither.
     to_tops = distances(first.answers[:, TOP], first.tops)
@@ -75,7 +86,9 @@ def _first_looks(plane: Plane, spots: Array) -> Array:
     answers = first.answers[~between]
     claimed = answers[kinds_of(answers)[:, NOTHING] < 0.5, TOP]
     neighbours = first.tops[_apart(np.r_[claimed, first.tops])[len(claimed) :]][:4]
-    return np.concatenate([answers, plane.look(neighbours).answers]) if len(neighbours) else answers
+    return (
+        np.concatenate([answers, look(plane, neighbours).answers]) if len(neighbours) else answers
+    )
 
 
 def _round_a_lone_die(plane: Plane, answers: Array) -> Array:
@@ -83,7 +96,7 @@ def _round_a_lone_die(plane: Plane, answers: Array) -> Array:
     tops = answers[kinds_of(answers)[:, DIE] > MAY_BE_THERE, TOP]
     if _apart(tops).sum() != 1:
         return answers[:0]
-    rings = (plane.look(tops[0] + _AROUND * far, zoom, flip) for far, zoom, flip in _RINGS)
+    rings = (look(plane, tops[0] + _AROUND * far, zoom, flip) for far, zoom, flip in _RINGS)
     around = np.concatenate([ring.answers for ring in rings])
     # An answer that falls short of a second top still tells on which side to look for one.
     offsets = around[kinds_of(around)[:, DIE] > MAY_BE_THERE, TOP] - tops[0]
@@ -91,9 +104,9 @@ def _round_a_lone_die(plane: Plane, answers: Array) -> Array:
     if len(lengths) and lengths.max() > _SAME_DIE:
         side = offsets[lengths.argmax()] / lengths.max()
         further = (
-            plane.look(tops[:1] + side * far, zoom, flip) for far, zoom, flip in _TO_ONE_SIDE
+            look(plane, tops[:1] + side * far, zoom, flip) for far, zoom, flip in _TO_ONE_SIDE
         )
-        around = np.concatenate([around, *(look.answers for look in further)])
+        around = np.concatenate([around, *(each.answers for each in further)])
     elsewhere = np.linalg.norm(around[:, TOP] - tops[0], axis=1) > _NEAREST_TOPS
     return np.asarray(around[elsewhere & _plainly_dice(around)])
 
@@ -104,7 +117,7 @@ def _look_again(plane: Plane, answers: Array, thorough: bool) -> None:
         again = (likelier == kind) & (_in_doubt(answers) | thorough)
         if again.any():
             looks = _FURTHER_LOOKS[: 3 if thorough else 1]
-            more = [plane.look(answers[again, TOP], zoom * z, flip).answers for z, flip in looks]
+            more = [look(plane, answers[again, TOP], zoom * z, flip).answers for z, flip in looks]
             answers[again] = np.mean([answers[again], *more], axis=0)
 
 
@@ -113,7 +126,7 @@ def _try_as_large_dice(plane: Plane, answers: Array) -> None:
     doubtful = np.flatnonzero((kinds_of(answers)[:, DIE] > TRACE) & ~_plainly_dice(answers))
     if len(doubtful):
         tops = answers[doubtful, TOP]
-        looks = np.array([plane.look(tops, *how).answers for how in _WIDE_LOOKS])
+        looks = np.array([look(plane, tops, *how).answers for how in _WIDE_LOOKS])
         faces, mean = looks[..., FACE].argmax(axis=-1), looks.mean(axis=0)
         stayed = np.linalg.norm(mean[:, TOP] - tops, axis=1) < _SAME_DIE
         plain = stayed & (faces == faces[0]).all(axis=0) & _plainly_dice(mean)
@@ -156,7 +169,7 @@ def examine(plane: Plane, suspects: Array, thorough: bool, known: Sequence[Bgr])
     close = distances(answers[:, TOP], spots) < _IN_REACH
     suspicion = np.clip((close * strengths).max(axis=1), 0.01, 0.7)
     answers[:, NOTHING] += 4 * np.log(_SUSPICIOUS / suspicion)
-    answers[:, DIE] += odds_of_dice(plane.colours(answers[:, TOP]), known)
+    answers[:, DIE] += odds_of_dice(colours_at(plane, answers[:, TOP]), known)
     found = _each_once(answers)
     _favour_a_pair(found)
     return found

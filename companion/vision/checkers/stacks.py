@@ -15,7 +15,7 @@ import numpy as np
 from calibration.geometry import Array, homography, warp
 from calibration.lattice import Lattice
 from companion.referee.reading import BAR_PLACE, MOST_GAINED
-from companion.vision.close_ups import Plane
+from companion.vision.board.plane import Plane
 from companion.vision.network import infer
 
 _SHORTEST_ROW = 4

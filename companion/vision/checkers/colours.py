@@ -11,10 +11,10 @@ import numpy as np
 from calibration.geometry import Array
 from calibration.profile import Profile
 from companion.rules.position import CHECKERS
+from companion.vision.checkers.shades import shifts_at
+from companion.vision.checkers.shadows import Light
+from companion.vision.checkers.sides import SUREST, Sides
 from companion.vision.network import COLOUR, LIGHTER, Maps, sigmoid
-from companion.vision.shades import shifts_at
-from companion.vision.shadows import Light
-from companion.vision.sides import SUREST, Sides
 
 _LUMINANCE = np.array([0.114, 0.587, 0.299])
 # In `contrast`'s units: under the first, two colours are one; from the second, plainly two.

@@ -12,7 +12,7 @@ import cv2
 import numpy as np
 
 from calibration.geometry import Array, homography, transform
-from companion.vision.change import Snapshot
+from companion.vision.checkers.change import Snapshot
 
 _SIDE, _FINER = 48, 3  # cells across the board without its bar, and samples across each
 _HALF = np.array([[0, 0], [0.5, 0], [0.5, 1], [0, 1]]) * _SIDE

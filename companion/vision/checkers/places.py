@@ -9,7 +9,7 @@ import numpy as np
 
 from calibration.geometry import Array
 from companion.referee.reading import BAR_PLACE
-from companion.vision.checkers import Peaks
+from companion.vision.checkers.peaks import Peaks
 from companion.vision.network import sigmoid
 
 USUAL_CHECKER_SIZE = 0.077

@@ -12,7 +12,8 @@ import numpy as np
 from calibration.barrel import NO_BARREL, Barrel
 from calibration.geometry import SURFACE, Array, homography, rectify, side_lengths, transform, warp
 from calibration.lattice import Landmarks, Lattice
-from calibration.search import (
+from companion.errors import BoardError
+from companion.vision.board.search import (
     BAR_WIDTHS,
     CERTAIN,
     FOUND,
@@ -21,8 +22,7 @@ from calibration.search import (
     outer_parts,
     search_in,
 )
-from calibration.straightening import straightened
-from companion.errors import BoardError
+from companion.vision.board.straightening import straightened
 from companion.vision.network import detect_landmarks
 
 NO_BOARD = "no backgammon board found: get all of it in view"

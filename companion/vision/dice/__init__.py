@@ -1,0 +1,1 @@
+"""The dice and the cube: where they are, what they show, and how they lie."""
