@@ -7,7 +7,6 @@ It needs `ffmpeg`. Following is timed in the service's own thread, so it leaves 
 
 from __future__ import annotations
 
-import os
 import resource
 import subprocess
 import sys
@@ -34,7 +33,6 @@ def against_ffmpeg(video: str, options: list[str]) -> None:
 
 
 def following(video: str, options: list[str]) -> None:
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # as the command does, before numpy loads
     from companion.offline.scripted_box import ScriptedBox
 
     frames, advance = [], ScriptedBox.advance

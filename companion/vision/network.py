@@ -6,6 +6,7 @@ import math
 from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
+from importlib.resources.abc import Traversable
 
 import cv2
 import numpy as np
@@ -20,6 +21,7 @@ LAYERS, DIE, CUBE, LANDMARKS = (0, 1, 2), 3, 4, slice(5, 9)
 # At a checker, LIGHTER says whether it is of the lighter side, and FOOT leads to the spot of the
 # surface that it is over. COLOUR, added to the mean of the pixels there, undoes sheen and shade.
 COVER, LIGHTER, FOOT, COLOUR = 9, 10, slice(11, 13), slice(13, 16)
+WALL = 16  # only the small network maps where the walls and the bar show
 FOOT_UNIT = 8  # view pixels
 _UPSIDE_DOWN = [*range(5), 7, 8, 5, 6, *range(9, 16)]
 
@@ -54,8 +56,12 @@ class Maps:
         return np.asarray(self.values[channels, rows, columns].T)
 
 
+def network_file(name: str) -> Traversable:
+    return files("companion.vision").joinpath(f"{name}.onnx")
+
+
 @cache
-def _session(name: str) -> onnxruntime.InferenceSession:
+def session(name: str) -> onnxruntime.InferenceSession:
     options = onnxruntime.SessionOptions()
     # As many as OpenCV is allowed, and asleep between runs.
     options.intra_op_num_threads = min(max(cv2.getNumThreads(), 1), 4)
@@ -63,18 +69,18 @@ def _session(name: str) -> onnxruntime.InferenceSession:
     # Views come in many sizes, and memory kept for the largest would never be given back.
     options.enable_cpu_mem_arena = options.enable_mem_pattern = False
     options.log_severity_level = 3
-    model = files("companion.vision").joinpath(f"{name}.onnx").read_bytes()
+    model = network_file(name).read_bytes()
     return onnxruntime.InferenceSession(model, options, ["CPUExecutionProvider"])
 
 
 def load_networks(with_dice: bool) -> None:
     """Each would otherwise add its loading to the first frame that needs it, a slow one."""
     for name in "board", "board-large", "stack", *["dice"] * with_dice:
-        _session(name)
+        session(name)
 
 
 def infer(name: str, pictures: Array) -> Array:
-    return np.asarray(_session(name).run(None, {"pictures": pictures})[0])
+    return np.asarray(session(name).run(None, {"pictures": pictures})[0])
 
 
 def in_cells(view: Array) -> Array:
@@ -87,7 +93,7 @@ def in_cells(view: Array) -> Array:
 
 def _forward(name: str, view: Array) -> Array:
     """The network gives each map as four, one for each corner of a block of two by two cells."""
-    corners = infer(name, in_cells(view))[0]
+    corners = infer(name, in_cells(view))[0, : WALL * 4]
     maps = np.empty((len(corners) // 4, len(view) // 2, view.shape[1] // 2), np.float32)
     for corner in range(4):
         maps[:, corner // 2 :: 2, corner % 2 :: 2] = corners[corner::4]

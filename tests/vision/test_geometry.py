@@ -66,7 +66,7 @@ def test_the_lattice_is_found_with_an_arm_along_one_row_s_bases(hidden, narrower
     assert search_lattice(landmarks).distance(corners) < 0.1
 
 
-# Rendered by `tools.training.left_out --usual`. A row of five or more is written as 5.
+# Rendered by the ray tracer in `tools.training`. A row of five or more is written as 5.
 @pytest.mark.parametrize(
     ("name", "rows"),
     [

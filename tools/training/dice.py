@@ -9,11 +9,14 @@ from typing import Any
 import cv2
 import numpy as np
 
+from companion.vision.dice.close_ups import CUBE_VALUES
 from tools.training import paint, records
 from tools.training.checkers import Checkers
 from tools.training.paint import Array
 from tools.training.scene import Scene, polish, turned
+from tools.training.textures import SIXTH_FACES
 
+_CENTRED = 0.25  # the share of cubes that are turned to show their sixth face
 _FACES = ((2, 5), (3, 4), (1, 6))  # at the positive and the negative end of each axis
 _SKIN = np.array([p for p in itertools.product(np.linspace(-1, 1, 7), repeat=3) if 1 in np.abs(p)])
 _CLEARANCE = 0.004  # under a die, so that light can leave a transparent one
@@ -21,7 +24,7 @@ _CLEARANCE = 0.004  # under a die, so that light can leave a transparent one
 
 @dataclass(frozen=True)
 class Die:
-    """A cube's `face` is the power of two that it shows. `tilt` is in degrees."""
+    """A cube's `face` is its place among `CUBE_VALUES`, from 1. `tilt` is in degrees."""
 
     top: Array
     foot: Array
@@ -40,18 +43,44 @@ class _Make:
     size: float
     ball: float
     is_cube: bool
+    sixth: int  # as `Die.face`
+
+
+def _colour(scene: Scene, checkers: Checkers) -> Array:
+    rng, kind = scene.rng, scene.rng.random()
+    if kind < 0.35:
+        return paint.pale_colour(rng)
+    if kind < 0.55:
+        return paint.dark_colour(rng) if kind < 0.47 else paint.vivid_colour(rng) * 0.45
+    if kind < 0.78:
+        return paint.some_colour(rng)
+    return paint.nudged(rng, checkers.colours[rng.integers(2)], 0.05)
+
+
+def _pips(scene: Scene, ball: float, pale: bool) -> dict[str, Any]:
+    rng = scene.rng
+    spread = rng.uniform(0.38, 0.64 if ball > 1.45 else 0.54)
+    pip = spread * rng.uniform(0.24, 0.48)
+    look: dict[str, Any] = {"pattern": records.DIE, "pip_spread": spread, "pip": pip}
+    look["six"] = rng.uniform(0.65, 1.05), max(rng.uniform(0.85, 1.1), 1.95 * pip / spread)
+    look["six"] = look["six"] if rng.random() < 0.5 else (1, 1)
+    look |= {"pip_gloss": rng.choice([0, 0.5, 1, 1])}
+    look |= {"pip_hole": rng.uniform(0.3, 0.6) * (rng.random() < 0.04)}
+    look |= {"ace": rng.uniform(1, 2) if rng.random() < 0.25 else 1}
+    look |= {"red_pips": rng.choice([0, 1, 2], p=[0.8, 0.1, 0.1]) * pale}
+    look |= {"dish": (1, rng.uniform(0, 1.1) * (rng.random() < 0.45))}
+    if rng.random() < 0.05:
+        look |= {"texture": scene.textures.any(rng, "numerals"), "emblem": rng.uniform(0.4, 0.65)}
+        look["cell"] = SIXTH_FACES.index(None)
+    return look
 
 
 def _make(scene: Scene, checkers: Checkers, is_cube: bool) -> _Make:
-    rng = scene.rng
-    kind = rng.random()
-    colour = paint.pale_colour(rng) if kind < 0.45 else paint.some_colour(rng)
-    if kind > 0.75:
-        colour = paint.nudged(rng, checkers.colours[rng.integers(2)], 0.05)
+    rng, colour, sixth = scene.rng, _colour(scene, checkers), 6
     look: dict[str, Any] = {"glow": rng.uniform(0, 0.9) * (rng.random() < 0.4), **polish(rng, 0.7)}
-    transparent = rng.random() < (0.08 if is_cube else 0.28)
+    transparent = rng.random() < (0.12 if is_cube else 0.28)
     if transparent:
-        colour = np.maximum(paint.vivid_colour(rng), 0.03) ** rng.uniform(0.6, 1.3)
+        colour = np.maximum(paint.vivid_colour(rng), 0.03) ** rng.uniform(0.6, 1.7)
         look |= {"glass": min(rng.uniform(0.5, 1.5), 1), "clarity": rng.uniform(-0.4, 1) ** 2}
         look |= {"rough": rng.uniform(0.01, 0.1), "gloss": rng.uniform(0.035, 0.06), "glow": 0}
     if rng.random() < 0.2:  # a lamp that is far brighter than the rest of the room
@@ -62,25 +91,25 @@ def _make(scene: Scene, checkers: Checkers, is_cube: bool) -> _Make:
     ink = colour * rng.uniform(0, 0.4) if pale else paint.pale_colour(rng)
     if pale and paint.luminance(colour) > 0.65 and rng.random() < 0.2:
         ink = paint.vivid_colour(rng) * 0.75
+    if rng.random() < 0.15:  # worn, gilt or thin paint
+        ink = colour + (ink * paint.hsv(0.13, rng.uniform(0, 0.6), 1) - colour) * rng.uniform(
+            0.5, 1
+        )
     if rng.random() < 0.2:
         look |= {"veins": rng.uniform(0.05, 0.25), "vein_scale": rng.uniform(2, 25, 2)}
         look |= {"swirl": rng.uniform(0, 0.4), "vein_colour": np.minimum(colour * 1.4, 1)}
     ball = rng.uniform(1.33, 1.62) if rng.random() < (0.25 if is_cube else 0.55) else 2
     if is_cube:
-        size = np.clip(rng.normal(0.74, 0.16), 0.42, 1.15)
-        look |= {"texture": scene.textures.any(rng, "numerals"), "cell": rng.integers(6)}
-        look |= {"pattern": records.CUBE, "pip_spread": rng.uniform(0.55, 0.9)}
+        size, cell = np.clip(rng.normal(0.74, 0.18), 0.4, 1.2), rng.integers(len(SIXTH_FACES))
+        look |= {"texture": scene.textures.any(rng, "numerals"), "cell": cell}
+        look |= {"pattern": records.CUBE, "pip_spread": rng.uniform(0.5, 0.9)}
+        sixth = CUBE_VALUES.index(SIXTH_FACES[cell]) + 1
     else:
-        size = np.clip(rng.normal(0.37, 0.08), 0.24, 0.7)
-        size = size if rng.random() < 0.88 else rng.uniform(0.45, 0.72)
-        spread = rng.uniform(0.42, 0.62 if ball > 1.45 else 0.52)
-        look |= {"pattern": records.DIE, "pip_spread": spread}
-        look |= {"pip": spread * rng.uniform(0.26, 0.44), "pip_gloss": rng.choice([0, 0.5, 1, 1])}
-        look |= {"ace": rng.uniform(1, 2) if rng.random() < 0.2 else 1}
-        look |= {"red_pips": rng.choice([0, 1, 2], p=[0.84, 0.08, 0.08]) * pale}
-        look |= {"dish": (1, rng.uniform(0, 0.8) * (rng.random() < 0.4))}
+        size = np.clip(rng.normal(0.37, 0.08), 0.22, 0.7)
+        size = size if rng.random() < 0.85 else rng.uniform(0.45, 0.85)
+        look |= _pips(scene, ball, pale)
     finish = scene.finish(**look, ink=ink, bevel=size * rng.uniform(0.02, 0.17))
-    return _Make(finish, colour, float(size), ball, is_cube)
+    return _Make(finish, colour, float(size), ball, is_cube, sixth)
 
 
 class Dice:
@@ -92,7 +121,7 @@ class Dice:
         """So many of one make. Those that find no room are left out."""
         scene, make = self._scene, _make(self._scene, self._checkers, is_cube)
         ways = self._in_the_open, self._against, self._on_checker, self._on_wall, self._outside
-        shares = [0.35, 0.05, 0, 0.38, 0.22] if is_cube else [0.27, 0.42, 0.19, 0.09, 0.03]
+        shares = [0.3, 0.05, 0, 0.35, 0.3] if is_cube else [0.27, 0.42, 0.19, 0.09, 0.03]
         for way in scene.rng.choice(5, count, p=shares):
             for _ in range(4):
                 if not scene.room or ways[way](make):
@@ -125,12 +154,15 @@ class Dice:
             np.hypot(*(spot - die.foot[:2])) < (make.size + die.size) * 0.48 for die in self.placed
         ):
             return False
+        if make.is_cube and scene.rng.random() < _CENTRED:
+            axes = turned(np.arctan2(*axes[np.abs(axes[:, 2]).argmin(), 1::-1])) * [[1], [1], [-1]]
         centre = np.r_[spot, floor - self._skin(make, axes)[:, 2].min() + _CLEARANCE]
         up = int(np.abs(axes[:, 2]).argmax())
         normal = axes[up] * np.sign(axes[up, 2])
         scene.add(records.BOX, make.finish, make.colour, centre, (half,) * 3, axes, make.ball)
         scene.taken.append((*spot, half))
         face, tilt = _FACES[up][int(axes[up, 2] < 0)], np.degrees(np.arccos(min(normal[2], 1)))
+        face = make.sixth if face == 6 else face
         top, foot = centre + normal * half, np.r_[spot, 0]
         self.placed.append(
             Die(top, foot, make.size, face, make.is_cube, tilt, on == "checker", on == "wall")

@@ -1,7 +1,4 @@
-"""What a camera does to a rendered picture: exposure, haze, blur, noise and compression.
-
-Nothing here waits for the device, so a whole training step can be recorded as a CUDA graph.
-"""
+"""What a camera does to a rendered picture: exposure, haze, blur, noise and compression."""
 
 from __future__ import annotations
 
@@ -21,13 +18,13 @@ class Chance:
     """Random numbers, one for each picture of a batch."""
 
     def __init__(self, pictures: Tensor) -> None:
-        self._count, self._device = len(pictures), pictures.device
+        self._count = len(pictures)
 
     def uniform(self, low: float = 0, high: float = 1) -> Tensor:
-        return torch.rand(self._count, 1, 1, 1, device=self._device) * (high - low) + low
+        return torch.rand(self._count, 1, 1, 1) * (high - low) + low
 
     def normal(self, spread: float, channels: int = 1, side: int = 1) -> Tensor:
-        return torch.randn(self._count, channels, side, side, device=self._device) * spread
+        return torch.randn(self._count, channels, side, side) * spread
 
     def sometimes(self, share: float) -> Tensor:
         return self.uniform() < share
@@ -59,6 +56,11 @@ def levels_of(rendered: Tensor) -> Tensor:
     return rendered[..., :3].permute(0, 3, 1, 2).contiguous() * (HEADROOM / 255)
 
 
+def cover_and_wall(rendered: Tensor) -> tuple[Tensor, Tensor]:
+    """The shares of each pixel that show a hand or a cup, and a wall or the bar."""
+    return (rendered[..., 3] >> 4) / 15, (rendered[..., 3] & 15) / 15
+
+
 def shadowed(levels: Tensor) -> Tensor:
     """Now and then a player leans in, whose shadow has a hard edge and a colour of its own."""
     chance, side = Chance(levels), levels.shape[2]
@@ -68,40 +70,56 @@ def shadowed(levels: Tensor) -> Tensor:
     return levels * torch.exp(-depth * inside)
 
 
-def _blurred(pictures: Tensor, across: Tensor, down: Tensor) -> Tensor:
-    def spreading(side: int, sigma: Tensor) -> Tensor:
-        steps = torch.arange(side, device=pictures.device)
-        return (-0.5 * ((steps[:, None] - steps) / sigma) ** 2).softmax(dim=-1)
+def glinting(levels: Tensor) -> Tensor:
+    """Now and then a lamp is mirrored near the middle, and washes out what is there."""
+    chance, steps = Chance(levels), torch.linspace(-1, 1, levels.shape[2])
+    size = chance.uniform(0.08, 0.4)
+    across, down = (
+        (line - chance.normal(0.2)) / size / torch.exp(chance.normal(0.4))
+        for line in (steps, steps[:, None])
+    )
+    strength = chance.sometimes(0.05) * chance.uniform(0.3, 2.5)
+    return (levels**2 + strength * torch.exp(-((across**2 + down**2) ** 2))).sqrt()
 
-    rows, columns = spreading(pictures.shape[2], down), spreading(pictures.shape[3], across)
-    return rows @ pictures @ columns.transpose(2, 3)
+
+def _blurred(pictures: Tensor, across: Tensor, down: Tensor) -> Tensor:
+    count, channels, height, width = pictures.shape
+    reach = math.ceil(2.5 * max(across.max(), down.max()))
+    steps = torch.arange(-reach, reach + 1)
+    rows, columns = (
+        (-0.5 * (steps / sigma) ** 2).softmax(dim=-1).repeat_interleave(channels, dim=0)
+        for sigma in (down, across)
+    )
+    planes = functional.pad(pictures.reshape(1, -1, height, width), (reach,) * 4, "replicate")
+    for kernels in rows.transpose(2, 3), columns:
+        planes = functional.conv2d(planes, kernels, groups=count * channels)
+    return planes.reshape(pictures.shape)
 
 
 @cache
-def _transforms(device: torch.device) -> tuple[Tensor, Tensor, Tensor, Tensor]:
+def _transforms() -> tuple[Tensor, Tensor, Tensor, Tensor]:
     to_yuv, steps = torch.tensor(_TO_YUV), torch.arange(8)
     cosines = torch.cos((steps + 0.5) * steps[:, None] * math.pi / 8) / 2
     cosines[0] /= math.sqrt(2)
     coarseness = (1 + (steps + steps[:, None]) * 0.45) * torch.tensor([1, 1.6, 1.6])[:, None, None]
     coarseness[:, 0, 0] = 0.5
-    parts = to_yuv, to_yuv.inverse(), cosines, coarseness[:, None, :, None, :]
-    return tuple(part.to(device) for part in parts)
+    return to_yuv, to_yuv.inverse(), torch.kron(cosines, cosines), coarseness.reshape(3, 1, 1, 64)
 
 
 def _compressed(pictures: Tensor, chance: Chance) -> Tensor:
     """As JPEG and video do it: colour at half size, and blocks' cosines rounded."""
-    to_yuv, to_bgr, cosines, coarseness = _transforms(pictures.device)
+    to_yuv, to_bgr, cosines, coarseness = _transforms()
     count, _, side, _ = pictures.shape
     yuv = torch.einsum("ij,njyx->niyx", to_yuv, pictures)
     halved = functional.interpolate(
         functional.avg_pool2d(yuv[:, 1:], 2), scale_factor=2, mode="bilinear"
     )
     yuv[:, 1:] = torch.where(chance.sometimes(0.5), halved, yuv[:, 1:])
-    blocks = torch.kron(torch.eye(side // 8, device=pictures.device), cosines)
-    step = (chance.uniform() ** 3 * 0.06 + 0.002)[..., None, None] * coarseness
-    waves = (blocks @ yuv @ blocks.T).reshape(count, 3, side // 8, 8, side // 8, 8)
-    rounded = ((waves / step).round() * step).reshape(yuv.shape)
-    return torch.einsum("ij,njyx->niyx", to_bgr, blocks.T @ rounded @ blocks)
+    blocks = yuv.reshape(count, 3, side // 8, 8, side // 8, 8).transpose(3, 4).flatten(4)
+    step = (chance.uniform() ** 3 * 0.06 + 0.002)[..., None] * coarseness
+    blocks = ((blocks @ cosines.T / step).round() * step) @ cosines
+    yuv = blocks.unflatten(4, (8, 8)).transpose(3, 4).reshape(yuv.shape)
+    return torch.einsum("ij,njyx->niyx", to_bgr, yuv)
 
 
 def photographed(levels: Tensor, exposure: Exposure, softest: float) -> Tensor:

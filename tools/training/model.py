@@ -1,9 +1,9 @@
-"""The networks. `companion.vision.network`, `close_ups` and `stacks` say what the outputs mean."""
+"""The networks. The modules of `companion.vision` that run them say what the outputs mean."""
 
 from __future__ import annotations
 
 import copy
-from collections.abc import Callable
+from functools import partial
 from itertools import pairwise
 from pathlib import Path
 
@@ -13,12 +13,11 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from companion.vision.dice.close_ups import ANSWERS
+from companion.vision.network import COVER, WALL
 from tools.training.stack_samples import STRIP
 
-# Three layers of checkers, dice, the cube and four kinds of landmark have peaks.
-PEAKS, COVER, LIGHTER, FOOT, COLOUR, MAPS = 9, 9, 10, slice(11, 13), slice(13, 16), 16
-KIND, FACE, VALUE, LIES = slice(0, 3), slice(3, 9), slice(9, 15), slice(15, 18)
-TOP, BASE, LEAN, ANSWERS = slice(18, 20), slice(20, 22), slice(22, 24), 24
+PEAKS = 9  # three layers of checkers, dice, the cube and four kinds of landmark have peaks
 PATCH = 64
 MOST_GAINED, GAINED, UPPER, ALONG = 4, slice(0, 9), slice(9, 18), slice(18, None)
 
@@ -59,10 +58,10 @@ class BoardNet(nn.Module):
         self.down16 = nn.Sequential(_block(middle, coarse, 2), *context)
         self.up8, self.mix8 = _up(coarse, middle), stage(middle)
         self.up4, self.mix4 = _up(middle, fine), _Residual(fine)
-        self.head = nn.Conv2d(fine, MAPS * 4, 1)
+        self.head = nn.Conv2d(fine, (WALL + (not large)) * 4, 1)
         with torch.no_grad():
             self.head.weight *= 0.2
-            self.head.bias.zero_().view(MAPS, 4)[: COVER + 1] = -4
+            self.head.bias.zero_().view(-1, 4)[: COVER + 1] = -4
 
     def forward(self, picture: Tensor) -> Tensor:
         fine = self.down4(picture)
@@ -72,7 +71,7 @@ class BoardNet(nn.Module):
 
 
 class DiceNet(nn.Module):
-    """B, G, R and the lean in. Out come the answers for the nearest die, and a map of all tops.
+    """B, G, R and the lean in. Out come the nearest die's answers and traits, and a map of tops.
 
     The map parts two dice that touch, where one offset would fall between them.
     """
@@ -83,15 +82,17 @@ class DiceNet(nn.Module):
             _block(4, 32, 2, 4), _block(32, 48), _block(48, 64, 2), _Residual(64)
         )
         self.middle = nn.Sequential(_block(64, 96, 2), _Residual(96), _Residual(96))
-        self.answers = nn.Sequential(
+        self.traits = nn.Sequential(
             *(_block(96, 128, 2), _block(128, 128), nn.Conv2d(128, 128, PATCH // 16)),
-            *(nn.BatchNorm2d(128), nn.ReLU(), nn.Conv2d(128, ANSWERS, 1)),
+            *(nn.BatchNorm2d(128), nn.ReLU()),
         )
+        self.answers = nn.Conv2d(128, ANSWERS, 1)
         self.tops = nn.Sequential(nn.Conv2d(96, 4, 1), nn.PixelShuffle(2))
 
     def forward(self, patches: Tensor) -> Tensor:
         features = self.middle(self.fine(patches))
-        return torch.cat([self.answers(features).flatten(1), self.tops(features).flatten(1)], 1)
+        parts = self.answers(traits := self.traits(features)), traits, self.tops(features)
+        return torch.cat([part.flatten(1) for part in parts], 1)
 
 
 class _AlongRow(nn.Module):
@@ -131,10 +132,18 @@ class StackNet(nn.Module):
         return torch.cat([self.answers(pooled).flatten(1), self.along(features).flatten(1)], 1)
 
 
+NETWORKS = {
+    "board": partial(BoardNet, large=False),
+    "board-large": partial(BoardNet, large=True),
+    "dice": DiceNet,
+    "stack": StackNet,
+}
+
+
 def run(model: nn.Module, pictures: Tensor) -> Tensor:
     """In 16 bits where the processor has them, which takes half the time."""
-    halved = pictures.is_cuda or torch.cpu.get_capabilities().get("avx512_bf16", False)
-    with torch.autocast(pictures.device.type, torch.bfloat16, halved, cache_enabled=False):
+    halved = torch.cpu.get_capabilities().get("avx512_bf16", False)
+    with torch.autocast("cpu", torch.bfloat16, halved, cache_enabled=False):
         return model(pictures.contiguous(memory_format=torch.channels_last)).contiguous().float()
 
 
@@ -146,7 +155,7 @@ def export(model: nn.Module, path: Path) -> None:
         (8, *STRIP[::-1]) if isinstance(model, StackNet) else (3 if is_board else 4, PATCH, PATCH)
     )
     torch.onnx.export(
-        copy.deepcopy(model).cpu().eval().to(memory_format=torch.contiguous_format),
+        copy.deepcopy(model).eval().to(memory_format=torch.contiguous_format),
         (torch.zeros(1, *shape),),
         path,
         input_names=["pictures"],
@@ -166,28 +175,27 @@ def export(model: nn.Module, path: Path) -> None:
 
 
 @torch.no_grad()
-def load_exported(models: nn.ModuleDict, folder: Path, show_pictures: Callable[[], object]) -> None:
-    """Take up exported networks' weights, to train on from them.
+def load_exported(model: nn.Module, path: Path, pictures: Tensor) -> None:
+    """Take up an exported network's weights, to train on from them.
 
     Exporting folds each normalisation into its convolution; a batch of pictures unfolds it again.
     """
     offsets: dict[nn.Module, Tensor] = {}
-    for name, model in models.items():
-        graph = onnx.load(folder / f"{name}.onnx").graph
-        arrays = {
-            item.name.removesuffix(".half"): torch.tensor(onnx.numpy_helper.to_array(item))
-            for item in graph.initializer
-        }
-        folded = (node.input[1:] for node in graph.node if node.op_type == "Conv")
-        layers = [part for part in model.modules() if isinstance(part, nn.Conv2d | nn.BatchNorm2d)]
-        for layer, following in pairwise([*layers, None]):
-            if isinstance(layer, nn.Conv2d):
-                weight, bias = (arrays[key] for key in next(folded))
-                layer.weight.copy_(weight)
-                if isinstance(following, nn.BatchNorm2d):
-                    offsets[following], bias = bias.to(layer.weight.device), bias * 0
-                if layer.bias is not None:
-                    layer.bias.copy_(bias)
+    graph = onnx.load(path).graph
+    arrays = {
+        item.name.removesuffix(".half"): torch.tensor(onnx.numpy_helper.to_array(item))
+        for item in graph.initializer
+    }
+    folded = (node.input[1:] for node in graph.node if node.op_type == "Conv")
+    layers = [part for part in model.modules() if isinstance(part, nn.Conv2d | nn.BatchNorm2d)]
+    for layer, following in pairwise([*layers, None]):
+        if isinstance(layer, nn.Conv2d):
+            weight, bias = (arrays[key] for key in next(folded))
+            layer.weight.copy_(weight)
+            if isinstance(following, nn.BatchNorm2d):
+                offsets[following], bias = bias, bias * 0
+            if layer.bias is not None:
+                layer.bias.copy_(bias)
 
     def unfold(norm: nn.BatchNorm2d, inputs: tuple[Tensor]) -> None:
         variance, mean = torch.var_mean(inputs[0].float(), dim=(0, 2, 3))
@@ -197,8 +205,7 @@ def load_exported(models: nn.ModuleDict, folder: Path, show_pictures: Callable[[
         norm.bias.copy_(mean + offsets[norm])
 
     hooks = [norm.register_forward_pre_hook(unfold) for norm in offsets]
-    models.eval()
-    show_pictures()
-    models.train()
+    run(model.eval(), pictures)
+    model.train()
     for hook in hooks:
         hook.remove()

@@ -1,11 +1,7 @@
-"""Turn trained networks into the integer ones that are shipped, which take about half the time.
-
-python -m tools.training.quantise tools/training/networks companion/vision
-"""
+"""Turning a trained network into the integer one that is shipped, which takes half the time."""
 
 from __future__ import annotations
 
-import argparse
 import tempfile
 from collections.abc import Iterable
 from pathlib import Path
@@ -13,19 +9,10 @@ from pathlib import Path
 import numpy as np
 import onnx
 import onnxruntime
-import torch
 from onnx import helper, numpy_helper
 from onnxruntime import quantization
 from torch import Tensor
 
-from companion.vision.network import in_cells
-from tools.training.board_lessons import BoardLessons
-from tools.training.dice_lessons import DiceLessons
-from tools.training.model import MAPS
-from tools.training.stack_lessons import StackLessons
-from tools.training.studio import open_studio
-
-_SEED, _CASES, _BATCHES = 2, 40, 16
 _CELL = 16  # bytes, as `in_cells` gives them
 _PIXELS = {
     "pictures": [{"scale": np.array(1 / 127.5, np.float32), "zero_point": np.array(128, np.uint8)}]
@@ -34,7 +21,7 @@ _PIXELS = {
 
 class _Pictures(quantization.CalibrationDataReader):
     def __init__(self, batches: Iterable[Tensor]) -> None:
-        self._inputs = ({"pictures": batch.cpu().contiguous().numpy()} for batch in batches)
+        self._inputs = ({"pictures": batch.contiguous().numpy()} for batch in batches)
 
     def get_next(self) -> dict[str, object] | None:
         return next(self._inputs, None)
@@ -44,7 +31,7 @@ def _last_steps(graph: onnx.GraphProto) -> list[str]:
     """From the last convolutions on. Their answers differ too much in scale to share 8 bits."""
     wanted, names = {graph.output[0].name}, []
     for node in reversed(graph.node):
-        if wanted.intersection(node.output):
+        if wanted.intersection(node.output) and node.op_type != "Relu":
             names.append(node.name)
             wanted.update(() if node.op_type == "Conv" else node.input)
     return names
@@ -64,8 +51,9 @@ def _quicker_ends(graph: onnx.GraphProto) -> None:
     graph.input[0].type.tensor_type.shape.dim[1].dim_value = _CELL
     graph.node.remove(shuffle)
     head.output[0] = "answers"
+    shape = 1, len(arrays[head.input[1]]), None, None
     graph.output[0].CopyFrom(
-        helper.make_tensor_value_info("answers", onnx.TensorProto.FLOAT, (1, MAPS * 4, None, None))
+        helper.make_tensor_value_info("answers", onnx.TensorProto.FLOAT, shape)
     )
     del graph.initializer[:]
     graph.initializer.extend(numpy_helper.from_array(array, name) for name, array in arrays.items())
@@ -110,30 +98,3 @@ def quantise(trained: Path, shipped: Path, batches: Iterable[Tensor]) -> None:
     )
     if is_board:
         _takes_pixels(shipped)
-
-
-def _in_cells(picture: Tensor) -> Tensor:
-    view = ((picture + 1) * 127.5).round().byte().permute(1, 2, 0).contiguous().cpu().numpy()
-    return (torch.tensor(in_cells(view)).permute(0, 3, 1, 2) - 128.0) / 127.5
-
-
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("trained", type=Path)
-    parser.add_argument("shipped", type=Path)
-    options = parser.parse_args()
-    with open_studio(_SEED, _CASES) as studio:
-        boards = BoardLessons(*studio.order(32, patches=False)())
-        dice = DiceLessons(*studio.order(16, patches=True)())
-        rows = StackLessons(*studio.rows(64))
-    examples = {
-        "board": [_in_cells(boards.batch(1, 288)[0][0]) for _ in range(_BATCHES * 2)],
-        "dice": [dice.batch(16, 64)[0] for _ in range(_BATCHES)],
-        "stack": [rows.batch(2, 192)[0] for _ in range(_BATCHES)],
-    }
-    for trained in sorted(options.trained.glob("*.onnx")):
-        quantise(trained, options.shipped / trained.name, examples[trained.stem.split("-")[0]])
-
-
-if __name__ == "__main__":
-    main()

@@ -1,4 +1,4 @@
-"""What the ray tracer is told about a scene. These dtypes mirror the structs in tracer.cu."""
+"""What the ray tracer is told about a scene. These dtypes mirror the structs in tracer.cpp."""
 
 from __future__ import annotations
 
@@ -10,7 +10,7 @@ from tools.training.paint import Array
 
 BOX, CYLINDER, CUP = range(3)
 PLAIN, CASE, CHECKER, DIE, CUBE, CUT_OUT = range(6)
-MOST_SOLIDS, _MOST_FINISHES, _STRIPS = 192, 20, 32
+MOST_SOLIDS, _MOST_FINISHES, _STRIPS = 192, 24, 32
 _LOW = 2.2  # anything taller is tried by every ray
 UPRIGHT = np.eye(3)
 
@@ -49,7 +49,10 @@ _FINISH = np.dtype(
         ("rings", "f4", (3, 3)),  # for each: radius, depth and tone
         ("inlay", "f4", 3),  # from and to which radius, and how strong
         ("petals", "f4"),  # an inlay's petals, or a sleeve's stripes
-        ("emblem", "f4"),  # the radius of a picture on a checker
+        (
+            "emblem",
+            "f4",
+        ),  # the radius of a picture on a checker, or of a mark in place of a die's 1
         ("motif", "f4", 4),  # from and to which radius, how strongly inked, how deeply carved
         ("motif_at", "f4", 3),  # its middle in the texture, and the pixels to a checker's radius
         ("folds", "f4"),  # how often it is mirrored round the checker
@@ -58,6 +61,8 @@ _FINISH = np.dtype(
         ("pip_gloss", "f4"),
         ("ace", "f4"),  # how much larger the single pip is
         ("red_pips", "f4"),  # on no face, on the 1, or on the 1 and the 4
+        ("six", "f4", 2),  # the spread of that face's pips against the others', across and down
+        ("pip_hole", "f4"),  # of a pip that is a ring
     ]
 )
 _LAMP = np.dtype([("at", "f4", 3), ("colour", "f4", 3), ("size", "f4")])

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
 import cv2
 import numpy as np
@@ -12,18 +14,22 @@ from tools.training.board import BOTTOM, TOP
 from tools.training.checkers import Checkers
 from tools.training.cover import add_cover
 from tools.training.dice import Dice
+from tools.training.furniture import add_furniture
 from tools.training.paint import Array
 from tools.training.scene import Scene, turned
 from tools.training.textures import Textures
 
-BOARD_SIZE, _SURFACE = (416, 384), np.array([156, 144])  # as `calibration.geometry` has it
+BOARD_SIZE, _SURFACE = (464, 384), np.array([156, 144])  # as `calibration.geometry` has it
 PATCH_SIDE, PATCH_PITCH = 80, 54  # pixels, and pixels to a point's width
-PATCHES_PER_SCENE, _MOST_DICE, _DICE_IN_PATCH = 28, 16, 4
+PATCHES_PER_SCENE, _MOST_DICE, _DICE_IN_PATCH = 28, 18, 4
 NOWHERE = 1000
 # A mark's kind is the map that has a peak for it.
 MARKS = checkers.MOST + _MOST_DICE + 48
 _DIE, _CUBE, _LANDMARKS = 3, 4, 5
 EVERYTHING = (-99, -99, 99, 99)
+_STRETCHED, _MOST_STRETCH = 0.25, 0.18  # a share of the patches, and each side's logarithm
+
+Sample = tuple[tuple[object, ...], Array]  # a view, and its labels
 
 
 @dataclass(frozen=True)
@@ -52,7 +58,7 @@ def _board_view(scene: Scene) -> tuple[Array, float]:
     return cv2.getPerspectiveTransform(np.float32(pixels), np.float32(floor)), barrel / 200**2
 
 
-def _in_view(spots: Array, to_floor: Array, barrel: float) -> Array:
+def in_view(spots: Array, to_floor: Array, barrel: float) -> Array:
     """In pixels from the view's middle."""
     straight = pixels = cv2.perspectiveTransform(spots[None], np.linalg.inv(to_floor))[0]
     for _ in range(8):
@@ -60,14 +66,15 @@ def _in_view(spots: Array, to_floor: Array, barrel: float) -> Array:
     return pixels
 
 
-def _board_sample(scene: Scene) -> tuple[tuple[object, ...], Array]:
+def _board_samples(scene: Scene) -> list[Sample]:
     """Labels are rows of x, y, kind, the foot's x and y, whether it is light, and B, G, R."""
     rng, pieces = scene.rng, Checkers(scene)
     pieces.scatter()
+    add_furniture(scene)
     dice = Dice(scene, pieces)
     for _ in range(rng.choice([0, 1, 2, 2, 3])):
         dice.throw(rng.integers(1, 5))
-    for _ in range(rng.choice([0, 1, 1, 2])):
+    for _ in range(rng.choice([0, 1, 2, 3])):
         dice.throw(rng.integers(1, 3), is_cube=True)
     for _ in range(rng.choice([0, 1, 2], p=[0.55, 0.33, 0.12])):
         add_cover(scene)
@@ -82,10 +89,10 @@ def _board_sample(scene: Scene) -> tuple[tuple[object, ...], Array]:
         edges = np.array([scene.half_width, end] * 2) + rng.uniform(-0.15, 1.5, 4)
         frame = np.where(rng.random(4) < 0.6, edges * (-1, -1, 1, 1), frame)
     labels = np.full((MARKS, 9), NOWHERE, np.float32)
-    tops, feet = (_in_view(points.copy(), to_floor, barrel) for points in (spots, marks[:, 4:6]))
+    tops, feet = (in_view(points.copy(), to_floor, barrel) for points in (spots, marks[:, 4:6]))
     tops[((spots < frame[:2] - 0.2) | (spots > frame[2:] + 0.2)).any(axis=1)] = NOWHERE
     labels[: len(marks)] = np.c_[tops, marks[:, 3], feet, marks[:, 6:]]
-    return (to_floor, barrel, frame), labels
+    return [((to_floor, barrel, frame), labels)]
 
 
 def _decoy(scene: Scene, pieces: Checkers) -> Array:
@@ -107,7 +114,7 @@ def _decoy(scene: Scene, pieces: Checkers) -> Array:
     return rng.uniform(-1, 1, 2) * (scene.record["outline"] + 1.5)
 
 
-def _patch_samples(scene: Scene) -> list[tuple[tuple[object, ...], Array]]:
+def _patch_samples(scene: Scene) -> list[Sample]:
     """Each patch is turned so that, by an imperfect guess, height shifts things to the right.
 
     Labels are a row for each of the nearest dice: the top's x and y, the foot's, the face,
@@ -116,11 +123,13 @@ def _patch_samples(scene: Scene) -> list[tuple[tuple[object, ...], Array]]:
     """
     rng, pieces = scene.rng, Checkers(scene)
     pieces.scatter()
-    dice = Dice(scene, pieces)
-    for _ in range(4):
-        dice.throw(4)
-    for _ in range(2):
+    furniture, dice = add_furniture(scene), Dice(scene, pieces)
+    for _ in range(5):
+        dice.throw(3)
+    for _ in range(3):
         dice.throw(1, is_cube=True)
+    if rng.random() < 0.3:
+        add_cover(scene)
     rows = [
         (*scene.seen_at(d.top), *d.foot[:2], d.face, d.is_cube, d.tilt, d.on_checker, d.on_wall)
         for d in dice.placed
@@ -131,11 +140,18 @@ def _patch_samples(scene: Scene) -> list[tuple[tuple[object, ...], Array]]:
         aimed = index < min(len(rows), _MOST_DICE)
         mark = marks[len(rows) - 1 - index] if aimed else None
         slack = rng.choice([0.03, 0.12], p=[0.7, 0.3])
-        spot = _decoy(scene, pieces) if mark is None else mark[:2] + rng.normal(0, slack, 2)
+        if mark is not None:
+            spot = mark[:2] + rng.normal(0, slack * (1 + mark[5]), 2)
+        else:
+            on_furniture = furniture and rng.random() < 0.4
+            spot = scene.seen_at(furniture.pop()) if on_furniture else _decoy(scene, pieces)
         lean = (spot - scene.camera[:2]) / scene.camera[2]
         error = 1 if rng.random() < 0.9 else 2.5  # a cropped photograph misleads the guess
         guess = lean * np.exp(rng.normal(0, 0.2 * error)) + rng.normal(0, 0.05 * error, 2)
-        stretch = np.exp(rng.normal(0, 0.045 * error) * np.array([1, -1]))
+        stretch = rng.normal(0, 0.045 * error)
+        if rng.random() < _STRETCHED:
+            stretch = rng.uniform(-_MOST_STRETCH, _MOST_STRETCH)
+        stretch = np.exp(stretch * np.array([1, -1]))
         zoom = rng.uniform(1, 1.45) if mark is None or mark[5] else rng.uniform(0.9, 1.2)
         turn = turned(np.arctan2(guess[1], guess[0]))[:2, :2]
         to_floor = np.eye(3)
@@ -148,13 +164,27 @@ def _patch_samples(scene: Scene) -> list[tuple[tuple[object, ...], Array]]:
     return samples
 
 
-def lay_out(textures: Textures, patches: bool, numbers: range) -> Samples:
-    """Whole boards, or close-ups for the dice network. Each scene follows from its number."""
+def _lay_out(
+    sampled: Callable[[Scene], list[Sample]],
+    stream: int,
+    most_hidden: float,
+    textures: Textures,
+    numbers: range,
+) -> Samples:
+    """Each scene follows from its number."""
     scenes, views, labels = np.zeros(len(numbers), records.SCENE), [], []
     for index, number in enumerate(numbers):
-        scene = Scene(np.random.default_rng([textures.seed, number, 2 + patches]), textures)
-        for view, label in _patch_samples(scene) if patches else [_board_sample(scene)]:
+        scene = Scene(
+            np.random.default_rng([textures.seed, number, stream]),
+            textures,
+            most_hidden=most_hidden,
+        )
+        for view, label in sampled(scene):
             views.append((*view, index))
             labels.append(label)
         scenes[index] = scene.finished()
     return Samples(scenes, np.array(views, records.VIEW), np.array(labels))
+
+
+lay_out_boards = partial(_lay_out, _board_samples, 2, 1.2)
+lay_out_patches = partial(_lay_out, _patch_samples, 3, 0.55)

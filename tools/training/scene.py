@@ -9,7 +9,8 @@ from tools.training.board import BOTTOM, TOP
 from tools.training.paint import Array, Rng
 from tools.training.textures import Textures
 
-_MOST_HIDDEN = 0.55  # of the first checker of a row, behind the near wall
+_ROLL_UP = 0.03  # the height of such a board's walls
+_ON_A_TRIPOD = 0.15  # the share of cameras that stand beside the table
 
 
 def turned(angle: float) -> Array:
@@ -27,7 +28,10 @@ def polish(rng: Rng, glossy: float) -> dict[str, float]:
 class Scene(records.Builder):
     """The origin is the middle of the bar. `taken` lists what stands where: x, y and radius."""
 
-    def __init__(self, rng: Rng, textures: Textures, steepest: float = 50) -> None:
+    def __init__(
+        self, rng: Rng, textures: Textures, steepest: float = 50, most_hidden: float = 0.55
+    ) -> None:
+        """The near wall hides no more than that share of a row's first checker."""
         super().__init__()
         self.rng, self.textures = rng, textures
         self.record["seed"] = rng.uniform(0, 90)
@@ -47,7 +51,8 @@ class Scene(records.Builder):
         edges = np.array([self.half_width, self.depth / 2])
         hiding = max(((np.abs(self.camera[:2]) - edges) / self.camera[2]).max(), 1e-3)
         wall = rng.uniform(0.25, 0.6) if rng.random() < 0.55 else rng.uniform(0.5, 1.15)
-        self.wall = min(wall, self.thickness + _MOST_HIDDEN * self.diameter / hiding)
+        wall = _ROLL_UP if rng.random() < 0.05 else wall
+        self.wall = min(wall, self.thickness + most_hidden * self.diameter / hiding)
         self.light()
         self._case()
 
@@ -69,6 +74,8 @@ class Scene(records.Builder):
     def _camera(self, steepest: float) -> None:
         rng = self.rng
         tilt = np.radians(min(abs(rng.normal(0, rng.choice([6, 16, 30]))), steepest))
+        if rng.random() < _ON_A_TRIPOD:
+            tilt = np.radians(rng.uniform(0.6, 1) * steepest)
         way, distance = rng.uniform(0, 7), np.exp(rng.uniform(np.log(10.5), np.log(34)))
         if rng.random() < 0.5:
             way = rng.integers(4) * np.pi / 2 + rng.normal(0, 0.15)

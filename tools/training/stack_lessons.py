@@ -8,33 +8,37 @@ from torch.nn import functional
 
 from tools.training.faults import Chance, Exposure, levels_of, photographed
 from tools.training.model import ALONG, GAINED, MOST_GAINED, UPPER, run
+from tools.training.shards import ROWS, Shards
 from tools.training.stack_samples import MOMENTS, MOST_UPPER, STRIP, STRIP_RENDERED
 
 
 class StackLessons:
+    SUBJECT = ROWS
     # (rows, the pixels along each that the camera had)
     BATCHES = ((16, 192), (16, 160), (16, 192), (16, 128), (16, 160), (16, 96))
+    LOSSES = "gained", "upper", "where", "where changed"
 
-    def __init__(self, rendered: Tensor, labels: Tensor) -> None:
-        self._rendered, self._labels = rendered, labels
+    def __init__(self, shards: Shards) -> None:
+        self._shards = shards
+
+    def examples(self) -> list[Tensor]:
+        return [self.batch(2, 192)[0] for _ in range(16)]
 
     def _strips(self, count: int, pixels: int) -> tuple[Tensor, Tensor]:
         """Both are by row and then by moment. One camera takes all the moments of a row."""
-        device, (width, length) = self._labels.device, STRIP
-        chosen = torch.randint(len(self._labels), (count,), device=device)
-        levels, labels = levels_of(self._rendered[chosen].flatten(0, 1)), self._labels[chosen]
+        chosen, (width, length) = torch.randint(len(self._shards), (count,)), STRIP
+        levels = levels_of(self._shards.pictures(chosen).flatten(0, 1))
+        labels = self._shards.labels[chosen]
         chance = Chance(labels)
         zoom, flip = chance.uniform(0.96, 1.04), 1 - 2 * chance.sometimes(0.5)
         scale = torch.cat([zoom * flip, zoom], dim=3)
-        shift = (torch.rand(count, 1, 1, 2, device=device) - 0.5) * 5
-        across, along = (torch.arange(n, device=device) + 0.5 - n / 2 for n in STRIP)
+        shift = (torch.rand(count, 1, 1, 2) - 0.5) * 5
+        across, along = (torch.arange(n) + 0.5 - n / 2 for n in STRIP)
         grid = torch.stack(torch.meshgrid(across, along, indexing="xy"), dim=2) * scale + shift
         grid[..., 0] *= 2 / STRIP_RENDERED[0]
         grid[..., 1] *= 2 / STRIP_RENDERED[1]
         # A camera that trembles, or a board whose place is known to a fraction of a pixel.
-        tremor = (
-            torch.randn(count, MOMENTS, 1, 1, 2, device=device) * chance.uniform()[:, None] ** 3
-        )
+        tremor = torch.randn(count, MOMENTS, 1, 1, 2) * chance.uniform()[:, None] ** 3
         tremor[..., 0] *= 1 / STRIP_RENDERED[0]
         tremor[..., 1] *= 1 / STRIP_RENDERED[1]
         grids = (grid[:, None] + tremor).flatten(0, 1)
@@ -52,28 +56,27 @@ class StackLessons:
     def batch(self, count: int, pixels: int) -> tuple[Tensor, Tensor, Tensor]:
         """Pairs, and the labels of the later and the earlier. Some pairs are one picture twice."""
         strips, labels = self._strips(count, pixels)
-        device = labels.device
         rows, moments = (
-            torch.arange(count, device=device)[:, None],
-            torch.arange(MOMENTS, device=device),
+            torch.arange(count)[:, None],
+            torch.arange(MOMENTS),
         )
-        onwards = torch.rand(count, 1, device=device) < 0.5
+        onwards = torch.rand(count, 1) < 0.5
         others = (moments + onwards * 2 - 1) % MOMENTS
-        others = torch.where(torch.rand(count, MOMENTS, device=device) < 0.1, moments, others)
+        others = torch.where(torch.rand(count, MOMENTS) < 0.1, moments, others)
         now, before = strips.flatten(0, 1), strips[rows, others].flatten(0, 1)
         lean = (labels[..., :2].clamp(-1.2, 1.2) * 2).flatten(0, 1)[..., None, None]
         planes = now, (now - before) * 2, lean.expand(-1, -1, *now.shape[2:])
         return torch.cat(planes, dim=1), labels.flatten(0, 1), labels[rows, others].flatten(0, 1)
 
-    def losses(self, models: nn.ModuleDict, count: int, pixels: int) -> Tensor:
+    def losses(self, model: nn.Module, count: int, pixels: int) -> Tensor:
         pairs, now, before = self.batch(count, pixels)
-        return errors(run(models["stack"], pairs), now[:, 2:], before[:, 2:])
+        return errors(run(model, pairs), now[:, 2:], before[:, 2:])
 
 
 def errors(answers: Tensor, now: Tensor, before: Tensor) -> Tensor:
     along = answers[:, ALONG].unflatten(1, (2, -1))
     step = STRIP[1] / along.shape[2]
-    cells = (torch.arange(along.shape[2], device=answers.device) + 0.5) * step - STRIP[1] / 2
+    cells = (torch.arange(along.shape[2]) + 0.5) * step - STRIP[1] / 2
     here, gone = (
         (1 - (cells - y[..., None]).abs() / step).relu().sum(dim=1) for y in (now, before)
     )

@@ -28,6 +28,10 @@ class _Row:
         pieces.row(place, self._side, count)
         self.lower, self.upper = scene.take_back(room), scene.take_back(room)
         self._spare = self.lower[:0]
+        self._choose_how_to_stack()
+
+    def _choose_how_to_stack(self) -> None:
+        rng = self._scene.rng
         self._across, self._slip = rng.random() < 0.3, rng.choice([0.012, 0.03, 0.06, 0.12])
         self._first = rng.choice([0, 0, 0, 1, 2, 3])
         self._in_a_layer = rng.choice([1, 2, 3, 4, 4, 4, 5, 5])
@@ -58,6 +62,8 @@ class _Row:
                 self.lower, self._spare = self.lower[:-1], self.lower[-1:]
         elif kind < 0.52 and len(self.lower):
             self._nudge()
+        elif kind > 0.7 and len(self.lower):
+            self._tidy()
         elif kind < 0.6 and len(self.lower) and not count:
             self.lower = self.lower.copy()
             self.lower["axes"][-1] = turned(rng.uniform(0, 7))
@@ -71,10 +77,26 @@ class _Row:
         self.upper["centre"][:, :2] += shifts[np.abs(gaps).argmin(axis=1)]
         self.lower["centre"][:, :2] += shifts
 
+    def _tidy(self) -> None:
+        """Every checker is pushed into line and turned, and the upper ones may be laid anew."""
+        scene, rng, count = self._scene, self._scene.rng, len(self.upper)
+        self.lower, self.upper = self.lower.copy(), self.upper[:0]
+        x, y = self.lower["centre"][:, :2].T
+        closed_up = y[0] + self.inward * scene.diameter * np.arange(len(y))
+        x += (x.mean() + rng.normal(0, 0.05) - x) * rng.uniform(0.3, 1) + rng.normal(
+            0, 0.015, len(x)
+        )
+        y += (closed_up - y) * rng.choice([0, rng.random(), 1])
+        for solid in self.lower:
+            solid["axes"] = solid["axes"] @ turned(rng.normal(0, 0.4))
+        if rng.random() < 0.25:
+            self._choose_how_to_stack()
+        self.restack(count)
+
     def play(self) -> None:
         rng, count = self._scene.rng, len(self.upper)
         step = rng.choice(_STEPS[0], p=_STEPS[1]) * (len(self.lower) >= 3)
-        if rng.random() < (0.25 if step else 0.8):
+        if rng.random() < (0.45 if step else 0.9):
             self.handle()
         self.restack(int(np.clip(count + step, 0, MOST_UPPER)))
 

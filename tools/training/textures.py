@@ -1,4 +1,4 @@
-"""The numbered textures that scenes draw on: numerals, tables, hands, motifs and cases."""
+"""The textures that scenes draw on: cubes' faces, tables, hands, motifs, clocks and cases."""
 
 from __future__ import annotations
 
@@ -8,13 +8,15 @@ from functools import lru_cache
 import cv2
 import numpy as np
 
-from tools.training import ornament, paint, patterns, stock
+from tools.training import ornament, paint, patterns, stock, surroundings
 from tools.training.board import HEIGHT, WIDTH, Board
 from tools.training.case import paint_case
 from tools.training.cut_outs import paint_cut_out
 from tools.training.paint import Array, Rng
 
-_NUMERALS = 6
+_KINDS = "numerals", "table", "cut-out", "motif", "panel", "case"
+# What each row of a cube's faces has where 64 would be. None is a logo.
+SIXTH_FACES = 64, 64, 64, 1, None, None
 
 
 @dataclass(frozen=True)
@@ -27,26 +29,31 @@ class Textures:
 
     @property
     def _firsts(self) -> list[int]:
-        """Where the numerals, tables, cut-outs, motifs and cases begin, and where they all end."""
-        others = self.cases // 10 + 2
-        return np.cumsum([0, _NUMERALS, others, others, others, self.cases]).tolist()
+        """Where each kind begins, and where they all end."""
+        others = self.cases // 10 + 3
+        return np.cumsum([0, *[others] * (len(_KINDS) - 1), self.cases]).tolist()
 
     def __len__(self) -> int:
         return self._firsts[-1]
 
     def any(self, rng: Rng, kind: str) -> int:
-        at = ("numerals", "table", "cut-out", "motif", "case").index(kind)
+        at = _KINDS.index(kind)
         return int(rng.integers(*self._firsts[at : at + 2]))
 
     def board(self, number: int) -> Board:
         return _board(self.seed, number, self.left_out)
 
-    def paint(self, number: int) -> Array:
+    def painted(self) -> Array:
+        return np.array([self._paint(number) for number in range(len(self))])
+
+    def _paint(self, number: int) -> Array:
         """Bytes of B, G, R and opacity."""
         rng = np.random.default_rng([self.seed, number, 1])
-        _, tables, cut_outs, motifs, cases, _ = self._firsts
+        _, tables, cut_outs, motifs, panels, cases, _ = self._firsts
         if number >= cases:
             picture = paint_case(rng, self.board(number))
+        elif number >= panels:
+            picture = surroundings.panel(rng)
         elif number >= motifs:
             picture = patterns.spiral() if self.left_out else patterns.motifs(rng)
         elif number >= cut_outs:
@@ -63,7 +70,9 @@ def _board(seed: int, number: int, left_out: bool) -> Board:
 
 
 def _table(rng: Rng) -> Array:
-    if rng.random() < 0.35:
+    if rng.random() < 0.2:
+        return surroundings.stone(rng)
+    if rng.random() < 0.3:
         return stock.photograph(rng, HEIGHT, WIDTH)
     wooden = rng.random() < 0.5
     colour = paint.wood_colour(rng) if wooden else paint.some_colour(rng)
@@ -78,14 +87,30 @@ def _table(rng: Rng) -> Array:
     return picture
 
 
+def _logo(rng: Rng) -> Array:
+    """A symbol or initials, perhaps in a ring."""
+    text = stock.symbol(rng)
+    if rng.random() < 0.35:
+        text = "".join(rng.choice(list("ABCDEFGHKMNPRSTUVWXY"), rng.integers(1, 4)))
+    mark = stock.lettering(text, stock.TYPEFACES[rng.integers(2)], 90)
+    if rng.random() < 0.4:
+        mark = np.pad(cv2.resize(mark, (54, 54)), 17)
+        cv2.circle(mark, (44, 44), 40, (1,), int(rng.integers(2, 7)))
+    return mark
+
+
 def _numerals(rng: Rng) -> Array:
-    """Six rows, each with 2 to 64 in cells 100 pixels square."""
+    """Six rows, each with a cube's faces in cells 100 pixels square."""
     picture = np.zeros((HEIGHT, WIDTH, 3), np.float32)
-    for row in range(6):
+    for row, sixth in enumerate(SIXTH_FACES):
         typeface, size = str(rng.choice(stock.TYPEFACES)), rng.uniform(75, 115)
-        for column in range(6):
-            alpha = stock.lettering(str(2 << column), typeface, size)
-            height, width = np.minimum(alpha.shape, 88)
-            left, top = column * 100 + 50 - width // 2, row * 100 + 50 - height // 2
-            paint.stamp(picture, left, top, cv2.resize(alpha, (width, height)), paint.BLACK + 1)
+        framed = rng.random() < 0.12
+        for column, value in enumerate((2, 4, 8, 16, 32, sixth)):
+            alpha = stock.lettering(str(value), typeface, size) if value else _logo(rng)
+            height, width = np.minimum(alpha.shape, 64 if framed else 88)
+            x, y = column * 100 + 50, row * 100 + 50
+            alpha = cv2.resize(alpha, (width, height))
+            paint.stamp(picture, x - width // 2, y - height // 2, alpha, paint.BLACK + 1)
+            if framed:
+                cv2.circle(picture, (x, y), 45, (1, 1, 1), 3)
     return picture

@@ -1,14 +1,14 @@
-"""Compiling and calling the ray tracer in tracer.cu."""
+"""Compiling and calling the ray tracer in tracer.cpp, which needs g++."""
 
 from __future__ import annotations
 
 import ctypes
 import subprocess
 import tempfile
+from functools import cache
 from pathlib import Path
 
-import torch
-from torch import Tensor
+import numpy as np
 
 from tools.training.paint import Array
 from tools.training.records import SCENE
@@ -16,25 +16,21 @@ from tools.training.records import SCENE
 HEADROOM = 1.6  # a rendered 255 is this many times a white surface's level
 
 
-class Tracer:
-    """Compiled by nvcc for a GPU, and otherwise by g++."""
+@cache
+def _library() -> ctypes.CDLL:
+    with tempfile.TemporaryDirectory() as folder:
+        source, built = Path(__file__).with_suffix(".cpp"), Path(folder, "tracer.so")
+        options = "-O3", "-march=native", "-ffast-math", "-fPIC", "-shared"
+        subprocess.run(["g++", *options, source, "-o", built], check=True)
+        library = ctypes.CDLL(str(built))
+    assert library.scene_size() == SCENE.itemsize, "records.py and tracer.cpp disagree"
+    return library
 
-    def __init__(self, device: torch.device) -> None:
-        self._device = device
-        if device.type == "cuda":
-            command = ["nvcc", "-arch=native", "--use_fast_math", "-Xcompiler", "-fPIC"]
-        else:
-            command = ["g++", "-march=native", "-ffast-math", "-fopenmp", "-fPIC", "-x", "c++"]
-        with tempfile.TemporaryDirectory() as folder:
-            source, library = Path(__file__).with_suffix(".cu"), Path(folder, "tracer.so")
-            subprocess.run([*command, "-O3", "-shared", source, "-o", library], check=True)
-            self._library = ctypes.CDLL(str(library))
-        assert self._library.scene_size() == SCENE.itemsize, "records.py and tracer.cu disagree"
 
-    def render(
-        self, scenes: Array, views: Array, textures: Tensor, out: Tensor, samples: int
-    ) -> None:
-        """Fill `out`, which is (views, rows, columns, 4) bytes: B, G, R and cover."""
-        records = [torch.from_numpy(a.view("u1")).to(self._device) for a in (scenes, views)]
-        pointers = (ctypes.c_void_p(tensor.data_ptr()) for tensor in (*records, textures, out))
-        self._library.render(*pointers, len(views), out.shape[2], out.shape[1], samples)
+def render(scenes: Array, views: Array, textures: Array, size: tuple[int, int], rays: int) -> Array:
+    """For each view, rows and columns of bytes: B, G, R, and one for `faults.cover_and_wall`."""
+    out = np.empty((len(views), *size[::-1], 4), np.uint8)
+    arrays = [np.ascontiguousarray(array) for array in (scenes, views, textures)]
+    pointers = (ctypes.c_void_p(array.ctypes.data) for array in (*arrays, out))
+    _library().render(*pointers, len(views), *size, rays)
+    return out

@@ -1,119 +1,129 @@
-"""Render pictures and train the networks on them: `python -m tools.training.train FOLDER`.
+"""Train one network on the processor: `python -m tools.training.train NETWORK FOLDER`.
 
-It uses a GPU if there is one. The folder gets the networks and checkpoints; a second start resumes.
+The folder gets the rendered shards, a checkpoint, and at the end the network, both as trained and
+as it would be shipped. A second start resumes, and renders nothing again.
 """
 
 from __future__ import annotations
 
 import argparse
-from collections.abc import Callable
-from functools import partial
+import time
+from dataclasses import dataclass
 from pathlib import Path
 
-import numpy as np
 import torch
 from torch import Tensor, nn
 
 from tools.training.board_lessons import BoardLessons
 from tools.training.dice_lessons import DiceLessons
-from tools.training.model import BoardNet, DiceNet, StackNet, export, load_exported
+from tools.training.model import NETWORKS, export, load_exported
+from tools.training.quantise import quantise
+from tools.training.shards import Shards
 from tools.training.stack_lessons import StackLessons
-from tools.training.studio import RAYS_A_PIXEL, open_studio, say
 
-_WARM_UP, _REPORT_EVERY = 300, 1000
+Lessons = BoardLessons | DiceLessons | StackLessons
+
+KEPT = Path(__file__).with_name("networks")
+_VALIDATION_SEED, _VALIDATION_SHARDS, _VALIDATION_ROUNDS = 0, 3, 4
+_WARM_UP, _SAVE_EVERY = 200, 500  # steps
+_STARTED = time.monotonic()
 
 
-def _recorded(step: Callable[[], None]) -> Callable[[], None]:
-    """As a CUDA graph: the networks are so small that launching their kernels costs the most."""
-    with torch.cuda.stream(stream := torch.cuda.Stream()):
-        stream.wait_stream(torch.cuda.default_stream())
-        step(), step()
-    torch.cuda.synchronize()
-    with torch.cuda.graph(graph := torch.cuda.CUDAGraph()):
-        step()
-    return graph.replay
+@dataclass(frozen=True)
+class Recipe:
+    lessons: type[Lessons]
+    shards: int
+    steps: int
+    rate: float
+
+
+RECIPES = {
+    "board": Recipe(BoardLessons, shards=120, steps=12_000, rate=1e-3),
+    "board-large": Recipe(BoardLessons, shards=120, steps=4000, rate=4e-4),
+    "dice": Recipe(DiceLessons, shards=120, steps=14_000, rate=1e-3),
+    "stack": Recipe(StackLessons, shards=140, steps=10_000, rate=2e-3),
+}
+
+
+def say(*words: object) -> None:
+    print(f"{(time.monotonic() - _STARTED) / 60:5.1f} min", *words, flush=True)
+
+
+def validation_losses(model: nn.Module, lessons: Lessons) -> Tensor:
+    """On the same batches each time."""
+    with torch.no_grad(), torch.random.fork_rng():
+        torch.manual_seed(_VALIDATION_SEED)
+        model.eval()
+        losses = [lessons.losses(model, *batch) for batch in lessons.BATCHES * _VALIDATION_ROUNDS]
+        model.train()
+    return torch.stack(losses).mean(dim=0)
+
+
+def _report(step: int, lessons: Lessons, losses: Tensor) -> None:
+    each = (f"{name} {loss:.3f}" for name, loss in zip(lessons.LOSSES, losses, strict=True))
+    say(f"step {step}, validation loss {losses.sum():.3f}:", ", ".join(each))
 
 
 def train(
-    networks: dict[str, nn.Module],
-    teacher: BoardLessons | DiceLessons | StackLessons,
-    steps: int,
-    options: argparse.Namespace,
-    device: torch.device,
+    model: nn.Module, lessons: Lessons, held_out: Lessons, options: argparse.Namespace
 ) -> None:
-    models = nn.ModuleDict(networks).to(device, memory_format=torch.channels_last)
-    lessons = [partial(teacher.losses, models, *batch) for batch in teacher.BATCHES]
-    folder = options.folder
-    on_gpu, rate = device.type == "cuda", torch.zeros((), device=device)
-    optimiser = torch.optim.AdamW(
-        models.parameters(), rate, (0.9, 0.99), weight_decay=0.04, fused=True, capturable=on_gpu
-    )
-    checkpoint, done = folder / f"{next(iter(models))}.checkpoint", 0
+    optimiser = torch.optim.AdamW(model.parameters(), 0, (0.9, 0.99), weight_decay=0.04, fused=True)
+    checkpoint, done = options.folder / f"{options.network}.checkpoint", 0
+    torch.manual_seed(options.seed)
     if checkpoint.exists():
-        done, weights, moments = torch.load(checkpoint, device)
-        models.load_state_dict(weights)
+        done, weights, moments, chance = torch.load(checkpoint)
+        model.load_state_dict(weights)
         optimiser.load_state_dict(moments)
-        optimiser.param_groups[0]["lr"] = rate
-    elif options.start_from:
-        load_exported(models, options.start_from, lessons[0])
-    with torch.no_grad():
-        recent = torch.zeros_like(lessons[0]())
-
-    def learn(lesson: Callable[[], Tensor]) -> None:
+        torch.set_rng_state(chance)
+    elif not options.afresh:
+        kept = options.start_from / f"{options.network}.onnx"
+        load_exported(model, kept, lessons.batch(*lessons.BATCHES[0])[0])
+    _report(done, held_out, validation_losses(model, held_out))
+    for step in range(done + 1, options.steps + 1):
+        share = min(step / _WARM_UP, 1.002 - step / options.steps)
+        optimiser.param_groups[0]["lr"] = options.rate * share
         optimiser.zero_grad()
-        losses = lesson()
-        losses.sum().backward()
-        nn.utils.clip_grad_norm_(models.parameters(), 3)
+        lessons.losses(model, *lessons.BATCHES[step % len(lessons.BATCHES)]).sum().backward()
+        nn.utils.clip_grad_norm_(model.parameters(), 3)
         optimiser.step()
-        recent.lerp_(losses.detach(), 0.005)
-
-    turns = [partial(learn, lesson) for lesson in lessons]
-    turns = [_recorded(turn) for turn in turns] if on_gpu else turns
-    say("training", *models)
-    for step in range(done + 1, steps + 1):
-        rate.fill_(options.rate * min(step / _WARM_UP, 1.002 - step / steps))
-        turns[step % len(turns)]()
-        if step % _REPORT_EVERY == 0 or step == steps:
-            say(step, np.round(recent.tolist(), 3).tolist())
-            unfinished = checkpoint.with_suffix(".part")
-            torch.save((step, models.state_dict(), optimiser.state_dict()), unfinished)
+        if step % _SAVE_EVERY == 0 or step == options.steps:
+            state = step, model.state_dict(), optimiser.state_dict(), torch.get_rng_state()
+            torch.save(state, unfinished := checkpoint.with_suffix(".part"))
             unfinished.replace(checkpoint)
-    for name, model in models.items():
-        export(model, folder / f"{name}.onnx")
+            _report(step, held_out, validation_losses(model, held_out))
 
 
-def main() -> None:
+def _options(arguments: list[str] | None) -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("network", choices=RECIPES)
     parser.add_argument("folder", type=Path)
-    parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument("--cases", type=int, default=3500, help="painted boards")
-    parser.add_argument("--boards", type=int, default=34_000, help="rendered views of them")
-    parser.add_argument("--rays", type=int, default=RAYS_A_PIXEL, help="for each pixel")
-    parser.add_argument("--board-steps", type=int, default=50_000)
-    parser.add_argument("--throws", type=int, default=32_000, help="scenes of dice")
-    parser.add_argument("--dice-steps", type=int, default=38_000)
-    parser.add_argument("--rows", type=int, default=14_000, help="rows of checkers, to stack")
-    parser.add_argument("--stack-steps", type=int, default=10_000)
-    parser.add_argument("--rate", type=float, default=4e-3)
-    parser.add_argument("--start-from", type=Path, help="a folder of networks, to train on from")
-    options = parser.parse_args()
-    options.folder.mkdir(parents=True, exist_ok=True)
-    torch.backends.cudnn.benchmark = True
-    torch.set_flush_denormal(True)  # the tails of blurs and bumps would slow a CPU down
-    torch.set_float32_matmul_precision("high")
-    with open_studio(options.seed, options.cases) as studio:
-        device = studio.device
-        boards = studio.order(options.boards * bool(options.board_steps), False, options.rays)
-        throws = studio.order(options.throws * bool(options.dice_steps), True, options.rays)
-        if options.board_steps:
-            models = {"board": BoardNet(large=False), "board-large": BoardNet(large=True)}
-            train(models, BoardLessons(*boards()), options.board_steps, options, device)
-        if options.dice_steps:
-            models = {"dice": DiceNet()}
-            train(models, DiceLessons(*throws()), options.dice_steps, options, device)
-        if options.stack_steps:
-            lessons = StackLessons(*studio.rows(options.rows))
-            train({"stack": StackNet()}, lessons, options.stack_steps, options, device)
+    parser.add_argument("--seed", type=int, default=1, choices=range(1, 1000), metavar="SEED")
+    parser.add_argument("--shards", type=int, help="of pictures to learn from")
+    parser.add_argument("--steps", type=int)
+    parser.add_argument("--rate", type=float, help="the highest learning rate")
+    parser.add_argument(
+        "--start-from", type=Path, default=KEPT, help="a folder of trained networks"
+    )
+    parser.add_argument("--afresh", action="store_true", help="start from random weights")
+    recipe = RECIPES[parser.parse_args(arguments).network]
+    parser.set_defaults(shards=recipe.shards, steps=recipe.steps, rate=recipe.rate)
+    return parser.parse_args(arguments)
+
+
+def main(arguments: list[str] | None = None) -> None:
+    options = _options(arguments)
+    name, kind, shelf = options.network, RECIPES[options.network].lessons, options.folder / "shards"
+    held_out = kind(Shards(kind.SUBJECT, shelf, _VALIDATION_SEED, _VALIDATION_SHARDS))
+    lessons = kind(Shards(kind.SUBJECT, shelf, options.seed, options.shards))
+    torch.set_flush_denormal(True)  # the tails of blurs and bumps would slow it down
+    model = NETWORKS[name]().to(memory_format=torch.channels_last)
+    train(model, lessons, held_out, options)
+    trained, shipped = (options.folder / part / f"{name}.onnx" for part in ("trained", "shipped"))
+    for path in trained, shipped:
+        path.parent.mkdir(exist_ok=True)
+    export(model, trained)
+    quantise(trained, shipped, held_out.examples())
+    say("wrote", trained, "and", shipped)
 
 
 if __name__ == "__main__":

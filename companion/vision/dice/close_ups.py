@@ -13,9 +13,12 @@ from companion.vision.network import infer, peaks
 
 # The network's answers about the thing in the middle. KIND is nothing, a die or the cube; VALUE is
 # the cube's. TOP is where its top appears, FOOT is the spot under it, and LEAN is as `Plane.lean`.
-KIND, FACE, VALUE = slice(0, 3), slice(3, 9), slice(9, 15)
-TILTED, ON_CHECKER, ON_WALL = 15, 16, 17
-TOP, FOOT, LEAN, ANSWERS = slice(18, 20), slice(20, 22), slice(22, 24), 24
+KIND, FACE, VALUE, LIES = slice(0, 3), slice(3, 9), slice(9, 17), slice(17, 20)
+TILTED, ON_CHECKER, ON_WALL = range(LIES.start, LIES.stop)
+TOP, FOOT, LEAN, ANSWERS = slice(20, 22), slice(22, 24), slice(24, 26), 26
+# Then come the TRAITS from which it worked those out, and a map of all the TOPS in the patch.
+TRAITS, TOPS = slice(ANSWERS, 154), slice(154, None)
+CUBE_VALUES = 2, 4, 8, 16, 32, 64, 1, None  # the last is a logo
 _SIDE, _PITCH, _UNIT = 64, 54, 8  # pixels: a patch's side, a point's width, an offset's unit
 _FAINTEST_TOP = 0.25
 _ON_A_TOP = (np.indices((7, 7)).reshape(2, -1).T - 3) * 0.045  # in points' widths
@@ -55,12 +58,12 @@ def look(plane: Plane, spots: Array, zoom: float = 1, mirrored: bool = False) ->
         patch[:3] = (cut.transpose(2, 0, 1) - np.float32(mean.item())) / (spread.item() + 12)
         patch[3] = min(np.hypot(*lean), 1.2) * 2
     outputs = infer("dice", patches).astype(float)
-    answers = outputs[:, :ANSWERS]
+    answers = outputs[:, : TRAITS.stop]
     top, foot, error = (np.einsum("nij,nj->ni", turns, answers[:, s]) for s in (TOP, FOOT, LEAN))
     answers[:, TOP] = spots + top * _UNIT * scale
     answers[:, FOOT], answers[:, LEAN] = answers[:, TOP] + foot * _UNIT * scale, leans + error
     tops = [np.empty((0, 2))]
-    for spot, turn, logits in zip(spots, turns * scale, outputs[:, ANSWERS:], strict=True):
+    for spot, turn, logits in zip(spots, turns * scale, outputs[:, TOPS], strict=True):
         cells = np.pad(logits.reshape(_SIDE // 4, -1), 1, constant_values=-9)
         pixels = (peaks(cells, _FAINTEST_TOP, reach=1)[:, :2] - 0.5) * 2 - 2 - _SIDE / 2
         tops.append(spot + pixels @ turn.T)

@@ -12,7 +12,15 @@ from calibration.lattice import Lattice
 from calibration.profile import Bgr
 from companion.referee.reading import CubeSeen, Die, Lie
 from companion.vision.board.plane import Plane
-from companion.vision.dice.close_ups import FOOT, ON_CHECKER, ON_WALL, TILTED, TOP, colours_at
+from companion.vision.dice.close_ups import (
+    CUBE_VALUES,
+    FOOT,
+    ON_CHECKER,
+    ON_WALL,
+    TILTED,
+    TOP,
+    colours_at,
+)
 from companion.vision.dice.lens import Lens
 from companion.vision.dice.search import (
     CUBE,
@@ -66,7 +74,7 @@ def _lie(answer: Array, x: float, y: float, to_checkers: Array, by_a_die: bool) 
 
 def _cube(answer: Array, x: float, y: float) -> CubeSeen:
     values, chance = faces_of(answer, CUBE), kinds_of(answer)[CUBE]
-    value = 2 << int(values.argmax()) if values.max() > _PLAIN_VALUE else None
+    value = CUBE_VALUES[values.argmax()] if values.max() > _PLAIN_VALUE else None
     return CubeSeen(x, y, value, round(float(chance), 3))
 
 

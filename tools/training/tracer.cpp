@@ -1,4 +1,4 @@
-// A small ray tracer for the training pictures. It compiles as CUDA, or as plain C++ for a CPU.
+// A small ray tracer for the training pictures.
 //
 // Lengths are in points' widths, the playing surface is z = 0, and colours are B, G, R.
 // The structs mirror the dtypes in records.py, which says what each field means.
@@ -6,15 +6,9 @@
 #include <math.h>
 #include <stdint.h>
 
-#ifdef __CUDACC__
-#define FN __device__ __forceinline__
-#define LOWEST_BIT(word) (__ffsll(word) - 1)
-#else
 #define FN static inline
-#define LOWEST_BIT(word) __builtin_ctzll(word)
-#endif
 
-enum { WORDS = 3, STRIPS = 32, FINISHES = 20, LAMPS = 2, TEXTURE_W = 648, TEXTURE_H = 600 };
+enum { WORDS = 3, STRIPS = 32, FINISHES = 24, LAMPS = 2, TEXTURE_W = 648, TEXTURE_H = 600 };
 enum { BOX, CYLINDER, CUP };
 enum { PLAIN, CASE, CHECKER, DIE, CUBE, CUT_OUT };
 enum { FLOOR = -1, SKY = -2 };
@@ -31,7 +25,7 @@ struct Finish {
   V ink, vein_colour;
   float veins, vein_scale[2], swirl;
   float dish[2], rings[3][3], inlay[3], petals, emblem, motif[4], motif_at[3], folds;
-  float pip, pip_spread, pip_gloss, ace, red_pips;
+  float pip, pip_spread, pip_gloss, ace, red_pips, six[2], pip_hole;
 };
 struct Lamp { V at, colour; float size; };
 struct Scene {
@@ -148,7 +142,7 @@ FN Hit trace(const Scene& scene, const Texel* textures, V from, V way) {
     uint64_t bits = scene.strips[0][right][word] & scene.strips[1][bottom][word] &
                     scene.strips[2][left][word] & scene.strips[3][top][word];
     for (; bits; bits &= bits - 1) {
-      int index = word * 64 + LOWEST_BIT(bits);
+      int index = word * 64 + __builtin_ctzll(bits);
       const Solid& s = scene.solids[index];
       float near, far;
       if (!crosses(s, from, way, near, far) || far < 0 || near > hit.t) continue;
@@ -193,13 +187,15 @@ FN int face_at(V p, float& u, float& v) {
 // The face, if the point is in one of its pips, and then (u, v) is its place in the pip; or 0.
 FN int pip_at(const Finish& f, V p, float& u, float& v) {
   int face = face_at(p, u, v);
-  int column = clamp(rintf(u / f.pip_spread), -1, 1), row = clamp(rintf(v / f.pip_spread), -1, 1);
+  if (face == 1 && f.emblem) return 0;
+  float across = f.pip_spread * (face == 6 ? f.six[0] : 1), down = f.pip_spread * (face == 6 ? f.six[1] : 1);
+  int column = face == 6 ? (u > 0 ? 1 : -1) : clamp(rintf(u / across), -1, 1), row = clamp(rintf(v / down), -1, 1);
   if (face == 1) column = row = 0;
   bool corner = column && row, middle = !column && !row;
-  bool there = middle ? face & 1 : corner ? face > 3 || column == row : face == 6 && column;
+  bool there = middle ? face & 1 : corner ? face > 3 || column == row : face == 6;
   float radius = f.pip * (face == 1 ? f.ace : 1);
-  u = (u - column * f.pip_spread) / radius, v = (v - row * f.pip_spread) / radius;
-  return there && u * u + v * v < 1 ? face : 0;
+  u = (u - column * across) / radius, v = (v - row * down) / radius;
+  return there && u * u + v * v < 1 && u * u + v * v >= f.pip_hole * f.pip_hole ? face : 0;
 }
 
 FN V board_colour(const Scene& scene, const Texel* textures, V p) {
@@ -271,9 +267,12 @@ FN Surface surface_at(const Scene& scene, const Texel* textures, int solid, V at
     V across = face % 5 == 1 ? V{u, v, 0} : face % 3 == 2 ? V{0, u, v} : V{v, 0, u};
     look.normal = unit(look.normal - across * f.dish[1]);
   }
-  if (f.pattern == CUBE) {  // the texture has a row of six numerals for each typeface
-    int face = face_at(p, u, v);
-    u = clamp(u / f.pip_spread, -0.98f, 0.98f), v = clamp(v / f.pip_spread, -0.98f, 0.98f);
+  // The texture has rows of a cube's six faces. A die may have the last for its maker's mark.
+  bool marked = f.pattern == DIE && f.emblem && face_at(p, u, v) == 1;
+  if (f.pattern == CUBE || marked) {
+    int face = marked ? 6 : face_at(p, u, v);
+    float size = marked ? f.emblem : f.pip_spread;
+    u = clamp(u / size, -0.98f, 0.98f), v = clamp(v / size, -0.98f, 0.98f);
     float ink = painted(textures, f.texture, (face * 2 - 1 + u) * 50, (f.cell * 2 + 1 + v) * 50).x;
     look.colour = mix(look.colour, f.ink, ink);
     look.glass *= 1 - ink;
@@ -363,13 +362,16 @@ FN bool pass_through(const Scene& scene, const Solid& s, V normal, V& at, V& way
   return false;
 }
 
-FN V radiance(const Scene& scene, const Texel* textures, V way, V ball, float chance, float& cover) {
+FN V radiance(const Scene& scene, const Texel* textures, V way, V ball, float chance, float& cover, float& wall) {
   V at = scene.camera, sum = grey(0), filter = grey(1);
   for (int leg = 0; leg < 3; leg++) {
     Hit hit = trace(scene, textures, at, way);
     if (hit.solid == SKY) return sum + filter * scene.ambient;
     at = at + way * hit.t;
-    if (!leg && hit.solid >= 0) cover += scene.finishes[scene.solids[hit.solid].finish].covers;
+    if (!leg && hit.solid >= 0) {
+      const Finish& first = scene.finishes[scene.solids[hit.solid].finish];
+      cover += first.covers, wall += first.pattern == CASE;
+    }
     Surface look = surface_at(scene, textures, hit.solid, at);
     bool opaque = chance >= look.glass;
     sum = sum + filter * lit(scene, textures, look, at, way, ball, opaque);
@@ -385,7 +387,7 @@ FN Texel pixel(const Scene* scenes, const View* views, const Texel* textures, in
   const float* m = view.to_floor;
   // Each sample steps by irrational amounts from a random start, which spreads them evenly.
   const float steps[5] = {0.7548777f, 0.5698403f, 0.6180340f, 0.4142136f, 0.7320508f};
-  float random[5], cover = 0;
+  float random[5], cover = 0, wall = 0;
   for (int k = 0; k < 5; k++) random[k] = hash((uint32_t)number * 5 + k);
   V sum = grey(0);
   for (int sample = 0; sample < samples; sample++) {
@@ -400,32 +402,19 @@ FN Texel pixel(const Scene* scenes, const View* views, const Texel* textures, in
         floor.y > view.frame[3])
       continue;
     V ball = on_sphere(random[2], random[3]);
-    V light = radiance(scene, textures, unit(floor - scene.camera), ball, random[4], cover);
+    V light = radiance(scene, textures, unit(floor - scene.camera), ball, random[4], cover, wall);
     sum = sum + V{clamp(light.x, 0, 6), clamp(light.y, 0, 6), clamp(light.z, 0, 6)};
   }
   auto level = [&](float light) { return (uint8_t)fminf(sqrtf(light / samples) * 255 / HEADROOM + 0.5f, 255); };
-  return {level(sum.x), level(sum.y), level(sum.z), (uint8_t)(cover / samples * 255)};
+  auto share = [&](float rays) { return (int)(rays / samples * 15 + 0.5f); };
+  return {level(sum.x), level(sum.y), level(sum.z), (uint8_t)(share(cover) << 4 | share(wall))};
 }
-
-#ifdef __CUDACC__
-__global__ void __launch_bounds__(128, 4)
-    pixels(const Scene* __restrict__ scenes, const View* __restrict__ views,
-           const Texel* __restrict__ textures, Texel* out, int64_t count, int width, int height, int samples) {
-  int64_t number = (int64_t)blockIdx.x * blockDim.x + threadIdx.x;
-  if (number < count) out[number] = pixel(scenes, views, textures, width, height, samples, number);
-}
-#endif
 
 extern "C" int scene_size() { return sizeof(Scene); }
 
 extern "C" void render(const Scene* scenes, const View* views, const Texel* textures, Texel* out,
                        int view_count, int width, int height, int samples) {
   int64_t count = (int64_t)view_count * width * height;
-#ifdef __CUDACC__
-  pixels<<<(count + 127) / 128, 128>>>(scenes, views, textures, out, count, width, height, samples);
-#else
-#pragma omp parallel for schedule(dynamic, 1024)
   for (int64_t number = 0; number < count; number++)
     out[number] = pixel(scenes, views, textures, width, height, samples, number);
-#endif
 }
