@@ -135,3 +135,35 @@ def test_a_die_whose_partner_was_never_seen_is_no_part_of_the_opponents_early_th
     see(desk, played, theirs)
     see(desk, answered := after(played, (13, 11), (24, 23)))
     assert [turn.after for turn in desk.table.game.turns[1:]] == [played.swapped(), answered]
+
+
+def test_a_die_that_is_pushed_as_soon_as_it_lands_is_not_counted_twice():
+    desk, (four, one) = b_to_roll(), thrown(4, 1)
+    see(desk, LEGAL, [four], seconds=0.5)
+    see(desk, LEGAL, [four, one], seconds=1.25)
+    see(desk, LEGAL, [four, replace(one, covered=True), pushed := replace(one, y=7)], seconds=0.5)
+    see(desk, played := by_b((24, 23), (13, 9)), [four, pushed])
+    see(desk, played)
+    assert (desk.table.game.turns[1].roll, standings(desk)[1]) == (Roll(4, 1), Standing.LEGAL)
+
+
+def test_a_side_face_is_no_sure_partner_for_a_die_that_was_pushed():
+    desk, (two, three) = b_to_roll(), thrown(2, 3)
+    side, pushed = replace(two, face=4, x=two.x + 0.35), replace(three, y=7)
+    see(desk, LEGAL, [two, three])
+    see(desk, LEGAL, [two, side, pushed])
+    see(desk, played := by_b((13, 8)), [two, side, pushed])
+    see(desk, played)
+    see(desk, played, thrown(6, 5, x=2))
+    assert (accused(desk), desk.table.game.turns[1].roll) == (False, Roll(3, 2))
+
+
+def test_a_piled_checker_that_the_record_has_in_play_gets_its_player_accused_only_once():
+    before = Position.of({24: 1, 10: 1, 5: 1, 4: 3, 3: 4, 2: 5}, {6: 5, 5: 2, 4: 2, 3: 2, 2: 4})
+    desk, position = a_to_roll(before), before
+    for dice, step in ((5, 3), (5, 2)), ((4, 3), (4, 1)):  # with no checker on 10, both are forced
+        see(desk, position, thrown(*dice, x=2))
+        see(desk, position := after(position, step))
+        see(desk, position, thrown(2, 1))
+        see(desk, position := by_b((6, 4), (6, 5), before=position))
+    assert standings(desk).count(Standing.ILLEGAL) == 1

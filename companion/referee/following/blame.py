@@ -44,6 +44,7 @@ _VANISHED = 1.0  # the cost of each checker that a slip took off, since it may o
 _ONE_MISREAD = 0.12  # a reading with worse odds than this is itself a sign of the unexplained
 _SLIP_DISCOUNT = 3.0  # of the cost of an illegal move, since their rarity is little evidence
 _NEGLIGIBLE = 6.0  # a rival that costs so much more sways no verdict
+_STRAGGLERS = 3  # outside home
 _MOST_OTHER_POSITIONS = 40  # for each side
 
 
@@ -88,14 +89,19 @@ def _other_sides(
     if side[BAR] > visible(first.places, seat)[BAR]:
         yield odds, carried_to(side, BAR, OFF)
     # Checkers that were borne off too early may have been piled on the outer board.
-    slips = [e for e in history.entries if isinstance(e, Turn) and is_illegal(e)]
+    slips = [
+        e for e in history.entries if isinstance(e, Turn) and is_illegal(e) and e.player is player
+    ]
     piled = [
         point
         for slip in slips
-        if slip.player is player and slip.before and slip.after
+        if slip.before and slip.after
         for point in range(HOME + 1, 2 * HOME + 1)
         for _ in range(min(slip.after.mover[point] - slip.before.mover[point], side[point]))
     ]
+    # One that was taken to be in play there would make turn after turn look illegal.
+    if history.entries[-2:-1] == tuple(slips[-1:]) != () and sum(side[HOME + 1 :]) <= _STRAGGLERS:
+        piled += [point for point in range(HOME + 1, 2 * HOME + 1) if side[point]]
     for points in {*combinations(piled, 1), *combinations(piled, 2), tuple(piled)} - {()}:
         if min(other := reduce(lambda s, point: carried_to(s, point, OFF), points, side)) >= 0:
             yield 1, other
@@ -114,13 +120,13 @@ def _roll_is_sure(plays: Plays, scene: Scene) -> bool:
         if crossed or any(die.sure and die.face not in faces for die in later.dice):
             return False
     missed = plays.overtaken and not (throw.pressed or Signs.of(history, scene).followed)
-    # Unclear dice that follow in the same half may be these, pushed aside.
-    unclear = any(
-        not later.sure and throw.rolls.keys() <= later.rolls.keys()
+    # Dice that follow in the same half may be these, pushed aside.
+    alike = any(
+        throw.rolls.keys() <= later.rolls.keys()
         for later in scene.throws.made[history.throws_used :]
         if not later.lone and halves & {die.half for die in later.dice}
     )
-    return throw.sure and not (missed or unclear)
+    return throw.sure and not (missed or alike)
 
 
 def _before_is_sure(history: History, throw: Throw, after: Position, board: Board) -> bool:

@@ -49,9 +49,10 @@ def _on_surface(die: Die) -> bool:
 
 
 def _if_a_side(die: Die, dice: Sequence[Die]) -> Die:
-    """What is only glimpsed beside a die may be one of its sides."""
-    beside = not die.certain and _apart(die, [d for d in dice if d.certain]) < _SIDE_WITHIN
-    return replace(die, sure=False) if beside else die
+    """What is only glimpsed beside a die may be one of its sides, and so may a third die."""
+    others = [other for other in dice if other.certain and other is not die]
+    doubtful = not die.certain or sum(map(_on_surface, others)) == 2
+    return replace(die, sure=False) if doubtful and _apart(die, others) < _SIDE_WITHIN else die
 
 
 def _either(die: Die, other: Die) -> Die:
@@ -222,6 +223,9 @@ class Throws:
                 for die in partners
                 if not die.covered and (die.half == recent[0].half or not played)
             ]
+        own = [die for die, _ in lying if any(_same_die(die, old) for old in last.dice)]
+        if len(own) == 2 and sum(die in recent for die in own) == 1:  # pushed as soon as thrown
+            recent = [die for die in dict.fromkeys(own + recent) if not die.covered] or recent
         # One that is under a hand may be the very die that has just been pushed to another spot.
         pair = pair_among(
             [replace(d, sure=d.sure and not d.covered, covered=False) for d in recent]
