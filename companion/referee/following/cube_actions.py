@@ -5,19 +5,14 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from companion.referee.following import costs
+from companion.referee.following.cube_track import is_offered
 from companion.referee.following.history import GameTerms, History
 from companion.referee.following.scene import Scene
 from companion.referee.reading import CubeSeen
 from companion.rules.cube import redouble, refuse_double
 from companion.rules.match import Call, CubeAction, Player
 
-_EDGE = 0.2  # a cube whose foot is this near a wall may be on it
 _TO_ONE_SIDE = 1.8  # from the middle line, in twelfths of the board's height
-
-
-def is_offered(cube: CubeSeen) -> bool:
-    """On the playing surface, and not on the bar, the rim or the table."""
-    return _EDGE < cube.x % 7 < 6 - _EDGE and 0 < cube.x < 13 and _EDGE < cube.y < 12 - _EDGE
 
 
 def _row_beside(cube: CubeSeen) -> int | None:
@@ -39,7 +34,7 @@ def with_call(
 
 def answered(history: History, scene: Scene, terms: GameTerms) -> History:
     """With any double taken. Where the top face is higher than the offer, it was beavered."""
-    cube, offer = scene.cube if scene.cube_in_view else None, history.cube.offer
+    cube, offer = scene.cube.last if scene.cube.in_view else None, history.cube.offer
     if offer is None or terms.dice is None:
         return history
     if cube and (cube.value or 0) > offer.value and (call := redouble(terms.rules, history.cube)):
@@ -54,12 +49,12 @@ def answered(history: History, scene: Scene, terms: GameTerms) -> History:
 
 def cube_actions(history: History, scene: Scene, terms: GameTerms) -> Iterator[History]:
     """With each action that may have just moved the cube, before the player has thrown."""
-    assert scene.cube is not None
-    offered, player = is_offered(scene.cube), history.player
+    assert scene.cube.last is not None
+    offered, player = is_offered(scene.cube.last), history.player
     if history.cube.offer:
         if not offered:
             yield answered(history, scene, terms)
-    elif (offered or scene.cube_was_away) and not refuse_double(
+    elif (offered or scene.cube.was_away) and not refuse_double(
         terms.rules, history.game(terms), player
     ):
         cost = costs.DOUBLE if offered else costs.UNSEEN_DOUBLE
@@ -84,6 +79,6 @@ def cube_misfit(history: History, cube: CubeSeen | None) -> float:
 
 def cube_as_it_lies(history: History, cube: CubeSeen | None) -> tuple[int, Player | None] | None:
     """The value and the owner, for a game that is joined after the cube has been turned."""
-    if history.entries or not cube or cube.value == 64 or (row := _row_beside(cube)) is None:
+    if history.entries or not cube or cube.value in (1, 64) or (row := _row_beside(cube)) is None:
         return None
     return cube.value or 2, next(p for p in Player if history.side_of_table(p) == row)

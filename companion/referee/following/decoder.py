@@ -128,7 +128,7 @@ class Decoder:
 
     def after(self, scene: Scene) -> Decoder:
         was, steps, jumbled = self.scene, Steps(scene, self.terms), self.jumbled_since
-        cube_moved = scene.cube_moved_at != was.cube_moved_at
+        cube_moved = scene.cube.moved_at != was.cube.moved_at
         if not (cube_moved or self._is_news(scene)):
             ranked = tuple([item.at(scene) for item in self.ranked])
             if all(now is then for now, then in zip(ranked, self.ranked, strict=True)):

@@ -93,9 +93,10 @@ def _given_sighted(missed: float, more_missed: float, phantom: float) -> Costs:
     return np.asarray(np.where(_MORE > 0, too_few, phantom ** (-_MORE * 1.0).clip(0)))
 
 
-def _sighted(chances: tuple[float, ...]) -> Costs:
-    odds: Costs = reduce(np.convolve, [(1 - c, c) for c in chances[:CHECKERS]], np.ones(1))
-    return np.asarray(odds / odds.max())
+@lru_cache(maxsize=256)  # most places are plainly read, and so alike
+def _by_sight(chances: tuple[float, ...], *miscounts: float) -> Costs:
+    sighted = reduce(np.convolve, [(1 - c, c) for c in chances[:CHECKERS]], np.ones(1))
+    return np.asarray(sighted / sighted.max() @ _given_sighted(*miscounts)[: len(sighted)])
 
 
 def _gain_odds(view: View, earlier: View) -> Costs | None:
@@ -113,7 +114,7 @@ def _gain_odds(view: View, earlier: View) -> Costs | None:
 
 
 def _odds(view: View, earlier: View | None, held: int, colour: Colour, kind: int) -> Costs:
-    seen, others = view.counts[colour], view.counts[colour.other]
+    seen, others = view.counts[colour], view.counts[1 - colour]
     was = earlier.counts[colour] if earlier else held
     unchanged = earlier is not None and view.changes == earlier.changes
     missed, more, phantom = _MISSED, _MISSED, _PHANTOMS.get(kind, _PHANTOM)
@@ -126,12 +127,11 @@ def _odds(view: View, earlier: View | None, held: int, colour: Colour, kind: int
         missed, more = _HIDDEN, _ONE_MORE_HIDDEN
     elif earlier and view.other_changes == earlier.other_changes and held == was != seen:
         missed *= _MISSED_UNNOTICED
-    sighted = _sighted(view.place.chances[colour])
-    odds: Costs = sighted @ _given_sighted(missed, more, phantom)[: len(sighted)]
+    odds = _by_sight(view.place.chances[colour], missed, more, phantom).copy()
     if view.disputed:
         odds = np.maximum(odds, _odds(View(view.disputed), None, 0, colour, kind))
     if kind != _BAR and not unchanged:
-        had = earlier.counts[colour.other] if earlier else CHECKERS
+        had = earlier.counts[1 - colour] if earlier else CHECKERS
         if others and seen + others <= CHECKERS:
             odds[seen + others] = max(odds[seen + others], _IN_OTHER_COLOUR)
         # The opponent's row, which grows only while they move; or the checker that has hit a blot.
@@ -157,6 +157,11 @@ def _odds(view: View, earlier: View | None, held: int, colour: Colour, kind: int
     return odds
 
 
+@lru_cache(maxsize=256)
+def _costs(odds: bytes) -> tuple[float, ...]:
+    return tuple((-np.log(np.frombuffer(odds).clip(_FLOOR, 1))).tolist())
+
+
 @lru_cache(maxsize=4096)
 def _row(
     view: View, covered: bool, earlier: View | None, held: int, kind: int, colour: Colour
@@ -165,7 +170,7 @@ def _row(
     odds = _odds(view, earlier, held, colour, kind)
     if covered:
         odds = (odds[:, None] * _UNDER_COVER ** np.abs(_MORE)).max(axis=0)
-    return tuple((-np.log(odds.clip(_FLOOR, 1))).tolist())
+    return _costs(odds.tobytes())
 
 
 @dataclass(frozen=True, eq=False)

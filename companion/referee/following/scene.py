@@ -5,12 +5,12 @@ from __future__ import annotations
 import math
 from dataclasses import dataclass, field, replace
 
+from companion.referee.following.cube_track import CubeTrack
 from companion.referee.following.throws import Throw, Throws
 from companion.referee.following.views import Views
-from companion.referee.reading import Colour, CubeSeen, Reading
+from companion.referee.reading import Colour, Reading
 from companion.rules.position import Roll
 
-_CUBE_STAYS = 0.6  # points' widths
 _HAND_LEFT = 1.0  # seconds before a change is seen
 
 
@@ -18,7 +18,7 @@ _HAND_LEFT = 1.0  # seconds before a change is seen
 class Scene:
     """`time` is that of the newest picture, which may be up to `lag` seconds older than that.
 
-    `cube` is where it was last seen. `hands_at` is when a hand last reached in over each row.
+    `hands_at` is when a hand last reached in over each row.
     `moves_from` counts, for each row, light's moves by a hand from there and dark's from the other.
     """
 
@@ -26,19 +26,14 @@ class Scene:
     lag: float = 0
     board: Views = field(default_factory=Views)
     throws: Throws = field(default_factory=Throws)
-    cube: CubeSeen | None = None
-    cube_in_view: bool = False
-    cube_was_away: bool = False  # in the scene before
-    cube_moved_at: float = -math.inf
+    cube: CubeTrack = field(default_factory=CubeTrack)
     hands_at: tuple[float, float] = (-math.inf, -math.inf)
     moves_from: tuple[int, int] = (0, 0)
 
     def after(self, reading: Reading, time: float, lag: float = 0) -> Scene:
         board = self.board.after(reading, time)
         throws = self.throws.after(reading.dice, board, time)
-        cubes = [cube for cube in reading.cubes if cube.chance > 0.5 and not cube.covered]
-        cube = max(cubes, key=lambda cube: (self._stays(cube), cube.chance), default=None)
-        moved = cube and not self._stays(cube) and self.time > -math.inf
+        cube = self.cube.after(reading.cubes, time, first_sight=self.time == -math.inf)
         top, bottom = (
             time if hand else at for hand, at in zip(reading.hands, self.hands_at, strict=True)
         )
@@ -47,21 +42,11 @@ class Scene:
             moves[int(bottom > top) ^ colour] += (
                 board.moved_by[colour] > self.board.moved_by[colour]
             )
-        cube_is = (
-            cube or self.cube,
-            bool(cube),
-            not self.cube_in_view,
-            time if moved else self.cube_moved_at,
-        )
-        return Scene(time, lag, board, throws, *cube_is, (top, bottom), (moves[0], moves[1]))
+        return Scene(time, lag, board, throws, cube, (top, bottom), (moves[0], moves[1]))
 
     def throw(self, number: int | None) -> Throw | None:
         made = self.throws.made
         return made[number] if number is not None and 0 <= number < len(made) else None
-
-    def _stays(self, cube: CubeSeen) -> bool:
-        was = self.cube
-        return was is not None and math.dist((cube.x, cube.y), (was.x, was.y)) < _CUBE_STAYS
 
     def from_now(self, with_last_throw: bool) -> Scene:
         """The dice that lie are then no throw."""

@@ -49,7 +49,7 @@ def search(steps: Steps, histories: Iterable[History], cube_moved: bool) -> tupl
         cost, _, history, may_call = heappop(queue)
         to_throw = history.throw is None and not history.won
         if not (to_throw and scene.throw(history.throws_used)):
-            staying = history.paying(cube_misfit(history, scene.cube) if cube_moved else 0)
+            staying = history.paying(cube_misfit(history, scene.cube.last) if cube_moved else 0)
             wait = _NO_WAIT if history.throw is None else wait_for(history, scene)
             found.append(Ranked(0, staying, staying.cost + steps.to_stay(staying), wait).at(scene))
             least = min(least, found[-1].cost)

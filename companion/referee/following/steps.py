@@ -145,7 +145,7 @@ class Steps:
         cost = costs.UNSEEN_WHILE_BLIND if blind else costs.UNSEEN_THROW
         closed = before.mover[BAR] and [p for p in range(1, HOME + 1) if before.opponent[p] >= 2]
         board = waiting.board if (waiting := scene.throw(history.throws_used)) else scene.board
-        went_on = waiting or scene.cube_moved_at == scene.time
+        went_on = waiting or scene.cube.moved_at == scene.time
         if closed and (went_on or self._opponents_misfit(history) > costs.DIFFERS):
             roll = Roll(closed[0], closed[:2][-1])  # any that cannot enter will do
             standing = Standing.LEGAL if before.closed_out else Standing.INFERRED
@@ -291,7 +291,7 @@ class Steps:
             position = position_on(scene, placed)
             if position and not position.win:
                 race = pips(position.mover) + pips(position.opponent) - 2 * pips(START.mover)
-                placement = Placement(player, position, cube_as_it_lies(history, scene.cube))
+                placement = Placement(player, position, cube_as_it_lies(history, scene.cube.last))
                 placed = placed.with_entry(
                     placement, cost + costs.EACH_PIP * race * (not history.entries), 1
                 )

@@ -6,7 +6,7 @@ import math
 from typing import NamedTuple
 
 from companion.referee.following import costs
-from companion.referee.following.cube_actions import is_offered
+from companion.referee.following.cube_track import is_offered
 from companion.referee.following.history import History
 from companion.referee.following.plays import side_seen
 from companion.referee.following.scene import Scene
@@ -32,8 +32,8 @@ class Signs(NamedTuple):
         followed = next((t.time for t in made[history.throws_used :] if not t.lone), None)
         if throw is None:
             return cls(None, followed)
-        if scene.cube and scene.cube_moved_at > throw.time and is_offered(scene.cube):
-            followed = min(followed or math.inf, scene.cube_moved_at)
+        if scene.cube.last and scene.cube.moved_at > throw.time and is_offered(scene.cube.last):
+            followed = min(followed or math.inf, scene.cube.moved_at)
         if throw.pressed:
             return cls(throw.ended, followed)
         # The dice may have been pushed about, and each spot counts as a throw.

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from companion.referee.dialogue import events
-from companion.referee.following.cube_actions import is_offered
+from companion.referee.following.cube_track import is_offered
 from companion.referee.following.decoder import Decoder
 from companion.referee.following.throws import NoRoll, Throw
 from companion.referee.match import facts
@@ -25,7 +25,7 @@ def raise_any(ruling: Ruling, decoder: Decoder) -> None:
         due = throw.time + (_SECOND_DIE_WITHIN if throw.lone else _LIE_SURE_AFTER) <= scene.time
         if due and throw.time > belief.throw_refused and _object_to_throw(ruling, decoder, throw):
             ruling.believe(throw_refused=throw.time)
-    if best.entries and scene.cube_moved_at == scene.time:
+    if best.entries and scene.cube.moved_at == scene.time:
         _object_to_cube(ruling, decoder)
 
 
@@ -48,7 +48,7 @@ def _object_to_throw(ruling: Ruling, decoder: Decoder, throw: Throw) -> bool:
 
 
 def _object_to_cube(ruling: Ruling, decoder: Decoder) -> None:
-    best, cube = decoder.best, decoder.scene.cube
+    best, cube = decoder.best, decoder.scene.cube.last
     assert cube is not None
     if is_offered(cube) and not isinstance(best.entries[-1], CubeAction):
         refusal = refuse_double(decoder.terms.rules, best.game(decoder.terms), best.player)

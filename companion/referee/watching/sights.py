@@ -45,7 +45,7 @@ def _see(ruling: Ruling, sight: Sight) -> None:
         thrown = len(scene.throws.made) > len(belief.scene.throws.made)
         # After a match's last game, no throw comes to dismiss a question about its last roll.
         over = table.question.title == menu.LAST_ROLL and (decoder.cleared or decoder.best.won)
-        if thrown or over or scene.cube_moved_at > belief.scene.cube_moved_at:
+        if thrown or over or scene.cube.moved_at > belief.scene.cube.moved_at:
             ruling.decide(events.Dismissed())  # the players have gone on without answering
 
 
