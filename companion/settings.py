@@ -10,6 +10,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
+import platformdirs
 from pydantic import (
     AfterValidator,
     BaseModel,
@@ -194,10 +195,7 @@ def data_folder() -> Path:
     """Where the journal lives unless --data says otherwise."""
     if folder := os.environ.get("COMPANION_DATA"):
         return Path(folder)
-    return (
-        Path(os.environ.get("XDG_DATA_HOME") or Path.home() / ".local/share")
-        / "backgammon-companion"
-    )
+    return platformdirs.user_data_path("backgammon-companion", appauthor=False)
 
 
 def command_for(folder: Path, *words: object) -> str:

@@ -27,9 +27,13 @@ def read_text(path: Path, most_bytes: int) -> str:
         return as_text(file.read(most_bytes + 1), most_bytes, path)
 
 
-def as_text(data: bytes, most_bytes: int, called: object) -> str:
+def check_size(data: bytes, most_bytes: int, called: object) -> None:
     if len(data) > most_bytes:
         raise FileError(f"{called} is over the limit of {most_bytes / 1e6:g} MB")
+
+
+def as_text(data: bytes, most_bytes: int, called: object) -> str:
+    check_size(data, most_bytes, called)
     content = data.rstrip(_PADDING)
     encoding = chardet.detect(content, max_bytes=most_bytes, include_encodings=_ENCODINGS)[
         "encoding"

@@ -3,16 +3,13 @@
 from __future__ import annotations
 
 import os
-import select
 import sys
-import termios
 import threading
 import time
-import tty
 import warnings
 from collections import deque
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from typing import TYPE_CHECKING, NamedTuple, Protocol, Self
 
 from companion.errors import DeviceError
@@ -94,16 +91,23 @@ class KeyboardButtons:
     """A key is a short press, and its capital a long one. Standard input may be a pipe."""
 
     def __init__(self, keys: Mapping[str, str], long_press: float) -> None:
+        import blessed
+
         self._keys, self._long_press = keys, long_press
-        self._input = sys.stdin.fileno()
-        self._terminal_mode = termios.tcgetattr(self._input) if os.isatty(self._input) else None
-        if self._terminal_mode:
-            tty.setcbreak(self._input)
+        self._typed: deque[bytes] = deque()
+        self._terminal = ExitStack()
+        screen = sys.stdout if sys.stdout.isatty() else sys.stderr
+        self._terminal.enter_context(blessed.Terminal(stream=screen, force_styling=None).cbreak())
+        threading.Thread(target=self._read, args=[sys.stdin.fileno()], daemon=True).start()
+
+    def _read(self, source: int) -> None:
+        while key := os.read(source, 1):
+            self._typed.append(key)
 
     def edges(self) -> list[Edge]:
-        if not select.select([self._input], [], [], 0)[0]:
+        if not self._typed:
             return []
-        key, now = os.read(self._input, 1).decode(errors="ignore"), time.monotonic()
+        key, now = self._typed.popleft().decode(errors="ignore"), time.monotonic()
         if key.lower() not in self._keys:
             return []
         button, length = self._keys[key.lower()], self._long_press * key.isupper()
@@ -113,8 +117,7 @@ class KeyboardButtons:
         return self
 
     def __exit__(self, *_: object) -> None:
-        if self._terminal_mode:
-            termios.tcsetattr(self._input, termios.TCSADRAIN, self._terminal_mode)
+        self._terminal.close()
 
 
 class RemoteButtons:

@@ -8,6 +8,7 @@ import os
 import sys
 from collections.abc import Sequence
 
+import colorama
 import typer
 
 from companion.cli import board, club, doctor, records, review, table, transcribe
@@ -49,6 +50,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")  # in any locale
+    colorama.just_fix_windows_console()
     logging.basicConfig(format="companion: %(message)s")
     arguments = list(sys.argv[1:] if arguments is None else arguments)
     try:

@@ -20,7 +20,7 @@ Corners = Annotated[
 ]
 Data = Annotated[
     Path | None,
-    typer.Option(help="The data folder.", show_default="~/.local/share/backgammon-companion"),
+    typer.Option(help="The data folder.", show_default="backgammon-companion, among your data"),
 ]
 
 

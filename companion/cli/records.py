@@ -142,8 +142,8 @@ def _report(checked: Checked, as_json: bool, closing: str, **more: object) -> No
         "players": match.names,
         "length": match.rules.length,
         "games": [
-            {"winner": result and result.winner, "points": result.points if result else 0}
-            for result in results
+            {"winner": result and result.winner, "points": points}
+            for result, points in zip(results, checked.points, strict=True)
         ],
         "findings": [asdict(finding) for finding in checked.findings],
     }

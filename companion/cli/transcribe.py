@@ -125,7 +125,7 @@ def transcribe(
 def _stop_signals() -> Iterator[list[int]]:
     """Those that ask it to stop are only listed, so that the work can be kept."""
     heard: list[int] = []
-    kinds = signal.SIGINT, signal.SIGTERM, signal.SIGHUP
+    kinds = [kind for kind in signal.Signals if kind.name in ("SIGINT", "SIGTERM", "SIGHUP")]
     wanted = [kind for kind in kinds if signal.getsignal(kind) is not signal.SIG_IGN]  # as by nohup
     usual = [signal.signal(kind, lambda number, _: heard.append(number)) for kind in wanted]
     try:

@@ -20,6 +20,7 @@ class Mark(StrEnum):
 # GNU Backgammon 1.07's thresholds for very bad, bad and doubtful.
 _LOSSES = {Mark.BLUNDER: 0.12, Mark.ERROR: 0.06, Mark.DOUBTFUL: 0.03}
 _SMALLEST_LOSS = 0.0005  # anything less is shown as 0.000
+_WORST = 3
 
 
 @dataclass(frozen=True)
@@ -72,13 +73,24 @@ class Chance:
 
 @dataclass(frozen=True)
 class Analysis:
-    """`left_out` counts the turns that are not judged, since they rest on a guess."""
+    """`left_out` counts the turns that are not judged. `plies` are as the `engine` counts them.
+
+    One that came with a match file is kept in the journal, so these names are a stored format.
+    """
 
     plies: int
     players: list[Performance]
     mistakes: list[Mistake]
     chances: list[Chance]
     left_out: int
+    engine: str = "GNU Backgammon"
+
+    def swapped(self, money: bool) -> Analysis:
+        """For the same match with the players in each other's columns."""
+        mistakes = [replace(m, player=m.player.other) for m in self.mistakes]
+        chances = [replace(c, value=round((not money) - c.value, 4)) for c in self.chances]
+        other = replace(self, players=self.players[::-1], mistakes=mistakes, chances=chances)
+        return other.with_worst(_WORST)
 
     def with_worst(self, count: int) -> Analysis:
         """With that many of each player's worst checker plays listed."""
@@ -102,15 +114,27 @@ def games_at_a_known_score(match: Match) -> int:
 def analyse(
     match: Match, plies: int, progress: Callable[[float], None] = lambda done: None
 ) -> Analysis:
-    judged: list[Decision | Rolled] = []
-    mistakes, chances, left_out, sure_games = [], [], 0, games_at_a_known_score(match)
+    judged, left_out, sure_games = [], 0, games_at_a_known_score(match)
     for number, evaluated in enumerate(evaluate(match, plies, progress), 1):
         game = match.games[number - 1]
         unsure = unsure_steps(game) if number <= sure_games else range(len(game.entries))
         turns = ((n, entry) for n, entry in enumerate(game.entries) if isinstance(entry, Turn))
         left_out += sum(turn.is_guess or step in unsure for step, turn in turns)
-        for item in judge(game, evaluated, unsure):
-            judged.append(item)
+        judged.append([*judge(game, evaluated, unsure)])
+    return summary(match, judged, plies, left_out)
+
+
+def summary(
+    match: Match,
+    judged: list[list[Decision | Rolled]],
+    plies: int,
+    left_out: int,
+    engine: str = Analysis.engine,
+) -> Analysis:
+    """From what was `judged` in each game."""
+    mistakes, chances = [], []
+    for number, (game, items) in enumerate(zip(match.games, judged, strict=False), 1):
+        for item in items:
             if isinstance(item, Decision) and item.loss >= _SMALLEST_LOSS:
                 mistakes.append(_mistake(number, game, item))
             elif isinstance(item, Rolled) and item.standing is not None:
@@ -118,10 +142,10 @@ def analyse(
         if game.result and 0 < match.rules.length <= max(game.score_after):
             chances.append(Chance(number, len(game.entries), game.result.winner.other.value))
     players = [
-        _performance(name, [item for item in judged if item.player is player])
+        _performance(name, [item for items in judged for item in items if item.player is player])
         for player, name in zip(Player, match.names, strict=True)
     ]
-    return Analysis(plies, players, mistakes, chances, left_out).with_worst(3)
+    return Analysis(plies, players, mistakes, chances, left_out, engine).with_worst(_WORST)
 
 
 def _mistake(number: int, game: Game, decision: Decision) -> Mistake:

@@ -8,37 +8,69 @@ from pathlib import Path
 from typing import Any
 
 from companion.errors import MalformedError
+from companion.matchfiles.analysis import Analysis
 from companion.matchfiles.game_check import Finding, GameCheck, Kind
 from companion.matchfiles.mat_reader import read_mat
+from companion.matchfiles.packed import reading
 from companion.matchfiles.parsed import ParsedCall, ParsedGame, ParsedMatch, ParsedPosition
 from companion.matchfiles.sgf_reader import in_utf8, read_sgf
 from companion.matchfiles.variants import find_variant
 from companion.rules.cube import points_for
 from companion.rules.match import Call, Ending, Game, Match, Player, Result, Rules
 from companion.rules.position import pips
-from companion.text import as_text
+from companion.text import as_text, check_size
 
 MOST_BYTES = 10_000_000
+FILE_ENDINGS = ".mat", ".txt", ".gam", ".sgf", ".xg", ".xgp", ".bgf"
+_XG, _BGF = b"RGMH", re.compile(rb'\{[^\n]{0,500}"BGF"', re.I)
 
 
 @dataclass(frozen=True)
 class Checked:
+    """`points` are each game's as they are reported, and `analysis` is one that the file holds."""
+
     match: Match
     findings: list[Finding]
+    points: list[int]
+    analysis: Analysis | None = None
 
 
 def check_file(path: Path) -> Checked:
     with path.open("rb") as file:
-        data = file.read(MOST_BYTES + 1)
-    text = as_text(in_utf8(data) if len(data) <= MOST_BYTES else data, MOST_BYTES, path)
+        return check_bytes(file.read(MOST_BYTES + 1), path)
+
+
+def check_bytes(data: bytes, called: object) -> Checked:
+    """The format is told from the content, and not from a file's name."""
+    check_size(data, MOST_BYTES, called)
     try:
-        return check_text(text)
+        if data.startswith(_XG):
+            return _check_xg(data)
+        if _BGF.match(data):
+            from companion.matchfiles import bgf_reader
+
+            with reading(bgf_reader.PROGRAM):
+                parsed = bgf_reader.read_bgf(data, MOST_BYTES)
+            return _check(parsed)
+        return check_text(as_text(in_utf8(data), MOST_BYTES, called))
     except MalformedError as error:
-        raise MalformedError(f"{path}, {error}") from error
+        raise MalformedError(f"{called}, {error}") from error
+
+
+def _check_xg(data: bytes) -> Checked:
+    # Here, since their library takes a tenth of a second to load.
+    from companion.matchfiles import xg_analysis, xg_reader
+
+    with reading(xg_reader.PROGRAM):
+        header, games = xg_reader.decode(data, MOST_BYTES)
+        checked = _check(parsed := xg_reader.as_written(header, games))
+        analysis = xg_analysis.stored_analysis(checked.match, games)
+    # XG credits a resigned match with 1004 times the cube. The score counts only what was needed.
+    points = [game.points or due for game, due in zip(parsed.games, checked.points, strict=True)]
+    return replace(checked, points=points, analysis=analysis)
 
 
 def check_text(text: str) -> Checked:
-    """The format is told from the text, not from a file's name."""
     if text.startswith('{"'):
         raise MalformedError("a JSON export is for scripts: give the .mat or the SGF")
     variant = find_variant(text)
@@ -63,6 +95,7 @@ def _check(parsed: ParsedMatch) -> Checked:
         # Files whose results are missing or wrong disagree with the next score for that reason.
         explained = (
             not match.games
+            or (game.number or 0) - (parsed.games[number - 2].number or 0) > 1  # an excerpt
             or match.games[-1].result is None
             or (
                 findings
@@ -83,7 +116,7 @@ def _check(parsed: ParsedMatch) -> Checked:
         if complaint and not decided:
             findings.append(Finding(number, None, Kind.WRONG_SCORE, complaint))
         match = replace(match, games=(*match.games, replace(check.game, result=result)))
-    return Checked(match, findings)
+    return Checked(match, findings, [g.result.points if g.result else 0 for g in match.games])
 
 
 def _begins_with_crawford(blank: Game, game: ParsedGame) -> bool:

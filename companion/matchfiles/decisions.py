@@ -57,12 +57,22 @@ class Rolled:
 
 
 @dataclass(frozen=True)
-class _Stake:
+class Stake:
     """How A stands after losing, and after winning, the cube's value."""
 
     lost: float
     won: float
     money: bool
+
+    @classmethod
+    def for_money(cls, game: Game, cube: Cube) -> Stake:
+        lead = game.score[0] - game.score[1]
+        return cls(lead - cube.value, lead + cube.value, money=True)
+
+    @property
+    def worth(self) -> float:
+        """Of one unit of normalised equity."""
+        return (self.won - self.lost) / 2
 
     def standing(self, player: Player, equity: float) -> float:
         return self.lost + (self.won - self.lost) * (1 + (-equity if player else equity)) / 2
@@ -75,16 +85,14 @@ class _Stake:
         if self.money:
             return held, taken
         worst = 1 - self.won if player else self.lost
-        half = (self.won - self.lost) / 2
-        return (held - worst) / half - 1, (taken - worst) / half - 1
+        return (held - worst) / self.worth - 1, (taken - worst) / self.worth - 1
 
 
-def _stake(game: Game, evaluated: Evaluated, cube: Cube) -> _Stake:
+def _stake(game: Game, evaluated: Evaluated, cube: Cube) -> Stake:
     if not evaluated.stakes:
-        lead = game.score[0] - game.score[1]
-        return _Stake(lead - cube.value, lead + cube.value, money=True)
+        return Stake.for_money(game, cube)
     lost, won = evaluated.stakes[min(cube.value.bit_length(), len(evaluated.stakes)) - 1]
-    return _Stake(lost, won, money=False)
+    return Stake(lost, won, money=False)
 
 
 def judge(game: Game, evaluated: Evaluated, unsure: Container[int]) -> Iterator[Decision | Rolled]:
@@ -97,12 +105,9 @@ def judge(game: Game, evaluated: Evaluated, unsure: Container[int]) -> Iterator[
             yield from _turn(step, entry, record, stake)
         elif isinstance(entry, CubeAction) and entry.call is Call.DOUBLE:
             if offered := stake.equities(entry.player, record):
-                held, taken = offered
-                best = "no double" if held < 1 else "too good to double"
-                loss = max(held - min(taken, 1), 0)
-                yield Decision(step, entry.player, Choice.WRONG_DOUBLE, "double", best, loss)
+                yield double(step, entry, *offered)
         elif isinstance(entry, CubeAction) and offered:
-            yield _answer(step, entry, offered[1])
+            yield answer(step, entry, offered[1])
             offered = None
         cube = cube.after(entry)
 
@@ -118,14 +123,19 @@ def unsure_steps(game: Game) -> set[int]:
     return found
 
 
-def _answer(step: int, action: CubeAction, taken: float) -> Decision:
+def double(step: int, action: CubeAction, held: float, taken: float) -> Decision:
+    best, loss = "no double" if held < 1 else "too good to double", max(held - min(taken, 1), 0)
+    return Decision(step, action.player, Choice.WRONG_DOUBLE, "double", best, loss)
+
+
+def answer(step: int, action: CubeAction, taken: float) -> Decision:
     if action.call is Call.PASS:
         return Decision(step, action.player, Choice.WRONG_PASS, "pass", "take", max(1 - taken, 0))
     return Decision(step, action.player, Choice.WRONG_TAKE, action.call, "pass", max(taken - 1, 0))
 
 
 def _turn(
-    step: int, turn: Turn, record: dict[str, Any], stake: _Stake
+    step: int, turn: Turn, record: dict[str, Any], stake: Stake
 ) -> Iterator[Decision | Rolled]:
     if equities := stake.equities(turn.player, record):
         gain = min(equities[1], 1) - equities[0]
@@ -145,8 +155,9 @@ def _turn(
             played, better = (play_between(turn.before, p, turn.roll) for p in (turn.after, best))
             loss = moves[0]["score"] - moves[rank]["score"]
             yield Decision(step, turn.player, Choice.PLAY, played, better, loss, tuple(steps))
-    worth = (stake.won - stake.lost) / 2
     # The dice of a closed-out player change nothing, and may never have been thrown.
     made_up = turn.standing in (Standing.INFERRED, Standing.UNSEEN)
     idle = made_up or (turn.before is not None and turn.before.closed_out)
-    yield Rolled(step, turn.player, 0 if idle else record.get("luck-value", 0), worth, standing)
+    yield Rolled(
+        step, turn.player, 0 if idle else record.get("luck-value", 0), stake.worth, standing
+    )

@@ -115,7 +115,7 @@ class GameCheck:
                     ),
                     None,
                 )
-                self._place(item, upcoming)
+                self._place(item, upcoming if item.player is None else item.player)
         self._take_beaver()
 
     def _find(self, item: ParsedTurn | ParsedCall, kind: Kind, message: str) -> None:

@@ -14,6 +14,7 @@ from typing import Any
 
 from companion.errors import AnalysisError
 from companion.matchfiles.sgf_writer import write_sgf
+from companion.processes import Priority, lower
 from companion.rules.match import (
     UNKNOWN_LENGTH,
     Call,
@@ -26,12 +27,22 @@ from companion.rules.match import (
 )
 from companion.rules.position import START
 
-HOW_TO_INSTALL = "analysis needs GNU Backgammon: install it with `sudo apt install gnubg`"
+HOW_TO_INSTALL = (
+    "analysis needs GNU Backgammon: get it from gnu.org/software/gnubg, "
+    "or with `sudo apt install gnubg`"
+)
+# Where Debian, the Windows installer, MacPorts, Homebrew and the Mac application put it.
+_FOLDERS = (
+    "/usr/games",
+    *(f"${{{home}}}/gnubg" for home in ("ProgramFiles(x86)", "ProgramFiles", "LOCALAPPDATA")),
+    *("/opt/local/bin", "/opt/homebrew/bin", "/usr/local/bin"),
+    "/Applications/gnubg.app/Contents/MacOS/local/bin",
+)
 _LONGEST_MATCH = 64  # the size of its match equity table
 _GAME_DONE = "game analysed"
-# Runs inside gnubg's own Python. Only what JSON can carry comes back.
+# Runs inside gnubg's own Python, which on Windows may be Python 2.
 _SCRIPT = """
-import json
+import json, sys
 gnubg.command("set threads 1")
 gnubg.command("set confirm new off")
 for kind in "chequerplay", "cubedecision":
@@ -44,7 +55,8 @@ for number, (score, crawford) in enumerate({games}):
     cubes = [gnubg.cubeinfo(value, -1, 0, {length}, score, crawford, 0) for value in values]
     stakes = [[gnubg.eq2mwc(equity, cube) for equity in (-1.0, 1.0)] for cube in cubes]
     games.append([gnubg.match(verbose=1)["games"][0]["game"], stakes])
-    print("{done}", flush=True)
+    print("{done}")
+    sys.stdout.flush()
 with open("analysis.json", "w") as file:
     json.dump(games, file, default=str)
 """
@@ -63,7 +75,9 @@ class Evaluated:
 
 
 def find_gnubg() -> str | None:
-    return shutil.which("gnubg", path=os.environ.get("PATH", "") + os.pathsep + "/usr/games")
+    """On Windows, plain `gnubg` is the one with a window."""
+    path = os.pathsep.join([os.environ.get("PATH", ""), *map(os.path.expandvars, _FOLDERS)])
+    return shutil.which("gnubg-cli", path=path) or shutil.which("gnubg", path=path)
 
 
 def _known_entries(game: Game) -> Iterator[tuple[int | None, Entry]]:
@@ -144,14 +158,14 @@ def evaluate(match: Match, plies: int, progress: Callable[[float], None]) -> lis
 
 
 def _run(program: str, folder: Path, games_done: Callable[[int], None]) -> None:
-    # At the lowest priority, so that a table on the same machine never waits for it.
-    command = ["nice", "-n", "19", program, "-t", "-q", "-r", "-p", "script.py"]
+    command = [program, "-t", "-q", "-r", "-p", "script.py"]
     home = os.environ | {"HOME": str(folder)}  # it writes there, and a service has no home
     nowhere, done = subprocess.DEVNULL, 0
     with subprocess.Popen(
         command, cwd=folder, env=home, stdin=nowhere, stdout=subprocess.PIPE, stderr=nowhere
     ) as running:
         try:
+            lower(running.pid, Priority.LOWEST)  # a table on this machine must never wait for it
             for line in running.stdout or ():
                 if _GAME_DONE.encode() in line:
                     games_done(done := done + 1)

@@ -14,7 +14,8 @@ from companion.rules.position import BAR, OFF, Position, Roll, opposite
 
 _POINT = r"(?:bar|off|\d{1,2})"
 _STEP = re.compile(rf"({_POINT}(?:\s?[/-]\s?{_POINT}\*?)+)\s?(?:\((\d)\))?\*?,?", re.I)
-_RESIGNS = r"""(?:resign(?:s|ed)?|concede[sd]?|forfeit(?:s|ed)?)(?:\ (?:a|the)\b)?
+_RESIGNS = r"""(?:(?:wants|offers)\ to\ )?
+    (?:resign(?:s|ed)?|concede[sd]?|forfeit(?:s|ed)?)(?:\ (?:a|the)\b)?
     (?:\ (?:normal|single|gammon|backgammon|game|match))*(?:\ \d{1,4}\ (?:points?|pts?))?"""
 _CELL = re.compile(
     rf"""(?P<unrolled>(?:0-?0|\?\?)\s*:(?:\ {{0,8}}(?:\?+|{_RESIGNS}))?)

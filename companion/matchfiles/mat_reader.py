@@ -27,7 +27,7 @@ _TAG = re.compile(r';\s*+\[\s*+([^"]{1,60}+)\s*+"(.*)"\s*+\]')
 _LENGTH = re.compile(
     r"(\d{1,4})[\s-]*points?\s+match\b|(?:money|unlimited)\s+(?:game|session|match|play)", re.I
 )
-_GAME = re.compile(r"game\s*\d+\s*$", re.I)
+_GAME = re.compile(r"game\s*(\d{1,9})\s*$", re.I)
 _SCORES = re.compile(r"(.*?):\s*(\d{1,6})\s(.*):\s*(\d{1,6})$")
 _NUMBER = re.compile(r"\s*(\d{1,4})\s*\)")
 _FIRST_MOVE = re.compile(r"\s*1\s*\)\s*[1-6]-?[1-6]\s*:")
@@ -58,6 +58,7 @@ class _Game:
     names: tuple[str, str] | None = None
     score: tuple[int, int] | None = None
     rows: list[_Row | ParsedPosition] = field(default_factory=list)
+    number: int | None = None
 
 
 def read_mat(text: str) -> ParsedMatch:
@@ -76,8 +77,8 @@ def read_mat(text: str) -> ParsedMatch:
                 continue
             elif len(line) > _LONGEST_LINE:
                 raise MalformedError(f"a line cannot be over {_LONGEST_LINE} characters long")
-            elif _GAME.match(bare):
-                games.append(_Game())
+            elif found := _GAME.match(bare):
+                games.append(_Game(number=int(found[1])))
             elif games:
                 _read_game_line(games[-1], number, line.expandtabs())
             elif found := _LENGTH.match(bare):
@@ -157,7 +158,7 @@ def _second_column(games: list[_Game]) -> float | None:
 
 
 def _written_game(game: _Game, divide: float | None) -> ParsedGame:
-    parsed, move = ParsedGame(game.score), 0
+    parsed, move = ParsedGame(game.score, number=game.number), 0
     for index, row in enumerate(game.rows):
         if isinstance(row, ParsedPosition):
             parsed.items.append(row)

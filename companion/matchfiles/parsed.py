@@ -33,10 +33,11 @@ class ParsedCall:
 
 @dataclass
 class ParsedPosition:
-    """From player A's side."""
+    """From player A's side. The file may not say which `player` is to move."""
 
     position: Position
     cube: tuple[int, Player | None] | None = None
+    player: Player | None = None
 
 
 @dataclass
@@ -55,6 +56,7 @@ class ParsedGame:
     """The winner is None where no result is given, or its column cannot be told.
 
     `beside_bear_off` says that the result shares its line with the other player's bearing off.
+    `number` is the one that the file gives the game.
     """
 
     score: tuple[int, int] | None = None
@@ -68,6 +70,7 @@ class ParsedGame:
     result_inferred: bool = False
     rerolled: bool = False
     standings: dict[int, Standing] = field(default_factory=dict)
+    number: int | None = None
 
 
 @dataclass

@@ -9,9 +9,9 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from companion.errors import BUG, DamagedError, StorageError
+from companion.processes import start_child
 from companion.storage import exports
 from companion.storage.backups import Backups
-from companion.storage.child_process import start_child
 from companion.storage.journal import Journal
 
 _GAMES_TO_A_BACKUP = 20  # in a session that goes on and on
@@ -94,6 +94,7 @@ class Chores:
         with start_child(exports.__name__, journal.path, match) as child:
             while child.poll() is None:
                 if self._closing.wait(0.1):
+                    child.kill()
                     return
             if child.returncode:
                 raise StorageError(f"match {match} could not be exported")

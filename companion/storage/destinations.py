@@ -14,7 +14,20 @@ _IN_EVERY_DATA_FOLDER = "journal.sqlite3", "journal.sqlite3-mark", "club-lock", 
 _READ_FROM_A_DATA_FOLDER = "profile.json", "terms.json"
 # Endings that promise a kind of file. Any other is the user's own affair.
 KNOWN_ENDINGS = {
-    *(".mat", ".txt", ".gam", ".sgf", ".xg", ".xgp", ".json", ".jsonl", ".toml", ".csv", ".xlsx"),
+    *(
+        ".mat",
+        ".txt",
+        ".gam",
+        ".sgf",
+        ".xg",
+        ".xgp",
+        ".bgf",
+        ".json",
+        ".jsonl",
+        ".toml",
+        ".csv",
+        ".xlsx",
+    ),
     *(".html", ".pdf", ".zip", ".sqlite3", ".jpg", ".jpeg", ".png", ".heic", ".bmp", ".webp"),
     *(".mp4", ".mov", ".m4v", ".mkv", ".avi", ".webm", ".mts"),
 }

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from companion.errors import StorageError
 from companion.matchfiles.export import FORMATS, file_name
-from companion.storage.child_process import follow_parent
+from companion.processes import follow_parent
 from companion.storage.files import locked, write_whole
 from companion.storage.journal import Journal
 

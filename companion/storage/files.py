@@ -1,11 +1,12 @@
 """Writing a file whole or not at all, and keeping a folder to one process."""
 
-import fcntl
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from itertools import count
 from pathlib import Path
+
+import filelock
 
 from companion.errors import StorageError
 
@@ -23,15 +24,16 @@ def replacing(path: Path, mode: int = 0o666) -> Iterator[Path]:
         with suppress(OSError):  # a file that was private stays so
             unfinished.chmod(path.stat().st_mode & mode | PRIVATE)
         yield unfinished
-        _sync(unfinished)
+        _sync(unfinished, os.O_RDWR)
         unfinished.replace(path)
-        _sync(path.parent)
+        with suppress(PermissionError):  # Windows opens no folder
+            _sync(path.parent, os.O_RDONLY)
     finally:
         unfinished.unlink(missing_ok=True)
 
 
-def _sync(path: Path) -> None:
-    descriptor = os.open(path, os.O_RDONLY)
+def _sync(path: Path, flags: int) -> None:
+    descriptor = os.open(path, flags)
     try:
         os.fsync(descriptor)
     finally:
@@ -40,7 +42,7 @@ def _sync(path: Path) -> None:
 
 def write_whole(path: Path, text: str, mode: int = 0o666) -> None:
     with replacing(path, mode) as unfinished:
-        unfinished.write_text(text, encoding="utf-8")
+        unfinished.write_text(text, encoding="utf-8", newline="")
 
 
 def move_aside(path: Path, kept: Path) -> None:
@@ -60,9 +62,12 @@ def aside(path: Path) -> Path:
 def locked(path: Path, refusal: str | None) -> Iterator[None]:
     """With no `refusal` it waits for its turn."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    with path.open("a") as lock:
-        try:
-            fcntl.flock(lock, fcntl.LOCK_EX | (0 if refusal is None else fcntl.LOCK_NB))
-        except BlockingIOError:
-            raise StorageError(refusal) from None
+    lock = filelock.FileLock(path, blocking=refusal is None, thread_local=False)
+    try:
+        lock.acquire()
+    except filelock.Timeout:
+        raise StorageError(refusal) from None
+    try:
         yield
+    finally:
+        lock.release()

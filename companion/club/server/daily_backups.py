@@ -13,7 +13,7 @@ from pathlib import Path
 from companion.club.server.running_club import DATABASE, RunningClub, daily_copies, daily_copy
 from companion.club.server.store import Store
 from companion.errors import StorageError
-from companion.storage.child_process import follow_parent, start_child
+from companion.processes import follow_parent, start_child
 
 DAYS_KEPT = 10
 _FIRST_AFTER, _EVERY = 60, 900  # seconds
@@ -56,7 +56,8 @@ class DailyBackups:
 
     def close(self) -> None:
         if self.child:
-            self.child.communicate()
+            self.child.kill()
+            self.child.wait()
         self.child = None
 
 

@@ -16,8 +16,8 @@ import uvicorn
 from fastapi import APIRouter, Depends, FastAPI, HTTPException, Request, Response
 
 from companion.errors import DamagedError
+from companion.processes import follow_parent
 from companion.storage.analyses import Analyses
-from companion.storage.child_process import follow_parent
 from companion.storage.journal import Summary
 from companion.storage.pictures import find_picture, pictured_events
 from companion.web.common.access import NEEDS_PIN
@@ -77,4 +77,6 @@ if __name__ == "__main__":
     follow_parent()
     sys.setswitchinterval(0.0005)  # or a listing's every query would wait behind a long replay
     served = make_app(Path(sys.argv[1]), os.environ.pop(SECRET_VARIABLE))
-    uvicorn.Server(configured(served)).run([socket.socket(fileno=int(sys.argv[2]))])
+    listener = socket.create_server(("127.0.0.1", 0), backlog=1024)
+    print(listener.getsockname()[1], flush=True)
+    uvicorn.Server(configured(served)).run([listener])

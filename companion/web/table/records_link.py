@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import asyncio
 import secrets
-import socket
 import subprocess
 from collections.abc import Awaitable, Callable
 from contextlib import closing
@@ -12,9 +11,10 @@ from pathlib import Path
 from urllib.parse import quote
 
 from fastapi import HTTPException, Request
+from fastapi.concurrency import run_in_threadpool
 from starlette.types import Receive, Scope, Send
 
-from companion.storage.child_process import start_child
+from companion.processes import start_child
 from companion.web.common.access import Access
 
 DIRECTOR_HEADER, SECRET_VARIABLE = "x-director", "COMPANION_RECORDS_SECRET"
@@ -22,6 +22,13 @@ _PROGRAM = "companion.web.table.records_app"
 _PASSED_ON = b"content-type", b"accept-encoding"
 _OUR_OWN = b"date", b"server", b"connection"
 _CHUNK = 1 << 18
+
+
+def _first_number(child: subprocess.Popen[bytes]) -> int:
+    """It prints its port once it listens."""
+    assert child.stdout is not None
+    with child.stdout:
+        return int(child.stdout.readline())
 
 
 class RecordsLink:
@@ -33,20 +40,13 @@ class RecordsLink:
         self._started = started
         self._folder, self._access, self._secret = folder, access, secrets.token_hex()
         self.child: subprocess.Popen[bytes] | None = None
-        self._address = ("", 0)
+        self._port: asyncio.Future[int]
 
     def start(self) -> None:
         if self.child is None or self.child.poll() is not None:
-            # Requests queue at the socket until the process is ready, and fail if it never is.
-            with socket.create_server(("127.0.0.1", 0), backlog=1024) as listener:
-                self._address, number = listener.getsockname(), listener.fileno()
-                self.child = start_child(
-                    _PROGRAM,
-                    self._folder,
-                    number,
-                    descriptors=[number],
-                    secrets={SECRET_VARIABLE: self._secret},
-                )
+            secret = {SECRET_VARIABLE: self._secret}
+            self.child = start_child(_PROGRAM, self._folder, secrets=secret, stdout=subprocess.PIPE)
+            self._port = asyncio.ensure_future(run_in_threadpool(_first_number, self.child))
 
     async def _message(self, request: Request) -> bytes:
         """As HTTP/1.0, whose answer is simply all that comes until the connection closes."""
@@ -65,8 +65,10 @@ class RecordsLink:
         failure = HTTPException(503, "the records cannot be read just now: try again")
         try:
             self.start()
-            reader, writer = await asyncio.open_connection(*self._address, limit=_CHUNK)
-        except OSError as error:
+            reader, writer = await asyncio.open_connection(
+                "127.0.0.1", await asyncio.shield(self._port), limit=_CHUNK
+            )
+        except (OSError, ValueError) as error:
             raise failure from error
         with closing(writer):
             try:
