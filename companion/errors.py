@@ -19,6 +19,11 @@ class FileError(CompanionError):
     """A text file, picture, video or recording is too large, or is not what it should be."""
 
 
+class NoGameError(FileError):
+    def __init__(self, cause: str) -> None:
+        super().__init__(f"no game was seen: {cause}")
+
+
 class MalformedError(CompanionError, ValueError):
     """Text or numbers that are no position, roll or match at all, legal or not."""
 

@@ -20,7 +20,7 @@ from pydantic import (
     model_validator,
 )
 
-from companion.errors import SettingsError
+from companion.errors import SettingsError, UseError
 from companion.rules.terms import ClockTimes, DiceKind, Length, Options, Policy, Terms
 from companion.text import one_line, read_text
 
@@ -196,6 +196,17 @@ def data_folder() -> Path:
     if folder := os.environ.get("COMPANION_DATA"):
         return Path(folder)
     return platformdirs.user_data_path("backgammon-companion", appauthor=False)
+
+
+def listening_address(listen: str) -> str:
+    """For a command that is nothing without its page."""
+    try:
+        address = make_settings({}, {"web.listen": listen}).web.listen
+    except SettingsError:
+        address = None
+    if address is None or address == "off":
+        raise UseError(f"--listen is {listen!r:.60}: give an address and a port, as 0.0.0.0:8090")
+    return address
 
 
 def command_for(folder: Path, *words: object) -> str:

@@ -11,6 +11,7 @@ from pathlib import Path
 from unittest.mock import MagicMock
 
 from companion.web.club import app as club
+from companion.web.library import app as library
 from companion.web.table import app as table
 from companion.web.table import records_app
 
@@ -28,7 +29,9 @@ def write_types():
         "club": club.make_app(MagicMock(folder=TYPES), *[MagicMock()] * 4),
         "table": table.make_app(*[MagicMock()] * 6),
     }
-    apps["table"].include_router(records_app.routes(MagicMock(), lambda: None), prefix="/api")
+    records = records_app.routes(MagicMock(), MagicMock(), lambda: None)
+    apps["table"].include_router(records, prefix="/api")
+    apps["table"].include_router(library.routes(TYPES, MagicMock(), lambda: None))
     for name, app in apps.items():
         (schema := TYPES / f"{name}.json").write_text(json.dumps(app.openapi()))
         flags = "--root-types", "--root-types-no-schema-prefix", "-o", TYPES / f"{name}.d.ts"

@@ -11,11 +11,11 @@ from collections.abc import Sequence
 import colorama
 import typer
 
-from companion.cli import board, club, doctor, records, review, table, transcribe
-from companion.errors import BUG, CompanionError
-from companion.text import one_line
+from companion.cli import board, club, doctor, library, records, review, table, transcribe
+from companion.cli.common import BAD_INPUT, cause_of, complain
+from companion.errors import BUG
 
-BAD_INPUT, FAULT = 2, 70
+FAULT = 70
 
 app = typer.Typer(
     help="A camera referee, dice roller and match logger for a real backgammon board.",
@@ -26,20 +26,12 @@ for command in table.run, doctor.doctor, table.demo, table.replay, table.simulat
     app.command(rich_help_panel="The table")(command)
 for tool in board.calibrate, board.read, board.judge, board.plays, transcribe.transcribe:
     app.command(rich_help_panel="Boards and moves")(tool)
+app.command(rich_help_panel="Records")(library.library)
 for keeper in records.matches, records.export, records.audit, records.check, records.analyse:
     app.command(rich_help_panel="Records")(keeper)
 app.command(rich_help_panel="Records")(review.review)
 app.command("import", rich_help_panel="Records")(records.import_match)
 app.add_typer(club.app, name="club", rich_help_panel="The club")
-
-
-def _cause(error: Exception) -> str | None:
-    """The line for an error that the user can put right; None for a bug."""
-    if hasattr(error, "format_message"):  # Typer does not export its errors' class
-        return str(error.format_message())
-    if isinstance(error, OSError) and error.filename:
-        return f"{error.filename}: {error.strerror}"
-    return str(error) if isinstance(error, CompanionError | OSError) else None
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -58,8 +50,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except typer.Abort:
         return 130
     except Exception as error:
-        if (cause := _cause(error)) is None:
+        if (cause := cause_of(error)) is None:
             logging.exception(BUG)
             return FAULT
-        print(f"companion: {one_line(cause)}", file=sys.stderr)
+        complain(cause)
         return BAD_INPUT

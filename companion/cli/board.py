@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import sys
 from dataclasses import asdict
 from enum import StrEnum
@@ -10,12 +11,15 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from companion.cli.common import ILLEGAL_FOUND, AsJson, Corners, say
+from companion.cli.common import ILLEGAL_FOUND, AsJson, Corners, points_of, say
 from companion.errors import UseError
+from companion.offline.corners import Corner
 from companion.rules import MalformedError, Roll, legal_plays, notations
 from companion.storage.files import write_whole
 
 if TYPE_CHECKING:
+    from calibration.profile import Profile
+    from companion.offline.positions import Told
     from companion.vision.observation import Observation
 
 
@@ -55,6 +59,20 @@ def read(
     profile: Annotated[Path | None, typer.Option(help="A profile from `calibrate`.")] = None,
     overlay: Annotated[Path | None, typer.Option(help="Draw what was seen into this file.")] = None,
     as_json: AsJson = False,
+    on_roll: Annotated[
+        Mover | None,
+        typer.Option(case_sensitive=False, help="Give the XGID, the GNU ID and the best play."),
+    ] = None,
+    home: Annotated[
+        Corner | None,
+        typer.Option(help="Where the player on roll bears off.", show_default="by the position"),
+    ] = None,
+    dice: Annotated[str | None, typer.Option(help="As 31.", show_default="as seen")] = None,
+    cube: Annotated[
+        str | None, typer.Option(help="As 2-light, or 1.", show_default="as seen")
+    ] = None,
+    length: Annotated[int, typer.Option(min=0, max=9999, help="0 is money play.")] = 0,
+    score: Annotated[str, typer.Option(metavar="LIGHT-DARK")] = "0-0",
 ) -> None:
     """Count the checkers and read the dice. With no options the board is found in the picture."""
     from calibration.geometry import parse_corners
@@ -66,6 +84,9 @@ def read(
 
     given = None if corners is None else parse_corners(corners)
     learned = Profile.load(profile) if profile else None
+    if not on_roll and (home or dice or cube or length or score != "0-0"):
+        raise UseError("those options describe a position: add --on-roll light, or dark")
+    told = on_roll and _told(on_roll, length, score, home, dice, cube)
     overlays = _overlays(overlay, images) if overlay else []
     for number, image in enumerate(images):
         picture = load_picture(image)
@@ -73,12 +94,13 @@ def read(
             reader = BoardReader.for_picture(picture, given, learned)
             reader.reads_dice = True
             seen = reader.read(picture)
+            position = _position(seen, told, learned) if told else ({}, [])
         except BoardError as error:
             raise BoardError(f"{image}: {error}") from error
         if overlays:
             overlays[number].parent.mkdir(parents=True, exist_ok=True)
             save_picture(overlays[number], draw_overlay(picture, seen))
-        _report(image, seen, as_json)
+        _report(image, seen, as_json, *position)
 
 
 def _overlays(named: Path, images: list[Path]) -> list[Path]:
@@ -94,7 +116,41 @@ def _overlays(named: Path, images: list[Path]) -> list[Path]:
     return paths
 
 
-def _report(image: Path, seen: Observation, as_json: bool) -> None:
+def _told(
+    on_roll: Mover, length: int, score: str, home: Corner | None, dice: str | None, cube: str | None
+) -> Told:
+    from companion.offline.positions import Told
+    from companion.referee.reading import Colour
+
+    found = re.fullmatch(r"1|(2|4|8|16|32|64)-(light|dark)", cube.lower()) if cube else None
+    if cube and not found:
+        raise UseError(f"--cube is {cube!r:.30}: give its value and its owner, as 2-light, or 1")
+    held = found and (int(found[1] or 1), Colour[found[2].upper()] if found[2] else None)
+    roll = Roll.parse(dice) if dice else None
+    return Told(Colour[on_roll.upper()], length, points_of(score), home, roll, held)
+
+
+def _position(
+    seen: Observation, told: Told, profile: Profile | None
+) -> tuple[dict[str, object], list[str]]:
+    """As JSON, and as lines."""
+    from companion.matchfiles.gnubg import HOW_TO_INSTALL
+    from companion.offline.positions import pictured
+
+    found = pictured(seen, told, profile.light_home_corner if profile else None)
+    ids, best = found.identifiers, found.best_play
+    answer = asdict(ids) | {"home": found.home, "doubtful": found.doubtful, "best_play": best}
+    lines = [f"{told.on_roll.name.lower()} is on roll, and bears off at the {found.home}"]
+    lines += ["some checkers were not plainly seen: check the position"] * found.doubtful
+    lines += [ids.xgid, f"{ids.position_id}:{ids.match_id}"]
+    if found.roll:
+        lines.append(f"best play of {found.roll}: {best or HOW_TO_INSTALL}")
+    return answer, lines
+
+
+def _report(
+    image: Path, seen: Observation, as_json: bool, more: dict[str, object], lines: list[str]
+) -> None:
     from companion.referee.following.throws import pair_among, why_cocked
 
     pair = pair_among(seen.dice)
@@ -124,13 +180,8 @@ def _report(image: Path, seen: Observation, as_json: bool) -> None:
     if pair:
         shown = [*map(str, faces), *"?" * (len(pair) - len(faces))]
         state += f"; dice {'-'.join(shown)}" + (f", cocked. {cocked}" if cocked else "")
-    say(
-        as_json,
-        answer,
-        "\n".join(
-            [f"{image} (+ light, - dark)", *rows, f"bar: {bar[0]} light, {bar[1]} dark; {state}"]
-        ),
-    )
+    closing = f"bar: {bar[0]} light, {bar[1]} dark; {state}"
+    say(as_json, answer | more, "\n".join([f"{image} (+ light, - dark)", *rows, closing, *lines]))
 
 
 def judge(

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import sys
+from collections.abc import Callable, Iterable
 from dataclasses import asdict
 from enum import StrEnum
 from pathlib import Path
@@ -10,11 +11,12 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from companion.cli.common import ILLEGAL_FOUND, AsJson, Data, say
-from companion.errors import UseError
+from companion.cli.common import BAD_INPUT, ILLEGAL_FOUND, AsJson, Data, cause_of, complain, say
+from companion.errors import CompanionError, StorageError, UseError
 from companion.rules.match import Match
 
 if TYPE_CHECKING:
+    from companion.matchfiles.analysis import Analysis
     from companion.matchfiles.check import Checked
 
 Which = Annotated[
@@ -25,7 +27,11 @@ Which = Annotated[
         show_default="the latest",
     ),
 ]
-MatchFile = Annotated[Path, typer.Argument(help="A .mat, .txt, .gam or .sgf of at most 10 MB.")]
+_KINDS = ".mat, .txt, .gam, .sgf, .xg, .xgp or .bgf, of at most 10 MB"
+MatchFile = Annotated[Path, typer.Argument(help=f"A {_KINDS}.")]
+MatchFiles = Annotated[
+    list[Path], typer.Argument(metavar="FILE...", help=f"Each is {_KINDS}; or a folder of them.")
+]
 
 
 class ExportFormat(StrEnum):
@@ -80,14 +86,14 @@ def export(
     from companion.matchfiles.export import ENDINGS, FORMATS, writer_for
     from companion.storage.destinations import check_destination, corrections_of
     from companion.storage.files import write_whole
-    from companion.storage.lookup import find_match
+    from companion.storage.lookup import find_record
 
     if out and turn is None:
         read = [] if which is None or which.isdecimal() else [Path(which)]
         # The ending must agree with --format, though any format may go into a .txt.
         endings = [e for e in ENDINGS if form in (None, ENDINGS[e]) or e == ".txt"]
         check_destination(out, endings, [*read, *map(corrections_of, read)], data)
-    match, _ = find_match(which, data)
+    match = find_record(which, data)[0].match
     if turn is not None:
         _identify(match, turn, as_json)
     elif out:
@@ -119,9 +125,9 @@ def _identify(match: Match, turn: str, as_json: bool) -> None:
 def audit(which: Which = None, data: Data = None, as_json: AsJson = False) -> None:
     """Derive every roll of a finished match again from its seed. Exits 1 if any differs."""
     from companion.matchfiles.audit import audit
-    from companion.storage.lookup import find_match
+    from companion.storage.lookup import find_record
 
-    found = audit(find_match(which, data)[0])
+    found = audit(find_record(which, data)[0].match)
     outcome = (
         f"FAILED: {found.problem}"
         if found.problem
@@ -133,6 +139,24 @@ def audit(which: Which = None, data: Data = None, as_json: AsJson = False) -> No
         f"hash {found.hash}\nseed {found.seed}\n{outcome}",
     )
     raise typer.Exit(ILLEGAL_FOUND if found.problem else 0)
+
+
+def _for_each(given: Iterable[Path], as_json: bool, work: Callable[[Path], int]) -> None:
+    """Exits with the worst status. One bad file does not keep the others from being done."""
+    from companion.storage.lookup import match_files
+
+    paths, status = [path for each in given for path in match_files(each)], 0
+    for path in paths:
+        if len(paths) > 1 and not as_json:
+            print(f"{path}:", flush=True)
+        try:
+            status = max(status, work(path))
+        except (CompanionError, OSError) as error:
+            if len(paths) == 1 or isinstance(error, StorageError):
+                raise
+            cause, status = cause_of(error) or "", BAD_INPUT
+            complain(cause if str(path) in cause else f"{path}: {cause}")
+    raise typer.Exit(status)
 
 
 def _report(checked: Checked, as_json: bool, closing: str, **more: object) -> None:
@@ -158,46 +182,86 @@ def _report(checked: Checked, as_json: bool, closing: str, **more: object) -> No
     say(as_json, answer | more, "\n".join([*lines, closing]))
 
 
-def check(match_file: MatchFile, as_json: AsJson = False) -> None:
+def check(files: MatchFiles, as_json: AsJson = False) -> None:
     """Find illegal plays, illegal cube actions and wrong scores. Exits 1 if there are any."""
     from companion.matchfiles.check import check_file
 
-    checked = check_file(match_file)
-    _report(checked, as_json, f"{len(checked.findings) or 'No'} fault(s) found.")
-    raise typer.Exit(ILLEGAL_FOUND if checked.findings else 0)
+    def one(path: Path) -> int:
+        checked = check_file(path)
+        closing = f"{len(checked.findings) or 'No'} fault(s) found."
+        _report(checked, as_json, closing, file=str(path))
+        return ILLEGAL_FOUND if checked.findings else 0
+
+    _for_each(files, as_json, one)
 
 
-def import_match(match_file: MatchFile, data: Data = None, as_json: AsJson = False) -> None:
-    """Store a match file in the journal as it was played, faults and all, with any corrections."""
+def import_match(files: MatchFiles, data: Data = None, as_json: AsJson = False) -> None:
+    """Store match files in the library as they were played, faults and all, with corrections."""
+    from companion.library.catalogue import Catalogue
+    from companion.matchfiles.revisions import Record
+    from companion.settings import data_folder
     from companion.storage.corrected_file import CorrectedFile
-    from companion.storage.lookup import open_journal
 
-    file = CorrectedFile(match_file)
-    checked, revisions = file.checked, file.revisions
-    with open_journal(data, create=True) as journal:
-        number = journal.store(checked.match, revisions)
-    _report(checked, as_json, f"Stored as match {number}.", id=number)
+    def one(path: Path) -> int:
+        file = CorrectedFile(path)
+        checked, revisions = file.checked, file.revisions
+        match = file.video.timed(Record(checked.match)) if file.video else checked.match
+        with Catalogue.of(data or data_folder()) as catalogue:
+            number, known = catalogue.add(match, revisions, checked.analysis)
+        closing = f"{'Known already' if known else 'Stored'} as match {number}."
+        _report(checked, as_json, closing, file=str(path), id=number, known=known)
+        return 0
+
+    _for_each(files, as_json, one)
 
 
 def analyse(
-    which: Which = None,
+    which: Annotated[
+        list[Path] | None,
+        typer.Argument(
+            metavar="[MATCH]...",
+            help="Numbers from `matches`, match files, or folders of them.",
+            show_default="the latest",
+        ),
+    ] = None,
     plies: Annotated[
-        int, typer.Option(min=0, max=3, help="2 is stronger, and takes minutes on a Pi.")
-    ] = 0,
+        int | None,
+        typer.Option(
+            min=0,
+            max=3,
+            help="2 is stronger, and takes minutes on a Pi.",
+            show_default="the analysis that came with the match, or 0",
+        ),
+    ] = None,
     worst: Annotated[int, typer.Option(min=0, help="How many moves to list for each player.")] = 3,
     data: Data = None,
     as_json: AsJson = False,
 ) -> None:
     """Each player's PR, luck and worst moves, by GNU Backgammon. Not for a match in play."""
-    from companion.matchfiles.decisions import Choice
     from companion.settings import data_folder
     from companion.storage.analyses import Analyses
-    from companion.storage.lookup import find_match
+    from companion.storage.lookup import find_record
 
-    match, finished = find_match(which, data)
-    if not finished:
-        raise UseError("this match is not finished, and analysis would help a player")
-    analysis = Analyses(data or data_folder()).made(match, plies, _show_progress).with_worst(worst)
+    def one(path: Path | None) -> int:
+        record, finished = find_record(name := str(path) if path else None, data)
+        if not finished:
+            raise UseError("this match is not finished, and analysis would help a player")
+        analyses, stored = Analyses(data or data_folder()), plies is None and record.own_analysis
+        analysis = (stored or analyses.made(record.match, plies or 0, _show_progress)).with_worst(
+            worst
+        )
+        say(as_json, {"match": name, **asdict(analysis)}, _in_words(analysis))
+        return 0
+
+    if which:
+        _for_each(which, as_json, one)
+    else:
+        one(None)
+
+
+def _in_words(analysis: Analysis) -> str:
+    from companion.matchfiles.decisions import Choice
+
     lines = []
     for side, player in enumerate(analysis.players):
         lines.append(
@@ -214,10 +278,13 @@ def analyse(
             if m.player == side and m.mark and m.kind is not Choice.PLAY
         ]
     if analysis.left_out:
-        lines.append(
-            f"{analysis.left_out} turn(s) rest on a guess and are left out: settle that in review"
+        why = (
+            "were not analysed"
+            if analysis.came_with_file
+            else "rest on a guess, which review can settle,"
         )
-    say(as_json, asdict(analysis), "\n".join(lines))
+        lines.append(f"{analysis.left_out} turn(s) {why} and are left out")
+    return "\n".join([*lines, f"By {analysis.engine} at {analysis.plies} plies"])
 
 
 def _show_progress(done: float) -> None:

@@ -9,7 +9,6 @@ import typer
 
 from companion.cli.common import AsJson, Data, say
 from companion.cli.records import MatchFile
-from companion.errors import UseError
 
 
 def review(
@@ -20,11 +19,9 @@ def review(
     data: Data = None,
     as_json: AsJson = False,
 ) -> None:
-    """Replay, correct and analyse a match file in the browser, beside its video's frames."""
-    from companion.settings import data_folder, make_settings
-    from companion.web.table.file_review import serve_file
+    """Replay, correct and analyse a match file in the browser, beside its video."""
+    from companion.settings import data_folder, listening_address
+    from companion.web.study.file_review import serve_file
 
-    address = make_settings({}, {"web.listen": listen}).web.listen
-    if not address or address == "off":
-        raise UseError("a review needs its page: give --listen an address")
+    address = listening_address(listen)
     serve_file(match_file, data or data_folder(), address, partial(say, as_json))

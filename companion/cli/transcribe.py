@@ -2,18 +2,23 @@
 
 from __future__ import annotations
 
+import math
 import re
 import signal
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import asdict
+from functools import partial
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from companion.cli.common import ILLEGAL_FOUND, AsJson, Corners, say
-from companion.errors import UseError
+from companion.cli.common import ILLEGAL_FOUND, AsJson, Corners, points_of, say
+from companion.errors import NoGameError, UseError
+
+if TYPE_CHECKING:
+    from rich.progress import Progress, TaskID
 
 
 def transcribe(
@@ -60,8 +65,10 @@ def transcribe(
         bool, typer.Option("--in-order", help="Take the parts as given, whatever their times.")
     ] = False,
     corners: Corners = None,
+    start: Annotated[str, typer.Option(metavar="M:SS", help="Where to begin reading.")] = "0",
+    end: Annotated[str | None, typer.Option(metavar="M:SS", help="Where to stop.")] = None,
 ) -> None:
-    """Write the match file of a recorded match with real dice. Exits 1 if a move is illegal."""
+    """Write a file for each recorded match with real dice. Exits 1 if a move is illegal."""
     import cv2
     from rich.console import Console
     from rich.progress import Progress
@@ -76,49 +83,54 @@ def transcribe(
         "players.a": light,
         "players.b": dark,
         "match.length": length,
-        "match.dice": "real",
         "match.either_half": either_half,
-        "clock.enabled": False,
-        "display.saver_minutes": 0,
+        **transcription.SETTINGS,
     }
     chosen = make_settings(read_settings(settings) if settings else {}, overrides)
-    points, to = _points(score), chosen.match.stated_length
+    points, to = points_of(score), chosen.match.stated_length
     if to and to <= max(points):
         raise UseError(f"a match to {to} is over at {score}: give its --length")
     given = None if corners is None else parse_corners(corners)
+    span = _seconds(start, "--start"), math.inf if end is None else _seconds(end, "--end")
     transcript_files.check(out, video, [calls, settings])
     listed, footage = read_calls(calls) if calls else [], Footage(video, speed, in_order)
-    console = Console(stderr=True)
-    cv2.setNumThreads(1)  # the other core decodes
-    with (
-        _stop_signals() as heard,
-        Progress(console=console, disable=not console.is_terminal) as bar,
-    ):
-        task = bar.add_task("Transcribing", total=footage.length or None)
-        done = transcription.transcribe(
-            footage,
-            listed,
-            chosen,
-            points,
-            live,
-            on_progress=lambda time: bar.update(task, completed=time),
-            stopped=lambda: bool(heard),
-            corners=given,
-        )
-        path = transcript_files.save(done, out)
-    lines = done.lines()
+    if span[0] >= min(span[1], footage.length or math.inf):
+        raise UseError(f"nothing lies between --start {start} and the end")
+    task: transcription.Task | None = transcription.Task(chosen, points, live, listed, given, *span)
+    notes = ["No --length was given, so the games are written as money play"] * (to is None)
     if footage.paths != video:
-        lines.insert(
-            0, f"The parts were filmed in this order: {', '.join(map(str, footage.paths))}"
-        )
-    if to is None:
-        lines.append("No --length was given, so the games are written as money play")
-    remarks = [asdict(remark) for remark in done.remarks]
-    answer = {"file": str(path), "remarks": remarks, "cut_short": done.cut_short}
-    say(as_json, answer, "\n".join([*lines, f"Wrote {path}"]))
-    if done.cut_short:
-        raise typer.Exit(128 + heard[0])
-    raise typer.Exit(ILLEGAL_FOUND if any(r.kind == "illegal" for r in done.remarks) else 0)
+        notes.append(f"The parts were filmed in this order: {', '.join(map(str, footage.paths))}")
+    console, status, first = Console(stderr=True), 0, True
+    cv2.setNumThreads(1)  # the other core decodes
+    with _stop_signals() as heard:
+        while task and (first or not heard):
+            try:
+                with Progress(console=console, disable=not console.is_terminal) as bar:
+                    show = partial(
+                        _show, bar, bar.add_task("Transcribing", total=footage.length or None)
+                    )
+                    done = transcription.transcribe(footage, task, show, lambda: bool(heard))
+            except NoGameError:
+                if first:
+                    raise
+                break
+            path = transcript_files.save(done, out, first)
+            remarks = [asdict(remark) for remark in done.remarks]
+            answer = {"file": str(path), "remarks": remarks, "cut_short": done.cut_short}
+            say(as_json, answer, "\n".join([*done.lines(), *notes * first, f"Wrote {path}"]))
+            status = ILLEGAL_FOUND if any(r.kind == "illegal" for r in done.remarks) else status
+            task, first = done.rest, False
+    raise typer.Exit(128 + heard[0] if heard else status)
+
+
+def _show(bar: Progress, line: TaskID, time: float, _: object) -> None:
+    bar.update(line, completed=time)
+
+
+def _seconds(text: str, option: str) -> float:
+    if not re.fullmatch(r"\d{1,6}(:[0-5]\d){0,2}(\.\d+)?", text.strip()):
+        raise UseError(f"{option} is {text!r:.30}: give a time in the video, as 12:30")
+    return float(sum(float(part) * 60**power for power, part in enumerate(text.split(":")[::-1])))
 
 
 @contextmanager
@@ -133,9 +145,3 @@ def _stop_signals() -> Iterator[list[int]]:
     finally:
         for kind, handler in zip(wanted, usual, strict=True):
             signal.signal(kind, handler)
-
-
-def _points(score: str) -> tuple[int, int]:
-    if not (found := re.fullmatch(r"\s*(\d{1,4})\s*[-:,]\s*(\d{1,4})\s*", score)):
-        raise UseError(f"--score is {score!r:.30}: give light's points and dark's, as 2-1")
-    return int(found[1]), int(found[2])

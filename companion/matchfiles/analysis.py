@@ -85,6 +85,10 @@ class Analysis:
     left_out: int
     engine: str = "GNU Backgammon"
 
+    @property
+    def came_with_file(self) -> bool:
+        return self.engine != Analysis.engine
+
     def swapped(self, money: bool) -> Analysis:
         """For the same match with the players in each other's columns."""
         mistakes = [replace(m, player=m.player.other) for m in self.mistakes]

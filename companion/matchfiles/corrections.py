@@ -40,14 +40,14 @@ _Side = Annotated[
 ]
 
 
-class _Correction(BaseModel, frozen=True, extra="forbid"):
+class AtStep(BaseModel, frozen=True, extra="forbid"):
     """`game` counts from 1. `step` is an entry's index from 0; one past the last is the result."""
 
     game: Annotated[int, Field(ge=1)]
     step: Annotated[int, Field(ge=0)]
 
 
-class SetTurn(_Correction, frozen=True):
+class SetTurn(AtStep, frozen=True):
     """The play is given in notation, or as the `board` after it; with neither, it stays as it is.
 
     `insert` puts the turn in before the step.
@@ -60,7 +60,7 @@ class SetTurn(_Correction, frozen=True):
     board: tuple[_Side, _Side] | None = None
 
 
-class SetDouble(_Correction, frozen=True):
+class SetDouble(AtStep, frozen=True):
     """A double by `player`, together with its answer."""
 
     action: Literal["double", "insert-double"]
@@ -68,19 +68,19 @@ class SetDouble(_Correction, frozen=True):
     answer: Literal["take", "pass", "beaver"]
 
 
-class SetResult(_Correction, frozen=True):
+class SetResult(AtStep, frozen=True):
     action: Literal["result"]
     winner: Player
     points: Annotated[int, Field(ge=1, le=3 * CUBE_LIMIT)]
 
 
-class Remove(_Correction, frozen=True):
+class Remove(AtStep, frozen=True):
     """A double goes together with its answer."""
 
     action: Literal["remove"]
 
 
-class Confirm(_Correction, frozen=True):
+class Confirm(AtStep, frozen=True):
     """The record is right as it is."""
 
     action: Literal["confirm"]

@@ -127,7 +127,8 @@ def _result_doubt(match: Match, number: int, game: Game, end: Moment) -> str | N
     if result is None and number == len(match.games) and CUT_SHORT in dict(match.tags):
         return "The transcription was stopped here, and the rest was not read"
     if result is None:
-        return "The game has no result" if ended or number < len(match.games) else None
+        missing = ended or number < len(match.games) or (number > 1 and not game.entries)
+        return "The game has no result" if missing else None
     if result.inferred:
         return "The end of the game was not seen, and its result is inferred"
     if result.ending is Ending.TIME:

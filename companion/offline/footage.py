@@ -8,11 +8,10 @@ from collections.abc import Generator, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, suppress
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 import av
 from av.video.reformatter import VideoReformatter
-from pydantic import BaseModel, ValidationError
 
 from calibration.geometry import Array
 from companion.errors import FileError
@@ -20,13 +19,14 @@ from companion.offline.parts import sources_of
 from companion.offline.videos import (
     first_time,
     glimpses_of,
+    main_track,
     open_video,
-    picture_at,
     picture_of,
     scale_of,
     seconds_of,
+    seek_before,
 )
-from companion.text import read_text
+from companion.storage.video_index import Part
 from companion.vision.pictures import load_picture
 from hardware.cameras import pictures_in
 
@@ -35,15 +35,6 @@ _SMOOTH = 20  # frames a second from which those that no other depends on need n
 _GLIMPSES_APART, _FEWEST_GLIMPSES = 5.0, 12  # seconds of play, unless that gives fewer
 _AHEAD = 8  # pictures
 _CUT_OFF_BY = 2.0  # seconds short of the stated length
-_LARGEST_INDEX = 10_000_000
-
-
-class Part(BaseModel):
-    """`start` is its time in the whole. In a `folder`, times are pictures' numbers from 1."""
-
-    path: Path
-    start: float
-    folder: bool = False
 
 
 class Glimpse(NamedTuple):
@@ -67,52 +58,73 @@ class Footage:
         self.parts: list[Part] = []
         self.faults: list[tuple[float, str]] = []
         self.began = next((source.made for source in sources if source.made), None)
-        self.length = sum(source.length for source in sources)
+        self._lengths = {source.path: source.length for source in sources}
+        self.length = sum(self._lengths.values())
 
-    def frames(self) -> Iterator[tuple[float, Array]]:
-        """They are decoded a little ahead, in another thread."""
-        with closing(self._in_order()) as source, ThreadPoolExecutor(1) as decoder:
+    def frames(self, first: float = 0, last: float = math.inf) -> Iterator[tuple[float, Array]]:
+        """Between those times. They are decoded a little ahead, in another thread."""
+        self.parts, self.faults = [], []
+        with closing(self._in_order(first)) as source, ThreadPoolExecutor(1) as decoder:
             ahead = deque(decoder.submit(next, source, None) for _ in range(_AHEAD))
-            while frame := ahead.popleft().result():
+            while (frame := ahead.popleft().result()) and frame[0] <= last:
                 ahead.append(decoder.submit(next, source, None))
                 yield frame
 
-    def glimpses(self) -> Iterator[Glimpse]:
+    def glimpses(self, first: float = 0, last: float = math.inf) -> Iterator[Glimpse]:
         """A picture every few seconds, far more quickly than `frames`. No fault is noted."""
-        apart = min(_GLIMPSES_APART / self.speed, self.length / _FEWEST_GLIMPSES or math.inf)
-        time, converter = 0.0, VideoReformatter()
+        span = min(self.length, last) - first
+        apart = min(_GLIMPSES_APART / self.speed, span / _FEWEST_GLIMPSES if span > 0 else math.inf)
+        start, converter = 0.0, VideoReformatter()
         for path in self.paths:
-            if self.is_video:
-                last = 0.0
-                with suppress(FileError):
-                    for moment, frame in glimpses_of(path, apart, self.speed):
-                        time, last = time + max(moment - last, 0), moment
-                        yield Glimpse(time, picture_of(frame, converter), scale_of(frame))
-                continue
-            for file in pictures_in(path):
-                with suppress(FileError, OSError):
-                    yield Glimpse(time := time + 1, load_picture(file))
+            if start + self._lengths[path] >= first:
+                for time, picture, scale in self._glimpses(path, apart, first - start, converter):
+                    if start + time > last:
+                        return
+                    yield Glimpse(max(start + time - first, 0), picture, scale)
+            start += self._lengths[path]
 
-    def _in_order(self) -> Generator[tuple[float, Array], None, None]:
-        start = 0.0
+    def _glimpses(
+        self, path: Path, apart: float, first: float, converter: VideoReformatter
+    ) -> Iterator[Glimpse]:
+        if self.is_video:
+            time = latest = 0.0
+            with suppress(FileError):
+                for moment, frame in glimpses_of(path, apart, self.speed, first):
+                    time, latest = time + max(moment - latest, 0), moment
+                    yield Glimpse(time, picture_of(frame, converter), scale_of(frame))
+            return
+        for number, file in enumerate(pictures_in(path), 1):
+            with suppress(FileError, OSError):
+                if number >= first:
+                    yield Glimpse(number, load_picture(file))
+
+    def _in_order(self, first: float) -> Generator[tuple[float, Array], None, None]:
+        start, read = 0.0, self._video if self.is_video else self._folder
         for path in self.paths:
-            self.parts.append(Part(path=path.resolve(), start=start, folder=not self.is_video))
-            time, step, read = 0.0, 0.0, self._video if self.is_video else self._folder
-            try:
-                for moment, picture in read(path, start):
-                    time, step = moment, moment - time
-                    yield start + time, picture
-            except FileError as error:
-                self.faults.append((start + time, str(error)))
-            start += time + min(step, 1) if self.is_video else len(pictures_in(path))
+            size = path.stat().st_size if self.is_video else None
+            self.parts.append(
+                Part(path=path.resolve(), start=start, folder=not self.is_video, size=size)
+            )
+            if not first or start + self._lengths[path] >= first:
+                time = step = 0.0
+                try:
+                    for moment, picture in read(path, start, first - start):
+                        time, step = moment, moment - time
+                        yield start + time, picture
+                except FileError as error:
+                    self.faults.append((start + time, str(error)))
+                if self.is_video:  # a file's stated length can be wrong
+                    self._lengths[path] = time + min(step, 1)
+            start += self._lengths[path]
 
-    def _video(self, path: Path, start: float) -> Iterator[tuple[float, Array]]:
+    def _video(self, path: Path, start: float, wanted: float) -> Iterator[tuple[float, Array]]:
         with open_video(path) as video:
-            stream, first, stated = video.streams.video[0], first_time(video), seconds_of(video)
+            stream, first, stated = main_track(video), first_time(video), seconds_of(video)
             stream.thread_type, stream.thread_count = "AUTO", 2  # more would only take memory
             if (stream.average_rate or 0) / self.speed >= _SMOOTH:
                 stream.codec_context.skip_frame = "NONREF"
             time, slot, damaged_at, converter = 0.0, -1, -math.inf, VideoReformatter()
+            seek_before(video, wanted)
             with suppress(av.FFmpegError):  # the file ends in the middle of something
                 for packet in video.demux(stream):
                     try:
@@ -133,53 +145,17 @@ class Footage:
                         )
                         if (due := int(time * self.speed * LOOKS_A_SECOND + 0.01)) > slot:
                             slot = due
-                            yield time, picture_of(frame, converter)
+                            if time >= wanted:
+                                yield time, picture_of(frame, converter)
             if time < stated - _CUT_OFF_BY:
                 raise FileError(
                     f"{path.name} is cut off here, {stated - time:.0f} s before its end"
                 )
 
-    def _folder(self, path: Path, start: float) -> Iterator[tuple[float, Array]]:
+    def _folder(self, path: Path, start: float, wanted: float) -> Iterator[tuple[float, Array]]:
         for number, file in enumerate(pictures_in(path), 1):
             try:
-                yield number, load_picture(file)
+                if number >= wanted:
+                    yield number, load_picture(file)
             except (FileError, OSError) as error:
                 self.faults.append((start + number, f"{error}; it is passed over"))
-
-
-class TurnTimes(BaseModel):
-    before: float
-    after: float
-
-
-class VideoIndex(BaseModel):
-    """Kept beside a transcription: where in the footage each game's turns can be seen."""
-
-    version: Literal[1] = 1
-    parts: list[Part]
-    turns: list[list[TurnTimes]]
-
-    def picture(self, time: float) -> Array:
-        """Raises FileError if the footage is no longer there."""
-        begun = [part for part in self.parts if part.start + part.folder <= time]
-        part = (begun or self.parts)[-1 if begun else 0]
-        if not part.path.exists():
-            raise FileError(f"{part.path} has been moved or deleted")
-        time -= part.start
-        if part.folder:
-            pictures = pictures_in(part.path)
-            return load_picture(pictures[min(max(int(time), 1), len(pictures)) - 1])
-        return picture_at(part.path, time)
-
-
-def index_path(match_file: Path) -> Path:
-    return match_file.with_suffix(".video.json")
-
-
-def load_index(match_file: Path) -> VideoIndex | None:
-    if not (path := index_path(match_file)).exists():
-        return None
-    try:
-        return VideoIndex.model_validate_json(read_text(path, _LARGEST_INDEX))
-    except ValidationError as error:
-        raise FileError(f"{path} is damaged: delete it, or transcribe again") from error

@@ -24,6 +24,14 @@ class Remark:
     text: str
 
 
+def in_words(match: Match, entry: Entry) -> str:
+    name = match.names[entry.player]
+    if isinstance(entry, Turn):
+        known = entry.before and entry.after and play_between(entry.before, entry.after, entry.roll)
+        return f"{name} {entry.roll}: {'not seen' if known is None else known or 'no move'}"
+    return f"{name}: {entry.call if isinstance(entry, CubeAction) else 'the position is set'}"
+
+
 def _on_entry(match: Match, entry: Entry) -> tuple[str, str] | None:
     name = match.names[entry.player]
     if isinstance(entry, Placement):

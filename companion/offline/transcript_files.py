@@ -9,7 +9,6 @@ from pathlib import Path
 
 from companion.errors import FileError, UseError
 from companion.matchfiles.export import ENDINGS, writer_for
-from companion.offline.footage import index_path, load_index
 from companion.offline.transcription import Transcription
 from companion.storage.destinations import (
     KNOWN_ENDINGS,
@@ -19,6 +18,7 @@ from companion.storage.destinations import (
     free_name,
 )
 from companion.storage.files import write_whole
+from companion.storage.video_index import index_path, load_index
 
 USUAL = Path("match.mat")
 
@@ -62,9 +62,9 @@ def check(out: Path | None, footage: Sequence[Path], inputs: Sequence[Path | Non
             raise UseError(f"{beside} belongs to {others[0]}: give --out another name")
 
 
-def save(done: Transcription, out: Path | None) -> Path:
-    """Returns the match file. Only a whole transcription replaces one, and only a named one."""
-    path = free_name(out or USUAL, _is_taken) if out is None or done.cut_short else out
+def save(done: Transcription, out: Path | None, first: bool) -> Path:
+    """Returns the match file. Only a whole `first` match replaces one, and only a named one."""
+    path = out if out and first and not done.cut_short else free_name(out or USUAL, _is_taken)
     write_whole(path.resolve(), writer_for(path)(done.match))
     write_whole(_remarks_path(path), "".join(f"{line}\n" for line in done.lines()))
     write_whole(index_path(path), done.index.model_dump_json() + "\n")

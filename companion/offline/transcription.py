@@ -1,40 +1,64 @@
-"""The referee over a recording, with real dice and nobody at the buttons."""
+"""From footage to the record of a match, with its remarks and the times of its turns."""
 
 from __future__ import annotations
 
+import math
 from collections import deque
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from datetime import datetime, timedelta
 from itertools import takewhile
 
+import numpy as np
+
 from calibration.geometry import Array
-from companion.box.match_terms import match_start
-from companion.box.rollers import SeededRoller
-from companion.errors import DirectiveError, FileError
+from companion.errors import NoGameError
 from companion.offline.calls import ListedCall
-from companion.offline.footage import Footage, TurnTimes, VideoIndex
-from companion.offline.remarks import Remark, Remarks, remarks_on
+from companion.offline.footage import Footage
+from companion.offline.remarks import Remark
 from companion.offline.scouting import scout
-from companion.offline.scripted_box import FRAME, ScriptedBox
+from companion.offline.transcriber import Progress, Transcriber
 from companion.referee import inputs
-from companion.referee.following.throws import NoRoll
 from companion.referee.match.state import Phase
 from companion.rules.cube import cube_of
-from companion.rules.match import CUT_SHORT, UNKNOWN_LENGTH, Match, Score
-from companion.rules.terms import Policy
+from companion.rules.match import CUT_SHORT, UNKNOWN_LENGTH, Match, Placement, Score
 from companion.settings import Settings, changed
-from companion.storage.archive import Archive, scratch_archive
+from companion.storage.video_index import TurnTimes, VideoIndex
 
 _SECONDS_A_PICTURE = 2  # for which each of a folder's pictures is taken to lie there
-_SPARSE = 0.45  # seconds between frames, from which each must count as a still by itself
-_LOOKS_TO_READ, _MOST_EXTRA_LOOKS = 5, 20
+# Seconds of play that are shown again: to find the board after a checkpoint; and to the next match,
+# whose first throw may be what showed that this one was over.
+_WARM_UP, _OVERLAP = 6, 15
+_ROUND_THE_BOARD = 1.5  # points' widths, where the cube and borne-off checkers lie
+_WHOLE_PICTURE = np.array([[0, 0], [1, 1]])
+
+SETTINGS: dict[str, object] = {"match.dice": "real", "clock.enabled": False}
+
+
+@dataclass(frozen=True)
+class Task:
+    """The settings must include SETTINGS. If it is `live`, the remarks are what the display said.
+
+    With no `corners`, the board on which play happens is followed. Times are the footage's.
+    """
+
+    settings: Settings
+    score: Score = (0, 0)
+    live: bool = False
+    calls: Sequence[ListedCall] = ()
+    corners: Array | None = None
+    start: float = 0
+    end: float = math.inf
 
 
 @dataclass(frozen=True)
 class Transcription:
+    """If the match was over before the footage was, the `rest` may hold another."""
+
     match: Match
     remarks: list[Remark]
     index: VideoIndex
+    rest: Task | None
 
     @property
     def cut_short(self) -> bool:
@@ -51,72 +75,13 @@ def _when(time: float, in_folder: bool) -> str:
     return f"picture {time:.0f}" if in_folder else f"{time // 60:.0f}:{int(time % 60):02}"
 
 
-class _Transcriber:
-    """The box's clock runs in seconds of real play; `scale` of them make one of the footage's."""
-
-    def __init__(
-        self, archive: Archive, settings: Settings, score: Score, live: bool, scale: float
-    ) -> None:
-        self.remarks, self.scale = Remarks(), scale
-        self.box = ScriptedBox(archive, settings, SeededRoller(), listeners=[self.remarks])
-        # At match point the cube is let be, since only the play can show which game this is.
-        start = match_start(settings, score=score, after_crawford=True)
-        terms = start.terms.but({"illegal_moves": Policy.OPPONENT if live else Policy.SILENT})
-        self.box.service.clear_table(0)
-        self.box.service.begin(replace(start, terms=terms, recorded=True), 0)
-        self.starts: dict[int, float] = {}
-        self._unplayed: dict[tuple[int, int], tuple[tuple[float, str], ...]] = {}
-
-    def show(self, time: float, picture: Array, lasting: float) -> None:
-        box, self.remarks.time = self.box, time
-        gap, box.picture = max(time - box.now, 0), picture
-        box.advance(gap)
-        if gap >= _SPARSE:  # the frame stands for those that a table's camera would have sent
-            for step in range(min(round(gap / FRAME), _MOST_EXTRA_LOOKS)):
-                if step < _LOOKS_TO_READ or box.service.camera.watcher.searching:
-                    box.advance(0)
-        if lasting:
-            box.advance(lasting)
-        self._look_at_table()
-
-    def _look_at_table(self) -> None:
-        table = self.box.table
-        if table.question:
-            self.box.service.tell(inputs.Press(inputs.Key.PAUSE), self.box.now)
-        if table.phase is Phase.OPENING:
-            self.starts.setdefault(len(table.match.games), self.box.now)
-        if (decoder := table.belief.decoder) and table.phase not in (Phase.SET_UP, Phase.GAME_OVER):
-            begun_at = len(table.match.games), len(decoder.terms.game.entries)
-            self._unplayed[begun_at] = tuple(
-                t for t in decoder.best.unplayed if t[1] is not NoRoll.TIE
-            )
-
-    def make_call(self, call: ListedCall) -> None:
-        table = self.box.table
-        said = f"{call.words(table)}, from the side file"
-        try:
-            self.box.service.tell(call.directive(table), self.box.now)
-            self.remarks.note(table, "not-seen", said)
-        except DirectiveError:
-            self.remarks.note(table, "doubtful", f"{said}, does not fit here")
-
-    def hindsight(self, match: Match) -> list[Remark]:
-        throws = (
-            (game, *throw) for (game, _), throws in self._unplayed.items() for throw in throws
-        )
-        return [*remarks_on(match), *(Remark(at, game, "cocked", why) for game, at, why in throws)]
-
-
-def _index(
-    match: Match, footage: Footage, starts: dict[int, float], at: Callable[[float], float]
-) -> VideoIndex:
+def _turn_times(match: Match, starts: dict[int, float]) -> list[list[TurnTimes]]:
     games = []
     for number, game in enumerate(match.games, 1):
         times = [turn.time or 0 for turn in game.turns]
-        earlier = [starts.get(number, next(iter(times), 0)), *times]
-        pairs = zip(earlier, times, strict=False)
-        games.append([TurnTimes(before=at(before), after=at(after)) for before, after in pairs])
-    return VideoIndex(parts=footage.parts, turns=games)
+        pairs = zip([starts.get(number, next(iter(times), 0)), *times], times, strict=False)
+        games.append([TurnTimes(before=before, after=after) for before, after in pairs])
+    return games
 
 
 def _with_crawford_game(match: Match) -> Match:
@@ -128,79 +93,128 @@ def _with_crawford_game(match: Match) -> Match:
     )
 
 
-def transcribe(
-    footage: Footage,
-    calls: Sequence[ListedCall],
-    settings: Settings,
-    score: Score = (0, 0),
-    live: bool = False,
-    on_progress: Callable[[float], None] = lambda time: None,
-    stopped: Callable[[], bool] = lambda: False,
-    corners: Array | None = None,
-) -> Transcription:
-    """The settings must have real dice. If it is `live`, the remarks are what the display said.
+class _Reading:
+    """Of one match. A second of the footage is `scale` seconds of real play."""
 
-    Once it is `stopped`, what has been read is given as it stands, with no end supposed.
-    With no `corners`, it follows the board on which play happens.
-    """
-    tags: dict[str, str] = {}
-    if settings.match.stated_length is None:
-        # These rules end no match, refuse no double and change no game's worth.
-        settings = changed(settings, {"match": {"length": 0, "jacoby": False}})
-        tags[UNKNOWN_LENGTH] = "written as money play"
-    waiting, scale = deque(calls), footage.speed if footage.is_video else _SECONDS_A_PICTURE
-    lasting = 0 if footage.is_video else _SECONDS_A_PICTURE * 0.9
-    scouted = scout(takewhile(lambda _: not stopped(), footage.glimpses()), corners)
-    if scouted.problem and not stopped():
-        raise FileError(f"no game was seen: {scouted.problem}")
-    with scratch_archive() as archive:
-        run = _Transcriber(archive, settings, score, live, scale)
-        box, remarks, last = run.box, run.remarks, 0.0
-        box.service.camera.watcher.expect(scouted.whereabouts)
-        for time, picture in footage.frames():
-            if stopped():
-                tags[CUT_SHORT] = f"stopped at {_when(last, not footage.is_video)}"
-                remarks.note(
-                    box.table, "cut-short", "It was stopped here, and the rest was not read"
-                )
-                break
-            on_progress(time)
+    def __init__(self, footage: Footage, task: Task, stopped: Callable[[], bool]) -> None:
+        self._footage, self._task, self._stopped = footage, task, stopped
+        self._scale = footage.speed if footage.is_video else _SECONDS_A_PICTURE
+        self._tags = {"Transcriber": "Backgammon Companion"}
+        if task.settings.match.stated_length is None:
+            self._tags[UNKNOWN_LENGTH] = "written as money play"
+        self._boxes: dict[int, Array] = {}
+
+    def _at(self, seconds: float) -> float:
+        return round(seconds / self._scale, 2) if self._footage.is_video else seconds // self._scale
+
+    def begin(self) -> Transcriber:
+        task, settings = self._task, self._task.settings
+        glimpses = self._footage.glimpses(task.start, task.end)
+        scouted = scout(takewhile(lambda _: not self._stopped(), glimpses), task.corners)
+        if scouted.problem and not self._stopped():
+            raise NoGameError(scouted.problem)
+        if UNKNOWN_LENGTH in self._tags:
+            # These rules end no match, refuse no double and change no game's worth.
+            settings = changed(settings, {"match": {"length": 0, "jacoby": False}})
+        run = Transcriber(Progress(scouted.whereabouts, task.start * self._scale))
+        run.begin(settings, task.score, task.live)
+        if scouted.doubt:
+            run.progress.remarks.always.append(
+                Remark(run.progress.now, 1, "doubtful", scouted.doubt)
+            )
+        return run
+
+    def read(self, run: Transcriber, on_frame: Callable[[float, Transcriber], None]) -> Task | None:
+        """Returns the task for the rest of the footage, if the match is over before that is."""
+        footage, task, scale, progress = self._footage, self._task, self._scale, run.progress
+        last, lasting = progress.now / scale, 0 if footage.is_video else _SECONDS_A_PICTURE * 0.9
+        waiting = deque(call for call in task.calls if call.time > last or last == task.start)
+        for time, picture in footage.frames(max(last - _WARM_UP / scale, task.start), task.end):
+            if self._stopped():
+                self._tags[CUT_SHORT] = f"stopped at {_when(last, not footage.is_video)}"
+                text = "It was stopped here, and the rest was not read"
+                progress.remarks.note(progress.table, "cut-short", text)
+                return None
             if footage.is_video and any(last < part.start <= time for part in footage.parts):
-                box.service.camera.note_break(box.now, 0)
-            last = time
+                run.note_break()
+            last = max(last, time)
             while waiting and waiting[0].time <= time:
-                remarks.time = time * scale
+                progress.remarks.time = time * scale
                 run.make_call(waiting.popleft())
             run.show(time * scale, picture, lasting)
-            if box.table.phase is Phase.MATCH_OVER:
-                remarks.note(box.table, "doubtful", "The match is over, and the rest was not read")
-                break
-        if CUT_SHORT not in tags:
-            for call in waiting:
-                run.make_call(call)
-            box.service.tell(inputs.RecordingEnded(), box.now)
-        match = archive.journal.match(box.service.match)
-    if not match.games:
-        causes = ["it was stopped first"] * (CUT_SHORT in tags) + [
-            text for _, text in footage.faults
-        ]
-        causes += [
-            box.table.dialogue.prompt.text if box.table.dialogue.prompt else "no roll was seen"
-        ]
-        raise FileError(f"no game was seen: {causes[0]}")
-    if footage.began:
-        tags |= {"EventDate": f"{footage.began:%Y.%m.%d}", "EventTime": f"{footage.began:%H.%M}"}
-    tags = {key: value for key, value in match.tags if key != "Match ID"} | tags
-    match = replace(_with_crawford_game(match), tags=tuple(tags.items()))
+            self._note_board(run, picture)
+            on_frame(last, run)
+            if progress.table.phase is Phase.MATCH_OVER:
+                played = (turn.time or 0 for game in progress.match.games for turn in game.turns)
+                start = max(max(played, default=progress.now) + 1, progress.now - _OVERLAP) / scale
+                return replace(task, score=(0, 0), calls=[*waiting], start=start)
+        for call in waiting:
+            run.make_call(call)
+        run.tell(inputs.RecordingEnded())
+        return None
 
-    def at(seconds: float) -> float:
-        return round(seconds / scale, 2) if footage.is_video else seconds // scale
+    def _note_board(self, run: Transcriber, picture: Array) -> None:
+        """Once for each game, since the board may be moved."""
+        if (board := run.board) and (
+            game := len(run.progress.table.match.games)
+        ) not in self._boxes:
+            corners, margin = board.picture_corners, board.pitch * _ROUND_THE_BOARD
+            box = [corners.min(axis=0) - margin, corners.max(axis=0) + margin]
+            self._boxes[game] = np.divide(box, picture.shape[1::-1]).clip(0, 1).round(3)
 
-    said = [*remarks.always, *(remarks.shown if live else run.hindsight(match))]
-    found = [replace(remark, time=at(remark.time)) for remark in said]
-    for time, text in footage.faults:
-        begun = [number for number, start in run.starts.items() if at(start) <= time]
-        found.append(Remark(round(time, 2), max(begun, default=1), "damaged", text))
-    found += [Remark(0, 1, "doubtful", scouted.doubt)] if scouted.doubt else []
-    found.sort(key=lambda remark: remark.time)
-    return Transcription(match, found, _index(match, footage, run.starts, at))
+    def _match(self, progress: Progress) -> Match:
+        match, footage, prompt = progress.match, self._footage, progress.table.dialogue.prompt
+        if not match.games:
+            causes = ["it was stopped first"] * (CUT_SHORT in self._tags)
+            causes += [text for _, text in footage.faults]
+            raise NoGameError(next(iter(causes), prompt.text if prompt else "no roll was seen"))
+        later = timedelta(seconds=self._task.start * self._scale)
+        began = footage.began + later if footage.began else datetime.now()
+        tags = {"EventDate": f"{began:%Y.%m.%d}", "EventTime": f"{began:%H.%M}"}
+        tags = dict(match.tags) | tags | self._tags
+        return replace(_with_crawford_game(match), tags=tuple(tags.items()))
+
+    def _in_the_footages_time(self, match: Match) -> Match:
+        games = []
+        for game in match.games:
+            entries = (
+                entry
+                if isinstance(entry, Placement)
+                else replace(entry, time=self._at(entry.time or 0))
+                for entry in game.entries
+            )
+            games.append(replace(game, entries=tuple(entries)))
+        return replace(match, games=tuple(games))
+
+    def result(self, progress: Progress, rest: Task | None) -> Transcription:
+        match, remarks = self._match(progress), progress.remarks
+        said = [*remarks.always, *(remarks.shown if self._task.live else progress.hindsight(match))]
+        found = [replace(remark, time=self._at(remark.time)) for remark in said]
+        starts = {number: self._at(start) for number, start in progress.starts.items()}
+        for time, text in self._footage.faults:
+            begun = [number for number, start in starts.items() if start <= time]
+            found.append(Remark(round(time, 2), max(begun, default=1), "damaged", text))
+        found.sort(key=lambda remark: remark.time)
+        match, boxes = (
+            self._in_the_footages_time(match),
+            np.array([*self._boxes.values()] or [_WHOLE_PICTURE]),
+        )
+        board = (*boxes[:, 0].min(axis=0).tolist(), *boxes[:, 1].max(axis=0).tolist())
+        index = VideoIndex(parts=self._footage.parts, turns=_turn_times(match, starts), board=board)
+        return Transcription(match, found, index, rest)
+
+
+def transcribe(
+    footage: Footage,
+    task: Task,
+    on_frame: Callable[[float, Transcriber], None] = lambda time, run: None,
+    stopped: Callable[[], bool] = lambda: False,
+    checkpoint: Progress | None = None,
+) -> Transcription:
+    """The first match of the task, or NoGameError. It can go on from a `checkpoint` of that task.
+
+    Once it is `stopped`, what has been read is given as it stands, with no end supposed.
+    """
+    reading = _Reading(footage, task, stopped)
+    run = Transcriber(checkpoint) if checkpoint else reading.begin()
+    return reading.result(run.progress, reading.read(run, on_frame))

@@ -3,20 +3,24 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from contextlib import suppress
 from pathlib import Path
+from typing import Any, TypeAlias
 
 import av
 import numpy as np
 from av.container import InputContainer
 from av.video.reformatter import VideoReformatter
+from numpy.typing import NDArray
 
-from calibration.geometry import Array
 from companion.errors import FileError
+
+Pixels: TypeAlias = NDArray[Any]
 
 _LONGEST_SIDE = 2304  # pixels; more adds time and memory, and nothing to the reading
 _NEAR = 1.0  # seconds
+_SEEK_BACK = 0, 2, 12, 60  # seconds
 _KEY_FRAMES_APART = 10.0  # seconds, up to which they alone will do for glimpses
 
 
@@ -37,28 +41,60 @@ def open_video(path: Path) -> InputContainer:
     return video
 
 
-def scale_of(frame: av.VideoFrame) -> float:
+def main_track(video: InputContainer) -> av.VideoStream:
+    """The largest that moves. The others are thumbnails, covers and previews."""
+
+    def rank(track: av.VideoStream) -> tuple[bool, int]:
+        still = track.frames == 1 or av.stream.Disposition.attached_pic in track.disposition
+        return not still, track.width * track.height
+
+    return max(video.streams.video, key=rank)
+
+
+def scale_of(frame: av.VideoFrame, longest: int = _LONGEST_SIDE) -> float:
     """Of its picture, against the video's own pixels."""
-    return min(_LONGEST_SIDE / max(frame.width, frame.height), 1)
+    return min(longest / max(frame.width, frame.height), 1)
 
 
-def picture_of(frame: av.VideoFrame, converter: VideoReformatter) -> Array:
-    scale = scale_of(frame)
+def picture_of(
+    frame: av.VideoFrame, converter: VideoReformatter, longest: int = _LONGEST_SIDE
+) -> Pixels:
+    scale = scale_of(frame, longest)
     width, height = round(frame.width * scale), round(frame.height * scale)
     picture = converter.reformat(frame, width, height, "bgr24").to_ndarray()
     return np.ascontiguousarray(np.rot90(picture, round(frame.rotation / 90)))
 
 
 def seconds_of(video: InputContainer) -> float:
-    stream = video.streams.video[0]
+    stream = main_track(video)
     if stream.duration and stream.time_base:
         return float(stream.duration * stream.time_base)
     return (video.duration or 0) / av.time_base
 
 
 def first_time(video: InputContainer) -> float:
-    stream = video.streams.video[0]
+    stream = main_track(video)
     return float((stream.start_time or 0) * (stream.time_base or 0))
+
+
+def _key_frame_after_seeking(video: InputContainer, time: float) -> float:
+    track = main_track(video)
+    video.seek(offset := int(time / (track.time_base or 1)), stream=track)
+    keys = (packet.pts for packet in video.demux(track) if packet.is_keyframe)
+    found = next(keys, None)
+    video.seek(offset, stream=track)
+    return math.inf if found is None else float(found * (track.time_base or 0))
+
+
+def seek_before(video: InputContainer, time: float) -> None:
+    """In a file with no index, as MPEG-TS, FFmpeg stops between key frames, and so too late."""
+    if time > 0:
+        wanted = time + (first := first_time(video))
+        with suppress(av.FFmpegError):
+            for back in _SEEK_BACK:
+                if back < time and _key_frame_after_seeking(video, wanted - back) <= wanted:
+                    return
+            video.seek(int((first - _NEAR) * av.time_base))
 
 
 def _sparse_packets(
@@ -67,7 +103,7 @@ def _sparse_packets(
     """Key frames so far `apart`; and all that follows one, if the next is long in coming."""
     held: list[av.Packet[av.VideoStream]] = []
     key_at = given_at = -math.inf
-    for packet in video.demux(video.streams.video[0]):
+    for packet in video.demux(main_track(video)):
         time = math.nan if packet.pts is None else float(packet.pts * (packet.time_base or 0))
         if packet.is_keyframe:
             held, key_at = [], time
@@ -78,12 +114,15 @@ def _sparse_packets(
             held, given_at = [], time
 
 
-def glimpses_of(path: Path, apart: float, speed: float) -> Iterator[tuple[float, av.VideoFrame]]:
+def glimpses_of(
+    path: Path, apart: float, speed: float, start: float
+) -> Iterator[tuple[float, av.VideoFrame]]:
     """Frames at least so many seconds `apart`, with little decoded. Damage is passed over."""
     with open_video(path) as video, suppress(av.FFmpegError):
-        stream, first = video.streams.video[0], first_time(video)
+        stream, first = main_track(video), first_time(video)
         stream.codec_context.skip_frame = "NONREF"
         time, shown_at = 0.0, -math.inf
+        seek_before(video, start)
         for packet in _sparse_packets(video, apart, _KEY_FRAMES_APART / speed):
             with suppress(av.FFmpegError):
                 for frame in stream.codec_context.decode(packet):
@@ -93,25 +132,32 @@ def glimpses_of(path: Path, apart: float, speed: float) -> Iterator[tuple[float,
                         yield (shown_at := time), frame
 
 
-def _frames_towards(video: InputContainer, time: float) -> Iterator[av.VideoFrame]:
-    """Until that time is near, only the frames that others depend on are decoded."""
-    stream = video.streams.video[0]
-    for packet in video.demux(stream):
-        far = packet.pts is not None and packet.pts * (stream.time_base or 0) < time - _NEAR
-        stream.codec_context.skip_frame = "NONREF" if far else "DEFAULT"
-        yield from (frame for frame in packet.decode() if isinstance(frame, av.VideoFrame))
+def frames_from(path: Path, time: float) -> Generator[tuple[float, av.VideoFrame], None, None]:
+    """From a little before that time. Until it is near, only those that others depend on."""
+    with open_video(path) as video, suppress(av.FFmpegError):
+        track, first = main_track(video), first_time(video)
+        track.thread_type, track.thread_count = "AUTO", 2
+        seek_before(video, time)
+        for packet in video.demux(track):
+            far = (
+                packet.pts is not None
+                and packet.pts * (track.time_base or 0) < first + time - _NEAR
+            )
+            track.codec_context.skip_frame = "NONREF" if far else "DEFAULT"
+            for frame in track.codec_context.decode(packet):
+                yield time if frame.pts is None else frame.time - first, frame
 
 
-def picture_at(path: Path, time: float) -> Array:
+def frame_at(path: Path, time: float) -> av.VideoFrame:
     """The last one, for a time past the end."""
     found = None
-    with open_video(path) as video, suppress(av.FFmpegError):
-        video.streams.video[0].thread_type = "AUTO"
-        wanted = time + first_time(video)
-        video.seek(int(wanted * av.time_base))
-        for found in _frames_towards(video, wanted):
-            if found.pts is None or found.time >= wanted - 0.01:
-                break
+    for moment, found in frames_from(path, time):  # noqa: B007
+        if moment >= time - 0.01:
+            break
     if found is None:
         raise FileError(f"{path} has no picture at {time:.0f} s")
-    return picture_of(found, VideoReformatter())
+    return found
+
+
+def picture_at(path: Path, time: float) -> Pixels:
+    return picture_of(frame_at(path, time), VideoReformatter())

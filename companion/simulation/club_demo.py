@@ -16,9 +16,9 @@ from companion.club.server.running_club import RunningClub
 from companion.club.tournament.event import Event
 from companion.club.tournament.plan import Plan
 from companion.club.tournament.ratings import Rating
+from companion.settings import listening_address
 from companion.simulation.club_table import VirtualClubTable
 from companion.web.club.app import REFRESH_EVERY, ClubServer
-from companion.web.club.serve import listening_address
 from companion.web.common.access import new_pin
 from companion.web.common.server import Announce
 

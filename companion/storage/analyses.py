@@ -103,6 +103,9 @@ class Analyses:
         """One that is waiting, is running or has failed."""
         return self._jobs.get(key_of(match))
 
+    def failed(self, key: str) -> bool:
+        return bool((job := self._jobs.get(key)) and job.problem)
+
     def is_waiting(self, key: str) -> bool:
         return key in self.waiting()
 

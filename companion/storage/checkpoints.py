@@ -39,7 +39,7 @@ def _adapter() -> TypeAdapter[Any]:
 
 
 @cache
-def _release() -> bytes:
+def code_digest() -> bytes:
     """Changes with the code that makes a state of the facts."""
     folders = (Path(package.__path__[0]) for package in (referee, rules))
     sources = sorted(path for folder in folders for path in folder.rglob("*.py"))
@@ -48,7 +48,7 @@ def _release() -> bytes:
 
 
 def _digest(body: bytes) -> bytes:
-    return hashlib.sha256(_release() + body).hexdigest().encode()
+    return hashlib.sha256(code_digest() + body).hexdigest().encode()
 
 
 def save_checkpoint(path: Path, checkpoint: Checkpoint) -> None:

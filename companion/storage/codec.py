@@ -9,7 +9,7 @@ from typing import Annotated, Any, TypeAlias, get_args
 from pydantic import BeforeValidator, TypeAdapter, ValidationError
 
 from companion.errors import HistoryError
-from companion.matchfiles.revisions import Revision
+from companion.matchfiles.revisions import Analysed, Revision
 from companion.referee.match.facts import Booked, Fact, MatchRequested
 from companion.referee.match.terms import MatchStarted
 from companion.rules.match import Match
@@ -18,12 +18,12 @@ from companion.storage.old_events import OLD_KINDS, Corrected, with_todays_terms
 
 @dataclass(frozen=True)
 class Imported:
-    """A whole match from a file. Only corrections follow it."""
+    """A whole match from a file. No fact follows it."""
 
     match: Match
 
 
-Event: TypeAlias = Fact | Imported | Revision | Corrected
+Event: TypeAlias = Fact | Imported | Revision | Analysed | Corrected
 _KINDS: dict[str, type] = {kind.__name__: kind for kind in get_args(Event)}
 
 

@@ -4,24 +4,27 @@ from __future__ import annotations
 
 import hashlib
 import json
+from dataclasses import replace
 from pathlib import Path
 
 from companion.errors import CorrectionError, FileError, HistoryError
 from companion.matchfiles.check import check_file
 from companion.matchfiles.mat_writer import write_mat
-from companion.matchfiles.revisions import Record, Revised, Revision, RevisionUndone
+from companion.matchfiles.revisions import Analysed, Record, Revision
+from companion.matchfiles.sameness import fingerprint
 from companion.storage.codec import decode, encode
 from companion.storage.destinations import corrections_of, free_name
 from companion.storage.files import write_whole
+from companion.storage.video_index import load_index
 from companion.text import read_text
 
-_VERSION = 1
+_VERSION = 2
 _MOST_BYTES = 50_000_000
 
 
 class CorrectedFile:
     def __init__(self, path: Path) -> None:
-        self.checked = check_file(path)
+        self.checked, self.video = check_file(path), load_index(path)
         self._log = corrections_of(path)
         self._usual_export = path.with_name(f"{path.stem}.corrected.mat")
         with path.open("rb") as file:
@@ -43,11 +46,14 @@ class CorrectedFile:
             events = [decode(kind, json.dumps(data)) for kind, data in kept["revisions"]]
         except (ValueError, LookupError, TypeError, HistoryError) as error:
             raise FileError(f"{self._log} is damaged") from error
-        return [event for event in events if isinstance(event, Revised | RevisionUndone)]
+        return [event for event in events if isinstance(event, Revision)]
 
     @property
     def record(self) -> Record:
-        return Record.of(self.checked.match, self.revisions)
+        match, analysis = self.checked.match, self.checked.analysis
+        analysed = [Analysed(fingerprint(match), analysis)] if analysis else []
+        record = Record.of(match, [*self.revisions, *analysed])
+        return replace(record, match=self.video.timed(record)) if self.video else record
 
     @property
     def export(self) -> Path:

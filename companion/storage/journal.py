@@ -18,7 +18,7 @@ from companion.errors import (
     HistoryError,
     StorageError,
 )
-from companion.matchfiles.revisions import Record, Revision
+from companion.matchfiles.revisions import Analysed, Record, Revision
 from companion.referee.match.facts import Fact, MatchEnded
 from companion.referee.match.fold import apply, fold
 from companion.referee.match.state import MatchState
@@ -54,10 +54,15 @@ _APPEND_ONLY = "".join(
     for table in TABLES
     for change in ("update", "delete")
 )
-_REVISION = "kind IN ('Revised', 'RevisionUndone')"
-# An earlier release would take these events for damage, so they make a new version.
-_CORRECTIONS = f"CREATE INDEX corrected_matches ON events (match) WHERE {_REVISION};"
-_FACTS_ONLY = "/* Version 3 has new kinds of fact, and no menus or notices. No table changes. */"
+_REVISION = "kind IN ('Revised', 'RevisionUndone', 'Regrouped', 'Relabelled')"
+_ADDITION = "kind IN ('Revised', 'RevisionUndone', 'Regrouped', 'Relabelled', 'Analysed')"
+# An earlier release would take new kinds of event for damage, so they make a new version.
+_LATER_VERSIONS = (
+    "CREATE INDEX corrected_matches ON events (match) WHERE kind IN ('Revised', 'RevisionUndone');",
+    "/* Version 3 has new kinds of fact, and no menus or notices. No table changes. */",
+    "DROP INDEX corrected_matches;"
+    f"CREATE INDEX corrected_matches ON events (match) WHERE {_ADDITION};",
+)
 
 
 @dataclass(frozen=True)
@@ -94,7 +99,7 @@ class Journal(Database):
 
     DESCRIPTION = "a journal"
     APPLICATION_ID = 0x4247436A  # "BGCj"
-    MIGRATIONS = (_SCHEMA + _APPEND_ONLY, _CORRECTIONS, _FACTS_ONLY)
+    MIGRATIONS = (_SCHEMA + _APPEND_ONLY, *_LATER_VERSIONS)
 
     def latest(self, imported_too: bool = False) -> int:
         """The newest match's number; 0 if there is none."""
@@ -108,7 +113,7 @@ class Journal(Database):
 
     def last_fact(self, match: int) -> int:
         """As `last_event`, passing over corrections."""
-        query = f"SELECT seq FROM events WHERE match = ? AND NOT {_REVISION} ORDER BY seq DESC"
+        query = f"SELECT seq FROM events WHERE match = ? AND NOT {_ADDITION} ORDER BY seq DESC"
         return next((seq for (seq,) in self._rows(f"{query} LIMIT 1", match)), 0)
 
     def changed_since(self, event: int) -> list[int]:
@@ -197,6 +202,22 @@ class Journal(Database):
         self._mark(seq)
         self.keep_checkpoint(number)  # a corrected match is listed from its state
 
+    def add_analysis(self, number: int, analysed: Analysed) -> None:
+        self.check_complete()
+        with self.transaction():
+            seq = self._add_event(number, 0, analysed)
+        self._mark(seq)
+
+    def stored_at(self, event: int) -> float | None:
+        """It tells an event from another with its number, which a restored journal uses again."""
+        return next(
+            (w for (w,) in self._rows("SELECT wall FROM events WHERE seq = ?", event)), None
+        )
+
+    def began(self, match: int) -> float | None:
+        rows = self._rows("SELECT began FROM matches WHERE id = ?", min(match, 2**62))
+        return next((began for (began,) in rows), None)
+
     def _new_match(self, seed: str | None, imported: bool) -> int:
         query = "INSERT INTO matches VALUES (NULL, ?, ?, ?)"
         return self._insert(query, time.time(), seed, imported)
@@ -228,7 +249,7 @@ class Journal(Database):
         """With each event's number, by which its pictures are named."""
         found: list[tuple[int, tuple[float, Fact]]] = []
         state, folded = MatchState(), 0
-        events = self._events(match, f"NOT {_REVISION}")
+        events = self._events(match, f"NOT {_ADDITION}")
         for seq, (at, event) in zip(self.event_numbers(match), events, strict=False):
             if isinstance(event, Fact):
                 found.append((seq, (at, event)))
@@ -240,7 +261,7 @@ class Journal(Database):
         return found
 
     def event_numbers(self, match: int) -> list[int]:
-        query = f"SELECT seq FROM events WHERE match = ? AND NOT {_REVISION} ORDER BY seq"
+        query = f"SELECT seq FROM events WHERE match = ? AND NOT {_ADDITION} ORDER BY seq"
         return [seq for (seq,) in self._rows(query, match)]
 
     def state(self, match: int) -> MatchState:
@@ -290,11 +311,11 @@ class Journal(Database):
         return self.record(number).match
 
     def record(self, number: int) -> Record:
-        return Record.of(self.as_played(number), self.revisions(number))
+        return Record.of(self.as_played(number), self.additions(number))
 
-    def revisions(self, number: int) -> list[Revision]:
-        events = self._events(number, _REVISION, "INDEXED BY corrected_matches")
-        return [event for _, event in events if isinstance(event, Revision)]
+    def additions(self, number: int) -> list[Revision | Analysed]:
+        events = self._events(number, _ADDITION, "INDEXED BY corrected_matches")
+        return [event for _, event in events if isinstance(event, Revision | Analysed)]
 
     def as_played(self, number: int) -> Match:
         """Uncorrected, with its date and the dice's hash. The seed is there once it has ended."""
@@ -352,14 +373,14 @@ class Journal(Database):
             "WHERE matches.id BETWEEN ifnull(?1, 0) AND ifnull(?1, 1 << 62) ORDER BY matches.id"
         )
         summaries = []
-        revised = {row[0] for row in self._rows(f"SELECT match FROM events WHERE {_REVISION}")}
+        revised = {row[0] for row in self._rows(f"SELECT match FROM events WHERE {_ADDITION}")}
         for number, began, imported, name_a, name_b, length, *score in self._rows(query, only):
             names, finished = (name_a, name_b), length is not None
             corrected = empty = False
             if not (finished and any(score)) or number in revised:
                 played = self.as_played(number) if imported else self.resume(number).match
                 games = tuple(game for game in played.games if game.entries or game.result)
-                record = Record.of(replace(played, games=games), self.revisions(number))
+                record = Record.of(replace(played, games=games), self.additions(number))
                 match, corrected = record.match, bool(record.standing)
                 names, length, score = match.names, match.rules.length, list(match.score)
                 turns = (turn for game in match.games for turn in game.turns)

@@ -8,7 +8,8 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from companion.errors import CutShortError, DamagedError, UseError
-from companion.rules.match import Match
+from companion.matchfiles.check import FILE_ENDINGS
+from companion.matchfiles.revisions import Record
 from companion.settings import command_for, data_folder
 from companion.storage.archive import JOURNAL, has_held_matches
 from companion.storage.corrected_file import CorrectedFile
@@ -38,14 +39,31 @@ def open_journal(data: Path | None, create: bool = False) -> Iterator[Journal]:
         raise DamagedError(f"{error}: {cure}") from error
 
 
-def find_match(which: str | None, data: Path | None) -> tuple[Match, bool]:
-    """The match, with its corrections, and whether it is over. One in a file always is."""
+def find_record(which: str | None, data: Path | None) -> tuple[Record, bool]:
+    """The match with its corrections, and whether it is over. One in a file always is."""
     if which is not None and not which.isdecimal():
-        return CorrectedFile(Path(which)).record.match, True
+        return CorrectedFile(Path(which)).record, True
     with open_journal(data) as journal:
         number = int(which[:18]) if which else journal.latest(imported_too=True)
-        match = journal.match(number)
-        while which is None and not match.games and number > 1:  # one that has only just begun
+        record = journal.record(number)
+        while which is None and not record.match.games and number > 1:  # it has only just begun
             number -= 1
-            match = journal.match(number)
-        return match, journal.has_ended(number)
+            record = journal.record(number)
+        return record, journal.has_ended(number)
+
+
+def match_files(path: Path) -> list[Path]:
+    """That file; or those in that folder and under it, by their endings."""
+    if not path.is_dir():
+        return [path]
+    found = sorted(
+        file
+        for file in path.rglob("*")
+        if file.suffix.lower() in FILE_ENDINGS
+        and not file.name.endswith(".remarks.txt")
+        and not any(part.startswith(".") for part in file.relative_to(path).parts)
+        and file.is_file()
+    )
+    if not found:
+        raise UseError(f"{path} holds no match file: none ends in {', '.join(FILE_ENDINGS)}")
+    return found

@@ -21,12 +21,16 @@ WRITTEN = ".png", ".jpg", ".jpeg"
 
 def load_picture(path: Path) -> Array:
     """8-bit BGR, turned as its EXIF data says."""
+    with path.open("rb") as file:
+        return picture_from(file.read(MOST_BYTES + 1), path)
+
+
+def picture_from(data: bytes, called: object) -> Array:
     import pi_heif  # here, so that a table's start does not wait for it
 
-    too_large = FileError(f"{path} is too large: the limits are 60 MB and 70 megapixels")
-    if path.stat().st_size > MOST_BYTES:
+    too_large = FileError(f"{called} is too large: the limits are 60 MB and 70 megapixels")
+    if len(data) > MOST_BYTES:
         raise too_large
-    data = path.read_bytes()
     pi_heif.register_heif_opener(thumbnails=False, depth_images=False, aux_images=False)
     try:
         # The header alone says whether the pixels are worth decoding.
@@ -35,12 +39,12 @@ def load_picture(path: Path) -> Array:
     except Image.DecompressionBombError:
         raise too_large from None
     except (OSError, ValueError):
-        raise FileError(f"{path} is not a picture (JPEG, PNG, HEIC and the like)") from None
+        raise FileError(f"{called} is not a picture (JPEG, PNG, HEIC and the like)") from None
     width, height = opened.size
     if width * height > MOST_PIXELS:
         raise too_large
     if min(width, height) < SMALLEST_SIDE:
-        raise FileError(f"{path} is too small to show a board: {width} x {height} pixels")
+        raise FileError(f"{called} is too small to show a board: {width} x {height} pixels")
     picture = None
     if opened.format == "HEIF":  # an iPhone's, which OpenCV cannot read; it comes already turned
         with suppress(OSError, ValueError, EOFError, SyntaxError, RuntimeError):
@@ -48,7 +52,7 @@ def load_picture(path: Path) -> Array:
     else:
         picture = cv2.imdecode(np.frombuffer(data, np.uint8), cv2.IMREAD_COLOR)
     if picture is None:
-        raise FileError(f"{path} is damaged, or of a kind that cannot be read: save it as a JPEG")
+        raise FileError(f"{called} is damaged, or of a kind that cannot be read: save it as a JPEG")
     return picture
 
 

@@ -17,7 +17,7 @@ from companion.simulation.perfect_camera import reading_of
 from companion.storage import analyses
 from companion.storage.analyses import Analyses
 from companion.storage.corrected_file import CorrectedFile
-from companion.web.table.stored_matches import StoredMatches
+from companion.web.study.stored_matches import StoredMatches
 from tests.storage.test_archive import ONE_POINT, play
 from tests.support.desk import SEATING_OF_A
 from tests.support.random_match import RandomPlayers

@@ -11,10 +11,11 @@ from fastapi import HTTPException
 from companion.errors import FileError
 from companion.rules import legal_plays
 from companion.web.common.access import Access, stored_pin
-from companion.web.table import director_routes, records_app, review_routes
+from companion.web.study import review_routes
+from companion.web.study.stored_matches import StoredMatches
+from companion.web.table import director_routes, records_app
 from companion.web.table.app import make_app
 from companion.web.table.bridge import Bridge
-from companion.web.table.stored_matches import StoredMatches
 from tests.support.served_table import served_table
 from tests.support.virtual_table import virtual_table
 

@@ -16,6 +16,7 @@ from companion.club.server.box_registry import BoxRegistry
 from companion.club.server.running_club import RunningClub
 from companion.club.server.snapshot import Snapshot
 from companion.errors import NotFoundError, NotYoursError, StorageError
+from companion.storage.analyses import Analyses
 from companion.web.club import (
     box_routes,
     director_routes,
@@ -26,9 +27,12 @@ from companion.web.club import (
     study_routes,
 )
 from companion.web.club.stream import ClubStream
+from companion.web.common import phones
 from companion.web.common.access import Access, Body
 from companion.web.common.routes import PAGES, new_app, session_routes
 from companion.web.common.server import Server
+from companion.web.library import app as library
+from companion.web.library import uploads
 
 REFRESH_EVERY = 0.2  # seconds
 _PAGES = PAGES / "club"
@@ -37,6 +41,7 @@ _BODIES = {
     "/api/members/columns": Body("application/octet-stream", MOST_BYTES),
     "/api/restore": Body("application/octet-stream", LARGEST_BACKUP),
     "/api/table/record": Body(most=LARGEST_RECORD),
+    **uploads.BODIES,
 }
 _STATUSES: dict[type[Exception], int] = {
     NotYoursError: 403,
@@ -52,18 +57,23 @@ def make_app(
 ) -> FastAPI:
     # Cookies ignore ports, and a table's page may be on the same machine.
     access = Access(pin, cookie="club-director", file=club.folder / "club-logins")
-    app = new_app(_STATUSES, _BODIES)
+    app, analyses = new_app(_STATUSES, _BODIES), Analyses(club.folder)
     own_keys = box_routes.routes(registry), phone_routes.routes(club)
-    public = public_routes.routes(club, updates, access), study_routes.routes(club, access)
+    public = (
+        public_routes.routes(club, updates, access),
+        study_routes.routes(club, access, analyses),
+    )
     for router in *own_keys, *public:
         app.include_router(router, prefix="/api")
     app.include_router(session_routes(access, virtual=False), prefix="/api")
-    for router in director_routes.routes(club, registry, url):
+    for_phones = phones.routes(lambda: "" if "//127." in url() else url())
+    for router in *director_routes.routes(club, registry, url), for_phones:
         app.include_router(router, prefix="/api", dependencies=[Depends(access.require_director)])
+    app.include_router(library.routes(club.folder, analyses, access.require_director))
 
     @app.get("/api/link.svg")
     def link() -> Response:
-        return public_routes.qr_code(url())
+        return phones.qr_code(url())
 
     @app.get("/tv")
     async def television() -> Response:

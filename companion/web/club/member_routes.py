@@ -21,7 +21,7 @@ from companion.settings import Name
 from companion.text import one_line
 from companion.web.club.bodies import Strict
 from companion.web.club.models import Created, ListColumns, PhoneLink
-from companion.web.club.public_routes import qr_code
+from companion.web.common.phones import qr_code
 from companion.web.common.routes import Number
 
 _Short = Annotated[

@@ -3,10 +3,8 @@
 import re
 from collections.abc import Awaitable, Callable
 from functools import lru_cache
-from io import BytesIO
 from typing import Annotated, Literal
 
-import segno
 from fastapi import APIRouter, Depends, HTTPException, Request, Response
 from fastapi.responses import StreamingResponse
 from pydantic_core import to_json
@@ -24,11 +22,6 @@ from companion.web.common.models import Replay
 from companion.web.common.routes import Number, attachment
 
 MOST_SPECTATORS = 500
-
-
-def qr_code(text: str) -> Response:
-    segno.make_qr(text).save(picture := BytesIO(), "svg", light="white", omitsize=True)
-    return Response(picture.getvalue(), media_type="image/svg+xml")
 
 
 def shown_member(club: RunningClub, access: Access) -> Callable[[int, Request], Awaitable[int]]:

@@ -14,22 +14,11 @@ from urllib.parse import urlsplit
 from companion.club.discovery import Announcer
 from companion.club.server.daily_backups import DailyBackups
 from companion.club.server.running_club import RunningClub
-from companion.errors import SettingsError, UseError
-from companion.settings import make_settings
+from companion.settings import listening_address
 from companion.web.club.app import REFRESH_EVERY, ClubServer
 from companion.web.common.access import stored_pin
 from companion.web.common.server import Announce
 from hardware.system import Supervisor
-
-
-def listening_address(listen: str) -> str:
-    try:
-        address = make_settings({}, {"web.listen": listen}).web.listen
-    except SettingsError:
-        address = None
-    if address is None or address == "off":
-        raise UseError(f"--listen is {listen!r:.60}: give an address and a port, as 0.0.0.0:8090")
-    return address
 
 
 def serve(folder: Path, listen: str, announce: Announce) -> None:

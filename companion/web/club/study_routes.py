@@ -48,10 +48,9 @@ class PlayerPerformance:
     unread: int
 
 
-def routes(club: RunningClub, access: Access) -> APIRouter:
+def routes(club: RunningClub, access: Access, analyses: Analyses) -> APIRouter:
     shown = Depends(shown_member(club, access))
-    router, analyses = APIRouter(), Analyses(club.folder)
-    index = RecordIndex(club, analyses)
+    router, index = APIRouter(), RecordIndex(club, analyses)
 
     def record(ticket: str) -> Record:
         """A table sends a record only once its match has ended."""

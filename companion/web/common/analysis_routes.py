@@ -32,6 +32,7 @@ def analysis_routes(path: str, finished: Callable[..., Record], analyses: Analys
             "done": job.done if job and not job.problem else None,
             "problem": job.problem if job else None,
             "analysis": analyses.kept(record.match),
+            "stored": record.own_analysis,
         }
 
     @router.post("")

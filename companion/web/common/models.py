@@ -78,7 +78,7 @@ class Replay(TypedDict):
 class AnalysisProgress(TypedDict):
     """`done` is the share analysed while one is under way. `analysis` is the deepest kept.
 
-    Both are of the record at this `version`.
+    `stored` is one that came with a match file. All are of the record at this `version`.
     """
 
     version: int
@@ -86,3 +86,4 @@ class AnalysisProgress(TypedDict):
     done: float | None
     problem: str | None
     analysis: Analysis | None
+    stored: Analysis | None

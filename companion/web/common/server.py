@@ -45,7 +45,7 @@ def configured(app: FastAPI) -> uvicorn.Config:
 class Server:
     """Listens at `HOST:PORT`; port 0 takes any that is free."""
 
-    def __init__(self, app: FastAPI, bridge: Streams, address: str) -> None:
+    def __init__(self, app: FastAPI, streams: Streams | None, address: str) -> None:
         host, _, port = address.partition(":")
         try:
             self._socket = socket.create_server((host, int(port)))
@@ -54,7 +54,7 @@ class Server:
         # Connections inherit this. Without it each answer waits 40 ms for an acknowledgement.
         self._socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         self._host, self.port = self._socket.getsockname()
-        self._bridge, self._link, self._link_at = bridge, "", -1e9
+        self._streams, self._link, self._link_at = streams, "", -1e9
         self._server = uvicorn.Server(configured(app))
         self._thread = threading.Thread(
             target=self._server.run, args=([self._socket],), daemon=True
@@ -63,7 +63,8 @@ class Server:
 
     @property
     def url(self) -> str:
-        return self.link or f"http://127.0.0.1:{self.port}"
+        own = "127.0.0.1" if self._host == "0.0.0.0" else self._host
+        return self.link or f"http://{own}:{self.port}"
 
     @property
     def link(self) -> str:
@@ -78,7 +79,8 @@ class Server:
         return self
 
     def __exit__(self, *_: object) -> None:
-        self._bridge.close()
+        if self._streams:
+            self._streams.close()
         self._server.should_exit = True
         self._thread.join(3)
         self._socket.close()

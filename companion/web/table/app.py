@@ -9,8 +9,11 @@ from fastapi.staticfiles import StaticFiles
 from PIL import Image
 from starlette.routing import Route
 
+from companion.library.videos import Videos
+from companion.web.common import phones
 from companion.web.common.access import Access
 from companion.web.common.routes import PAGES, new_app, session_routes
+from companion.web.library import uploads
 from companion.web.table import (
     camera_routes,
     director_routes,
@@ -34,12 +37,16 @@ def make_app(
     display: Callable[[], Image.Image],
     virtual: virtual_routes.MovableBoard | None = None,
 ) -> FastAPI:
-    app = new_app({}, {})
+    app = new_app({}, uploads.BODIES)
     app.include_router(public_routes.routes(bridge, display), prefix="/api")
     app.include_router(new_match_routes.for_players(bridge), prefix="/api")
     app.include_router(session_routes(access, virtual is not None), prefix="/api")
     records = RecordsLink(folder, access, bridge.started)
-    app.router.routes.append(Route("/api/matches{rest:path}", records, methods=["GET", "POST"]))
+    for part in "matches", "library":
+        app.router.routes.append(
+            Route(f"/api/{part}{{rest:path}}", records, methods=["GET", "POST"])
+        )
+    bridge.on_start = lambda: records.start() if Videos.wait_in(folder) else None
 
     def start_records() -> bool:
         """That takes a second, which a real table's visitor is spared. The table starts first."""
@@ -52,6 +59,7 @@ def make_app(
         director_routes.routes(bridge, buttons),
         camera_routes.routes(bridge),
         new_match_routes.for_director(bridge),
+        phones.routes(lambda: bridge.link),
     ]
     for router in [*guarded, virtual_routes.routes(virtual)] if virtual else guarded:
         app.include_router(router, prefix="/api", dependencies=[Depends(access.require_director)])

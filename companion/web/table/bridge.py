@@ -26,6 +26,8 @@ _Result = TypeVar("_Result")
 
 
 class Bridge:
+    """`on_start` is called once the table runs. `link` is the page's address for a phone."""
+
     def __init__(self, wake: threading.Event) -> None:
         self._wake = wake
         self._jobs: deque[tuple[Callable[[Service, float], Any], Future[Any]]] = deque()
@@ -33,10 +35,14 @@ class Bridge:
         self._published: tuple[Table, Screen | None] | None = None
         self._subscribers = Subscribers()
         self.screen: Screen | None = None
+        self.on_start: Callable[[], None] = lambda: None
+        self.link = ""
 
     def poll(self, service: Service, now: float) -> None:
         """In the service's loop: do what the director has asked, and publish the table."""
-        done = []
+        done, self.link = [], service.link
+        if not self.running:
+            self.on_start()
         while self._jobs:
             job, future = self._jobs.popleft()
             if future.set_running_or_notify_cancel():

@@ -4,8 +4,6 @@ from typing import Any, Literal, Required, TypeAlias
 
 from typing_extensions import TypedDict
 
-from companion.matchfiles.corrections import Correction
-from companion.matchfiles.doubts import Doubt
 from companion.referee.match.state import Phase
 from companion.rules.match import Player, Score
 from companion.web.common.models import Checkers, CubeView, Move, MoveDetails
@@ -91,29 +89,6 @@ class RulingView(MoveDetails, total=False):
     board_before: Checkers
     arrows: list[tuple[int, int]]
     points: tuple[int, ...]
-
-
-class Review(TypedDict):
-    """`corrections` describe those that stand, the latest last. A `club` holds the result too."""
-
-    version: int
-    doubts: list[Doubt]
-    corrections: list[str]
-    club: bool
-
-
-class Alternative(TypedDict):
-    text: str
-    correction: Correction
-
-
-class StepReview(TypedDict):
-    """`before` and `after` are the paths of its pictures, under /api."""
-
-    version: int
-    before: str | None
-    after: str | None
-    alternatives: list[Alternative]
 
 
 class UsualSettings(TypedDict):

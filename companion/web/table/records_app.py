@@ -1,4 +1,4 @@
-"""Everything under /api/matches. As a program, it serves that to the table's own server.
+"""All under /api/matches and /api/library. As a program, it serves the table's own server.
 
 Replaying a long session takes seconds, and in the table's process the referee would wait for it.
 """
@@ -13,22 +13,24 @@ from collections.abc import Awaitable, Callable
 from pathlib import Path
 
 import uvicorn
-from fastapi import APIRouter, Depends, FastAPI, HTTPException, Request, Response
+from fastapi import APIRouter, Depends, FastAPI, HTTPException, Request
 
 from companion.errors import DamagedError
 from companion.processes import follow_parent
 from companion.storage.analyses import Analyses
 from companion.storage.journal import Summary
-from companion.storage.pictures import find_picture, pictured_events
+from companion.storage.pictures import pictured_events
 from companion.web.common.access import NEEDS_PIN
 from companion.web.common.routes import Number, new_app
 from companion.web.common.server import configured
-from companion.web.table import match_routes, review_routes
+from companion.web.library import app as library
+from companion.web.library import uploads
+from companion.web.study import match_routes, review_routes
+from companion.web.study.stored_matches import StoredMatches, picture_routes
 from companion.web.table.kept_answers import KeptAnswers
 from companion.web.table.models import RulingView
 from companion.web.table.records_link import DIRECTOR_HEADER, SECRET_VARIABLE
 from companion.web.table.rulings import rulings
-from companion.web.table.stored_matches import StoredMatches
 
 
 def verdict_routes(matches: StoredMatches) -> APIRouter:
@@ -39,24 +41,21 @@ def verdict_routes(matches: StoredMatches) -> APIRouter:
         pictured = pictured_events(matches.folder / "pictures", number)
         return rulings(matches.history(number), pictured)
 
-    @router.get("/matches/{number}/pictures/{event}.jpg")
-    def picture(number: Number, event: Number) -> Response:
-        if (path := find_picture(matches.folder / "pictures", number, event)) is None:
-            raise HTTPException(404, "that picture was not taken, or is no longer kept")
-        return Response(path.read_bytes(), media_type="image/jpeg")
-
     return router
 
 
-def routes(matches: StoredMatches, director: Callable[[Request], Awaitable[None]]) -> APIRouter:
+def routes(
+    matches: StoredMatches, analyses: Analyses, director: Callable[[Request], Awaitable[None]]
+) -> APIRouter:
     router = APIRouter()
 
     @router.get("/matches")
     def listing() -> list[Summary]:
         return matches.listing()
 
-    router.include_router(match_routes.routes(matches, Analyses(matches.folder)))
-    for guarded in verdict_routes(matches), review_routes.routes(matches):
+    router.include_router(match_routes.routes(matches, analyses))
+    pictures = picture_routes(matches.folder)
+    for guarded in verdict_routes(matches), pictures, review_routes.routes(matches):
         router.include_router(guarded, dependencies=[Depends(director)])
     return router
 
@@ -67,8 +66,9 @@ def make_app(folder: Path, secret: str) -> FastAPI:
         if not hmac.compare_digest(given, secret.encode()):
             raise HTTPException(401, NEEDS_PIN)
 
-    app, matches = new_app({DamagedError: 503}, {}), StoredMatches(folder)
-    app.include_router(routes(matches, director), prefix="/api")
+    app, matches = new_app({DamagedError: 503}, uploads.BODIES), StoredMatches(folder)
+    app.include_router(routes(matches, analyses := Analyses(folder), director), prefix="/api")
+    app.include_router(library.routes(folder, analyses, director))
     app.add_middleware(KeptAnswers, version=matches.version)
     return app
 

@@ -5,13 +5,14 @@ from __future__ import annotations
 import asyncio
 import secrets
 import subprocess
+import threading
 from collections.abc import Awaitable, Callable
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import closing
 from pathlib import Path
 from urllib.parse import quote
 
 from fastapi import HTTPException, Request
-from fastapi.concurrency import run_in_threadpool
 from starlette.types import Receive, Scope, Send
 
 from companion.processes import start_child
@@ -19,7 +20,7 @@ from companion.web.common.access import Access
 
 DIRECTOR_HEADER, SECRET_VARIABLE = "x-director", "COMPANION_RECORDS_SECRET"
 _PROGRAM = "companion.web.table.records_app"
-_PASSED_ON = b"content-type", b"accept-encoding"
+_PASSED_ON = b"content-type", b"accept-encoding", b"range"
 _OUR_OWN = b"date", b"server", b"connection"
 _CHUNK = 1 << 18
 
@@ -40,13 +41,16 @@ class RecordsLink:
         self._started = started
         self._folder, self._access, self._secret = folder, access, secrets.token_hex()
         self.child: subprocess.Popen[bytes] | None = None
-        self._port: asyncio.Future[int]
+        self._port: Future[int]
+        self._waiter, self._starting = ThreadPoolExecutor(1), threading.Lock()
 
     def start(self) -> None:
-        if self.child is None or self.child.poll() is not None:
+        with self._starting:
+            if self.child and self.child.poll() is None:
+                return
             secret = {SECRET_VARIABLE: self._secret}
             self.child = start_child(_PROGRAM, self._folder, secrets=secret, stdout=subprocess.PIPE)
-            self._port = asyncio.ensure_future(run_in_threadpool(_first_number, self.child))
+            self._port = self._waiter.submit(_first_number, self.child)
 
     async def _message(self, request: Request) -> bytes:
         """As HTTP/1.0, whose answer is simply all that comes until the connection closes."""
@@ -60,13 +64,15 @@ class RecordsLink:
         return b"\r\n".join([first, *map(b": ".join, headers), b"", body])
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["path"].startswith("/api/library"):  # before a file is read for nothing
+            await self._access.require_director(Request(scope))
         await self._started()  # until then the journal may yet be replaced
         message = await self._message(Request(scope, receive))
         failure = HTTPException(503, "the records cannot be read just now: try again")
         try:
             self.start()
             reader, writer = await asyncio.open_connection(
-                "127.0.0.1", await asyncio.shield(self._port), limit=_CHUNK
+                "127.0.0.1", await asyncio.shield(asyncio.wrap_future(self._port)), limit=_CHUNK
             )
         except (OSError, ValueError) as error:
             raise failure from error

@@ -83,6 +83,7 @@ export function directorPage() {
       entry.append(element("span", "date", `${table.box ? "" : "no box · "}${table.state}`));
       return element("li", "", entry);
     })), row(button("Add a box", approveBox), button("Add a table with no box", addTable))),
+    card("Library", hint("Videos of matches are transcribed here, and kept with any match files."), row(link("Open the library", "library.html", "button"))),
     card("Backup", hint("One file, with the members, events, records and tables."),
       row(link("Download a backup", "api/backup", "button"), filePicker("Restore from a backup", "", restore))),
   ];

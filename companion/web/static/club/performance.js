@@ -3,24 +3,20 @@
 /** @import { PlayerPerformance } from "api/club" */
 import { api } from "./client.js";
 import { element } from "./common.js";
-import { drawGraph } from "./graph.js";
+import { drawPerformance } from "./graph.js";
 import { button, card, hint, plural } from "./parts.js";
 
 const ASK_EVERY = 2000;
 const READ_EVERY = 100;
 
 /** @param {PlayerPerformance["matches"]} matches */
-function graph(matches) {
-  const most = 10 * Math.ceil(Math.max(1, ...matches.map(({ pr }) => pr)) / 10);
-  return drawGraph({
-    title: "The PR in each match, the oldest first",
-    points: matches.map(({ pr }, x) => ({ x, y: pr, dot: "match" })),
-    width: matches.length - 1,
-    levels: [0, most / 2, most].map((y) => ({ y, text: String(y) })),
-    onPick: (x) =>
-      matches[x] && location.assign(`match.html?record=${encodeURIComponent(matches[x].record)}`),
-  });
-}
+const graph = (matches) =>
+  drawPerformance(
+    matches.map(({ pr, record }) => ({
+      pr,
+      page: `match.html?record=${encodeURIComponent(record)}`,
+    })),
+  );
 
 /**
  * It keeps itself up to date while matches are being analysed.

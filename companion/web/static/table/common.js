@@ -36,11 +36,22 @@ export const sentence = (words) =>
 /** What the server would not do. Left uncaught, it is shown. */
 export class Refusal extends Error {}
 
+/** The server could not be reached, so asking again may help. */
+export class NoAnswer extends Refusal {}
+
+/** @param {number} seconds */
+export function timeWords(seconds) {
+  const clock = new Date(Math.floor(seconds) * 1000).toISOString().slice(11, 19);
+  return clock.replace(/^0(0:0?)?/, "");
+}
+
 addEventListener("unhandledrejection", (event) => {
   if (!(event.reason instanceof Refusal)) return;
   event.preventDefault();
   toast(sentence(event.reason.message));
 });
+
+const [SMALL_FILE, PATIENCE] = [10e6, 180_000]; // bytes, and milliseconds to send them in
 
 /**
  * A GET; or with a body, which is JSON or a file, a POST.
@@ -50,17 +61,23 @@ addEventListener("unhandledrejection", (event) => {
  */
 export async function api(path, body) {
   const file = body instanceof Blob;
+  // A connection that has dropped without a word would otherwise be waited for without end.
+  const patience = new AbortController();
+  const timer = file && body.size < SMALL_FILE ? setTimeout(() => patience.abort(), PATIENCE) : 0;
   const post = {
     method: "POST",
+    signal: patience.signal,
     headers: { "Content-Type": file ? "application/octet-stream" : "application/json" },
     body: file ? body : JSON.stringify(body),
   };
   const response = await fetch(`api/${path}`, body ? post : {}).catch(() => null);
   const answer = await response?.json().catch(() => null);
+  clearTimeout(timer);
   if (response?.ok) return answer;
   if (response?.status === 401 && path !== "login") dispatchEvent(new Event("locked"));
   const server = document.body.dataset.server ?? "table";
-  throw new Refusal(answer?.detail ?? `the ${server} does not answer`);
+  const detail = answer?.detail ?? `the ${server} does not answer`;
+  throw response && response.status !== 503 ? new Refusal(detail) : new NoAnswer(detail);
 }
 
 /**

@@ -1,6 +1,6 @@
 // Forms that say what is wrong in a sentence beside its field, which is the field's data-problem.
 
-import { api, element, Refusal, sentence } from "./common.js";
+import { api, element, Refusal, sentence, toast } from "./common.js";
 import { find } from "./dom.js";
 
 /**
@@ -86,4 +86,13 @@ export function onLogin(unlocked) {
     await api("login", { pin });
     await unlocked();
   });
+}
+
+/** An address may end in a PIN, which then leaves it. Returns what else it ended in. */
+export async function logInFromAddress() {
+  const asked = new URLSearchParams(location.hash.slice(1));
+  const pin = asked.get("pin");
+  history.replaceState(null, "", location.pathname + location.search);
+  if (pin) await api("login", { pin }).catch((error) => toast(sentence(error.message)));
+  return asked;
 }

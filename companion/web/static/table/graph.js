@@ -45,3 +45,18 @@ export function drawGraph({ title, points, width, levels, uprights = [], onPick 
   holder.onclick = (event) => onPick?.(Math.round((spotOf(svg, event).x - LEFT) / across));
   return holder;
 }
+
+/**
+ * A player's PR in each match, the oldest first. A tap opens that match's page.
+ * @param {{ pr: number, page: string }[]} matches
+ */
+export function drawPerformance(matches) {
+  const most = 10 * Math.ceil(Math.max(1, ...matches.map(({ pr }) => pr)) / 10);
+  return drawGraph({
+    title: "The PR in each match, the oldest first",
+    points: matches.map(({ pr }, x) => ({ x, y: pr, dot: "match" })),
+    width: matches.length - 1,
+    levels: [0, most / 2, most].map((y) => ({ y, text: String(y) })),
+    onPick: (x) => matches[x] && location.assign(matches[x].page),
+  });
+}

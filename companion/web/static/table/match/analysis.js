@@ -13,6 +13,7 @@ const ASK_EVERY = 1000;
 let analysis = null;
 let timer = 0;
 let asked = 0;
+let ownChosen = false; // over an analysis that came with the match
 
 /** @param {Cursor} cursor */
 function showStep(cursor) {
@@ -25,7 +26,7 @@ function showStep(cursor) {
  * @param {Analysis | null} found
  */
 function show(cursor, found) {
-  if (found?.plies === analysis?.plies) return;
+  if (found?.plies === analysis?.plies && found?.engine === analysis?.engine) return;
   analysis = found;
   part("findings").hidden = part("mistakes").hidden = !found;
   if (found) showSummary(cursor, found);
@@ -40,19 +41,37 @@ async function refresh(cursor) {
   /** @type {AnalysisProgress} */
   const progress = await api(`${path}/analysis/progress`);
   if (!(await cursor.fits(progress)) || mine !== asked) return;
-  const { available, done, problem, analysis: kept } = progress;
+  const { available, done, problem, analysis: kept, stored } = progress;
   const bar = find("progress", HTMLProgressElement);
   if (done) bar.value = done;
   else bar.removeAttribute("value");
   part("working").hidden = done === null;
-  part("no-gnubg").hidden = available;
+  part("no-gnubg").hidden = available || Boolean(stored);
   part("problem").textContent = problem && `No analysis: ${problem}.`;
   for (const start of parts("[data-plies]")) {
     start.hidden =
       !available || done !== null || Number(start.dataset.plies) <= (kept?.plies ?? -1);
   }
-  show(cursor, kept);
+  const [shown, other] = stored && !(kept && ownChosen) ? [stored, kept] : [kept, stored];
+  part("other-engine").hidden = !other;
+  part("other-engine").textContent = `Show ${other?.engine}'s`;
+  show(cursor, shown);
   if (done !== null) timer = setTimeout(() => refresh(cursor), ASK_EVERY);
+}
+
+/**
+ * @param {Cursor} cursor
+ * @param {number} plies
+ */
+async function analyse(cursor, plies) {
+  ownChosen = true;
+  await api(`${path}/analysis`, { plies });
+  await refresh(cursor);
+}
+
+/** @param {Cursor} cursor */
+export async function analyseIfNone(cursor) {
+  if (!analysis && part("no-gnubg").hidden) await analyse(cursor, 0);
 }
 
 /** @param {Cursor} cursor */
@@ -63,10 +82,11 @@ export function startAnalysis(cursor) {
     refresh(cursor);
   });
   for (const start of parts("[data-plies]")) {
-    start.onclick = async () => {
-      await api(`${path}/analysis`, { plies: Number(start.dataset.plies) });
-      await refresh(cursor);
-    };
+    start.onclick = () => analyse(cursor, Number(start.dataset.plies));
   }
+  part("other-engine").onclick = () => {
+    ownChosen = !ownChosen;
+    refresh(cursor);
+  };
   refresh(cursor);
 }

@@ -1,6 +1,6 @@
 // The form for a correction that is not among the alternatives.
 
-/** @import { Alternative } from "api/table" */
+/** @import { CorrectionBody } from "api/table" */
 /** @import { Cursor } from "./cursor.js" */
 /** @import { Frame } from "./frames.js" */
 import { START } from "../board.js";
@@ -21,7 +21,12 @@ const ACTIONS = {
   "insert-turn": "Insert a turn",
   "insert-double": "Insert a double",
   remove: "Take this out",
+  split: "Begin a new game here",
+  join: "Join this game and the next",
+  "add-game-before": "Add a game before this one",
+  "add-game-after": "Add a game after this one",
 };
+const OF_A_STEP = ["turn", "double", "result"];
 
 /**
  * The board after the play, once a checker has been moved.
@@ -82,7 +87,7 @@ function showFields(frame) {
   answer.value = double?.answer ?? "take";
   dice.value = own?.dice?.join("") ?? "";
   points.valueAsNumber = game.result?.points ?? frame.cube.value;
-  part("player-field").hidden = kind === "remove";
+  part("player-field").hidden = !OF_A_STEP.includes(kind);
   part("turn-fields").hidden = dice.disabled = kind !== "turn";
   part("answer-field").hidden = kind !== "double";
   part("points-field").hidden = points.disabled = kind !== "result";
@@ -91,19 +96,19 @@ function showFields(frame) {
 
 /**
  * @param {Frame} frame
- * @returns {Alternative["correction"]}
+ * @returns {CorrectionBody["correction"]}
  */
 function entered(frame) {
   const where = { game: frame.number, step: frame.index };
   const who = player.selectedIndex ? 1 : 0;
   const chosen = /** @type {keyof typeof ACTIONS} */ (action.value);
-  if (chosen === "remove") return { ...where, action: chosen };
   if (chosen === "result")
     return { ...where, action: chosen, winner: who, points: points.valueAsNumber };
   if (chosen === "double" || chosen === "insert-double") {
     const reply = /** @type {"take" | "pass" | "beaver"} */ (answer.value);
     return { ...where, action: chosen, player: who, answer: reply };
   }
+  if (chosen !== "turn" && chosen !== "insert-turn") return { ...where, action: chosen };
   const [first, second] = dice.value.replace(/\D/, "");
   // Notation cannot tell every illegal play, so one that was not touched is left as it is.
   const same = chosen === "turn" && who === frame.step?.player && play.value === play.defaultValue;
@@ -122,14 +127,14 @@ export function closeEditor() {
 /**
  * @param {Cursor} cursor
  * @param {boolean} missing Whether a turn seems to be missing before this step.
- * @param {(correction: Alternative["correction"]) => unknown} save
+ * @param {(correction: CorrectionBody["correction"]) => unknown} save
  */
 export function openEditor({ frame, match }, missing, save) {
   const kind = frame.step?.kind ?? "result";
   const own = kind === "position" ? null : kind === "turn" || kind === "result" ? kind : "double";
-  const offered = Object.entries(ACTIONS).filter(
-    ([key]) => key === own || /insert|remove/.test(key),
-  );
+  const lastGame = frame.number === match.games.length;
+  const useless = [...OF_A_STEP, !(frame.step && frame.index) && "split", lastGame && "join"];
+  const offered = Object.entries(ACTIONS).filter(([key]) => key === own || !useless.includes(key));
   action.replaceChildren(...offered.map(([key, text]) => new Option(text, key)));
   if (missing) action.value = "insert-turn";
   player.replaceChildren(...match.names.map((name) => new Option(name)));
@@ -150,5 +155,5 @@ export function openEditor({ frame, match }, missing, save) {
   showFields(frame);
   form.hidden = false;
   form.scrollIntoView();
-  action.focus({ preventScroll: true });
+  (missing ? dice : action).focus({ preventScroll: true });
 }

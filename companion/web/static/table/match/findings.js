@@ -29,7 +29,7 @@ const lossMark = ({ mark, loss }) =>
  * @param {Cursor} cursor
  * @param {Analysis} analysis
  */
-export function showSummary(cursor, { players, mistakes, plies, left_out: leftOut }) {
+export function showSummary(cursor, { players, mistakes, plies, engine, left_out: leftOut }) {
   const { names, length } = cursor.match;
   const marked = mistakes.filter((mistake) => mistake.mark);
   /**
@@ -61,12 +61,14 @@ export function showSummary(cursor, { players, mistakes, plies, left_out: leftOu
       ),
     ),
   );
-  const guessed = `Turns left out, since they rest on a guess that review can settle: ${leftOut}. `;
-  part("method").textContent =
-    (leftOut ? guessed : "") +
-    `By GNU Backgammon at ${plies} plies${plies ? "" : ", which is quick and rough"}. ` +
-    "PR is 500 times the equity lost for each decision, so lower is better. " +
-    "It differs a little from eXtreme Gammon's, which counts decisions in its own way.";
+  const own = engine === "GNU Backgammon";
+  const why = own ? "they rest on a guess that review can settle" : "they were not analysed";
+  part("method").textContent = [
+    leftOut ? `Turns left out, since ${why}: ${leftOut}.` : "",
+    `By ${engine} at ${plies} plies${own ? "" : ", as stored in the file"}${plies ? "" : ", which is quick and rough"}.`,
+    "PR is 500 times the equity lost for each decision, so lower is better.",
+    own ? "It differs a little from eXtreme Gammon's, which counts decisions in its own way." : "",
+  ].join(" ");
   part("mistakes").replaceChildren(
     ...marked.map((mistake) => {
       const row = button(

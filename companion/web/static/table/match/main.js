@@ -1,16 +1,17 @@
 // One recorded match: its replay, with a panel for the moves, the review or the analysis.
 
-import { api, sentence, toast } from "../common.js";
+import { api, toast } from "../common.js";
 import { find, part, parts } from "../dom.js";
-import { onLogin } from "../forms.js";
-import { startAnalysis } from "./analysis.js";
+import { logInFromAddress, onLogin } from "../forms.js";
+import { analyseIfNone, startAnalysis } from "./analysis.js";
 import { Cursor } from "./cursor.js";
+import { startFilm } from "./film.js";
 import { startMoves } from "./moves.js";
 import { number, path, source } from "./page.js";
 import { startReplay } from "./replay.js";
 import { Reviewer } from "./review.js";
 
-const asked = new URLSearchParams(location.hash.slice(1));
+const OWN = source === "file" || source === "library"; // these are opened to be reviewed
 /** @type {Record<string, string>} */
 const KEYS = {
   ArrowLeft: "back",
@@ -57,15 +58,18 @@ async function openPanel(name, reviewer) {
   if (name === "review") await openReview(reviewer);
 }
 
-/** A file opens at its first doubt, and one that has none at its moves. */
+/** One's own match opens at its first doubt, and one that has none at its moves. */
 async function firstPanel() {
-  if (source !== "file") return "moves";
+  if (!OWN) return "moves";
   if (!(await api("session")).director) return "review";
   return (await api(`${path}/review`)).doubts.length ? "review" : "moves";
 }
 
-/** @param {Cursor} cursor */
-async function start(cursor) {
+/**
+ * @param {Cursor} cursor
+ * @param {URLSearchParams} asked
+ */
+async function start(cursor, asked) {
   const { names, score, finished = true } = cursor.match;
   const reviewer = new Reviewer(cursor);
   document.title = `${names[0]} ${score.join("–")} ${names[1]}`;
@@ -74,7 +78,9 @@ async function start(cursor) {
     tab.hidden = panel !== "moves" && (!finished || (panel === "review" && source === "club"));
     tab.onclick = () => openPanel(panel, reviewer);
   }
-  onLogin(() => openReview(reviewer));
+  onLogin(() => Promise.all([openReview(reviewer), OWN && startFilm(cursor)]));
+  part("to-analysis").onclick = () =>
+    openPanel("analysis", reviewer).then(() => analyseIfNone(cursor));
   addEventListener("locked", () => openReview(reviewer));
   addEventListener("keydown", onKey);
   startReplay(cursor);
@@ -82,6 +88,7 @@ async function start(cursor) {
   if (finished) startAnalysis(cursor);
   part("match").hidden = false;
   cursor.go(0);
+  if (OWN) startFilm(cursor);
   const kept = parts("[data-panel]").find(
     (tab) => !tab.hidden && tab.dataset.panel === asked.get("tab"),
   );
@@ -91,7 +98,9 @@ async function start(cursor) {
 document.body.dataset.server = source === "file" ? "review" : source;
 const back = find("back-link", HTMLAnchorElement);
 back.hidden = source === "file";
-back.href = source === "club" ? "./#players" : "./#tab=matches";
+back.href = { club: "./#players", library: "library.html", table: "./#tab=matches", file: "" }[
+  source
+];
 if (source === "club" && document.referrer.startsWith(location.origin)) {
   back.addEventListener("click", (event) => {
     event.preventDefault();
@@ -103,11 +112,10 @@ pictures.hidden = source !== "table";
 pictures.href = `./#tab=disputes&match=${number}`;
 
 async function load() {
-  const pin = asked.get("pin");
-  history.replaceState(null, "", location.pathname + location.search);
-  if (pin) await api("login", { pin }).catch((error) => toast(sentence(error.message)));
+  const asked = await logInFromAddress();
+  if (source === "library" && !(await api("session")).director) return location.replace(back.href);
   const cursor = new Cursor(await api(path));
-  if (cursor.frames.length) await start(cursor);
+  if (cursor.frames.length) await start(cursor, asked);
   else toast("Nothing has been played in this match.", 0);
 }
 

@@ -3,7 +3,11 @@
 const query = new URLSearchParams(location.search);
 const ticket = query.get("record");
 
-/** A club's record, a table's match, or the one match of a file. */
-export const source = ticket ? "club" : query.has("file") ? "file" : "table";
-export const number = Number(query.get("match") ?? 1);
-export const path = ticket ? `records/${encodeURIComponent(ticket)}` : `matches/${number}`;
+const shelved = query.get("library");
+
+/** A club's record, a match of the library or of a table, or the one match of a file. */
+export const source = ticket ? "club" : shelved ? "library" : query.has("file") ? "file" : "table";
+export const number = Number(shelved ?? query.get("match") ?? 1);
+export const path = ticket
+  ? `records/${encodeURIComponent(ticket)}`
+  : `${shelved ? "library/" : ""}matches/${number}`;

@@ -1,6 +1,6 @@
 // Going through a record's doubts, and sending the corrections.
 
-/** @import { Alternative, Review, StepReview } from "api/table" */
+/** @import { CorrectionBody, Review, StepReview } from "api/table" */
 /** @import { Cursor } from "./cursor.js" */
 import { api, element, toast } from "../common.js";
 import { button, find, part, parts } from "../dom.js";
@@ -33,9 +33,8 @@ export class Reviewer {
       return this.#correct({ action: "confirm", game: number, step: index });
     };
     part("edit").onclick = () => {
-      const missing = this.#doubtsHere.some(({ cause }) => cause === "missed-turn");
-      openEditor(cursor, missing, (correction) => this.#correct(correction));
-      this.#showOffers(true);
+      const empty = !cursor.frame.game.steps.length;
+      this.#edit(empty || this.#doubtsHere.some(({ cause }) => cause === "missed-turn"));
     };
     part("next-doubt").onclick = () => this.#goToDoubt(cursor.place + 1);
     part("undo").onclick = () => this.#change("corrections/undo", {}, 0);
@@ -69,9 +68,8 @@ export class Reviewer {
         button(() => this.#goToDoubt(place), number, element("span", "play", doubt.text)),
       );
     });
-    part("doubt-count").textContent = doubts.length
-      ? `${doubts.length} to check`
-      : "Nothing left to check";
+    part("doubt-count").textContent = doubts.length ? `${doubts.length} to check` : "";
+    part("checked").hidden = doubts.length > 0;
     part("doubts").replaceChildren(...rows);
     part("corrections").replaceChildren(
       ...corrections.map((words) => element("li", "note", words)).reverse(),
@@ -131,9 +129,25 @@ export class Reviewer {
     );
   }
 
-  /** @param {Alternative["correction"]} correction */
-  #correct(correction) {
-    return this.#change("corrections", { correction }, this.#cursor.place);
+  /** @param {boolean} missing Whether a turn is likely to be wanted before this step. */
+  #edit(missing) {
+    openEditor(this.#cursor, missing, (correction) => this.#correct(correction));
+    this.#showOffers(true);
+  }
+
+  /**
+   * A game that is being typed in goes on with its next turn.
+   * @param {CorrectionBody["correction"]} correction
+   */
+  async #correct(correction) {
+    const cursor = this.#cursor;
+    const { action, game } = correction;
+    const typing = action.startsWith("insert") && !cursor.frame.step && !cursor.frame.game.result;
+    await this.#change("corrections", { correction }, cursor.place);
+    if (!typing && !action.startsWith("add-game")) return;
+    const number = game + Number(action === "add-game-after");
+    cursor.go(cursor.placeOf({ game: number, step: cursor.match.games[number - 1].steps.length }));
+    this.#edit(true);
   }
 
   /**

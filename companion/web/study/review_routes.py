@@ -1,5 +1,6 @@
 """Looking over a finished match's doubts, and correcting its record. These need the PIN."""
 
+from functools import partial
 from typing import Annotated, Protocol
 
 from fastapi import APIRouter, HTTPException, Path
@@ -8,19 +9,20 @@ from pydantic import BaseModel, Field
 from companion.errors import CorrectionError
 from companion.matchfiles.alternatives import alternatives
 from companion.matchfiles.corrections import Correction, describe
-from companion.matchfiles.revisions import Record, Revision, RevisionUndone
-from companion.rules.match import Turn
+from companion.matchfiles.regrouping import Regroup
+from companion.matchfiles.revisions import Origin, Record, Revision, RevisionUndone
 from companion.web.common.routes import Number
-from companion.web.table.match_routes import Matches
-from companion.web.table.models import Review, StepReview
+from companion.web.study.match_routes import Matches
+from companion.web.study.models import Review, StepReview
+from companion.web.study.moments import around_steps
 
 
 class Correctable(Matches, Protocol):
     def revise(self, number: int, version: int, revision: Revision) -> None:
         """Raises CorrectionError unless the record is still at this version."""
 
-    def pictures(self, number: int, game: int, turn: int) -> tuple[str | None, str | None]:
-        """The paths of those before and after a turn, given by its index as first recorded."""
+    def pictures(self, number: int, turn: Origin) -> tuple[str | None, str | None]:
+        """The paths of those that a table kept, from before and after the turn."""
 
     def is_clubs(self, number: int) -> bool: ...
 
@@ -32,24 +34,7 @@ class UndoBody(BaseModel, extra="forbid"):
 
 
 class CorrectionBody(UndoBody):
-    correction: Annotated[Correction, Field(discriminator="action")]
-
-
-def _pictures(
-    matches: Correctable, number: int, record: Record, game: int, step: int
-) -> tuple[str | None, str | None]:
-    """A step that was no recorded turn has the pictures of the turns on either side of it."""
-    entries, origins = record.game(game).entries, record.origins(game)
-    index = sum(isinstance(entry, Turn) for entry in entries[:step])
-    own = origins[index] if step < len(entries) and isinstance(entries[step], Turn) else None
-    if own is not None:
-        return matches.pictures(number, game, own)
-    earlier = [turn for turn in origins[:index] if turn is not None]
-    later = [turn for turn in origins[index:] if turn is not None]
-    if not later:
-        return matches.pictures(number, game, earlier[-1]) if earlier else (None, None)
-    before = matches.pictures(number, game, earlier[-1])[1] if earlier else None
-    return before, matches.pictures(number, game, later[0])[0]
+    correction: Annotated[Correction | Regroup, Field(discriminator="action")]
 
 
 def routes(matches: Correctable) -> APIRouter:
@@ -79,7 +64,7 @@ def routes(matches: Correctable) -> APIRouter:
         played, match = record.game(game), record.match
         if step > len(played.entries):
             raise HTTPException(404, f"game {game} has no such step")
-        before, after = _pictures(matches, number, record, game, step)
+        before, after = [*around_steps(record, game, partial(matches.pictures, number))][step]
         return {
             "version": record.version,
             "before": before,

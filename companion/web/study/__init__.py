@@ -1,0 +1,1 @@
+"""A recorded match on a page: its replay, review, video and analysis."""
