@@ -40,13 +40,12 @@ def _warnings(seen: list[Observation], size: tuple[int, int]) -> Iterator[str]:
     yield from filter(None, [view_problem(seen[0], size), light_problem(seen[0])])
     dice = [die for each in seen for die in each.dice if die.certain and die.lie is Lie.FLAT]
     read, side = sum(die.sure for die in dice), seen[0].lattice.pitch * _DIE
-    told = len(dice) >= _DICE_THAT_TELL
-    if side < _SMALLEST_DIE and not (told and read == len(dice)):
+    if side < _SMALLEST_DIE:
         yield (
             f"the dice are too small: they are about {side:.0f} pixels wide, and need "
             f"{_SMALLEST_DIE}. Film from closer, or at a higher resolution"
         )
-    elif told and read <= len(dice) / 2:
+    elif len(dice) >= _DICE_THAT_TELL and read <= len(dice) / 2:
         yield "the dice are too dark or too blurred to read: film in more light, and tap to focus"
 
 

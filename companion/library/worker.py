@@ -29,7 +29,7 @@ from companion.storage.checkpoints import code_digest
 from companion.storage.exports import write_exports
 from companion.storage.files import PRIVATE, locked, replacing
 
-_REPORT_EVERY, _CHECKPOINT_EVERY = 1, 10  # seconds
+_REPORT_EVERY, _CHECKPOINT_EVERY = 1, 3  # seconds
 _MOVES_SHOWN = 8
 _log = logging.getLogger(__name__)
 

@@ -82,7 +82,7 @@ def test_a_turn_left_out_of_a_file_is_put_back_and_the_later_plays_follow(seed, 
     assert (1, step, "missed-turn") in doubts(Record(wrong))
     record = correct(wrong, typed(true.games[0].entries[step], step, "insert-turn"))
     assert (record.match, record.doubts) == (true, [])
-    assert record.origins(1)[step - 1 : step + 2] == (step - 1, None, step)
+    assert record.origins(1)[step - 1 : step + 2] == [(1, step - 1), None, (1, step)]
 
 
 @quick
@@ -121,7 +121,7 @@ def test_a_false_turn_is_taken_out():
     turn = true.games[0].entries[4]
     stray = replace(turn, before=turn.after, standing=Standing.ILLEGAL)
     record = correct(with_entries(true, 1, 4, turn, stray), {"action": "remove", "step": 5})
-    assert (record.match, record.origins(1)[4:6]) == (true, (4, 6))
+    assert (record.match, record.origins(1)[4:6]) == (true, [(1, 4), (1, 6)])
 
 
 def test_a_double_goes_with_its_answer_and_the_result_is_doubted_without_it():

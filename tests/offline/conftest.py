@@ -2,18 +2,13 @@ import json
 
 import pytest
 
-from tests.offline.films import SCENES
-from tests.support.frames import DrawnBoard
+from tests.offline.films import SCENES, drawn
 
 
 @pytest.fixture(scope="module")
 def scenes():
     """Light opens with 3-1; dark throws cocked, and then plays 6-5 as 6-4."""
-    board, pictures = DrawnBoard(), []
-    for position, things in SCENES:
-        board.picture(position)
-        pictures.append(board.scene.picture(board.checkers.all(), things))
-    return pictures
+    return drawn(SCENES)
 
 
 @pytest.fixture

@@ -9,6 +9,7 @@ import numpy as np
 from companion.rules import START
 from companion.simulation.scene import Thing
 from tests.rules.test_faults import after
+from tests.support.frames import DrawnBoard
 
 LEGAL = after(START, (8, 5), (6, 5))
 SLIP = after(LEGAL.swapped(), (24, 18), (13, 9)).swapped()
@@ -28,10 +29,10 @@ SCENES += [(SLIP, []), (SLIP, [])]
 PLAYS = ["8/5 6/5", "24/18 13/9"]
 
 
-def film(path, pictures, moments=(0, 0.4, 0.8, 1.2, 1.6), rotation=0, **tags):
+def film(path, pictures, moments=(0, 0.4, 0.8, 1.2, 1.6), rotation=0, codec="mpeg4", **tags):
     """Two seconds a picture, with frames at those moments of them."""
     with av.open(str(path), "w", options={"movflags": "faststart"}) as video:
-        stream = video.add_stream("mpeg4", 25, options={"b": "6M", "g": "3"})
+        stream = video.add_stream(codec, 25, options={"b": "6M", "g": "3", "preset": "ultrafast"})
         stream.height, stream.width = np.rot90(pictures[0], -rotation // 90).shape[:2]
         stream.codec_context.time_base = Fraction(1, 1000)
         video.metadata.update(tags)
@@ -48,4 +49,39 @@ def film(path, pictures, moments=(0, 0.4, 0.8, 1.2, 1.6), rotation=0, **tags):
         path.write_bytes(
             head + struct.pack(">9i", 0, -1 << 16, 0, 1 << 16, 0, 0, 0, 0, 1 << 30) + tail
         )
+    return path
+
+
+def short_match(reply):
+    """Two turns, which are then conceded by setting the board up again."""
+    answered = after(LEGAL.swapped(), *reply).swapped()
+    roll = dice(*(start - end for start, end in reply), -25)
+    return [*SCENES[:4], (LEGAL, roll), (answered, []), (answered, []), (START, [])]
+
+
+TWO_MATCHES = [*short_match([(24, 18), (18, 13)]), *short_match([(13, 9), (13, 10)])]
+THEIR_PLAYS = [["8/5 6/5", "24/13"], ["8/5 6/5", "13/10 13/9"]]
+
+
+def drawn(scenes):
+    board, pictures = DrawnBoard(), []
+    for position, things in scenes:
+        board.picture(position)
+        pictures.append(board.scene.picture(board.checkers.all(), things))
+    return pictures
+
+
+def counting(path, seconds, codec="libx264", thumbnail=False):
+    """Ten frames a second, each with as many white columns as its number. Key frames are 9 s apart."""
+    with av.open(str(path), "w") as video:
+        small = video.add_stream(codec, 10, width=32, height=32) if thumbnail else None
+        stream = video.add_stream(codec, 10, options={"g": "90", "sc_threshold": "0", "qp": "0"})
+        stream.width, stream.height = 256, 120
+        for number in range(seconds * 10):
+            for track in filter(None, (small, stream)):
+                pixels = np.zeros((track.height, track.width, 3), np.uint8)
+                pixels[:, :number] = 255
+                video.mux(track.encode(av.VideoFrame.from_ndarray(pixels, "bgr24")))
+        for track in filter(None, (small, stream)):
+            video.mux(track.encode())
     return path

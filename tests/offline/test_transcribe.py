@@ -10,7 +10,9 @@ import numpy as np
 import pytest
 
 from companion.errors import DeviceError
-from companion.offline.footage import Footage, load_index
+from companion.offline.footage import Footage
+from companion.offline.videos import picture_at
+from companion.storage.video_index import load_index
 from companion.vision.pictures import save_picture
 from hardware.cameras import STREAM_LAG, open_source
 from hardware.feed import LiveFeed
@@ -55,7 +57,11 @@ def test_parts_from_a_phone_keep_their_times_their_date_and_their_way_up(
     assert (done.record["tags"]["EventDate"], done.record["score"]) == ("2021.03.14", [2, 1])
     index = load_index(tmp_path / "out.mat")
     for moment, scene in zip(dict(index.turns[0][1]).values(), (2, 7), strict=True):
-        assert np.abs(index.picture(moment) - scenes[scene].astype(int)).max() < 90
+        part = index.part_at(moment)
+        assert (
+            np.abs(picture_at(part.path, moment - part.start) - scenes[scene].astype(int)).max()
+            < 90
+        )
 
 
 def test_a_time_lapse_is_read_at_a_frame_a_second(scenes, tmp_path, transcribe):
@@ -78,8 +84,8 @@ def test_a_cut_off_video_keeps_what_was_read_and_says_where_it_stopped(
 def test_one_that_is_stopped_keeps_what_was_read_beside_any_whole_one(
     stop, scenes, tmp_path, companion, monkeypatch
 ):
-    def frames(footage, whole=Footage.frames):
-        for moment, picture in whole(footage):
+    def frames(footage, *span, whole=Footage.frames):
+        for moment, picture in whole(footage, *span):
             if moment > 11:
                 os.kill(os.getpid(), stop)
             yield moment, picture

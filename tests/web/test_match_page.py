@@ -86,13 +86,17 @@ def test_a_transcription_is_corrected_to_the_true_match_and_analysed(browser, fi
         alternatives = page.locator("#alternatives")
 
         expect(page.locator("#caption")).to_contain_text("illegal")
-        expect(page.locator("#before img")).to_have_js_property("naturalWidth", 204)
-        expect(page.locator("#after img")).to_have_js_property("naturalWidth", 205)
+        expect(page.locator("#still")).to_have_js_property("naturalWidth", 205)
+        page.get_by_role("button", name="Before").click()
+        expect(page.locator("#still")).to_have_js_property("naturalWidth", 204)
+        page.locator("#play-film").click()
+        expect(page.locator("#still")).not_to_have_js_property("naturalWidth", 204)
         look(page, "review-roll")
         alternatives.get_by_text(words(FIRST[3])).click()
 
         expect(page.locator("#doubt")).to_contain_text("a turn may be missing")
-        expect(page.locator("#before img")).to_have_js_property("naturalWidth", 209)
+        page.get_by_role("button", name="Before").click()
+        expect(page.locator("#still")).to_have_js_property("naturalWidth", 209)
         alternatives.get_by_text(f"Put in {words(FIRST[8])}").click()
 
         expect(page.locator("#doubt")).to_contain_text("result is inferred")
@@ -119,9 +123,9 @@ def test_a_transcription_is_corrected_to_the_true_match_and_analysed(browser, fi
             drag(page, "#edit-board", int(lost.player), start, end)
         look(page, "review-editor")
         page.get_by_role("button", name="Save").click()
-        expect(page.locator("#doubt-count")).to_have_text("Nothing left to check")
+        expect(page.get_by_text("Nothing left to check")).to_be_visible()
 
-        page.get_by_role("button", name="Analysis").click()
+        page.get_by_role("button", name="Analysis", exact=True).click()
         page.get_by_role("button", name="Analyse", exact=True).click()
         expect(page.locator("#performance")).to_contain_text(TRUE.names[0])
         page.locator("#mistakes button", has_text=":").first.click()
@@ -162,7 +166,7 @@ def test_with_no_video_and_no_gnubg_the_page_still_works(browser, tmp_path):
         expect(page.locator("#alternatives")).to_contain_text(words(FIRST[3]))
         expect(page.locator("#pictures")).to_be_hidden()
         look(page, "review-laptop")
-        page.get_by_role("button", name="Analysis").click()
+        page.get_by_role("button", name="Analysis", exact=True).click()
         expect(page.get_by_text("sudo apt install gnubg")).to_be_visible()
     assert problems == []
 
@@ -203,12 +207,12 @@ def test_a_page_that_was_left_open_follows_someone_elses_correction(browser, tmp
         other.post("/api/login", json={"pin": said["pin"]})
         body = {"version": 0, "correction": {"game": 1, "step": 1, **turn}}
         other.post("/api/matches/1/corrections", json=body).raise_for_status()
-        page.get_by_role("button", name="Analysis").click()
+        page.get_by_role("button", name="Analysis", exact=True).click()
         page.get_by_role("button", name="Analyse", exact=True).click()
         expect(page.locator("#performance")).to_contain_text(TRUE.names[0])
         mistakes = other.get("/api/matches/1/analysis/progress").json()["analysis"]["mistakes"]
         worst = next(m for m in mistakes if m["game"] == 1 and m["mark"] and m["kind"] == "play")
         page.locator("#mistakes button", has_text=worst["played"]).first.click()
         expect(page.locator("#caption")).to_contain_text(worst["played"])
-        expect(page.locator("#doubt-count")).to_have_text("Nothing left to check")
+        expect(page.get_by_text("Nothing left to check")).to_be_visible()
     assert problems == []

@@ -28,7 +28,10 @@ function start(cursor, film) {
     slider.min = String(Math.max(span[0] - LEAD_IN, 0));
     slider.max = String(span[1] + RUN_ON);
     // While a missed game is typed in, its steps all have one span, and the video keeps its place.
-    if (!following && (String(was) !== String(span) || screen.time === null)) screen.show(span[1]);
+    if (!following && (String(was) !== String(span) || screen.time === null)) {
+      screen.showAll();
+      screen.show(span[1]);
+    }
   }
 
   /** In review the board stays at the step in question. */

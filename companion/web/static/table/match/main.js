@@ -71,6 +71,7 @@ async function firstPanel() {
  */
 async function start(cursor, asked) {
   const { names, score, finished = true } = cursor.match;
+  const first = await firstPanel();
   const reviewer = new Reviewer(cursor);
   document.title = `${names[0]} ${score.join("–")} ${names[1]}`;
   for (const tab of parts("[data-panel]")) {
@@ -86,13 +87,13 @@ async function start(cursor, asked) {
   startReplay(cursor);
   startMoves(cursor);
   if (finished) startAnalysis(cursor);
-  part("match").hidden = false;
-  cursor.go(0);
-  if (OWN) startFilm(cursor);
   const kept = parts("[data-panel]").find(
     (tab) => !tab.hidden && tab.dataset.panel === asked.get("tab"),
   );
-  return openPanel(kept?.dataset.panel ?? (await firstPanel()), reviewer);
+  part("match").hidden = false;
+  cursor.go(0);
+  if (OWN) startFilm(cursor);
+  return openPanel(kept?.dataset.panel ?? first, reviewer);
 }
 
 document.body.dataset.server = source === "file" ? "review" : source;

@@ -83,7 +83,10 @@ export class Reviewer {
   #goToDoubt(from) {
     const places = this.#review?.doubts.map((doubt) => this.#cursor.placeOf(doubt)) ?? [];
     this.#cursor.go(places.find((place) => place >= from) ?? places[0] ?? this.#cursor.place);
-    scrollTo(0, 0);
+    // On a phone there is room for the board or for the video, and the video settles a doubt.
+    const stacked = part("film").offsetTop > part("caption").offsetTop;
+    if (stacked) part("caption").scrollIntoView();
+    else scrollTo(0, 0);
   }
 
   #showStep() {

@@ -5,6 +5,7 @@ import { find, part } from "../dom.js";
 
 const video = find("video", HTMLVideoElement);
 const picture = find("still", HTMLImageElement);
+const MAGNIFIED = 3;
 const SHORTEST_FRAME = 70; // milliseconds
 
 /** Sends "change" as the time passes, and when it starts or stops. */
@@ -16,6 +17,8 @@ export class Screen extends EventTarget {
   #film;
   #asVideo;
   #zoomed = true;
+  /** @type {number[] | null} The box round a spot that was tapped. */
+  #magnified = null;
   #part = -1;
   #pictureAt = -1;
   /** When the footage's time was 0, by the page's clock. */
@@ -30,6 +33,7 @@ export class Screen extends EventTarget {
     this.#url = url;
     this.#film = film;
     this.#asVideo = !film.parts[0].folder;
+    part("screen").onclick = (event) => this.#magnify(event);
     video.onerror = () => this.#usePictures();
     // Of a kind of video that it does not know, a browser may play the sound alone.
     video.onloadedmetadata = () => (video.videoWidth ? this.#frame() : this.#usePictures());
@@ -73,8 +77,30 @@ export class Screen extends EventTarget {
 
   toggleZoom() {
     this.#zoomed = !this.#zoomed;
-    this.#frame();
+    this.showAll();
     return this.#zoomed;
+  }
+
+  get #box() {
+    return this.#magnified ?? (this.#zoomed ? this.#film.board : [0, 0, 1, 1]);
+  }
+
+  /** @param {MouseEvent} tap */
+  #magnify({ clientX, clientY }) {
+    const [box, { x, y, width, height }] = [this.#box, part("screen").getBoundingClientRect()];
+    const [[left, right], [top, bottom]] = [(clientX - x) / width, (clientY - y) / height].map((share, axis) => {
+      const side = (box[axis + 2] - box[axis]) / MAGNIFIED;
+      const start = Math.min(Math.max(box[axis] + (share * MAGNIFIED - 0.5) * side, 0), 1 - side);
+      return [start, start + side];
+    });
+    this.#magnified = this.#magnified ? null : [left, top, right, bottom];
+    this.#frame();
+  }
+
+  /** Back from a spot that was tapped. */
+  showAll() {
+    this.#magnified = null;
+    this.#frame();
   }
 
   /** @param {number} time */
@@ -115,10 +141,11 @@ export class Screen extends EventTarget {
   }
 
   #frame() {
-    const [left, top, right, bottom] = this.#zoomed ? this.#film.board : [0, 0, 1, 1];
+    const [left, top, right, bottom] = this.#box;
     const shape = this.#asVideo
       ? video.videoWidth / video.videoHeight
       : picture.naturalWidth / picture.naturalHeight;
+    if (!shape) return;
     const { style } = part("screen");
     style.setProperty("--shape", String((shape * (right - left)) / (bottom - top)));
     style.setProperty("--width", `${100 / (right - left)}%`);
