@@ -8,6 +8,7 @@ import signal
 import subprocess
 import sys
 import threading
+import time
 from collections.abc import Mapping
 from contextlib import suppress
 from enum import IntEnum
@@ -55,7 +56,9 @@ def start_child(
 def follow_parent() -> None:
     def leave() -> None:
         with suppress(psutil.NoSuchProcess):
-            psutil.Process(parent).wait()
+            followed = psutil.Process(parent)  # whose `wait` would outlast one that is not reaped
+            while followed.is_running() and followed.status() != psutil.STATUS_ZOMBIE:
+                time.sleep(0.2)
         os._exit(1)
 
     parent, priority = map(int, os.environ[_PARENT].split())

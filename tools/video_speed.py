@@ -2,7 +2,7 @@
 
 python -m tools.video_speed [--live] VIDEO [more options of `companion transcribe`]
 
-It needs `ffmpeg`. Following is timed in the service's own thread, so it leaves the decoding out.
+It needs `ffmpeg`. Following is timed in the referee's own thread, so it leaves the decoding out.
 """
 
 from __future__ import annotations
@@ -33,16 +33,16 @@ def against_ffmpeg(video: str, options: list[str]) -> None:
 
 
 def following(video: str, options: list[str]) -> None:
-    from companion.offline.scripted_box import ScriptedBox
+    from companion.offline.transcriber import Transcriber
 
-    frames, advance = [], ScriptedBox.advance
+    frames, show = [], Transcriber.show
 
-    def timed(box: ScriptedBox, seconds: float) -> None:
+    def timed(run: Transcriber, at: float, *frame: object) -> None:
         began = time.thread_time()
-        advance(box, seconds)
-        frames.append((time.thread_time() - began, box.now))
+        show(run, at, *frame)
+        frames.append((time.thread_time() - began, at))
 
-    with patch.object(ScriptedBox, "advance", timed):
+    with patch.object(Transcriber, "show", timed):
         companion(["transcribe", video, *options])
     share, (slowest, at) = sum(taken for taken, _ in frames) / frames[-1][1], max(frames)
     print(f"{share:.1%} of a core; the slowest frame took {slowest:.3f} s, at {at:.1f} s")

@@ -57,6 +57,8 @@ def test_a_real_illegal_move_is_flagged_on_the_display(shared, tmp_path, compani
     "command",
     [
         "score_matches.py matches",
+        "score_matches.py xg",
+        "score_matches.py dialects",
         "score_photos.py turns photos/wood photos/box --least accepted=100 --least caught=100",
         "score_photos.py given photos/assorted photos/championship --least points=99",
     ],

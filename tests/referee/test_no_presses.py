@@ -120,6 +120,18 @@ def test_an_early_throw_counts_although_one_die_lands_against_an_old_one():
     assert (desk.table.player, desk.table.roll) == (A, Roll(3, 2))
 
 
+@pytest.mark.parametrize("halves", [(2, 9), (9, 2)])
+def test_of_two_throws_that_cannot_be_played_the_one_on_the_right_counts(halves):
+    closed = Position.of({6: 2, 3: 2, 1: 2, 2: 2, 8: 7}, {25: 1, 6: 14})
+    desk = near_the_end(closed, either_half=True)
+    for x in halves:
+        see(desk, closed, thrown(3 if x == 9 else 6, 1, x=x))
+        see(desk, closed)
+    see(desk, closed, thrown(5, 4, x=2))
+    see(desk, after(closed, (8, 3), (8, 4)))
+    assert [turn.roll for turn in desk.table.game.turns] == [Roll(2, 1), Roll(3, 1), Roll(5, 4)]
+
+
 def test_a_die_that_is_missed_does_not_take_the_face_of_one_that_it_touches():
     desk, (first, second) = b_to_roll(), thrown(2, 1, sure=False)
     see(desk, LEGAL, (first, replace(second, x=first.x + 0.2)))

@@ -28,3 +28,15 @@ class LibraryProcess:
 
     def __exit__(self, *_):
         self.kill()
+
+
+def upload(director, path):
+    """As the page sends a video. Returns its key."""
+    with path.open("rb") as file:
+        begin = f"library/videos?name={path.name}&size={path.stat().st_size}"
+        video = director.upload(begin, file.read(1000)).raise_for_status().json()
+        while piece := video["next_piece"]:
+            file.seek(piece[0])
+            where = f"library/pieces?key={video['id']}&start={piece[0]}"
+            video = director.upload(where, file.read(piece[1] - piece[0])).raise_for_status().json()
+    return video["id"]

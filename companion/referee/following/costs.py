@@ -19,6 +19,7 @@ THEIR_HALF_UNPLAYED = 3.0  # both dice, so that it looks like the other player's
 PUSHED_ASIDE, LAID_DOWN_AGAIN = 0.5, 2.0
 MOVED_BEFORE_THROW = 7.0  # the thrower's checkers did not stand as the record has them
 WRONG_STARTER = 0.5  # the higher opening die lay on the other player's right
+PLAYED_ON_THE_LEFT = 0.05  # where either half will do: it only tells which of two throws counted
 UNSEEN_THROW, UNSEEN_WHILE_BLIND = 5.0, 2.0  # the first is under DISORDER, which it explains
 NO_TIME_TO_THROW = 4.0  # besides: the last player's dice were still lying
 CLOSED_OUT = 0.3  # such a player need not throw

@@ -49,10 +49,12 @@ class Steps:
     def _to_play(self, history: History, throw: Throw) -> float:
         if faults := self.faults(history, throw):
             return sum(costs.PLAYED_ALTHOUGH.get(fault, costs.COCKED_PLAYED) for fault in faults)
-        if throw.told or not history.opens(self.terms):
+        if throw.told:
             return 0
-        higher = max(throw.dice, key=lambda die: die.face)
-        return costs.WRONG_STARTER * (higher.half != history.side_of_table(history.player))
+        right = history.side_of_table(history.player)
+        if history.opens(self.terms):
+            return costs.WRONG_STARTER * (max(throw.dice, key=lambda die: die.face).half != right)
+        return costs.PLAYED_ON_THE_LEFT * any(die.half != right for die in throw.dice)
 
     def _opponents_misfit(self, history: History) -> float:
         other = history.player.other
