@@ -1,9 +1,10 @@
 """A 500-game money session with fifty spectators who ask for everything, against an empty box.
 
-python -m tools.long_session [ROUNDS]
+python -m tools.long_session [ROUNDS [BOX...]]
 
 Each spectator follows the stream, and asks for every public page in turn without a pause.
 A third box is empty but for one finished match, which is analysed deeply while the table plays.
+A fourth transcribes a drawn video meanwhile. The boxes are `long`, `analysing` and `transcribing`.
 """
 
 from __future__ import annotations
@@ -33,7 +34,10 @@ from companion.cli import main as companion
 from companion.simulation.tactics import sensible_play
 from companion.storage.archive import JOURNAL, Archive
 from companion.vision.pictures import save_picture
+from tests.offline.films import TWO_MATCHES, drawn, film
+from tests.support.club_process import Director, until
 from tests.support.frames import drawn_start
+from tests.support.library_process import upload
 from tests.support.long_session import fill
 from tests.support.true_match import true_match
 from tests.support.virtual_table import VirtualTable
@@ -171,27 +175,42 @@ def _analysing(table: VirtualTable) -> Iterator[None]:
     assert progress["done"] is not None, "the analysis did not last"
 
 
+@contextmanager
+def _transcribing(table: VirtualTable) -> Iterator[None]:
+    director = Director(table.url, table.pin)
+    with tempfile.TemporaryDirectory() as scratch:
+        key = upload(director, film(Path(scratch) / "a.mp4", drawn(TWO_MATCHES) * 60))
+    director.post(f"library/videos/{key}/order", light="A", dark="B", length=0)
+    until(lambda: time.sleep(0.5) or director.get("library/videos")[0]["so_far"])
+    yield
+    assert director.get("library/videos")[0]["state"] == "reading", "the video did not last"
+
+
+_MEANWHILE = {"empty": nullcontext, "long": _crowded}
+_MEANWHILE |= {"analysing": _analysing, "transcribing": _transcribing}
+
+
 def _round(made: Path, camera: Path, seed: int) -> Iterator[tuple[str, float]]:
     folder = shutil.copytree(made, made.with_name("live"))
     os.sync()
     yield "start", _start(folder, camera, crowded=made.name == "long")
     with _table(folder) as table:
         _timed(table, "GET", "matches")
-        with {"empty": nullcontext, "long": _crowded, "analysing": _analysing}[made.name](table):
+        with _MEANWHILE[made.name](table):
             yield from _play(table, folder, Random(seed))
             yield "ending the session", _timed(table, "POST", "match")
     shutil.rmtree(folder)
 
 
-def main(rounds: int) -> None:
+def main(rounds: int, chosen: list[str]) -> None:
     with tempfile.TemporaryDirectory() as scratch:
         (camera := Path(scratch) / "camera").mkdir()
         save_picture(camera / "start.jpg", drawn_start())
-        boxes = {"empty": (0, 1), "long": (GAMES, 25), "analysing": (0, 1)}
-        for box, games in boxes.items():
+        boxes = ["empty", *chosen] if chosen else list(_MEANWHILE)
+        for box in boxes:
             with Archive(Path(scratch) / box) as archive:
                 archive.open()
-                fill(archive, *games)
+                fill(archive, *((GAMES, 25) if box == "long" else (0, 1)))
                 if box == "analysing":
                     archive.journal.store(true_match(1, games=10, turns=50))
         found = defaultdict(lambda: defaultdict(list))
@@ -210,4 +229,4 @@ if __name__ == "__main__":
         if sys.argv[1:2] == ["--serve"]:
             _serve(sys.argv[2])
         else:
-            main(int(sys.argv[1]) if sys.argv[1:] else 5)
+            main(int(sys.argv[1]) if sys.argv[1:] else 5, sys.argv[2:])

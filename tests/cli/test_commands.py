@@ -116,10 +116,8 @@ def test_an_imported_match_is_listed_and_exported(files, companion):
     (listed,) = companion("matches", "--json").answers
     assert (listed["names"], listed["score"]) == (["Zoë", "Bob"], [2, 1])
     companion("export", 1, "--out", "copy.sgf")
-    assert (
-        companion("check", "copy.sgf", "--json").out
-        == companion("check", "match.mat", "--json").out
-    )
+    copy, original = companion("check", "copy.sgf", "match.mat", "--json").answers
+    assert copy == original | {"file": "copy.sgf"}
     assert companion("export", "--turn", "1.1").out.startswith(f"{START.id}:")
 
 

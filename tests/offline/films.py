@@ -72,7 +72,7 @@ def drawn(scenes):
 
 
 def counting(path, seconds, codec="libx264", thumbnail=False):
-    """Ten frames a second, each with as many white columns as its number. Key frames are 9 s apart."""
+    """Ten frames a second, each with its number of white columns. Key frames are 9 s apart."""
     with av.open(str(path), "w") as video:
         small = video.add_stream(codec, 10, width=32, height=32) if thumbnail else None
         stream = video.add_stream(codec, 10, options={"g": "90", "sc_threshold": "0", "qp": "0"})

@@ -7,13 +7,18 @@ from contextlib import closing
 from pathlib import Path
 
 import pytest
+from pydantic_core import to_jsonable_python
 
 from calibration.profile import Profile
 from companion import box
 from companion.box.kept_terms import TERMS, KeptTerms
 from companion.box.recording import Recording
 from companion.club.server.running_club import DATABASE, RunningClub
+from companion.library.catalogue import Catalogue
+from companion.library.store import Store
+from companion.library.videos import Videos
 from companion.matchfiles.check import check_file
+from companion.matchfiles.mat_writer import write_mat
 from companion.offline.replay import replay
 from companion.referee.match.facts import TurnRevised
 from companion.referee.match.terms import RealDice, TimeControl
@@ -123,6 +128,24 @@ def test_corrections_in_a_journal_and_beside_a_file(tmp_path):
         assert journal.as_played(1) == check_file(tmp_path / "match.mat").match != expected
         records = journal.record(1), CorrectedFile(tmp_path / "match.mat").record
     assert [(r.match, r.version, len(r.standing)) for r in records] == [(expected, 3, 1)] * 2
+
+
+def test_a_library_with_a_video_an_analysis_and_regrouped_games(tmp_path):
+    shutil.copytree(STORED.with_name("4"), tmp_path, dirs_exist_ok=True)
+    stored = json.loads((tmp_path / "library.json").read_text(encoding="utf-8"))
+    file = CorrectedFile(tmp_path / "match.mat")
+    with Catalogue.of(tmp_path) as catalogue, Store.of(tmp_path) as store:
+        videos, journal = Videos(store), catalogue.journal
+        for _ in "as it was stored", "read again":
+            catalogue.catch_up()
+            found = {"listed": catalogue.search("", 0, 9)[0], "videos": videos.all()}
+            assert holds(to_jsonable_python(found), stored)
+            store.change("UPDATE listed SET entry = NULL")
+        assert journal.match(1) == file.record.match
+        assert journal.record(2).own_analysis.engine == "eXtreme Gammon"
+        assert videos.film(1, journal.began(1)).turns == file.video.turns
+    assert file.export.read_text(encoding="utf-8") == write_mat(file.record.match)
+    assert (file.record.match.games[1].turns[0].time, file.video.board[0]) == (19, 0.1)
 
 
 def test_the_club_of_version_2(tmp_path):

@@ -87,7 +87,7 @@ def test_a_transcription_is_corrected_to_the_true_match_and_analysed(browser, fi
 
         expect(page.locator("#caption")).to_contain_text("illegal")
         expect(page.locator("#still")).to_have_js_property("naturalWidth", 205)
-        page.get_by_role("button", name="Before").click()
+        page.get_by_role("button", name="Before", exact=True).click()
         expect(page.locator("#still")).to_have_js_property("naturalWidth", 204)
         page.locator("#play-film").click()
         expect(page.locator("#still")).not_to_have_js_property("naturalWidth", 204)
@@ -95,7 +95,7 @@ def test_a_transcription_is_corrected_to_the_true_match_and_analysed(browser, fi
         alternatives.get_by_text(words(FIRST[3])).click()
 
         expect(page.locator("#doubt")).to_contain_text("a turn may be missing")
-        page.get_by_role("button", name="Before").click()
+        page.get_by_role("button", name="Before", exact=True).click()
         expect(page.locator("#still")).to_have_js_property("naturalWidth", 209)
         alternatives.get_by_text(f"Put in {words(FIRST[8])}").click()
 
@@ -134,7 +134,7 @@ def test_a_transcription_is_corrected_to_the_true_match_and_analysed(browser, fi
         look(page, "analysis")
 
         page.get_by_role("button", name="Moves").click()
-        page.get_by_label("Game").select_option(index=0)
+        page.get_by_role("combobox", name="Game").select_option(index=0)
         page.get_by_role("button", name="Copy XGID").click()
         assert read_pasted(page.locator("#copied").input_value()) == (
             FIRST[0].before,
@@ -214,5 +214,6 @@ def test_a_page_that_was_left_open_follows_someone_elses_correction(browser, tmp
         worst = next(m for m in mistakes if m["game"] == 1 and m["mark"] and m["kind"] == "play")
         page.locator("#mistakes button", has_text=worst["played"]).first.click()
         expect(page.locator("#caption")).to_contain_text(worst["played"])
+        page.get_by_role("button", name="Review").click()
         expect(page.get_by_text("Nothing left to check")).to_be_visible()
     assert problems == []

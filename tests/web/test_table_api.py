@@ -142,7 +142,8 @@ def test_a_pin_is_made_once_and_kept_private(tmp_path):
 def test_every_route_is_in_the_manual(tmp_path):
     manual = (Path(__file__).parents[2] / "docs/web.md").read_text()
     app = make_app(Mock(), Access("123456"), tmp_path, Mock(), Mock(), Mock())
-    app.include_router(records_app.routes(StoredMatches(tmp_path), lambda: None), prefix="/api")
+    records = records_app.routes(StoredMatches(tmp_path), Mock(), lambda: None)
+    app.include_router(records, prefix="/api")
     paths = {path: ways for path, ways in app.openapi()["paths"].items() if "/api/" in path}
     routes = [f"{way.upper()} {path}" for path, ways in paths.items() for way in ways]
     assert len(routes) > 20
