@@ -2,7 +2,7 @@
 
 python -m tools.library_load [VIDEO]
 
-The upload is noise, or that video padded out, which the server also searches for a board.
+The upload is noise, or that video padded out, which a child process also searches for a board.
 """
 
 from __future__ import annotations
@@ -13,6 +13,7 @@ import sys
 import tempfile
 import threading
 import time
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from statistics import median
@@ -36,14 +37,16 @@ def uploading(folder: Path, video: str | None) -> None:
     with LibraryProcess(folder / "upload") as library:
         server, director = psutil.Process(library.process.pid), Director(library.url, library.pin)
         director.get("library/videos")
-        used, began = [server.memory_info().rss], time.perf_counter()
+        used, began, children = [server.memory_info().rss], time.perf_counter(), [0]
         (sender := threading.Thread(target=upload, args=(director, path))).start()
         while sender.is_alive():
             used.append(server.memory_info().rss)
-            time.sleep(0.01)
+            with suppress(psutil.Error):
+                children.append(sum(child.memory_info().rss for child in server.children()))
+            time.sleep(0.05)
         assert director.get("library/videos")[0]["received"] == BYTES
     print(f"Upload: {time.perf_counter() - began:.0f} s, from {used[0] / 1e6:.0f} MB", end=" ")
-    print(f"to at most {max(used) / 1e6:.0f} MB")
+    print(f"to at most {max(used) / 1e6:.0f} MB, and {max(children) / 1e6:.0f} MB in children")
     shutil.rmtree(folder / "upload")
 
 

@@ -8,12 +8,14 @@ import threading
 from collections.abc import Callable
 from pathlib import Path
 
-from companion.errors import BUG, CompanionError, FileError
+from companion.errors import CompanionError, FileError
 from companion.library.store import Store
 from companion.library.videos import PIECE, Video, Videos
+from companion.offline.videos import open_video
 from companion.processes import Priority, start_child
 
-_WORKER = "companion.library.worker"
+_LOOKER, _WORKER = "companion.library.first_look", "companion.library.worker"
+_UNREADABLE = "this is not a video that can be read"
 _DIED = "the reading broke off, perhaps for lack of memory: start it again to go on"
 _log = logging.getLogger(__name__)
 
@@ -64,18 +66,17 @@ class Background:
     def _look(self, videos: Videos) -> bool:
         if (video := next(filter(_wants_a_look, videos.all()), None)) is None:
             return False
-        from companion.library.first_look import first_look  # a club has no other use for OpenCV
-
-        outcome: dict[str, object] = {}
         try:
-            outcome = {"look": first_look(videos.path(video), video.arrived)}
+            open_video(videos.path(video)).close()
         except (FileError, OSError):
-            if video.whole:
-                outcome = {"problem": "this is not a video that can be read", "wanted": False}
-        except Exception:  # or it would be looked at for ever
-            _log.exception(BUG)
-            outcome = {"problem": BUG}
-        videos.update(video, looked_at=video.received, **outcome)
+            problem = _UNREADABLE if video.whole else None
+        else:  # in a child, which gives the vision's memory back, and may crash on a bad file
+            status = start_child(_LOOKER, self._data, video.id, video.arrived).wait()
+            if status == -signal.SIGTERM:
+                return False
+            problem = _UNREADABLE if status and video.whole else None
+        refused = {"problem": problem, "wanted": False} if problem else {}
+        videos.update(video, looked_at=video.received, **refused)
         return True
 
     def _transcribe(self, videos: Videos) -> bool:

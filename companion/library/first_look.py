@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Iterator
 from contextlib import closing
 from itertools import islice
@@ -10,9 +11,11 @@ from pathlib import Path
 from av.video.reformatter import VideoReformatter
 
 from companion.errors import FileError
-from companion.library.videos import Look
+from companion.library.store import Store
+from companion.library.videos import Look, Videos
 from companion.offline.footage import Glimpse
 from companion.offline.videos import frames_from, open_video, picture_of, scale_of, seconds_of
+from companion.processes import follow_parent
 from companion.referee.reading import Lie
 from companion.vision.board.finder import boards_in
 from companion.vision.calibrate import light_problem, view_problem, why_no_board
@@ -71,3 +74,17 @@ def first_look(path: Path, arrived: float) -> Look:
         corners = (seen[0][0].lattice.picture_corners / best.scale).round(1).tolist()
     size = round(size[0] / best.scale), round(size[1] / best.scale)
     return Look(seconds=seconds, time=best.time, size=size, corners=corners, warnings=warnings)
+
+
+def _main(data: str, key: str, arrived: str) -> None:
+    follow_parent()
+    with Store.of(Path(data)) as store:
+        if video := (videos := Videos(store)).find(key):
+            try:
+                videos.update(video, look=first_look(videos.path(video), float(arrived)))
+            except (FileError, OSError):
+                sys.exit(1)
+
+
+if __name__ == "__main__":
+    _main(*sys.argv[1:])
