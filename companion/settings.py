@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import re
 import shlex
+import subprocess
 import tomllib
 from collections.abc import Mapping
 from pathlib import Path
@@ -211,7 +212,8 @@ def listening_address(listen: str) -> str:
 
 def command_for(folder: Path, *words: object) -> str:
     """A command to paste, which acts on that data folder from anywhere."""
-    return f"`{shlex.join(['companion', *map(str, words), '--data', str(folder.absolute())])}`"
+    join = subprocess.list2cmdline if os.name == "nt" else shlex.join
+    return f"`{join(['companion', *map(str, words), '--data', str(folder.absolute())])}`"
 
 
 def load_settings(path: Path | None, folder: Path, overrides: Mapping[str, object]) -> Settings:

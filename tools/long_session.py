@@ -1,10 +1,10 @@
 """A 500-game money session with fifty spectators who ask for everything, against an empty box.
 
-python -m tools.long_session [ROUNDS [BOX...]]
+python -m tools.long_session [ROUNDS [VIDEO]]
 
 Each spectator follows the stream, and asks for every public page in turn without a pause.
 A third box is empty but for one finished match, which is analysed deeply while the table plays.
-A fourth transcribes a drawn video meanwhile. The boxes are `long`, `analysing` and `transcribing`.
+With a video, which must take a minute to read, the empty box is compared with one that reads it.
 """
 
 from __future__ import annotations
@@ -20,8 +20,9 @@ import sys
 import tempfile
 import time
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, nullcontext, suppress
+from functools import partial
 from itertools import cycle, islice, product
 from multiprocessing.sharedctypes import Synchronized
 from pathlib import Path
@@ -34,7 +35,6 @@ from companion.cli import main as companion
 from companion.simulation.tactics import sensible_play
 from companion.storage.archive import JOURNAL, Archive
 from companion.vision.pictures import save_picture
-from tests.offline.films import TWO_MATCHES, drawn, film
 from tests.support.club_process import Director, until
 from tests.support.frames import drawn_start
 from tests.support.library_process import upload
@@ -176,37 +176,33 @@ def _analysing(table: VirtualTable) -> Iterator[None]:
 
 
 @contextmanager
-def _transcribing(table: VirtualTable) -> Iterator[None]:
+def _transcribing(video: Path, table: VirtualTable) -> Iterator[None]:
     director = Director(table.url, table.pin)
-    with tempfile.TemporaryDirectory() as scratch:
-        key = upload(director, film(Path(scratch) / "a.mp4", drawn(TWO_MATCHES) * 60))
-    director.post(f"library/videos/{key}/order", light="A", dark="B", length=0)
+    director.post(f"library/videos/{upload(director, video)}/order", light="A", dark="B", length=0)
     until(lambda: time.sleep(0.5) or director.get("library/videos")[0]["so_far"])
     yield
     assert director.get("library/videos")[0]["state"] == "reading", "the video did not last"
 
 
-_MEANWHILE = {"empty": nullcontext, "long": _crowded}
-_MEANWHILE |= {"analysing": _analysing, "transcribing": _transcribing}
-
-
-def _round(made: Path, camera: Path, seed: int) -> Iterator[tuple[str, float]]:
+def _round(made: Path, camera: Path, seed: int, meanwhile: Callable) -> Iterator[tuple[str, float]]:
     folder = shutil.copytree(made, made.with_name("live"))
     os.sync()
     yield "start", _start(folder, camera, crowded=made.name == "long")
     with _table(folder) as table:
         _timed(table, "GET", "matches")
-        with _MEANWHILE[made.name](table):
+        with meanwhile(table):
             yield from _play(table, folder, Random(seed))
             yield "ending the session", _timed(table, "POST", "match")
     shutil.rmtree(folder)
 
 
-def main(rounds: int, chosen: list[str]) -> None:
+def main(rounds: int, video: Path | None) -> None:
     with tempfile.TemporaryDirectory() as scratch:
         (camera := Path(scratch) / "camera").mkdir()
         save_picture(camera / "start.jpg", drawn_start())
-        boxes = ["empty", *chosen] if chosen else list(_MEANWHILE)
+        boxes = {"empty": nullcontext, "long": _crowded, "analysing": _analysing}
+        if video:
+            boxes = {"empty": nullcontext, "transcribing": partial(_transcribing, video)}
         for box in boxes:
             with Archive(Path(scratch) / box) as archive:
                 archive.open()
@@ -215,7 +211,7 @@ def main(rounds: int, chosen: list[str]) -> None:
                     archive.journal.store(true_match(1, games=10, turns=50))
         found = defaultdict(lambda: defaultdict(list))
         for seed, box in product(range(rounds), boxes):
-            for name, seconds in _round(Path(scratch) / box, camera, seed):
+            for name, seconds in _round(Path(scratch) / box, camera, seed, boxes[box]):
                 found[name][box].append(seconds * 1000)
     print(f"Load average {os.getloadavg()[1]:.1f}. Median (longest) in ms, and ratio to empty")
     for name, by_box in found.items():
@@ -229,4 +225,6 @@ if __name__ == "__main__":
         if sys.argv[1:2] == ["--serve"]:
             _serve(sys.argv[2])
         else:
-            main(int(sys.argv[1]) if sys.argv[1:] else 5, sys.argv[2:])
+            main(
+                int(sys.argv[1]) if sys.argv[1:] else 5, Path(sys.argv[2]) if sys.argv[2:] else None
+            )

@@ -24,6 +24,7 @@ from tests.support.served_desk import ServedDesk
 
 def end_matches(archive, count):
     service = ServedDesk(archive, ONE_POINT).service
+    archive.chores.wait()  # or those of its start might back up the first match as well
     for _ in range(count):
         service.start_match(ONE_POINT, 1e4)
         archive.chores.wait()
