@@ -140,7 +140,9 @@ function show(videos) {
   const kept = videos.filter(({ id, state }) => state === "finished" && !watched.has(id));
   place(
     "videos",
-    videos.filter((video) => !kept.includes(video) && !(video.id === askedAbout()?.id && !video.next_piece)),
+    videos.filter(
+      (video) => !kept.includes(video) && !(video.id === askedAbout()?.id && !video.next_piece),
+    ),
   );
   place("kept-videos", kept);
   const size = sizeWords(kept.reduce((sum, video) => sum + video.size, 0));

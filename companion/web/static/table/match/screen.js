@@ -88,11 +88,13 @@ export class Screen extends EventTarget {
   /** @param {MouseEvent} tap */
   #magnify({ clientX, clientY }) {
     const [box, { x, y, width, height }] = [this.#box, part("screen").getBoundingClientRect()];
-    const [[left, right], [top, bottom]] = [(clientX - x) / width, (clientY - y) / height].map((share, axis) => {
-      const side = (box[axis + 2] - box[axis]) / MAGNIFIED;
-      const start = Math.min(Math.max(box[axis] + (share * MAGNIFIED - 0.5) * side, 0), 1 - side);
-      return [start, start + side];
-    });
+    const [[left, right], [top, bottom]] = [(clientX - x) / width, (clientY - y) / height].map(
+      (share, axis) => {
+        const side = (box[axis + 2] - box[axis]) / MAGNIFIED;
+        const start = Math.min(Math.max(box[axis] + (share * MAGNIFIED - 0.5) * side, 0), 1 - side);
+        return [start, start + side];
+      },
+    );
     this.#magnified = this.#magnified ? null : [left, top, right, bottom];
     this.#frame();
   }
