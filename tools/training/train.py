@@ -31,16 +31,19 @@ _STARTED = time.monotonic()
 
 @dataclass(frozen=True)
 class Recipe:
+    """The `settled` parts of a trained network stay as they are, which halves a step's time."""
+
     lessons: type[Lessons]
     shards: int
     steps: int
     rate: float
+    settled: tuple[str, ...] = ()
 
 
 RECIPES = {
     "board": Recipe(BoardLessons, shards=120, steps=12_000, rate=1e-3),
     "board-large": Recipe(BoardLessons, shards=120, steps=4000, rate=4e-4),
-    "dice": Recipe(DiceLessons, shards=120, steps=14_000, rate=1e-3),
+    "dice": Recipe(DiceLessons, shards=60, steps=11_000, rate=6e-4, settled=("fine",)),
     "stack": Recipe(StackLessons, shards=140, steps=10_000, rate=2e-3),
 }
 
@@ -117,6 +120,8 @@ def main(arguments: list[str] | None = None) -> None:
     lessons = kind(Shards(kind.SUBJECT, shelf, options.seed, options.shards))
     torch.set_flush_denormal(True)  # the tails of blurs and bumps would slow it down
     model = NETWORKS[name]().to(memory_format=torch.channels_last)
+    for part in () if options.afresh else RECIPES[name].settled:
+        model.get_submodule(part).requires_grad_(False)
     train(model, lessons, held_out, options)
     trained, shipped = (options.folder / part / f"{name}.onnx" for part in ("trained", "shipped"))
     for path in trained, shipped:
