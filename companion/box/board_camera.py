@@ -1,5 +1,6 @@
 """From the camera's frames to inputs for the referee."""
 
+from collections import deque
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
@@ -10,15 +11,17 @@ from companion.errors import BoardError
 from companion.referee import inputs
 from companion.referee.match import facts
 from companion.referee.match.state import Phase
-from companion.referee.reading import BAR_PLACE, NOTHING_SEEN, Reading
+from companion.referee.reading import BAR_PLACE, NOTHING_SEEN, Die, Reading
 from companion.referee.table import Table
 from companion.rules.match import Standing
+from companion.vision.dice.faces import Looks
 from companion.vision.observation import Observation
 from companion.vision.watcher import Need, Watcher
 from hardware.feed import CameraFeed, Frame
 
 _CAMERA_PATIENCE, _LOST_PATIENCE = 4.0, 8.0  # seconds without a frame, and without a board
 _PICTURED = facts.Played, facts.Placed, facts.SetUpSeen, facts.Flagged, facts.Cocked
+_THROWS_KEPT = 8  # sightings of two dice, since a turn may be recorded after the next throw
 _AT_LEAST_EVERY = 0.25  # seconds: the referee is told even a sight that shows nothing new
 
 
@@ -55,7 +58,7 @@ class BoardCamera:
         self._last_frame_at = self._board_seen_at = now
         self._told: inputs.Sight | None = None
         self._clearest: tuple[int, Array] | None = None  # since the last change, with its cover
-        self._with_dice: Observation | None = None
+        self._throws: deque[tuple[float, dict[Die, Looks]]] = deque(maxlen=_THROWS_KEPT)
         self._clear: Observation | None = None
         self._streaming = True
 
@@ -70,11 +73,14 @@ class BoardCamera:
         """A verified turn's pictures teach the board's profile. No other turn's do."""
         verified = isinstance(fact, facts.Played) and fact.standing is Standing.LEGAL and fact
         if verified and verified.after and before.roll and (seating := before.movers_seating):
-            if self._with_dice:
-                self.watcher.learn_dice(self._with_dice, before.roll)
+            thrown = [dice for at, dice in self._throws if verified.at is None or at <= verified.at]
+            if thrown and before.position:
+                self.watcher.learn_dice(thrown[-1], before.roll, before.position, verified.after)
             if self._clear:
                 self.watcher.learn(self._clear, verified.after, seating)
-            self._with_dice = self._clear = None
+            self._clear = None
+            for _ in thrown:
+                self._throws.popleft()
 
     def note_break(self, now: float, began: float) -> None:
         """Any time may have passed since the last frame."""
@@ -111,7 +117,7 @@ class BoardCamera:
         if refusable and watcher.advice:
             self._tell(inputs.Advice(watcher.advice), now)
         elif frame and reading and not (refusable and watcher.learning):
-            self._keep_pictures(frame, reading)
+            self._keep_pictures(frame, reading, frame.taken - began)
             self._show_referee(table, inputs.Sight(reading, frame.taken - began, frame.lag), now)
 
     def _show_referee(self, table: Table, sight: inputs.Sight, now: float) -> None:
@@ -126,14 +132,16 @@ class BoardCamera:
             self._told = sight
             self._tell(sight, now)
 
-    def _keep_pictures(self, frame: Frame, reading: Reading) -> None:
+    def _keep_pictures(self, frame: Frame, reading: Reading, taken: float) -> None:
         covered, seen = sum(place.covered for place in reading.places), self.watcher.observation
         changed = any(not (place.covered or place.unchanged) for place in reading.places)
         if covered <= BAR_PLACE and (changed or not self._clearest or covered <= self._clearest[0]):
             self._clearest = covered, frame.picture
-        if seen:
-            self._with_dice = seen if len(seen.dice) == 2 else self._with_dice
-            self._clear = seen if seen.clear else self._clear
+        if seen and seen.clear:
+            self._clear = seen
+        dice = seen.dice_looks if seen else {}
+        if len(dice) == 2 and not any(dice is kept for _, kept in self._throws):
+            self._throws.append((taken, dice))
 
     def picture_for(self, fact: facts.Fact, before: Table) -> Array | None:
         """The picture behind a fact. A closed-out turn with button dice has none."""

@@ -6,11 +6,12 @@ import numpy as np
 
 from calibration.geometry import SURFACE, Array, homography, transform
 from calibration.profile import Ornament, Profile, Shade
-from companion.referee.reading import BAR_PLACE, Lie, Seating
+from companion.referee.reading import BAR_PLACE, Die, Lie, Seating
 from companion.rules.position import BAR, START, Position, Roll
 from companion.vision.board import ornament
 from companion.vision.checkers import shades
 from companion.vision.dice import colours as dice_colours
+from companion.vision.dice.faces import Looks
 from companion.vision.dice.lens import Lens
 from companion.vision.observation import Observation
 
@@ -85,12 +86,12 @@ class Learner:
             spots = _suspects(start, lying)[0]
             self._unmoved = [ornament.note(start.snapshot.view, spot, "die") for spot in spots]
 
-    def learn_dice(self, seen: Observation, roll: Roll) -> bool:
-        """From a picture of a verified turn's dice, and only if it plainly shows just that roll."""
-        dice = [die for die in seen.dice if die.sure and die.lie is Lie.FLAT]
+    def learn_dice(self, seen: dict[Die, Looks], roll: Roll) -> bool:
+        """The colours of a verified turn's dice, and only if they plainly show just that roll."""
+        dice = [die for die in seen if die.sure and die.lie is Lie.FLAT]
         if sorted(die.face for die in dice) != [roll.low, roll.high]:
             return False
-        colours = dice_colours.updated(self.profile.dice, (seen.dice_colours[die] for die in dice))
+        colours = dice_colours.updated(self.profile.dice, (seen[die].colour for die in dice))
         self.profile = self.profile.model_copy(update={"version": 3, "dice": colours})
         if len(colours) > len(self.saved.dice):
             self.saved = self.profile

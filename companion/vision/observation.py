@@ -21,6 +21,7 @@ from companion.vision.checkers.cover import Cover, find_cover, hidden_places, pl
 from companion.vision.checkers.peaks import Peaks
 from companion.vision.checkers.places import USUAL_CHECKER_SIZE, place_shares
 from companion.vision.checkers.shadows import light_on
+from companion.vision.dice.faces import Looks
 from companion.vision.network import COVER, CUBE, DIE, Maps, peaks
 
 _NEGLIGIBLE = 0.004
@@ -55,7 +56,7 @@ class Observation:
     places: Array
     thrown: Array
     dice: tuple[Die, ...] = ()
-    dice_colours: dict[Die, Array] = field(default_factory=dict)
+    dice_looks: dict[Die, Looks] = field(default_factory=dict)
     cubes: tuple[CubeSeen, ...] = ()
     suspects: Array = field(default_factory=lambda: np.empty((0, 3)))
     rows: stacks.Rows | None = None

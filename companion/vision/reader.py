@@ -18,6 +18,7 @@ from companion.vision.board.straightening import straightened
 from companion.vision.board.tracking import facing_as_before, follow
 from companion.vision.checkers.cover import covering
 from companion.vision.checkers.stacks import Rows
+from companion.vision.dice.faces import KnownFaces
 from companion.vision.dice.lens import Lens
 from companion.vision.dice.pieces import read_dice
 from companion.vision.network import (
@@ -81,6 +82,7 @@ class BoardReader:
     def __init__(self, lattice: Lattice, profile: Profile | None = None) -> None:
         self.lattice, self.profile = lattice, profile
         self.reads_dice, self.lens = False, Lens(profile.focal if profile else None)
+        self.known_faces = KnownFaces()
         self.hurried = False  # players are waiting for a verdict
         # The view stays put through small drift, so that turns' pictures can be compared.
         self.view_corners = lattice.corners
@@ -215,8 +217,10 @@ class BoardReader:
             transform(back, seen.peaks.feet[seen.solid]),
             profile.dice if profile else (),
         )
-        found = read_dice(scan.picture, lattice, spots, feet, self.lens, thorough, colours)
-        seen = replace(seen, dice=tuple(found.dice), dice_colours=found.dice, cubes=found.cubes)
+        found = read_dice(
+            scan.picture, lattice, spots, feet, self.lens, thorough, colours, self.known_faces
+        )
+        seen = replace(seen, dice=tuple(found.dice), dice_looks=found.dice, cubes=found.cubes)
         return replace(seen, suspects=suspects), transform(scan.to_view, found.tops)
 
     def _scan(

@@ -11,11 +11,12 @@ from calibration.geometry import SURFACE, Array
 from calibration.lattice import Lattice
 from calibration.profile import Profile
 from companion.errors import BoardError
-from companion.referee.reading import Reading, Seating
-from companion.rules.position import Position, Roll
+from companion.referee.reading import Die, Lie, Reading, Seating
+from companion.rules.position import OFF, Position, Roll, pips
 from companion.vision.board.seeker import Seeker, Whereabouts
 from companion.vision.board.tracking import facing_as_before
 from companion.vision.calibrate import learning_steps, why_no_board
+from companion.vision.dice.faces import KnownFaces, Looks
 from companion.vision.dice.lens import Lens
 from companion.vision.last_views import LastViews
 from companion.vision.learning import Learner
@@ -50,6 +51,7 @@ class Watcher:
         self.saw_change = self.reads_dice = False
         self._learner = Learner(profile) if profile else None
         self._lens = Lens(profile.focal if profile else None)
+        self._known_faces = KnownFaces()
         self._reader: BoardReader | None = None
         self._seeker = Seeker()
         self._motion: Motion | None = None
@@ -115,13 +117,17 @@ class Watcher:
         reader.profile = learner.profile
         return True
 
-    def learn_dice(self, seen: Observation, roll: Roll) -> bool:
-        """Learn from a verified turn's roll, unless `seen` does not show just that."""
-        learner, reader = self._learner, self._reader
-        if not (learner and reader and learner.learn_dice(seen, roll)):
-            return False
-        reader.profile = learner.profile
-        return True
+    def learn_dice(
+        self, dice: dict[Die, Looks], roll: Roll, before: Position, after: Position
+    ) -> None:
+        """Learn from a sighting of a verified turn's two dice."""
+        if self._learner and self._reader and self._learner.learn_dice(dice, roll):
+            self._reader.profile = self._learner.profile
+        # A larger die may bear off too, so such a move does not confirm its roll.
+        used = pips(before.mover) - pips(after.mover)
+        confirmed = used == sum(roll.dice) and before.mover[OFF] == after.mover[OFF]
+        if confirmed and all(die.certain and die.lie is Lie.FLAT for die in dice):
+            self._known_faces.learn([*dice.values()], used)
 
     def _seek(self, picture: Array, time: float) -> None:
         found = self._seeker.step(picture, time, self._reader.lattice if self._reader else None)
@@ -143,6 +149,7 @@ class Watcher:
     ) -> tuple[bool, bool]:
         """Returns over which rows a hand reaches in."""
         reader.reads_dice, reader.lens = self.reads_dice, self._lens
+        reader.known_faces = self._known_faces
         afresh = self._motion is None or self._framing != reader.framing
         if afresh or need is Need.SECOND_LOOK or self._learning:
             self._lull.end(time)

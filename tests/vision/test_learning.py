@@ -7,12 +7,14 @@ from companion.box.rollers import ListedRoller
 from companion.referee.reading import Colour
 from companion.rules import START
 from companion.rules.match import Standing
+from companion.rules.position import Position, Roll
 from companion.settings import make_settings
 from companion.simulation.checkers import Checker
 from companion.simulation.rig import Rig
 from companion.simulation.scene import Thing
 from companion.vision.calibrate import calibrate
 from companion.vision.dice import colours as dice_colours
+from companion.vision.dice.faces import KnownFaces
 from companion.vision.reader import BoardReader
 from companion.vision.watcher import Need
 from tests.rules.test_faults import after
@@ -110,6 +112,19 @@ def test_only_a_verified_turn_teaches_the_dice(archive, profile):
         assert standings[:2] == [Standing.LEGAL, Standing.ILLEGAL]
         [(b, g, r)] = rig.service.camera.watcher.profile.dice
     assert r > 3 * max(b, g)
+
+
+def test_a_move_teaches_the_faces_of_its_own_throw_unless_it_bears_off(profile, monkeypatch):
+    taught = []
+    monkeypatch.setattr(KnownFaces, "learn", lambda _, pair, pips: taught.append((pair, pips)))
+    board, watcher = DrawnBoard(), Watched(profile, reads_dice=True)
+    thrown = [Thing(x, 0, 18, (35, 30, 175), face, 0.3) for x, face in ((80, 3), (170, 1))]
+    watcher.first_clear(picture_of(board, START, things=thrown), 20)
+    dice, last_two = watcher.observation.dice_looks, Position.of({3: 1, 4: 1}, {6: 2})
+    watcher.learn_dice(dice, Roll(3, 1), last_two, Position.of({3: 1}, {6: 2}))
+    watcher.learn_dice(dice, Roll(3, 1), START, MOVED)
+    [(pair, pips)] = taught
+    assert pips == 4 and sorted(die.faces.argmax() + 1 for die in pair) == [1, 3]
 
 
 def test_each_pair_of_dice_is_remembered_and_other_colours_count_against_a_die():

@@ -19,8 +19,10 @@ from companion.vision.dice.close_ups import (
     ON_WALL,
     TILTED,
     TOP,
+    TRAITS,
     colours_at,
 )
+from companion.vision.dice.faces import KnownFaces, Looks
 from companion.vision.dice.lens import Lens
 from companion.vision.dice.search import (
     CUBE,
@@ -78,8 +80,8 @@ def _cube(answer: Array, x: float, y: float) -> CubeSeen:
     return CubeSeen(x, y, value, round(float(chance), 3))
 
 
-def _die(answer: Array, x: float, y: float, lie: Lie) -> Die:
-    faces = faces_of(answer) * (1 - 6 * _ANY_FACE) + _ANY_FACE
+def _die(answer: Array, faces: Array, x: float, y: float, lie: Lie) -> Die:
+    faces = faces * (1 - 6 * _ANY_FACE) + _ANY_FACE
     presence = kinds_of(answer)[DIE]
     sure, certain = bool(faces.max() > SURE and presence > IS_THERE), presence > IS_THERE
     chances = tuple(faces.round(4).tolist())
@@ -87,9 +89,9 @@ def _die(answer: Array, x: float, y: float, lie: Lie) -> Die:
 
 
 class Pieces(NamedTuple):
-    """Each die with its colour, the cubes, and where the tops of all of them are in the picture."""
+    """Each die with its looks, the cubes, and where the tops of all of them are in the picture."""
 
-    dice: dict[Die, Array]
+    dice: dict[Die, Looks]
     cubes: tuple[CubeSeen, ...]
     tops: Array
 
@@ -101,14 +103,15 @@ def read_dice(
     checkers: Array,
     lens: Lens,
     thorough: bool,
-    known: Sequence[Bgr],
+    known_colours: Sequence[Bgr],
+    known_faces: KnownFaces,
 ) -> Pieces:
     """`checkers` are their feet in the picture; `suspects` are tops there, with strengths."""
     if not len(suspects):
         return Pieces({}, (), np.empty((0, 2)))
     suspects = suspects[np.argsort(-suspects[:, 2])[:_MOST_SUSPECTS]]
     plane = Plane(picture, lattice, lens.focal)
-    found = examine(plane, suspects, thorough, known)
+    found = examine(plane, suspects, thorough, known_colours)
     kinds = kinds_of(found)
     lens.learn(plane, found[(kinds[:, NOTHING] < 0.01) & (found[:, TILTED] < -2)])
     is_cube = kinds[:, CUBE] > np.maximum(kinds[:, DIE], MAY_BE_THERE)
@@ -118,6 +121,7 @@ def read_dice(
     places = _on_board(plane, lattice, found[:, FOOT]).round(2).tolist()
     to_checkers = distances(found[:, FOOT], plane.spots_of(checkers))
     together = (distances(found[:, FOOT], found[:, FOOT]) < 0.7).sum(axis=1) > 1
+    looks = [*map(Looks, colours_at(plane, found[:, TOP]), faces_of(found), found[:, TRAITS])]
     dice: dict[Die, int] = {}
     cubes: dict[CubeSeen, int] = {}
     for index, (answer, (x, y)) in enumerate(zip(found, places, strict=True)):
@@ -125,12 +129,11 @@ def read_dice(
             cubes[_cube(answer, x, y)] = index
         elif is_die[index]:
             lie = _lie(answer, x, y, to_checkers[index], together[index])
-            dice[_die(answer, x, y, lie)] = index
+            dice[_die(answer, known_faces.chances(looks[index]), x, y, lie)] = index
     # Hinges and ornament pass for dice that are not flat, so a glimpse needs a partner there.
     lies = {Lie.FLAT} | (
         {Lie.ON_BAR} if [d.lie for d in dice if d.certain] == [Lie.ON_BAR] else set()
     )
     dice = {die: index for die, index in dice.items() if die.certain or die.lie in lies}
-    colours, tops = colours_at(plane, found[:, TOP]), found[[*dice.values(), *cubes.values()], TOP]
-    coloured = {die: colours[index] for die, index in dice.items()}
-    return Pieces(coloured, tuple(cubes), transform(plane.to_picture, tops))
+    tops = transform(plane.to_picture, found[[*dice.values(), *cubes.values()], TOP])
+    return Pieces({die: looks[index] for die, index in dice.items()}, tuple(cubes), tops)
