@@ -22,7 +22,7 @@ from calibration.geometry import Array
 from companion.box.devices import open_buttons, open_camera, open_display
 from companion.box.display import picture_for
 from companion.errors import BoardError, DeviceError, StorageError
-from companion.matchfiles.gnubg import find_gnubg
+from companion.matchfiles.analysis.gnubg import find_gnubg
 from companion.referee.dialogue.gestures import BUTTONS
 from companion.referee.following.one_turn import decode_turn
 from companion.referee.reading import Seating

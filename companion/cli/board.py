@@ -134,7 +134,7 @@ def _position(
     seen: Observation, told: Told, profile: Profile | None
 ) -> tuple[dict[str, object], list[str]]:
     """As JSON, and as lines."""
-    from companion.matchfiles.gnubg import HOW_TO_INSTALL
+    from companion.matchfiles.analysis.gnubg import HOW_TO_INSTALL
     from companion.offline.positions import pictured
 
     found = pictured(seen, told, profile.light_home_corner if profile else None)
@@ -229,7 +229,7 @@ def plays(
 
 
 def _list_plays(pasted: str, as_json: bool) -> None:
-    from companion.matchfiles.identifiers import read_pasted
+    from companion.matchfiles.formats.identifiers import read_pasted
 
     found = legal_plays(*read_pasted(pasted))
     listed = [

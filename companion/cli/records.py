@@ -16,7 +16,7 @@ from companion.errors import CompanionError, StorageError, UseError
 from companion.rules.match import Match
 
 if TYPE_CHECKING:
-    from companion.matchfiles.analysis import Analysis
+    from companion.matchfiles.analysis.summary import Analysis
     from companion.matchfiles.check import Checked
 
 Which = Annotated[
@@ -83,7 +83,7 @@ def export(
     as_json: AsJson = False,
 ) -> None:
     """Write a match as .mat, SGF or JSON."""
-    from companion.matchfiles.export import ENDINGS, FORMATS, writer_for
+    from companion.matchfiles.formats.export import ENDINGS, FORMATS, writer_for
     from companion.storage.destinations import check_destination, corrections_of
     from companion.storage.files import write_whole
     from companion.storage.lookup import find_record
@@ -104,7 +104,7 @@ def export(
 
 
 def _identify(match: Match, turn: str, as_json: bool) -> None:
-    from companion.matchfiles.identifiers import identify_turns
+    from companion.matchfiles.formats.identifiers import identify_turns
 
     game_number = turn.partition(".")[0]
     known = {
@@ -198,7 +198,7 @@ def check(files: MatchFiles, as_json: AsJson = False) -> None:
 def import_match(files: MatchFiles, data: Data = None, as_json: AsJson = False) -> None:
     """Store match files in the library as they were played, faults and all, with corrections."""
     from companion.library.catalogue import Catalogue
-    from companion.matchfiles.revisions import Record
+    from companion.matchfiles.review.revisions import Record
     from companion.settings import data_folder
     from companion.storage.corrected_file import CorrectedFile
 
@@ -260,7 +260,7 @@ def analyse(
 
 
 def _in_words(analysis: Analysis) -> str:
-    from companion.matchfiles.decisions import Choice
+    from companion.matchfiles.analysis.decisions import Choice
 
     lines = []
     for side, player in enumerate(analysis.players):

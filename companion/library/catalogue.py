@@ -17,8 +17,8 @@ from anyascii import anyascii
 from pydantic import TypeAdapter
 
 from companion.library.store import Store, folder_in
-from companion.matchfiles.analysis import Analysis
-from companion.matchfiles.revisions import Analysed, Record, Revision
+from companion.matchfiles.analysis.summary import Analysis
+from companion.matchfiles.review.revisions import Analysed, Record, Revision
 from companion.matchfiles.sameness import fingerprint, opener
 from companion.rules.match import Match
 from companion.storage.analyses import Analyses, key_of

@@ -8,13 +8,13 @@ from pathlib import Path
 from typing import Any
 
 from companion.errors import MalformedError
-from companion.matchfiles.analysis import Analysis
-from companion.matchfiles.game_check import Finding, GameCheck, Kind
-from companion.matchfiles.mat_reader import read_mat
-from companion.matchfiles.packed import reading
-from companion.matchfiles.parsed import ParsedCall, ParsedGame, ParsedMatch, ParsedPosition
-from companion.matchfiles.sgf_reader import in_utf8, read_sgf
-from companion.matchfiles.variants import find_variant
+from companion.matchfiles.analysis.summary import Analysis
+from companion.matchfiles.formats.game_check import Finding, GameCheck, Kind
+from companion.matchfiles.formats.mat_reader import read_mat
+from companion.matchfiles.formats.packed import reading
+from companion.matchfiles.formats.parsed import ParsedCall, ParsedGame, ParsedMatch, ParsedPosition
+from companion.matchfiles.formats.sgf_reader import in_utf8, read_sgf
+from companion.matchfiles.formats.variants import find_variant
 from companion.rules.cube import points_for
 from companion.rules.match import Call, Ending, Game, Match, Player, Result, Rules
 from companion.rules.position import pips
@@ -47,7 +47,7 @@ def check_bytes(data: bytes, called: object) -> Checked:
         if data.startswith(_XG):
             return _check_xg(data)
         if _BGF.match(data):
-            from companion.matchfiles import bgf_reader
+            from companion.matchfiles.formats import bgf_reader
 
             with reading(bgf_reader.PROGRAM):
                 parsed = bgf_reader.read_bgf(data, MOST_BYTES)
@@ -59,7 +59,8 @@ def check_bytes(data: bytes, called: object) -> Checked:
 
 def _check_xg(data: bytes) -> Checked:
     # Here, since their library takes a tenth of a second to load.
-    from companion.matchfiles import xg_analysis, xg_reader
+    from companion.matchfiles.analysis import xg_analysis
+    from companion.matchfiles.formats import xg_reader
 
     with reading(xg_reader.PROGRAM):
         header, games = xg_reader.decode(data, MOST_BYTES)

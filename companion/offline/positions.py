@@ -7,9 +7,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from companion.errors import BoardError, UseError
-from companion.matchfiles import gnubg
-from companion.matchfiles.decisions import Choice, Decision, judge
-from companion.matchfiles.identifiers import Identifiers, identify
+from companion.matchfiles.analysis import gnubg
+from companion.matchfiles.analysis.decisions import Choice, Decision, judge
+from companion.matchfiles.formats.identifiers import Identifiers, identify
 from companion.offline.corners import Corner
 from companion.referee.following.evidence import likeliest_alone
 from companion.referee.following.throws import pair_among

@@ -18,7 +18,7 @@ from companion.box.recording import Cue, Recording
 from companion.box.rollers import ListedRoller
 from companion.errors import BoardError, DirectiveError, FileError, UseError
 from companion.matchfiles.check import check_file
-from companion.matchfiles.mat_writer import write_mat
+from companion.matchfiles.formats.mat_writer import write_mat
 from companion.offline.scripted_box import FRAME, ScriptedBox
 from companion.referee.following.evidence import likeliest_alone
 from companion.referee.inputs import StartFrom

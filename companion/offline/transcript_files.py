@@ -8,7 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from companion.errors import FileError, UseError
-from companion.matchfiles.export import ENDINGS, writer_for
+from companion.matchfiles.formats.export import ENDINGS, writer_for
 from companion.offline.transcription import Transcription
 from companion.storage.destinations import (
     KNOWN_ENDINGS,

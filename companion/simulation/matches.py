@@ -17,7 +17,7 @@ from companion.box.listeners import Listener
 from companion.box.rollers import SeededRoller
 from companion.errors import CompanionError, UseError
 from companion.matchfiles.check import check_file
-from companion.matchfiles.mat_writer import write_mat
+from companion.matchfiles.formats.mat_writer import write_mat
 from companion.referee.table import Table
 from companion.rules.match import Match
 from companion.settings import Settings, make_settings

@@ -16,7 +16,7 @@ from pathlib import Path
 from pydantic import TypeAdapter, ValidationError
 
 from companion.errors import BUG, AnalysisError
-from companion.matchfiles.analysis import Analysis, analyse, games_at_a_known_score
+from companion.matchfiles.analysis.summary import Analysis, analyse, games_at_a_known_score
 from companion.rules.match import Match
 from companion.storage.files import write_whole
 

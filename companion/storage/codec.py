@@ -9,7 +9,7 @@ from typing import Annotated, Any, TypeAlias, get_args
 from pydantic import BeforeValidator, TypeAdapter, ValidationError
 
 from companion.errors import HistoryError
-from companion.matchfiles.revisions import Analysed, Revision
+from companion.matchfiles.review.revisions import Analysed, Revision
 from companion.referee.match.facts import Booked, Fact, MatchRequested
 from companion.referee.match.terms import MatchStarted
 from companion.rules.match import Match

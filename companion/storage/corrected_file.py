@@ -9,8 +9,8 @@ from pathlib import Path
 
 from companion.errors import CorrectionError, FileError, HistoryError
 from companion.matchfiles.check import check_file
-from companion.matchfiles.mat_writer import write_mat
-from companion.matchfiles.revisions import Analysed, Record, Revision
+from companion.matchfiles.formats.mat_writer import write_mat
+from companion.matchfiles.review.revisions import Analysed, Record, Revision
 from companion.matchfiles.sameness import fingerprint
 from companion.storage.codec import decode, encode
 from companion.storage.destinations import corrections_of, free_name

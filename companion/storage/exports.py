@@ -6,7 +6,7 @@ import sys
 from pathlib import Path
 
 from companion.errors import StorageError
-from companion.matchfiles.export import FORMATS, file_name
+from companion.matchfiles.formats.export import FORMATS, file_name
 from companion.processes import follow_parent
 from companion.storage.files import locked, write_whole
 from companion.storage.journal import Journal

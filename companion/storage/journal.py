@@ -18,7 +18,7 @@ from companion.errors import (
     HistoryError,
     StorageError,
 )
-from companion.matchfiles.revisions import Analysed, Record, Revision
+from companion.matchfiles.review.revisions import Analysed, Record, Revision
 from companion.referee.match.facts import Fact, MatchEnded
 from companion.referee.match.fold import apply, fold
 from companion.referee.match.state import MatchState

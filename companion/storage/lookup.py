@@ -9,7 +9,7 @@ from pathlib import Path
 
 from companion.errors import CutShortError, DamagedError, UseError
 from companion.matchfiles.check import FILE_ENDINGS
-from companion.matchfiles.revisions import Record
+from companion.matchfiles.review.revisions import Record
 from companion.settings import command_for, data_folder
 from companion.storage.archive import JOURNAL, has_held_matches
 from companion.storage.corrected_file import CorrectedFile

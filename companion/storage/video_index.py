@@ -9,7 +9,7 @@ from typing import Literal
 from pydantic import BaseModel, ValidationError
 
 from companion.errors import FileError
-from companion.matchfiles.revisions import Origin, Record
+from companion.matchfiles.review.revisions import Origin, Record
 from companion.rules.match import Match, Turn
 from companion.text import read_text
 

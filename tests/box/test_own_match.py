@@ -7,7 +7,7 @@ import pytest
 from companion.box.kept_terms import TERMS
 from companion.errors import DirectiveError
 from companion.matchfiles.check import check_text
-from companion.matchfiles.export import FORMATS
+from companion.matchfiles.formats.export import FORMATS
 from companion.referee.inputs import Key, Press, SetUpMatch
 from companion.referee.match.state import Phase
 from companion.referee.match.terms import MatchStarted, TimeControl

@@ -144,7 +144,7 @@ def test_a_match_in_play_is_not_analysed_but_an_abandoned_file_is(archive, files
 
 def test_without_gnubg_analyse_says_how_to_get_it(archive, companion, monkeypatch):
     play(archive)
-    monkeypatch.setattr("companion.matchfiles.gnubg.find_gnubg", lambda: None)
+    monkeypatch.setattr("companion.matchfiles.analysis.gnubg.find_gnubg", lambda: None)
     assert "apt install gnubg" in companion("analyse").err
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from companion.matchfiles.check import check_file
-from companion.matchfiles.corrections import Confirm
+from companion.matchfiles.review.corrections import Confirm
 from companion.rules import START
 from companion.storage.corrected_file import CorrectedFile
 from companion.vision.pictures import save_picture

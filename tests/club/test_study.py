@@ -6,7 +6,7 @@ from companion.club.messages import Booking
 from companion.club.server.record_index import RecordIndex
 from companion.club.server.rows import Ticket
 from companion.club.server.running_club import RunningClub
-from companion.matchfiles.analysis import analyse
+from companion.matchfiles.analysis.summary import analyse
 from companion.referee.inputs import BothPressed, Key, Press
 from companion.rules.match import Player
 from companion.storage.analyses import Analyses

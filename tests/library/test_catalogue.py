@@ -5,8 +5,8 @@ from datetime import date
 import pytest
 
 from companion.library.catalogue import Catalogue
-from companion.matchfiles.export import FORMATS
-from companion.matchfiles.regrouping import Regroup
+from companion.matchfiles.formats.export import FORMATS
+from companion.matchfiles.review.regrouping import Regroup
 from companion.rules.match import CubeAction
 from companion.storage.archive import JOURNAL
 from tests.support.packed_files import as_xg

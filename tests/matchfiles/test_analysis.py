@@ -3,9 +3,9 @@ from dataclasses import replace
 import pytest
 
 from companion.errors import AnalysisError
-from companion.matchfiles.analysis import Mark, analyse
+from companion.matchfiles.analysis.summary import Mark, analyse
 from companion.matchfiles.check import check_text
-from companion.matchfiles.export import FORMATS
+from companion.matchfiles.formats.export import FORMATS
 from companion.rules import Position, Roll
 from companion.rules.match import (
     SCORE_CONFIRMED,

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from companion.matchfiles.check import check_file, check_text
-from companion.matchfiles.export import FORMATS
+from companion.matchfiles.formats.export import FORMATS
 from companion.rules import MalformedError
 
 MATCH = """\

@@ -10,11 +10,11 @@ from hypothesis import strategies as st
 from pydantic import TypeAdapter
 
 from companion.errors import CompanionError, CorrectionError
-from companion.matchfiles.alternatives import alternatives
 from companion.matchfiles.check import check_file, check_text
-from companion.matchfiles.corrections import Correction
-from companion.matchfiles.export import FORMATS
-from companion.matchfiles.revisions import Record, RevisionUndone
+from companion.matchfiles.formats.export import FORMATS
+from companion.matchfiles.review.alternatives import alternatives
+from companion.matchfiles.review.corrections import Correction
+from companion.matchfiles.review.revisions import Record, RevisionUndone
 from companion.rules import Roll, legal_plays, play_between
 from companion.rules.match import Ending, Player, Result, Standing
 from tests.matchfiles.test_check import MATCH

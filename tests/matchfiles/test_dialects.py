@@ -5,8 +5,8 @@ from dataclasses import replace
 import pytest
 
 from companion.matchfiles.check import check_file, check_text
-from companion.matchfiles.export import FORMATS
-from companion.matchfiles.identifiers import identify_turns
+from companion.matchfiles.formats.export import FORMATS
+from companion.matchfiles.formats.identifiers import identify_turns
 from companion.rules import MalformedError
 from companion.rules.match import Ending, Player, Result, Standing
 from tests.matchfiles.test_check import MATCH, findings

@@ -1,7 +1,7 @@
 import pytest
 
 from companion.matchfiles.check import check_text
-from companion.matchfiles.identifiers import identify_turns, read_pasted
+from companion.matchfiles.formats.identifiers import identify_turns, read_pasted
 from companion.rules import START, MalformedError, Position, Roll
 from tests.matchfiles.test_check import MATCH
 

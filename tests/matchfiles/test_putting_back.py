@@ -6,9 +6,9 @@ from random import Random
 import pytest
 
 from companion.matchfiles.check import check_file, check_text
-from companion.matchfiles.corrections import Remove, SetTurn
-from companion.matchfiles.export import FORMATS
-from companion.matchfiles.revisions import Record
+from companion.matchfiles.formats.export import FORMATS
+from companion.matchfiles.review.corrections import Remove, SetTurn
+from companion.matchfiles.review.revisions import Record
 from companion.rules.match import Standing, Turn
 from tests.support.true_match import true_match, with_entries
 

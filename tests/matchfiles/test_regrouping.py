@@ -4,10 +4,10 @@ import pytest
 
 from companion.errors import CorrectionError
 from companion.matchfiles.check import check_text
-from companion.matchfiles.corrections import SetDouble, SetResult, SetTurn
-from companion.matchfiles.export import FORMATS
-from companion.matchfiles.regrouping import Regroup
-from companion.matchfiles.revisions import Record, RevisionUndone
+from companion.matchfiles.formats.export import FORMATS
+from companion.matchfiles.review.corrections import SetDouble, SetResult, SetTurn
+from companion.matchfiles.review.regrouping import Regroup
+from companion.matchfiles.review.revisions import Record, RevisionUndone
 from companion.rules import START, play_between
 from companion.rules.match import Call, Placement, Turn
 from companion.storage.codec import decode, encode

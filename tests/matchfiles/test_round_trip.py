@@ -7,12 +7,12 @@ from random import Random
 
 import pytest
 
-from companion.matchfiles.analysis import analyse
+from companion.matchfiles.analysis.decisions import Choice
+from companion.matchfiles.analysis.gnubg import find_gnubg
+from companion.matchfiles.analysis.summary import analyse
 from companion.matchfiles.check import check_file
-from companion.matchfiles.decisions import Choice
-from companion.matchfiles.export import FORMATS
-from companion.matchfiles.gnubg import find_gnubg
-from companion.matchfiles.identifiers import identify_turns
+from companion.matchfiles.formats.export import FORMATS
+from companion.matchfiles.formats.identifiers import identify_turns
 from companion.rules import START, legal_plays
 from companion.rules.match import Player, Rules, Standing
 from companion.rules.terms import Policy

@@ -2,7 +2,7 @@
 
 import pytest
 
-from companion.matchfiles.identifiers import read_pasted
+from companion.matchfiles.formats.identifiers import read_pasted
 from companion.rules import Roll
 from companion.vision.pictures import save_picture
 from tests.offline.films import LEGAL, dice, drawn

@@ -9,7 +9,7 @@ import pytest
 from companion.errors import DirectiveError
 from companion.matchfiles.audit import audit
 from companion.matchfiles.check import check_text
-from companion.matchfiles.export import FORMATS
+from companion.matchfiles.formats.export import FORMATS
 from companion.referee import inputs
 from companion.referee.inputs import BothPressed, CameraReport, Key, Press, Restarted, Stuck
 from companion.referee.match.fold import fold

@@ -5,8 +5,8 @@ import json
 import pytest
 
 from companion.matchfiles.check import check_text
-from companion.matchfiles.doubts import NO_POSITION
-from companion.matchfiles.export import FORMATS
+from companion.matchfiles.formats.export import FORMATS
+from companion.matchfiles.review.doubts import NO_POSITION
 from companion.referee.match.fold import fold
 from companion.referee.match.terms import RealDice
 from companion.referee.reading import Die, Lie

@@ -9,9 +9,9 @@ import re
 import sys
 from pathlib import Path
 
-from companion.matchfiles.analysis import Analysis, Mark, analyse
+from companion.matchfiles.analysis.decisions import Choice
+from companion.matchfiles.analysis.summary import Analysis, Mark, analyse
 from companion.matchfiles.check import check_file
-from companion.matchfiles.decisions import Choice
 from companion.rules.match import Player
 from tests.soaks.round_trip import ask_gnubg
 

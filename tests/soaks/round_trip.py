@@ -12,9 +12,9 @@ import tempfile
 from dataclasses import replace
 from pathlib import Path
 
+from companion.matchfiles.analysis.gnubg import find_gnubg
 from companion.matchfiles.check import check_text
-from companion.matchfiles.export import FORMATS
-from companion.matchfiles.gnubg import find_gnubg
+from companion.matchfiles.formats.export import FORMATS
 from companion.rules.match import Call, CubeAction, Match
 from companion.text import one_line
 from tests.support.random_match import random_match

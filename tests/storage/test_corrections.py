@@ -7,9 +7,9 @@ import pytest
 
 from companion.errors import AnalysisError, CorrectionError, FileError
 from companion.matchfiles.check import check_file
-from companion.matchfiles.corrections import SetResult
-from companion.matchfiles.export import FORMATS
-from companion.matchfiles.revisions import RevisionUndone
+from companion.matchfiles.formats.export import FORMATS
+from companion.matchfiles.review.corrections import SetResult
+from companion.matchfiles.review.revisions import RevisionUndone
 from companion.referee.inputs import Rewind
 from companion.rules import START, legal_plays
 from companion.rules.match import Player

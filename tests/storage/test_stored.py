@@ -18,7 +18,7 @@ from companion.library.catalogue import Catalogue
 from companion.library.store import Store
 from companion.library.videos import Videos
 from companion.matchfiles.check import check_file
-from companion.matchfiles.mat_writer import write_mat
+from companion.matchfiles.formats.mat_writer import write_mat
 from companion.offline.replay import replay
 from companion.referee.match.facts import TurnRevised
 from companion.referee.match.terms import RealDice, TimeControl

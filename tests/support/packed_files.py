@@ -4,7 +4,7 @@ import gzip
 import struct
 import zlib
 
-from companion.matchfiles.recheck import moments, steps_of
+from companion.matchfiles.review.recheck import moments, steps_of
 from companion.rules.match import Call, CubeAction, Player, Turn
 from companion.rules.plays import legal_results
 

@@ -7,8 +7,8 @@ import pytest
 from playwright.sync_api import expect
 
 from companion.matchfiles.check import check_file
-from companion.matchfiles.export import FORMATS
-from companion.matchfiles.identifiers import read_pasted
+from companion.matchfiles.formats.export import FORMATS
+from companion.matchfiles.formats.identifiers import read_pasted
 from companion.rules import START, Roll, play_between
 from companion.vision.pictures import save_picture
 from tests.offline.films import SCENES, THEIR_PLAYS, TWO_MATCHES, drawn, film

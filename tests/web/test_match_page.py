@@ -12,8 +12,8 @@ import pytest
 from playwright.sync_api import expect
 
 from companion.matchfiles.check import check_file
-from companion.matchfiles.export import FORMATS
-from companion.matchfiles.identifiers import read_pasted
+from companion.matchfiles.formats.export import FORMATS
+from companion.matchfiles.formats.identifiers import read_pasted
 from companion.rules import Roll, play_between
 from companion.rules.match import Standing
 from companion.rules.plays import legal_results

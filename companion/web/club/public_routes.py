@@ -12,8 +12,8 @@ from pydantic_core import to_json
 from companion.club.server import history
 from companion.club.server.running_club import RunningClub
 from companion.club.server.snapshot import Snapshot
-from companion.matchfiles.export import FORMATS
-from companion.matchfiles.revisions import Record
+from companion.matchfiles.formats.export import FORMATS
+from companion.matchfiles.review.revisions import Record
 from companion.web.club import event_views, member_views, models, results_page, sheets
 from companion.web.club.stream import ClubStream
 from companion.web.common.access import NEEDS_PIN, Access

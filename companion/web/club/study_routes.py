@@ -11,8 +11,8 @@ from companion.club.server.record_index import RecordIndex
 from companion.club.server.running_club import RunningClub
 from companion.club.server.snapshot import Snapshot
 from companion.errors import AnalysisError
-from companion.matchfiles import gnubg
-from companion.matchfiles.revisions import Record
+from companion.matchfiles.analysis import gnubg
+from companion.matchfiles.review.revisions import Record
 from companion.storage.analyses import Analyses
 from companion.web.club import member_views
 from companion.web.club.models import PlayerMatch

@@ -7,8 +7,8 @@ from fastapi import APIRouter, Depends
 from pydantic import BaseModel
 
 from companion.errors import AnalysisError
-from companion.matchfiles import gnubg
-from companion.matchfiles.revisions import Record
+from companion.matchfiles.analysis import gnubg
+from companion.matchfiles.review.revisions import Record
 from companion.storage.analyses import Analyses
 from companion.web.common.models import AnalysisProgress
 

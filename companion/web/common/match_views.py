@@ -7,10 +7,10 @@ from functools import lru_cache
 from itertools import pairwise
 from typing import Literal, cast
 
-from companion.matchfiles.doubts import NO_POSITION
-from companion.matchfiles.identifiers import identify
-from companion.matchfiles.recheck import Moment, moments, steps_of
-from companion.matchfiles.revisions import Record
+from companion.matchfiles.formats.identifiers import identify
+from companion.matchfiles.review.doubts import NO_POSITION
+from companion.matchfiles.review.recheck import Moment, moments, steps_of
+from companion.matchfiles.review.revisions import Record
 from companion.rules import Position, find_fault, play_between
 from companion.rules.match import (
     Call,

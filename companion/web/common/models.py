@@ -4,7 +4,7 @@ from typing import Literal, NotRequired, TypeAlias
 
 from typing_extensions import TypedDict  # pydantic needs this one before Python 3.12
 
-from companion.matchfiles.analysis import Analysis
+from companion.matchfiles.analysis.summary import Analysis
 from companion.rules.match import Call, Ending, Player, Score, Standing
 
 Checkers: TypeAlias = list[tuple[int, ...]] | None

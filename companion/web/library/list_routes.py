@@ -8,9 +8,9 @@ from pydantic import BaseModel, Field, StringConstraints
 
 from companion.errors import AnalysisError, UseError
 from companion.library.catalogue import Catalogue, Listed, date_played
-from companion.matchfiles import gnubg
+from companion.matchfiles.analysis import gnubg
 from companion.matchfiles.check import check_bytes
-from companion.matchfiles.revisions import Relabelled
+from companion.matchfiles.review.revisions import Relabelled
 from companion.storage.analyses import Analyses
 from companion.text import one_line
 from companion.web.common.routes import Number

@@ -9,7 +9,7 @@ from fastapi import Depends, FastAPI, HTTPException, Response
 from fastapi.responses import RedirectResponse
 from fastapi.staticfiles import StaticFiles
 
-from companion.matchfiles.revisions import Origin, Record, Revision
+from companion.matchfiles.review.revisions import Origin, Record, Revision
 from companion.offline.projector import Projector
 from companion.storage.analyses import Analyses
 from companion.storage.corrected_file import CorrectedFile

@@ -10,7 +10,7 @@ from fastapi.responses import FileResponse
 from starlette.datastructures import MutableHeaders
 
 from companion.errors import FileError
-from companion.matchfiles.revisions import Origin, Record
+from companion.matchfiles.review.revisions import Origin, Record
 from companion.offline.projector import Projector
 from companion.storage.video_index import VideoIndex
 from companion.web.common.routes import Number

@@ -4,8 +4,8 @@ from typing import Literal, Protocol
 
 from fastapi import APIRouter, HTTPException, Response
 
-from companion.matchfiles.export import FORMATS, file_name
-from companion.matchfiles.revisions import Record
+from companion.matchfiles.formats.export import FORMATS, file_name
+from companion.matchfiles.review.revisions import Record
 from companion.storage.analyses import Analyses
 from companion.web.common.analysis_routes import analysis_routes
 from companion.web.common.models import Replay

@@ -2,8 +2,8 @@
 
 from typing_extensions import TypedDict  # pydantic needs this one before Python 3.12
 
-from companion.matchfiles.corrections import Correction
-from companion.matchfiles.doubts import Doubt
+from companion.matchfiles.review.corrections import Correction
+from companion.matchfiles.review.doubts import Doubt
 
 
 class Review(TypedDict):

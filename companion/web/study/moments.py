@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from typing import TypeVar
 
-from companion.matchfiles.revisions import Origin, Record
+from companion.matchfiles.review.revisions import Origin, Record
 from companion.rules.match import Turn
 
 _Shown = TypeVar("_Shown")

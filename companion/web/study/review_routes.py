@@ -7,10 +7,10 @@ from fastapi import APIRouter, HTTPException, Path
 from pydantic import BaseModel, Field
 
 from companion.errors import CorrectionError
-from companion.matchfiles.alternatives import alternatives
-from companion.matchfiles.corrections import Correction, describe
-from companion.matchfiles.regrouping import Regroup
-from companion.matchfiles.revisions import Origin, Record, Revision, RevisionUndone
+from companion.matchfiles.review.alternatives import alternatives
+from companion.matchfiles.review.corrections import Correction, describe
+from companion.matchfiles.review.regrouping import Regroup
+from companion.matchfiles.review.revisions import Origin, Record, Revision, RevisionUndone
 from companion.web.common.routes import Number
 from companion.web.study.match_routes import Matches
 from companion.web.study.models import Review, StepReview

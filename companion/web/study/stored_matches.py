@@ -8,7 +8,7 @@ from weakref import WeakValueDictionary
 from fastapi import APIRouter, HTTPException, Response
 
 from companion.errors import DiskFullError
-from companion.matchfiles.revisions import Origin, Record, Revision
+from companion.matchfiles.review.revisions import Origin, Record, Revision
 from companion.referee.match.facts import Fact
 from companion.rules.match import Match
 from companion.rules.terms import Policy

@@ -15,9 +15,9 @@ from typing import Any, TypeAlias
 from gvformat.xg import read_xg as decode_records
 
 from companion.errors import MalformedError
-from companion.matchfiles.game_check import result_of
-from companion.matchfiles.packed import unpacked
-from companion.matchfiles.parsed import (
+from companion.matchfiles.formats.game_check import result_of
+from companion.matchfiles.formats.packed import unpacked
+from companion.matchfiles.formats.parsed import (
     ParsedCall,
     ParsedGame,
     ParsedMatch,

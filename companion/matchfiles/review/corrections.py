@@ -8,9 +8,9 @@ from typing import Annotated, Literal, TypeAlias, assert_never
 from pydantic import BaseModel, Field
 
 from companion.errors import CorrectionError
-from companion.matchfiles.game_check import result_of
-from companion.matchfiles.mat_cells import read_play
-from companion.matchfiles.recheck import (
+from companion.matchfiles.formats.game_check import result_of
+from companion.matchfiles.formats.mat_cells import read_play
+from companion.matchfiles.review.recheck import (
     Moment,
     follow,
     from_camera,

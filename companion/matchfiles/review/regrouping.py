@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from companion.errors import CorrectionError
-from companion.matchfiles.corrections import AtStep
-from companion.matchfiles.recheck import follow, from_camera, moments
+from companion.matchfiles.review.corrections import AtStep
+from companion.matchfiles.review.recheck import follow, from_camera, moments
 from companion.rules.match import Call, CubeAction, Game, Match, Placement
 from companion.rules.position import START
 

@@ -7,10 +7,10 @@ from dataclasses import dataclass, field
 from statistics import median
 
 from companion.errors import MalformedError, MatchFileError
-from companion.matchfiles.identifiers import from_xg_board
-from companion.matchfiles.mat_cells import Cell, split_cells
-from companion.matchfiles.mat_writer import STANDING_TAGS, column_name
-from companion.matchfiles.parsed import (
+from companion.matchfiles.formats.identifiers import from_xg_board
+from companion.matchfiles.formats.mat_cells import Cell, split_cells
+from companion.matchfiles.formats.mat_writer import STANDING_TAGS, column_name
+from companion.matchfiles.formats.parsed import (
     ParsedCall,
     ParsedGame,
     ParsedMatch,

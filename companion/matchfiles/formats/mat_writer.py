@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from companion.matchfiles.identifiers import xg_board
+from companion.matchfiles.formats.identifiers import xg_board
 from companion.rules.cube import Cube
 from companion.rules.match import (
     Call,

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 
-from companion.matchfiles.game_check import result_of
+from companion.matchfiles.formats.game_check import result_of
 from companion.rules.cube import Cube
 from companion.rules.faults import Reason, find_fault
 from companion.rules.match import (

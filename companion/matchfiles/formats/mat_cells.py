@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from companion.errors import MalformedError
-from companion.matchfiles.parsed import Parsed, ParsedCall, ParsedResignation, ParsedTurn
+from companion.matchfiles.formats.parsed import Parsed, ParsedCall, ParsedResignation, ParsedTurn
 from companion.rules.match import Call, Player
 from companion.rules.plays import Step
 from companion.rules.position import BAR, OFF, Position, Roll, opposite

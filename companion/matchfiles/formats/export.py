@@ -8,9 +8,9 @@ from collections.abc import Callable
 from dataclasses import asdict
 from pathlib import Path
 
-from companion.matchfiles.identifiers import identify_turns
-from companion.matchfiles.mat_writer import write_mat
-from companion.matchfiles.sgf_writer import write_sgf
+from companion.matchfiles.formats.identifiers import identify_turns
+from companion.matchfiles.formats.mat_writer import write_mat
+from companion.matchfiles.formats.sgf_writer import write_sgf
 from companion.rules.faults import find_fault
 from companion.rules.match import CubeAction, Game, Match, Placement, Standing
 from companion.rules.notation import play_between

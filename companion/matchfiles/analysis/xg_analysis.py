@@ -6,9 +6,9 @@ from collections.abc import Iterator, Sequence
 
 from gvformat.met import mwc_anchors
 
-from companion.matchfiles.analysis import Analysis, summary
-from companion.matchfiles.decisions import Choice, Decision, Rolled, Stake, answer, double
-from companion.matchfiles.xg_reader import PROGRAM, Fields, XgGame, position_of
+from companion.matchfiles.analysis.decisions import Choice, Decision, Rolled, Stake, answer, double
+from companion.matchfiles.analysis.summary import Analysis, summary
+from companion.matchfiles.formats.xg_reader import PROGRAM, Fields, XgGame, position_of
 from companion.rules.cube import Cube
 from companion.rules.match import Call, CubeAction, Game, Match, Standing, Turn
 from companion.rules.notation import play_between

@@ -6,8 +6,8 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
-from companion.matchfiles.decisions import Choice, Decision, Rolled, judge, unsure_steps
-from companion.matchfiles.gnubg import evaluate
+from companion.matchfiles.analysis.decisions import Choice, Decision, Rolled, judge, unsure_steps
+from companion.matchfiles.analysis.gnubg import evaluate
 from companion.rules.match import SCORE_CONFIRMED, Game, Match, Player, Turn
 
 

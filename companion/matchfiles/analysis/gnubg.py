@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any
 
 from companion.errors import AnalysisError
-from companion.matchfiles.sgf_writer import write_sgf
+from companion.matchfiles.formats.sgf_writer import write_sgf
 from companion.processes import Priority, lower
 from companion.rules.match import (
     UNKNOWN_LENGTH,

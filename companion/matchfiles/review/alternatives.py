@@ -6,9 +6,15 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import combinations_with_replacement, islice
 
-from companion.matchfiles.corrections import Correction, Remove, SetDouble, SetResult, SetTurn
-from companion.matchfiles.doubts import worth
-from companion.matchfiles.recheck import Moment, follow, misfits, moments, played_out
+from companion.matchfiles.review.corrections import (
+    Correction,
+    Remove,
+    SetDouble,
+    SetResult,
+    SetTurn,
+)
+from companion.matchfiles.review.doubts import worth
+from companion.matchfiles.review.recheck import Moment, follow, misfits, moments, played_out
 from companion.rules.match import (
     Call,
     CubeAction,

@@ -7,8 +7,8 @@ from typing import Any
 
 from gvformat import convert_bgf, parse_ogid
 
-from companion.matchfiles.packed import unpacked
-from companion.matchfiles.parsed import (
+from companion.matchfiles.formats.packed import unpacked
+from companion.matchfiles.formats.parsed import (
     ParsedCall,
     ParsedGame,
     ParsedMatch,

@@ -12,8 +12,8 @@ from itertools import islice
 from typing import NamedTuple, TypeAlias
 
 from companion.errors import CorrectionError, HistoryError
-from companion.matchfiles.analysis import Analysis
-from companion.matchfiles.corrections import (
+from companion.matchfiles.analysis.summary import Analysis
+from companion.matchfiles.review.corrections import (
     Confirm,
     Correction,
     SetResult,
@@ -22,8 +22,8 @@ from companion.matchfiles.corrections import (
     describe,
     replaced_steps,
 )
-from companion.matchfiles.doubts import Doubt, find_doubts
-from companion.matchfiles.regrouping import Regroup, Regrouped, regrouped
+from companion.matchfiles.review.doubts import Doubt, find_doubts
+from companion.matchfiles.review.regrouping import Regroup, Regrouped, regrouped
 from companion.matchfiles.sameness import fingerprint
 from companion.rules.match import Game, Match, Turn
 

@@ -8,7 +8,7 @@ from enum import StrEnum
 from itertools import pairwise
 from typing import Any
 
-from companion.matchfiles.gnubg import Evaluated
+from companion.matchfiles.analysis.gnubg import Evaluated
 from companion.rules.cube import Cube
 from companion.rules.match import Call, CubeAction, Game, Player, Standing, Turn
 from companion.rules.notation import play_between

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
-from companion.matchfiles.parsed import (
+from companion.matchfiles.formats.parsed import (
     Parsed,
     ParsedCall,
     ParsedGame,

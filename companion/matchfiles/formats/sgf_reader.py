@@ -8,7 +8,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 
 from companion.errors import MalformedError, MatchFileError
-from companion.matchfiles.parsed import (
+from companion.matchfiles.formats.parsed import (
     ParsedCall,
     ParsedGame,
     ParsedMatch,
@@ -16,8 +16,8 @@ from companion.matchfiles.parsed import (
     ParsedResignation,
     ParsedTurn,
 )
-from companion.matchfiles.sgf_writer import COLOURS, TAG_PROPERTIES, letter
-from companion.matchfiles.variants import Variant
+from companion.matchfiles.formats.sgf_writer import COLOURS, TAG_PROPERTIES, letter
+from companion.matchfiles.formats.variants import Variant
 from companion.rules.match import Call, Player, Standing
 from companion.rules.plays import Step
 from companion.rules.position import BAR, Position, Roll

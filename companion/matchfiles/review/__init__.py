@@ -1,0 +1,1 @@
+"""What in a record needs a person, and the corrections that they can make."""
