@@ -229,8 +229,8 @@ def analyse(
         typer.Option(
             min=0,
             max=3,
-            help="2 is stronger, and takes minutes on a Pi.",
-            show_default="the analysis that came with the match, or 0",
+            help="0 is quick and rough, and 3 takes about twenty times as long as 2.",
+            show_default="the analysis that came with the match, or 2",
         ),
     ] = None,
     worst: Annotated[int, typer.Option(min=0, help="How many moves to list for each player.")] = 3,
@@ -238,6 +238,7 @@ def analyse(
     as_json: AsJson = False,
 ) -> None:
     """Each player's PR, luck and worst moves, by GNU Backgammon. Not for a match in play."""
+    from companion.matchfiles.analysis.summary import REFINED
     from companion.settings import data_folder
     from companion.storage.analyses import Analyses
     from companion.storage.lookup import find_record
@@ -247,10 +248,10 @@ def analyse(
         if not finished:
             raise UseError("this match is not finished, and analysis would help a player")
         analyses, stored = Analyses(data or data_folder()), plies is None and record.own_analysis
-        analysis = (stored or analyses.made(record.match, plies or 0, _show_progress)).with_worst(
-            worst
-        )
-        say(as_json, {"match": name, **asdict(analysis)}, _in_words(analysis))
+        depth = REFINED if plies is None else plies
+        analysis = (stored or analyses.made(record.match, depth, _show_progress)).with_worst(worst)
+        answer = {"match": name, **asdict(analysis), "provisional": analysis.provisional}
+        say(as_json, answer, _in_words(analysis))
         return 0
 
     if which:
@@ -267,6 +268,8 @@ def _in_words(analysis: Analysis) -> str:
         lines.append(
             f"{player.name}: PR {player.pr:.1f} over {player.decisions} decisions (checker play "
             f"{player.checker_pr:.1f}, cube {player.cube_pr:.1f}), luck {player.luck:+.3f}"
+            + f", {player.grade}"
+            * bool(player.grade)
         )
         lines += [
             f"  {m.game}.{m.turn:<3} {m.dice}: {m.played}, better {m.best} (-{m.loss:.3f})"
@@ -284,7 +287,8 @@ def _in_words(analysis: Analysis) -> str:
             else "rest on a guess, which review can settle,"
         )
         lines.append(f"{analysis.left_out} turn(s) {why} and are left out")
-    return "\n".join([*lines, f"By {analysis.engine} at {analysis.plies} plies"])
+    rough = ", which is provisional" * analysis.provisional
+    return "\n".join([*lines, f"By {analysis.engine} at {analysis.plies} plies{rough}"])
 
 
 def _show_progress(done: float) -> None:

@@ -17,7 +17,8 @@ from anyascii import anyascii
 from pydantic import TypeAdapter
 
 from companion.library.store import Store, folder_in
-from companion.matchfiles.analysis.summary import Analysis
+from companion.matchfiles.analysis.decisions import Choice
+from companion.matchfiles.analysis.summary import REFINED, Analysis, Area
 from companion.matchfiles.review.revisions import Analysed, Record, Revision
 from companion.matchfiles.sameness import fingerprint, opener
 from companion.rules.match import Match
@@ -28,12 +29,16 @@ from companion.storage.lookup import open_journal
 
 _DATE = re.compile(r"(\d{4})\D(\d\d?)\D(\d\d?)\b")  # any other order could be either of two dates
 _CAME_WITH_IT = 99  # as plies: no analysis that is made here takes its place
-_SHOWN = "entry IS NOT NULL AND (match, began) NOT IN removed"
+_READING = 0.05  # seconds that one request may spend on what is not in the list yet
+SHOWN = "entry IS NOT NULL AND (match, began) NOT IN removed"
 
 
 class Figures(NamedTuple):
+    """`lost` is the equity in each `Area`."""
+
     pr: float
     decisions: int
+    lost: list[float]
 
 
 @dataclass(frozen=True)
@@ -49,6 +54,7 @@ class Listed:
     doubts: int
     analysis_key: str
     figures: tuple[Figures, Figures] | None = None
+    provisional: bool = False
 
 
 class Added(NamedTuple):
@@ -59,7 +65,7 @@ class Added(NamedTuple):
 _LISTED = TypeAdapter(Listed)
 
 
-def _plain(text: str) -> str:
+def plain(text: str) -> str:
     """So that a name is found however its accents and capitals are typed."""
     return anyascii(text).lower().strip()
 
@@ -72,16 +78,20 @@ def date_played(match: Match) -> date | None:
     return None
 
 
-def _figures(analysis: Analysis | None) -> str | None:
-    return json.dumps([(p.pr, p.decisions) for p in analysis.players]) if analysis else None
+def _figures(analysis: Analysis) -> str:
+    lost = [dict.fromkeys(Area, 0.0) for _ in analysis.players]
+    for mistake in analysis.mistakes:
+        lost[mistake.player][mistake.area or Area.CONTACT] += mistake.loss
+    pairs = zip(analysis.players, lost, strict=True)
+    return json.dumps([(p.pr, p.decisions, [round(x, 3) for x in by.values()]) for p, by in pairs])
 
 
-def _listed(entry: str, figures: str | None) -> Listed:
+def _listed(entry: str, figures: str | None, plies: int) -> Listed:
     listed = _LISTED.validate_json(entry)
     if figures is None:
         return listed
     first, second = (Figures(*each) for each in json.loads(figures))
-    return replace(listed, figures=(first, second))
+    return replace(listed, figures=(first, second), provisional=plies < REFINED)
 
 
 class Catalogue:
@@ -129,27 +139,43 @@ class Catalogue:
         outcome, key = (match.names, match.score, match.rules.length), key_of(match)
         listed = Listed(number, day, *outcome, event, len(record.doubts), key)
         self._store.query(
-            "REPLACE INTO listed VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            "REPLACE INTO listed VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, NULL, NULL)",
             *(number, began, _LISTED.dump_json(listed).decode()),
             f"{day or datetime.fromtimestamp(began).date()} {tags.get('EventTime', '')}",
-            _plain("\n".join([*match.names, event, tags.get("Site", ""), str(day or "")])),
-            *map(_plain, match.names),
+            plain("\n".join([*match.names, event, tags.get("Site", ""), str(day or "")])),
+            *map(plain, match.names),
             *(fingerprint(match), fingerprint(played), key),
-            *(_CAME_WITH_IT if own else -1, _figures(own)),
         )
+        self._note(number, _CAME_WITH_IT if own else -1, own)
+
+    def _note(self, number: int, plies: int, analysis: Analysis | None) -> None:
+        """A provisional mistake may be none, so it is no puzzle."""
+        store, figures = self._store, _figures(analysis) if analysis else None
+        store.query("UPDATE listed SET plies=?, figures=? WHERE match=?", plies, figures, number)
+        store.query("DELETE FROM mistakes WHERE match = ?", number)
+        for each in analysis.mistakes if analysis and not analysis.provisional else ():
+            if each.mark:
+                store.query(
+                    "REPLACE INTO mistakes VALUES (?, ?, ?, ?, ?, ?)",
+                    *(number, each.game, each.step, each.kind is not Choice.PLAY),
+                    *(each.player.value, each.loss),
+                )
+
+    def read_a_little(self, analyses: Analyses) -> int:
+        """Of the journal, and then of the analyses. Returns how many are still unread."""
+        return self.catch_up(_READING) or self.note_analyses(analyses, _READING)
 
     def note_analyses(self, analyses: Analyses, seconds: float) -> int:
         """Returns how many are still unread."""
         depths, until = analyses.depths(), time.monotonic() + seconds
-        rows = self._store.query("SELECT analysis_key, plies FROM listed") if depths else []
-        unread = [key for key, plies in rows if key and depths.get(key, -1) > plies]
+        query = "SELECT match, analysis_key, plies FROM listed WHERE entry IS NOT NULL"
+        rows = self._store.query(query) if depths else []
+        unread = [(number, key) for number, key, plies in rows if depths.get(key, -1) > plies]
         with self._store.transaction():
             while unread and time.monotonic() < until:
-                self._store.query(
-                    "UPDATE listed SET plies = ?2, figures = ?3 "
-                    "WHERE analysis_key = ?1 AND plies < ?2",
-                    *(key := unread.pop(), depths[key], _figures(analyses.kept_as(key))),
-                )
+                number, key = unread.pop()
+                if self._store.query(f"{query} AND match = ? AND analysis_key = ?", number, key):
+                    self._note(number, depths[key], analyses.kept_as(key))
         return len(unread)
 
     def add(
@@ -159,7 +185,7 @@ class Catalogue:
         with locked(folder_in(self.journal.path.parent) / "adding-lock", refusal=None):
             self.catch_up()
             rows = self._store.query(
-                f"SELECT match FROM listed WHERE (fingerprint = ?1 OR as_played = ?1) AND {_SHOWN}",
+                f"SELECT match FROM listed WHERE (fingerprint = ?1 OR as_played = ?1) AND {SHOWN}",
                 fingerprint(Record.of(match, revisions).match),
             )
             number = rows[0][0] if rows else self.journal.store(match, revisions)
@@ -177,11 +203,11 @@ class Catalogue:
 
     def search(self, words: str, skip: int, most: int) -> tuple[list[Listed], int]:
         """Those that have all the words, the last played first; and how many there are in all."""
-        wanted = _plain(words).split()
-        where = " AND ".join([_SHOWN, *["instr(words, ?)"] * len(wanted)])
+        wanted = plain(words).split()
+        where = " AND ".join([SHOWN, *["instr(words, ?)"] * len(wanted)])
         [(count,)] = self._store.query(f"SELECT count(*) FROM listed WHERE {where}", *wanted)
         rows = self._store.query(
-            f"SELECT entry, figures FROM listed WHERE {where} "
+            f"SELECT entry, figures, plies FROM listed WHERE {where} "
             "ORDER BY played DESC, match DESC LIMIT ?, ?",
             *(*wanted, skip, most),
         )
@@ -190,8 +216,8 @@ class Catalogue:
     def played_by(self, name: str) -> list[tuple[Listed, int]]:
         """The first played first, each with that player's side."""
         rows = self._store.query(
-            "SELECT entry, figures, player_a != ?1 FROM listed "
-            f"WHERE ?1 IN (player_a, player_b) AND {_SHOWN} ORDER BY played, match",
-            _plain(name),
+            "SELECT entry, figures, plies, player_a != ?1 FROM listed "
+            f"WHERE ?1 IN (player_a, player_b) AND {SHOWN} ORDER BY played, match",
+            plain(name),
         )
-        return [(_listed(entry, figures), side) for entry, figures, side in rows]
+        return [(_listed(*row), side) for *row, side in rows]

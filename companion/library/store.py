@@ -26,6 +26,14 @@ CREATE TABLE removed (match INTEGER, began REAL, PRIMARY KEY (match, began));
 CREATE TABLE films (match INTEGER, began REAL, video TEXT, turns TEXT, PRIMARY KEY (match, began));
 CREATE TABLE videos (id TEXT PRIMARY KEY, data TEXT NOT NULL);
 """
+# `mistakes` is read again with `listed`. `practice` says when each puzzle that was tried is due.
+_PUZZLES = """
+CREATE TABLE mistakes (match INTEGER, game INTEGER, step INTEGER, cube INTEGER, side INTEGER,
+    loss REAL, PRIMARY KEY (match, game, step, cube)) WITHOUT ROWID;
+CREATE TABLE practice (player TEXT, as_played TEXT, game INTEGER, step INTEGER, cube INTEGER,
+    successes INTEGER, due REAL, PRIMARY KEY (player, as_played, game, step, cube));
+UPDATE listed SET entry = NULL, plies = -1, figures = NULL;
+"""
 
 
 def folder_in(data: Path) -> Path:
@@ -35,7 +43,7 @@ def folder_in(data: Path) -> Path:
 class Store(Database):
     DESCRIPTION = "a library's list"
     APPLICATION_ID = 0x4247436C  # "BGCl"
-    MIGRATIONS = (_SCHEMA,)
+    MIGRATIONS = (_SCHEMA, _PUZZLES)
 
     @staticmethod
     def path_in(data: Path) -> Path:

@@ -1,1 +1,1 @@
-"""Match files and position IDs in and out; checking, auditing and analysing a match."""
+"""Match files and position IDs in and out; checking, auditing, reviewing and analysing a match."""

@@ -8,14 +8,15 @@ import numpy as np
 
 from companion.errors import BoardError, UseError
 from companion.matchfiles.analysis import gnubg
-from companion.matchfiles.analysis.decisions import Choice, Decision, judge
+from companion.matchfiles.analysis.evaluations import Situation
+from companion.matchfiles.analysis.summary import REFINED
 from companion.matchfiles.formats.identifiers import Identifiers, identify
 from companion.offline.corners import Corner
 from companion.referee.following.evidence import likeliest_alone
 from companion.referee.following.throws import pair_among
 from companion.referee.reading import Colour, Seating
 from companion.rules.cube import Cube
-from companion.rules.match import Game, Match, Placement, Player, Rules, Score, Standing, Turn
+from companion.rules.match import Match, Player, Rules, Score
 from companion.rules.notation import play_between
 from companion.rules.plays import legal_results
 from companion.rules.position import Position, Roll
@@ -30,7 +31,6 @@ _USUAL = (
 _PLAIN_DIRECTION = 4
 _PLAIN_POSITION = 1.5  # the lead of the likeliest position over the next, likewise
 _TO_ONE_SIDE = 1.8  # twelfths of the board's height, from the middle to a cube that is owned
-_PLIES = 2
 
 
 @dataclass(frozen=True)
@@ -98,18 +98,14 @@ def _cube(seen: Observation, told: Told, seat: Seating) -> Cube:
     return Cube(value, None if owner is None else Player(owner))
 
 
-def _best_play(rules: Rules, game: Game, placed: Placement, roll: Roll) -> str | None:
-    results = list(legal_results(before := placed.position, roll))
+def _best_play(situation: Situation, roll: Roll) -> str | None:
+    results = list(legal_results(before := situation.position, roll))
     if len(results) == 1:
         return play_between(before, results[0], roll) or "no move"
     if gnubg.find_gnubg() is None:
         return None
-    game = replace(
-        game, entries=(placed, Turn(placed.player, roll, before, results[0], Standing.LEGAL))
-    )
-    [evaluated] = gnubg.evaluate(Match(("A", "B"), rules, (game,)), _PLIES, lambda done: None)
-    judged = (item for item in judge(game, evaluated, ()) if isinstance(item, Decision))
-    return next((decision.best for decision in judged if decision.kind is Choice.PLAY), None)
+    [answer] = gnubg.ask([situation], REFINED)
+    return play_between(before, answer.plays[0].after, roll)
 
 
 def pictured(seen: Observation, told: Told, light_home: int | None = None) -> Pictured:
@@ -127,7 +123,7 @@ def pictured(seen: Observation, told: Told, light_home: int | None = None) -> Pi
     rules, cube = Rules(told.length), _cube(seen, told, seat)
     game = Match(("A", "B"), rules).next_game(told.score)
     game = replace(game, crawford=game.crawford and cube.value == 1)
-    placed = Placement(player, position, (cube.value, cube.owner))
+    situation = Situation(rules, game.score, game.crawford, cube, player, position, roll)
     return Pictured(
         position,
         _corner_names(seen)[_home_of(seat)],
@@ -135,5 +131,5 @@ def pictured(seen: Observation, told: Told, light_home: int | None = None) -> Pi
         cube,
         identify(rules, game, cube, player, position, roll),
         lead < _PLAIN_POSITION,
-        _best_play(rules, game, placed, roll) if roll else None,
+        _best_play(situation, roll) if roll else None,
     )

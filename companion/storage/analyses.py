@@ -1,4 +1,4 @@
-"""Analyses, made one at a time in the background and kept as files."""
+"""Analyses, made in the background and kept as files."""
 
 from __future__ import annotations
 
@@ -7,7 +7,6 @@ import logging
 import os
 import threading
 import time
-from collections import deque
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -16,12 +15,13 @@ from pathlib import Path
 from pydantic import TypeAdapter, ValidationError
 
 from companion.errors import BUG, AnalysisError
-from companion.matchfiles.analysis.summary import Analysis, analyse, games_at_a_known_score
+from companion.matchfiles.analysis.judging import analyse, games_at_a_known_score
+from companion.matchfiles.analysis.summary import Analysis
 from companion.rules.match import Match
 from companion.storage.files import write_whole
 
 DEPTHS = range(4)
-_ENDING = "-ply.v2.json"
+_ENDING = "-ply.v3.json"
 _MOST_WAITING = 50
 _TIME_STEP = 2  # seconds within which a folder may change again and keep its time
 _ANALYSIS, _MATCH = TypeAdapter(Analysis), TypeAdapter(Match)
@@ -50,7 +50,9 @@ class Analyses:
     def __init__(self, data: Path) -> None:
         self.folder = data / "analyses"
         self._jobs: dict[str, Job] = {}
-        self._waiting: deque[str] = deque()
+        # Quick looks have a thread of their own, so that none waits for a deep one.
+        self._quick: list[str] = []
+        self._deep: list[str] = []
         self._lock = threading.Lock()
         self._listed: tuple[float | None, Mapping[str, int]] = None, {}
 
@@ -71,6 +73,10 @@ class Analyses:
                 found |= {n.removesuffix(ending): depth for n in names if n.endswith(ending)}
             self._listed = changed if settled else None, found
         return found
+
+    def depth(self, match: Match) -> int | None:
+        key = key_of(match)
+        return max((depth for depth in DEPTHS if self._path(key, depth).exists()), default=None)
 
     def kept(self, match: Match, plies: int | None = None) -> Analysis | None:
         """The one at that depth, or else the deepest."""
@@ -106,44 +112,52 @@ class Analyses:
     def failed(self, key: str) -> bool:
         return bool((job := self._jobs.get(key)) and job.problem)
 
-    def is_waiting(self, key: str) -> bool:
-        return key in self.waiting()
-
     def waiting(self) -> set[str]:
         with self._lock:
-            return {*self._waiting}
+            return {*self._quick, *self._deep}
 
     def request(self, match: Match, plies: int) -> None:
+        """A quick analysis is kept first. The match that was last asked for goes first."""
         key = key_of(match)
         with self._lock:
-            if key in self._waiting:
+            if (job := self._jobs.get(key)) and not job.problem:
+                job.plies = max(job.plies, plies)
+                if key in self._deep:
+                    self._deep.sort(key=lambda other: other == key)
                 return
-            if len(self._waiting) >= _MOST_WAITING:
+            if len(self._quick) + len(self._deep) >= _MOST_WAITING:
                 raise AnalysisError(f"{_MOST_WAITING} matches wait to be analysed: try again later")
             self._jobs[key] = Job(match, plies)
-            self._waiting.append(key)
-            if len(self._waiting) == 1:
-                threading.Thread(target=self._work, daemon=True).start()
+            self._join(self._quick, key)
 
-    def _work(self) -> None:
+    def _join(self, queue: list[str], key: str) -> None:
+        queue.append(key)
+        if len(queue) == 1:
+            threading.Thread(target=self._work, args=[queue, key], daemon=True).start()
+
+    def _work(self, queue: list[str], key: str) -> None:
         while True:
-            job = self._jobs[key := self._waiting[0]]
-            problem = self._attempt(job)
+            job = self._jobs[key]
+            plies = job.plies if queue is self._deep else 0
+            problem = self._attempt(job, plies)
             with self._lock:
+                queue.remove(key)
                 if problem:
                     job.problem = problem
+                elif job.plies > plies and queue is self._quick:
+                    self._join(self._deep, key)
                 else:
                     del self._jobs[key]
-                self._waiting.popleft()
-                if not self._waiting:
+                if not queue:
                     return
+                key = queue[-1]
 
-    def _attempt(self, job: Job) -> str | None:
+    def _attempt(self, job: Job, plies: int) -> str | None:
         try:
-            self.made(job.match, job.plies, lambda done: setattr(job, "done", done))
+            self.made(job.match, plies, lambda done: setattr(job, "done", done if plies else 0))
         except (AnalysisError, OSError) as error:
             return str(error)
         except Exception:  # the matches that wait behind this one must still be analysed
             _log.exception(BUG)
             return BUG
-        return None if self.kept(job.match, job.plies) else "it could not be kept: check the disk"
+        return None if self.kept(job.match, plies) else "it could not be kept: check the disk"

@@ -3,7 +3,8 @@ from dataclasses import replace
 import pytest
 
 from companion.errors import AnalysisError
-from companion.matchfiles.analysis.summary import Mark, analyse
+from companion.matchfiles.analysis.judging import analyse
+from companion.matchfiles.analysis.summary import Mark
 from companion.matchfiles.check import check_text
 from companion.matchfiles.formats.export import FORMATS
 from companion.rules import Position, Roll

@@ -40,7 +40,7 @@ def typed(turn, step, action="turn"):
 
 
 def one_tap_away(match, step):
-    offered = alternatives(match, 1, step)
+    offered = alternatives(match, 1, step).corrections
     return [Record.of(match, [Record(match).revise(choice)]).match for choice in offered]
 
 

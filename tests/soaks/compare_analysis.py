@@ -10,7 +10,8 @@ import sys
 from pathlib import Path
 
 from companion.matchfiles.analysis.decisions import Choice
-from companion.matchfiles.analysis.summary import Analysis, Mark, analyse
+from companion.matchfiles.analysis.judging import analyse
+from companion.matchfiles.analysis.summary import Analysis, Mark
 from companion.matchfiles.check import check_file
 from companion.rules.match import Player
 from tests.soaks.round_trip import ask_gnubg

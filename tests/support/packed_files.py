@@ -4,8 +4,9 @@ import gzip
 import struct
 import zlib
 
-from companion.matchfiles.review.recheck import moments, steps_of
+from companion.matchfiles.review.recheck import steps_of
 from companion.rules.match import Call, CubeAction, Player, Turn
+from companion.rules.moments import moments
 from companion.rules.plays import legal_results
 
 NOT_ANALYSED = -1000.0

@@ -11,6 +11,7 @@ from typing import NamedTuple
 from pydantic import TypeAdapter, ValidationError
 
 from companion.club.server.running_club import RunningClub
+from companion.matchfiles.analysis.summary import REFINED
 from companion.storage.analyses import Analyses, key_of
 
 
@@ -25,6 +26,10 @@ class Indexed(NamedTuple):
     members: tuple[int, ...]
     plies: int | None = None
     figures: tuple[tuple[float, int], ...] = ()
+
+    @property
+    def refined(self) -> bool:
+        return (self.plies or 0) >= REFINED
 
 
 _LINE = TypeAdapter(Indexed)

@@ -1,22 +1,20 @@
-"""What each decision of a game cost, from GNU Backgammon's evaluations and by its own rules."""
+"""A decision with its candidates and what it cost, from any engine's evaluations."""
 
 from __future__ import annotations
 
-from collections.abc import Container, Iterator
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
-from itertools import pairwise
-from typing import Any
 
-from companion.matchfiles.analysis.gnubg import Evaluated
+from companion.matchfiles.analysis.evaluations import Chances, CubeEquities, Evaluation
 from companion.rules.cube import Cube
-from companion.rules.match import Call, CubeAction, Game, Player, Standing, Turn
+from companion.rules.match import Call, CubeAction, Game, Player
 from companion.rules.notation import play_between
-from companion.rules.plays import moved
-from companion.rules.position import OFF
+from companion.rules.plays import legal_results
+from companion.rules.position import Position, Roll
 
-# Not doubling counts as a decision when a double would lose less than this, as in gnubg.
-_CLOSE_CUBE = 0.16
+_LISTED = 6  # plays, and the one that was made
+NO_DOUBLE, TAKE, PASS = "no double", "double, take", "double, pass"
 
 
 class Choice(StrEnum):
@@ -30,6 +28,22 @@ class Choice(StrEnum):
 
 
 @dataclass(frozen=True)
+class Candidate:
+    """The `equity` and `chances` are those of the player on roll, even where a double is answered.
+
+    `loss` is what the player who decides would lose by it; None where it is the other's choice.
+    """
+
+    play: str
+    steps: tuple[tuple[int, int], ...]
+    equity: float
+    loss: float | None
+    chances: Chances
+    plies: int | None
+    played: bool
+
+
+@dataclass(frozen=True)
 class Decision:
     """`step` is the entry's index in its game. `loss` is in normalised equity, and may be 0."""
 
@@ -39,7 +53,7 @@ class Decision:
     played: str
     best: str
     loss: float
-    best_steps: tuple[tuple[int, int], ...] = ()
+    candidates: tuple[Candidate, ...]
 
 
 @dataclass(frozen=True)
@@ -62,12 +76,11 @@ class Stake:
 
     lost: float
     won: float
-    money: bool
 
     @classmethod
     def for_money(cls, game: Game, cube: Cube) -> Stake:
         lead = game.score[0] - game.score[1]
-        return cls(lead - cube.value, lead + cube.value, money=True)
+        return cls(lead - cube.value, lead + cube.value)
 
     @property
     def worth(self) -> float:
@@ -77,87 +90,66 @@ class Stake:
     def standing(self, player: Player, equity: float) -> float:
         return self.lost + (self.won - self.lost) * (1 + (-equity if player else equity)) / 2
 
-    def equities(self, player: Player, record: dict[str, Any]) -> tuple[float, float] | None:
-        """The player's with no double, and after a double and a take; None with no cube."""
-        if "nd-cubeful-eq" not in record:
-            return None
-        held, taken = record["nd-cubeful-eq"], record["dt-cubeful-eq"]
-        if self.money:
-            return held, taken
-        worst = 1 - self.won if player else self.lost
-        return (held - worst) / self.worth - 1, (taken - worst) / self.worth - 1
+
+def _rounded(chances: Chances) -> Chances:
+    return tuple(round(chance, 4) for chance in chances)
 
 
-def _stake(game: Game, evaluated: Evaluated, cube: Cube) -> Stake:
-    if not evaluated.stakes:
-        return Stake.for_money(game, cube)
-    lost, won = evaluated.stakes[min(cube.value.bit_length(), len(evaluated.stakes)) - 1]
-    return Stake(lost, won, money=False)
-
-
-def judge(game: Game, evaluated: Evaluated, unsure: Container[int]) -> Iterator[Decision | Rolled]:
-    """Every roll, and every decision that was not forced or obvious, outside the unsure steps."""
-    cube, offered = Cube(game.stake), None
-    for step, entry in enumerate(game.entries):
-        stake = _stake(game, evaluated, cube)
-        record = {} if step in unsure else evaluated.records.get(step, {})
-        if isinstance(entry, Turn) and record:
-            yield from _turn(step, entry, record, stake)
-        elif isinstance(entry, CubeAction) and entry.call is Call.DOUBLE:
-            if offered := stake.equities(entry.player, record):
-                yield double(step, entry, *offered)
-        elif isinstance(entry, CubeAction) and offered:
-            yield answer(step, entry, offered[1])
-            offered = None
-        cube = cube.after(entry)
-
-
-def unsure_steps(game: Game) -> set[int]:
-    """Those with a guessed cube, or a guessed board that the next turn did not bear out."""
-    turns = [(step, entry) for step, entry in enumerate(game.entries) if isinstance(entry, Turn)]
-    double = game.first_inferred_double
-    found = set(() if double is None else range(double, len(game.entries)))
-    for (step, turn), (next_step, following) in pairwise([*turns, (len(game.entries), None)]):
-        if turn and turn.is_guess and (following is None or following.is_guess):
-            found.update(range(step + 1, next_step + 1))
-    return found
-
-
-def double(step: int, action: CubeAction, held: float, taken: float) -> Decision:
-    best, loss = "no double" if held < 1 else "too good to double", max(held - min(taken, 1), 0)
-    return Decision(step, action.player, Choice.WRONG_DOUBLE, "double", best, loss)
-
-
-def answer(step: int, action: CubeAction, taken: float) -> Decision:
-    if action.call is Call.PASS:
-        return Decision(step, action.player, Choice.WRONG_PASS, "pass", "take", max(1 - taken, 0))
-    return Decision(step, action.player, Choice.WRONG_TAKE, action.call, "pass", max(taken - 1, 0))
-
-
-def _turn(
-    step: int, turn: Turn, record: dict[str, Any], stake: Stake
-) -> Iterator[Decision | Rolled]:
-    if equities := stake.equities(turn.player, record):
-        gain = min(equities[1], 1) - equities[0]
-        if gain > -_CLOSE_CUBE:
-            kind = Choice.MISSED_DOUBLE
-            yield Decision(step, turn.player, kind, "no double", "double", max(gain, 0))
-    moves, rank, standing = record.get("moves", []), record.get("imove", 0), None
-    if turn.standing is Standing.LEGAL and turn.before and turn.after and 0 <= rank < len(moves):
-        standing = stake.standing(turn.player, moves[rank]["score"])
-        if len(moves) > 1:
-            best = turn.before
-            steps = sorted(
-                ((start, max(end, OFF)) for start, end in moves[0]["move"]), reverse=True
-            )
-            for start, end in steps:
-                best = moved(best, start, end)[0]
-            played, better = (play_between(turn.before, p, turn.roll) for p in (turn.after, best))
-            loss = moves[0]["score"] - moves[rank]["score"]
-            yield Decision(step, turn.player, Choice.PLAY, played, better, loss, tuple(steps))
-    # The dice of a closed-out player change nothing, and may never have been thrown.
-    made_up = turn.standing in (Standing.INFERRED, Standing.UNSEEN)
-    idle = made_up or (turn.before is not None and turn.before.closed_out)
-    yield Rolled(
-        step, turn.player, 0 if idle else record.get("luck-value", 0), stake.worth, standing
+def candidate(
+    before: Position, roll: Roll, found: Evaluation, best: Evaluation, played: bool
+) -> Candidate:
+    steps = legal_results(before, roll).get(found.after, ())
+    return Candidate(
+        play_between(before, found.after, roll),
+        tuple(sorted((step[:2] for step in steps), reverse=True)),
+        round(found.equity, 4),
+        round(max(best.equity - found.equity, 0), 4),
+        _rounded(found.chances),
+        found.plies,
+        played,
     )
+
+
+def play(
+    step: int,
+    player: Player,
+    before: Position,
+    roll: Roll,
+    ranked: Sequence[Evaluation],
+    made: Evaluation,
+) -> Decision:
+    shown = [found for rank, found in enumerate(ranked) if rank < _LISTED or found is made]
+    listed = tuple(candidate(before, roll, found, ranked[0], found is made) for found in shown)
+    words, loss = play_between(before, made.after, roll), max(ranked[0].equity - made.equity, 0)
+    return Decision(step, player, Choice.PLAY, words, listed[0].play, loss, listed)
+
+
+def _cube_actions(
+    cube: CubeEquities, losses: tuple[float | None, float | None, float | None], played: str
+) -> tuple[Candidate, ...]:
+    chances, equities = _rounded(cube.chances), (cube.held, cube.taken, 1)
+    return tuple(
+        Candidate(
+            name, (), round(equity, 4), loss and round(loss, 4), chances, cube.plies, name == played
+        )
+        for name, equity, loss in zip((NO_DOUBLE, TAKE, PASS), equities, losses, strict=True)
+    )
+
+
+def doubling(step: int, player: Player, cube: CubeEquities, doubled: bool) -> Decision:
+    """A double is judged against the right answer to it."""
+    held, offered, passes = max(cube.gain, 0), max(-cube.gain, 0), cube.taken > 1
+    losses = (held, None, offered) if passes else (held, offered, None)
+    listed = _cube_actions(cube, losses, (PASS if passes else TAKE) if doubled else NO_DOUBLE)
+    best = "double" if cube.gain > 0 else NO_DOUBLE if cube.held < 1 else "too good to double"
+    if doubled:
+        return Decision(step, player, Choice.WRONG_DOUBLE, "double", best, offered, listed)
+    return Decision(step, player, Choice.MISSED_DOUBLE, NO_DOUBLE, best, held, listed)
+
+
+def answer(step: int, action: CubeAction, cube: CubeEquities) -> Decision:
+    take, drop, passed = max(cube.taken - 1, 0), max(1 - cube.taken, 0), action.call is Call.PASS
+    listed = _cube_actions(cube, (None, take, drop), PASS if passed else TAKE)
+    kind, loss = (Choice.WRONG_PASS, drop) if passed else (Choice.WRONG_TAKE, take)
+    best = Call.PASS if cube.taken > 1 else Call.TAKE
+    return Decision(step, action.player, kind, action.call.value, best.value, loss, listed)

@@ -1,4 +1,4 @@
-"""Running GNU Backgammon on a match. It is under the GPL, so it is only ever a subprocess."""
+"""Asking GNU Backgammon about positions. It is under the GPL, so it is only ever a subprocess."""
 
 from __future__ import annotations
 
@@ -7,25 +7,18 @@ import os
 import shutil
 import subprocess
 import tempfile
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from companion.errors import AnalysisError
+from companion.matchfiles.analysis.evaluations import CubeEquities, Evaluation, Situation
 from companion.matchfiles.formats.sgf_writer import write_sgf
 from companion.processes import Priority, lower
-from companion.rules.match import (
-    UNKNOWN_LENGTH,
-    Call,
-    Entry,
-    Game,
-    Match,
-    Placement,
-    Standing,
-    Turn,
-)
-from companion.rules.position import START
+from companion.rules.match import Game, Match, Placement, Standing, Turn
+from companion.rules.plays import legal_results, moved
+from companion.rules.position import OFF, Roll
 
 HOW_TO_INSTALL = (
     "analysis needs GNU Backgammon: get it from gnu.org/software/gnubg, "
@@ -39,39 +32,43 @@ _FOLDERS = (
     "/Applications/gnubg.app/Contents/MacOS/local/bin",
 )
 _LONGEST_MATCH = 64  # the size of its match equity table
-_GAME_DONE = "game analysed"
+# Its threads share out a batch, and wait for each other at the end. Progress is counted by them.
+_BATCH, _QUICK_BATCH, _MOST_THREADS = 12, 200, 48  # the first is for each thread
+# A look ahead takes in the best two plays, and up to six more that are within so much of the best.
+_PLAYS_LOOKED_INTO = "2 6 0.1"
+_ANY_ROLL = Roll(2, 1)
+_BATCH_DONE = "batch analysed"
 # Runs inside gnubg's own Python, which on Windows may be Python 2.
 _SCRIPT = """
 import json, sys
-gnubg.command("set threads 1")
-gnubg.command("set confirm new off")
-for kind in "chequerplay", "cubedecision":
-    gnubg.command("set analysis %s evaluation plies {plies}" % kind)
+for command in {settings}:
+    gnubg.command(command)
 games = []
-for number, (score, crawford) in enumerate({games}):
+for number in range({batches}):
     gnubg.command("load match %d.sgf" % number)
     gnubg.command("analyse match")
-    values = [2**power for power in range(7)] if {length} else []
-    cubes = [gnubg.cubeinfo(value, -1, 0, {length}, score, crawford, 0) for value in values]
-    stakes = [[gnubg.eq2mwc(equity, cube) for equity in (-1.0, 1.0)] for cube in cubes]
-    games.append([gnubg.match(verbose=1)["games"][0]["game"], stakes])
+    games += [game["game"] for game in gnubg.match(verbose=1)["games"]]
     print("{done}")
     sys.stdout.flush()
+stakes = [
+    [gnubg.eq2mwc(equity, gnubg.cubeinfo(*cube)) for equity in (-1.0, 1.0)] for cube in {cubes}
+]
 with open("analysis.json", "w") as file:
-    json.dump(games, file, default=str)
+    json.dump([games, stakes], file, default=str)
 """
-_ACTIONS = {Call.TAKE: "take", Call.PASS: "drop"}
 
 
 @dataclass(frozen=True)
-class Evaluated:
-    """One game. `records` holds gnubg's analysis of an entry, by the entry's index.
+class Answer:
+    """`plays` are ranked, and there is no `cube` where no double can be offered.
 
-    `stakes[n]` is A's chance in the match after losing, and after winning, 2 to the n points.
+    In a match, the `stake` is A's chance after losing, and after winning, the cube's value.
     """
 
-    records: dict[int, dict[str, Any]]
-    stakes: list[list[float]]
+    plays: tuple[Evaluation, ...] = ()
+    cube: CubeEquities | None = None
+    luck: float = 0
+    stake: tuple[float, float] | None = None
 
 
 def find_gnubg() -> str | None:
@@ -80,84 +77,88 @@ def find_gnubg() -> str | None:
     return shutil.which("gnubg-cli", path=path) or shutil.which("gnubg", path=path)
 
 
-def _known_entries(game: Game) -> Iterator[tuple[int | None, Entry]]:
-    """Without the turns whose position is unknown. An entry with no index is not to be judged."""
-    lost = False
-    for index, entry in enumerate(game.entries):
-        if isinstance(entry, Placement):
-            lost = False
-        elif isinstance(entry, Turn):
-            if entry.before is None:
-                lost = True
-                continue
-            if lost:
-                yield None, Placement(entry.player, entry.before)
-            lost = entry.after is None
-            if entry.standing is Standing.UNPLAYED:
-                continue
-        elif lost and entry.call is Call.DOUBLE:
-            yield None, Placement(entry.player, START)  # only so that the cube is turned
-        yield None if lost and not isinstance(entry, Turn) else index, entry
+def ask(
+    situations: Sequence[Situation],
+    plies: int,
+    progress: Callable[[float], None] = lambda done: None,
+) -> list[Answer]:
+    """They are of one match. If any has a roll, the cube is judged only at 0 plies.
 
-
-def _by_entry(
-    entries: list[tuple[int | None, Entry]], records: list[dict[str, Any]]
-) -> dict[int, dict[str, Any]]:
-    """gnubg leaves out what it will not play, such as a double in the Crawford game."""
-    waiting = [r for r in reversed(records) if r["action"] in ("move", "double", "take", "drop")]
-    found = {}
-    for index, entry in entries:
-        if isinstance(entry, Placement):
-            continue
-        action = "move" if isinstance(entry, Turn) else _ACTIONS.get(entry.call, "double")
-        if waiting and waiting[-1]["action"] == action:
-            analysis = waiting.pop().get("analysis", {})
-            if index is not None:
-                found[index] = analysis
-    return found
-
-
-def evaluate(match: Match, plies: int, progress: Callable[[float], None]) -> list[Evaluated]:
-    """For each game up to the one that won the match. `progress` gets the share that is done.
-
-    If `progress` raises, the program is stopped.
+    `progress` gets the share that is done. If it raises, the program is stopped.
     """
-    length = match.rules.length
     if (program := find_gnubg()) is None:
         raise AnalysisError(HOW_TO_INSTALL)
-    if not length and UNKNOWN_LENGTH in dict(match.tags):
-        raise AnalysisError(
-            "the match's length was not given, and every figure depends on it: put it in the "
-            f"file in place of 0, or for money play delete the file's {UNKNOWN_LENGTH} line"
-        )
-    if length > _LONGEST_MATCH:
+    if not situations:
+        return []
+    rules, threads = situations[0].rules, min(os.cpu_count() or 1, _MOST_THREADS)
+    if rules.length > _LONGEST_MATCH:
         raise AnalysisError(f"GNU Backgammon analyses matches of up to {_LONGEST_MATCH} points")
-    games = [game for game in match.games if not length or max(game.score) < length]
-    if not any(game.turns for game in games):
-        raise AnalysisError("nothing was played in this match")
-    known = [list(_known_entries(game)) for game in games]
-    scores = [(game.score, int(game.crawford)) for game in games]
+    size = _BATCH * threads if plies else _QUICK_BATCH
+    batches = [situations[at : at + size] for at in range(0, len(situations), size)]
+    settings = [f"set threads {threads}", "set confirm new off", *_depth(situations, plies)]
+    cubes = [
+        (s.cube.value, -1, 0, rules.length, s.score, int(s.crawford), 0)
+        for s in situations
+        if rules.length
+    ]
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
-        for number, (game, entries) in enumerate(zip(games, known, strict=True)):
-            given = replace(game, entries=tuple(entry for _, entry in entries))
-            # A file for each game, to count progress by. Some names make gnubg's Python fail.
-            alone = Match(("A", "B"), match.rules, (given,))
-            (folder / f"{number}.sgf").write_text(write_sgf(alone))
-        script = _SCRIPT.format(plies=plies, games=scores, length=length, done=_GAME_DONE)
-        (folder / "script.py").write_text(script)
-        _run(program, folder, lambda done: progress(done / len(games)))
+        for number, batch in enumerate(batches):
+            match = Match(("A", "B"), rules, tuple(map(_as_game, batch)))
+            (folder / f"{number}.sgf").write_text(write_sgf(match))
+        (folder / "script.py").write_text(
+            _SCRIPT.format(settings=settings, batches=len(batches), cubes=cubes, done=_BATCH_DONE)
+        )
+        _run(program, folder, lambda done: progress(done / len(batches)))
         try:
-            theirs = json.loads((folder / "analysis.json").read_text())
-            return [
-                Evaluated(_by_entry(entries, records), stakes)
-                for entries, (records, stakes) in zip(known, theirs, strict=True)
-            ]
+            games, stakes = json.loads((folder / "analysis.json").read_text())
+            parts = zip(situations, games, stakes or [None] * len(games), strict=True)
+            return [_answer(*each, plies) for each in parts]
         except (OSError, ValueError, LookupError) as error:
             raise AnalysisError("GNU Backgammon could not analyse this match") from error
 
 
-def _run(program: str, folder: Path, games_done: Callable[[int], None]) -> None:
+def _depth(situations: Sequence[Situation], plies: int) -> Iterator[str]:
+    rolled = any(situation.roll for situation in situations)
+    yield f"set analysis chequerplay evaluation plies {plies if rolled else 0}"
+    yield f"set analysis cubedecision evaluation plies {0 if rolled else plies}"
+    if plies:
+        yield f"set analysis movefilter {plies} 0 {_PLAYS_LOOKED_INTO}"
+        yield "set analysis luck off"
+
+
+def _as_game(situation: Situation) -> Game:
+    """Of one turn, since only what was played is analysed. Any roll and any play will do."""
+    player, before, cube = situation.player, situation.position, situation.cube
+    roll = situation.roll or _ANY_ROLL
+    after = (situation.roll and situation.played) or next(iter(legal_results(before, roll)))
+    placed = Placement(player, before, (cube.value, cube.owner))
+    turn = Turn(player, roll, before, after, Standing.LEGAL)
+    return Game(situation.score, situation.crawford, entries=(placed, turn))
+
+
+def _answer(
+    situation: Situation, records: list[dict[str, Any]], stake: list[float] | None, plies: int
+) -> Answer:
+    acts = (record for record in records if record["action"] == "move")
+    found, cube = next(acts, {}).get("analysis", {}), None
+    if "nd-cubeful-eq" in found:
+        held, taken = found["nd-cubeful-eq"], found["dt-cubeful-eq"]
+        if stake:  # they are chances in the match
+            worst = 1 - stake[1] if situation.player else stake[0]
+            held, taken = (2 * (mwc - worst) / (stake[1] - stake[0]) - 1 for mwc in (held, taken))
+        cube = CubeEquities(held, taken, tuple(found["probs"]), 0 if situation.roll else plies)
+    plays = []
+    for move in found.get("moves", []) if situation.roll else ():
+        after = situation.position
+        for start, end in sorted(move["move"], reverse=True):
+            after = moved(after, start, max(end, OFF))[0]
+        plays.append(Evaluation(after, move["score"], tuple(move["probs"]), plies))
+    luck = found.get("luck-value", 0)
+    return Answer(tuple(plays), cube, luck, (stake[0], stake[1]) if stake else None)
+
+
+def _run(program: str, folder: Path, batches_done: Callable[[int], None]) -> None:
     command = [program, "-t", "-q", "-r", "-p", "script.py"]
     home = os.environ | {"HOME": str(folder)}  # it writes there, and a service has no home
     nowhere, done = subprocess.DEVNULL, 0
@@ -167,7 +168,7 @@ def _run(program: str, folder: Path, games_done: Callable[[int], None]) -> None:
         try:
             lower(running.pid, Priority.LOWEST)  # a table on this machine must never wait for it
             for line in running.stdout or ():
-                if _GAME_DONE.encode() in line:
-                    games_done(done := done + 1)
+                if _BATCH_DONE.encode() in line:
+                    batches_done(done := done + 1)
         finally:
             running.kill()

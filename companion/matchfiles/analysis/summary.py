@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 
-from companion.matchfiles.analysis.decisions import Choice, Decision, Rolled, judge, unsure_steps
-from companion.matchfiles.analysis.gnubg import evaluate
-from companion.rules.match import SCORE_CONFIRMED, Game, Match, Player, Turn
+from companion.matchfiles.analysis.decisions import Candidate, Choice, Decision, Rolled
+from companion.rules.match import Game, Match, Player, Turn
+from companion.rules.position import HOME, highest_point
+from companion.rules.race import in_contact
+
+REFINED = 2  # plies; the figures of a shallower analysis are provisional
 
 
 class Mark(StrEnum):
@@ -17,14 +19,35 @@ class Mark(StrEnum):
     DOUBTFUL = "doubtful"
 
 
+class Area(StrEnum):
+    """The part of the game that a decision belongs to."""
+
+    OPENING = "opening"
+    CONTACT = "contact"
+    RACE = "race"
+    BEAR_OFF = "bear-off"
+    DOUBLING = "doubling"
+    TAKING = "taking"
+
+
 # GNU Backgammon 1.07's thresholds for very bad, bad and doubtful.
 _LOSSES = {Mark.BLUNDER: 0.12, Mark.ERROR: 0.06, Mark.DOUBTFUL: 0.03}
 _SMALLEST_LOSS = 0.0005  # anything less is shown as 0.000
 _WORST = 3
+_OPENING = 6  # turns, of both players together
+# The usual names for a PR of up to so much.
+_GRADES = {
+    2.5: "world champion",
+    5: "world class",
+    7.5: "expert",
+    12.5: "advanced",
+    17.5: "intermediate",
+    22.5: "casual player",
+}
 
 
 @dataclass(frozen=True)
-class Mistake:
+class Judgement:
     """`loss` is in normalised equity. `turn` counts both players' turns in the game from 1, and
     `step` its entries from 0. A cube decision has the number of the turn that it came before.
     """
@@ -40,6 +63,8 @@ class Mistake:
     kind: Choice
     mark: Mark | None
     best_steps: tuple[tuple[int, int], ...]
+    area: Area | None = None
+    candidates: tuple[Candidate, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -52,7 +77,7 @@ class Performance:
     name: str
     error_rate: float
     decisions: int
-    worst: list[Mistake]
+    worst: list[Judgement]
     pr: float
     checker_pr: float
     checker_decisions: int
@@ -60,12 +85,11 @@ class Performance:
     cube_decisions: int
     luck: float
     luck_worth: float
+    grade: str = ""
 
 
 @dataclass(frozen=True)
-class Chance:
-    """A's chance of winning the match after this step; for money, A's expected lead in points."""
-
+class StepValue:
     game: int
     step: int
     value: float
@@ -75,26 +99,38 @@ class Chance:
 class Analysis:
     """`left_out` counts the turns that are not judged. `plies` are as the `engine` counts them.
 
+    The decisions that lost nothing are `correct`. `chances` are A's of winning the match after a
+    step; for money, A's expected lead in points. `luck` is the equity that each roll gained.
+
     One that came with a match file is kept in the journal, so these names are a stored format.
     """
 
     plies: int
     players: list[Performance]
-    mistakes: list[Mistake]
-    chances: list[Chance]
+    mistakes: list[Judgement]
+    chances: list[StepValue]
     left_out: int
     engine: str = "GNU Backgammon"
+    correct: list[Judgement] = field(default_factory=list)
+    luck: list[StepValue] = field(default_factory=list)
 
     @property
     def came_with_file(self) -> bool:
         return self.engine != Analysis.engine
 
+    @property
+    def provisional(self) -> bool:
+        return self.plies < REFINED and not self.came_with_file
+
     def swapped(self, money: bool) -> Analysis:
         """For the same match with the players in each other's columns."""
-        mistakes = [replace(m, player=m.player.other) for m in self.mistakes]
+        mistakes, correct = (
+            [replace(each, player=each.player.other) for each in judgements]
+            for judgements in (self.mistakes, self.correct)
+        )
         chances = [replace(c, value=round((not money) - c.value, 4)) for c in self.chances]
         other = replace(self, players=self.players[::-1], mistakes=mistakes, chances=chances)
-        return other.with_worst(_WORST)
+        return replace(other, correct=correct).with_worst(_WORST)
 
     def with_worst(self, count: int) -> Analysis:
         """With that many of each player's worst checker plays listed."""
@@ -106,28 +142,6 @@ class Analysis:
         return replace(self, players=players)
 
 
-def games_at_a_known_score(match: Match) -> int:
-    """Every equity depends on the score, and so on each earlier game's result and cube."""
-    if not match.rules.money and SCORE_CONFIRMED not in dict(match.tags):
-        for number, game in enumerate(match.games, 1):
-            if game.first_inferred_double is not None or (game.result and game.result.inferred):
-                return number
-    return len(match.games)
-
-
-def analyse(
-    match: Match, plies: int, progress: Callable[[float], None] = lambda done: None
-) -> Analysis:
-    judged, left_out, sure_games = [], 0, games_at_a_known_score(match)
-    for number, evaluated in enumerate(evaluate(match, plies, progress), 1):
-        game = match.games[number - 1]
-        unsure = unsure_steps(game) if number <= sure_games else range(len(game.entries))
-        turns = ((n, entry) for n, entry in enumerate(game.entries) if isinstance(entry, Turn))
-        left_out += sum(turn.is_guess or step in unsure for step, turn in turns)
-        judged.append([*judge(game, evaluated, unsure)])
-    return summary(match, judged, plies, left_out)
-
-
 def summary(
     match: Match,
     judged: list[list[Decision | Rolled]],
@@ -136,28 +150,45 @@ def summary(
     engine: str = Analysis.engine,
 ) -> Analysis:
     """From what was `judged` in each game."""
-    mistakes, chances = [], []
+    mistakes, correct, chances, luck = [], [], [], []
     for number, (game, items) in enumerate(zip(match.games, judged, strict=False), 1):
         for item in items:
-            if isinstance(item, Decision) and item.loss >= _SMALLEST_LOSS:
-                mistakes.append(_mistake(number, game, item))
-            elif isinstance(item, Rolled) and item.standing is not None:
-                chances.append(Chance(number, item.step, round(item.standing, 4)))
+            if isinstance(item, Rolled):
+                luck.append(StepValue(number, item.step, round(item.luck, 3)))
+                if item.standing is not None:
+                    chances.append(StepValue(number, item.step, round(item.standing, 4)))
+            elif item.loss < _SMALLEST_LOSS:
+                correct.append(_judgement(number, game, item))
+            else:
+                mistakes.append(_judgement(number, game, item))
         if game.result and 0 < match.rules.length <= max(game.score_after):
-            chances.append(Chance(number, len(game.entries), game.result.winner.other.value))
+            chances.append(StepValue(number, len(game.entries), game.result.winner.other.value))
     players = [
         _performance(name, [item for items in judged for item in items if item.player is player])
         for player, name in zip(Player, match.names, strict=True)
     ]
-    return Analysis(plies, players, mistakes, chances, left_out, engine).with_worst(_WORST)
+    found = Analysis(plies, players, mistakes, chances, left_out, engine, correct, luck)
+    return found.with_worst(_WORST)
 
 
-def _mistake(number: int, game: Game, decision: Decision) -> Mistake:
+def _area(kind: Choice, turn: Turn | None, number: int) -> Area:
+    if kind in (Choice.WRONG_TAKE, Choice.WRONG_PASS):
+        return Area.TAKING
+    if not (kind is Choice.PLAY and turn and turn.before):
+        return Area.DOUBLING
+    if in_contact(turn.before):
+        return Area.OPENING if number <= _OPENING else Area.CONTACT
+    return Area.RACE if highest_point(turn.before.mover) > HOME else Area.BEAR_OFF
+
+
+def _judgement(number: int, game: Game, decision: Decision) -> Judgement:
     entry = game.entries[decision.step]
-    return Mistake(
+    played = entry if isinstance(entry, Turn) and decision.kind is Choice.PLAY else None
+    turn = 1 + sum(isinstance(earlier, Turn) for earlier in game.entries[: decision.step])
+    return Judgement(
         game=number,
-        turn=1 + sum(isinstance(earlier, Turn) for earlier in game.entries[: decision.step]),
-        dice=str(entry.roll) if isinstance(entry, Turn) and decision.kind is Choice.PLAY else "",
+        turn=turn,
+        dice=str(played.roll) if played else "",
         played=decision.played,
         best=decision.best,
         loss=round(decision.loss, 3),
@@ -165,12 +196,18 @@ def _mistake(number: int, game: Game, decision: Decision) -> Mistake:
         player=decision.player,
         kind=decision.kind,
         mark=next((mark for mark, least in _LOSSES.items() if decision.loss > least), None),
-        best_steps=decision.best_steps,
+        best_steps=decision.candidates[0].steps,
+        area=_area(decision.kind, played, turn),
+        candidates=decision.candidates,
     )
 
 
 def _pr(decisions: list[Decision]) -> float:
     return 500 * sum(decision.loss for decision in decisions) / max(len(decisions), 1)
+
+
+def grade(pr: float) -> str:
+    return next((word for most, word in _GRADES.items() if round(pr, 1) <= most), "beginner")
 
 
 def _performance(name: str, judged: list[Decision | Rolled]) -> Performance:
@@ -190,4 +227,5 @@ def _performance(name: str, judged: list[Decision | Rolled]) -> Performance:
         cube_decisions=len(cubes),
         luck=round(sum(roll.luck for roll in rolls), 3),
         luck_worth=round(sum(roll.luck * roll.worth for roll in rolls), 4),
+        grade=grade(_pr(decisions)) if decisions else "",
     )

@@ -3,16 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from gvformat.met import mwc_anchors
 
-from companion.matchfiles.analysis.decisions import Choice, Decision, Rolled, Stake, answer, double
+from companion.matchfiles.analysis import decisions
+from companion.matchfiles.analysis.decisions import Decision, Rolled, Stake
+from companion.matchfiles.analysis.evaluations import CubeEquities, Evaluation
 from companion.matchfiles.analysis.summary import Analysis, summary
 from companion.matchfiles.formats.xg_reader import PROGRAM, Fields, XgGame, position_of
 from companion.rules.cube import Cube
 from companion.rules.match import Call, CubeAction, Game, Match, Standing, Turn
-from companion.rules.notation import play_between
-from companion.rules.plays import legal_results
 
 _NOT_ANALYSED = -999  # or less
 _DEEPEST_PLY = 6  # higher levels are books and rollouts
@@ -26,7 +27,7 @@ def _stake(match: Match, game: Game, cube: Cube) -> Stake:
         return Stake.for_money(game, cube)
     away = (match.rules.length - points for points in game.score)
     won, lost = mwc_anchors(*away, cube.value, game.crawford)
-    return Stake(lost, won, money=False)
+    return Stake(lost, won)
 
 
 def _is_decision(cube: Fields) -> bool:
@@ -36,17 +37,30 @@ def _is_decision(cube: Fields) -> bool:
     return bool(abs(cube["err_cube"]) >= _SAME_CUBE or not obvious)
 
 
+def _plies(level: int) -> int | None:
+    return level + 1 if 0 <= level <= _DEEPEST_PLY else None
+
+
+def _equities(cube: Fields) -> CubeEquities:
+    lose_backgammon, lose_gammon, _, *wins, _ = cube["eval_nd"]
+    chances = *wins, lose_gammon, lose_backgammon
+    return CubeEquities(cube["equ_b"], cube["equ_double"], chances, _plies(cube["level"]))
+
+
+def _evaluation(play: Fields) -> Evaluation:
+    after = position_of(play["pos"])
+    return Evaluation(after, play["equity"], tuple(play["probs"]), _plies(play["level"]))
+
+
 def _turn(step: int, turn: Turn, move: Fields, stake: Stake) -> Iterator[Decision | Rolled]:
-    candidates, standing = move["candidates"], None
-    played = next((play for play in candidates if play["is_played"]), None)
-    if played and turn.standing is Standing.LEGAL and turn.before and turn.after:
-        standing = stake.standing(turn.player, played["equity"])
-        equities, loss = [play["equity"] for play in candidates], abs(move["err_move"])
+    ranked, standing = [*map(_evaluation, move["candidates"])], None
+    made = next((play for play in ranked if play.after == turn.after), None)
+    if made and turn.standing is Standing.LEGAL and turn.before:
+        standing = stake.standing(turn.player, made.equity)
+        equities, loss = [play.equity for play in ranked], abs(move["err_move"])
         if max(equities) - min(equities) >= _SAME_PLAY and -loss > _NOT_ANALYSED:
-            best = position_of(candidates[0]["pos"])
-            words = (play_between(turn.before, after, turn.roll) for after in (turn.after, best))
-            steps = tuple(s[:2] for s in legal_results(turn.before, turn.roll).get(best, ()))
-            yield Decision(step, turn.player, Choice.PLAY, next(words), next(words), loss, steps)
+            found = decisions.play(step, turn.player, turn.before, turn.roll, ranked, made)
+            yield replace(found, loss=loss)
     luck = move["err_luck"] if move["err_luck"] > _NOT_ANALYSED else 0
     yield Rolled(step, turn.player, luck, stake.worth, standing)
 
@@ -62,18 +76,16 @@ def _judged(match: Match, game: Game, stored: XgGame) -> Iterator[Decision | Rol
             held, move = next(moves)
             analysed = held and held.get("doubled") == 0 and held["err_cube"] > _NOT_ANALYSED
             if held and analysed and _is_decision(held):
-                loss = abs(held["err_cube"])
-                yield Decision(
-                    step, entry.player, Choice.MISSED_DOUBLE, "no double", "double", loss
-                )
+                found = decisions.doubling(step, entry.player, _equities(held), doubled=False)
+                yield replace(found, loss=abs(held["err_cube"]))
             yield from _turn(step, entry, move, _stake(match, game, cube))
         elif isinstance(entry, CubeAction) and entry.call is Call.DOUBLE:
             offered = record if (record := next(doubles))["err_cube"] > _NOT_ANALYSED else None
             if offered and _is_decision(offered):
-                yield double(step, entry, offered["equ_b"], offered["equ_double"])
+                yield decisions.doubling(step, entry.player, _equities(offered), doubled=True)
         elif isinstance(entry, CubeAction) and offered:
             if abs(offered["equ_double"] - 1) >= _SAME_CUBE:
-                yield answer(step, entry, offered["equ_double"])
+                yield decisions.answer(step, entry, _equities(offered))
             offered = None
         cube = cube.after(entry)
 
@@ -85,5 +97,5 @@ def stored_analysis(match: Match, games: Sequence[XgGame]) -> Analysis | None:
     if not levels:
         return None
     judged = [[*_judged(match, *both)] for both in zip(match.games, games, strict=True)]
-    plies = 1 + max((level for level in levels if level <= _DEEPEST_PLY), default=0)
+    plies = max(_plies(level) or 1 for level in levels)
     return summary(match, judged, plies, len(moves) - len(levels), PROGRAM)

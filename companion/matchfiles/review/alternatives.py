@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import combinations_with_replacement, islice
+from itertools import combinations_with_replacement
+from typing import NamedTuple
 
+from companion.matchfiles.analysis.evaluations import Situation
+from companion.matchfiles.review import missed_turns
 from companion.matchfiles.review.corrections import (
     Correction,
     Remove,
@@ -14,7 +17,7 @@ from companion.matchfiles.review.corrections import (
     SetTurn,
 )
 from companion.matchfiles.review.doubts import worth
-from companion.matchfiles.review.recheck import Moment, follow, misfits, moments, played_out
+from companion.matchfiles.review.recheck import follow, from_camera, misfits, played_out
 from companion.rules.match import (
     Call,
     CubeAction,
@@ -26,12 +29,21 @@ from companion.rules.match import (
     Turn,
     for_player,
 )
+from companion.rules.moments import Moment, moments
 from companion.rules.plays import legal_results
 from companion.rules.position import Position, Roll, Side
 
 _MOST = 6  # one for each number key, and as many as a phone shows under the pictures
 _COMPARED, _LOOK_AHEAD = 14, 6  # following every play to the game's end takes seconds on a Pi
+_LIKELY = 0.6  # that a missed turn is among those offered; under it, the person is told so
 _ROLLS = [Roll(*dice) for dice in combinations_with_replacement(range(1, 7), 2)]
+
+
+class Alternatives(NamedTuple):
+    """A missed turn is `untold` where the turns that follow leave it open."""
+
+    corrections: Sequence[Correction]
+    untold: bool = False
 
 
 def _apart(one: Side, other: Side) -> int:
@@ -77,20 +89,37 @@ def _plays(player: Player, before: Position, rolls: list[Roll]) -> Iterator[Turn
             yield Turn(player, roll, before, after, Standing.LEGAL)
 
 
-def _missed_turns(place: _Place) -> Iterator[SetTurn]:
-    """The turns that would have left the checkers where they were next seen."""
-    player = place.moment.on_roll
-    if player is None or (before := place.moment.seen_by(player)) is None:
-        return
-    if seen := place.next_seen(player, place.step):
+def _leading_to(seen: Position, plays: list[Turn], before: Position) -> list[Turn]:
+    """Those that leave the checkers where they were next seen."""
+    # A checker that has been hit since then is missing from one point and extra on the bar.
+    hit = 2 * max(seen.mover[-1] - before.mover[-1], 0)
+    return [turn for turn in plays if _apart((turn.after or before).mover, seen.mover) <= hit]
 
-        def distance(turn: Turn) -> int:
-            return _apart((turn.after or before).mover, seen.mover)
 
-        # A checker that has been hit since then is missing from one point and extra on the bar.
-        hit = 2 * max(seen.mover[-1] - before.mover[-1], 0)
-        plays = [turn for turn in _plays(player, before, _ROLLS) if distance(turn) <= hit]
-        yield from place.turns(sorted(plays, key=distance), insert=True)
+def _missed_turn(match: Match, place: _Place, removal: Remove) -> Alternatives:
+    """A camera tells where the checkers were next, and a file only how they moved from there."""
+    game, moment, later = place.game, place.moment, place.game.entries[place.step :]
+    player = moment.on_roll
+    if player is None or (before := moment.seen_by(player)) is None:
+        return Alternatives([removal])
+    plays, spare = [*_plays(player, before, _ROLLS)], True
+    if isinstance(later[0], Placement) or from_camera(game):
+        seen = place.next_seen(player, place.step)
+        plays = _leading_to(seen, plays, before) if seen else []
+    else:
+        boards = (turn.after or before for turn in plays)
+        fitting, stuck = missed_turns.longest_lived(boards, player, later)
+        plays = [turn for turn in plays if turn.after in fitting]
+        spare = missed_turns.longest_lived([before], player, later[1:])[1] <= stuck
+    room = _MOST - spare
+    situation = Situation(match.rules, game.score, game.crawford, moment.cube, player, before)
+    chances = missed_turns.chances(situation, plays, ask_engine=len(plays) > room)
+    ranked = sorted(zip(chances, plays, strict=True), key=lambda each: -each[0])
+    turns = [*place.turns([turn for _, turn in ranked], insert=True)][:room]
+    untold = sum(chance for chance, _ in ranked[:room]) < _LIKELY
+    return Alternatives(
+        [*turns, *[removal] * spare], untold and not isinstance(later[0], Placement)
+    )
 
 
 def _other_turns(place: _Place, turn: Turn) -> Iterator[SetTurn]:
@@ -131,30 +160,25 @@ def _results(match: Match, place: _Place) -> list[SetResult]:
     ]
 
 
-def _all(match: Match, place: _Place) -> Iterator[Correction]:
-    number, step, entries = place.number, place.step, place.game.entries
-    if step == len(entries):
-        yield from _results(match, place)
-        return
-    entry, removal = entries[step], Remove(game=number, step=step, action="remove")
+def alternatives(match: Match, number: int, step: int) -> Alternatives:
+    game = match.games[number - 1]
+    if step > len(game.entries):
+        return Alternatives([])
+    place = _Place(number, game, step, moments(game)[step])
+    if step == len(game.entries):
+        return Alternatives([*_results(match, place)[:_MOST]])
+    entry, removal = game.entries[step], Remove(game=number, step=step, action="remove")
     if isinstance(entry, CubeAction) and entry.call in (Call.TAKE, Call.PASS):
-        yield SetDouble(
+        other = SetDouble(
             game=number,
             step=step,
             action="double",
             player=entry.player.other,
             answer="pass" if entry.call is Call.TAKE else "take",
         )
-    elif isinstance(entry, Placement) or place.moment.on_roll is entry.player.other:
-        yield from islice(_missed_turns(place), _MOST - 1)
-    elif isinstance(entry, Turn):
-        yield from _other_turns(place, entry)
-        return
-    yield removal
-
-
-def alternatives(match: Match, number: int, step: int) -> list[Correction]:
-    game = match.games[number - 1]
-    if step > len(game.entries):
-        return []
-    return list(islice(_all(match, _Place(number, game, step, moments(game)[step])), _MOST))
+        return Alternatives([other, removal])
+    if isinstance(entry, Placement) or place.moment.on_roll is entry.player.other:
+        return _missed_turn(match, place, removal)
+    if isinstance(entry, Turn):
+        return Alternatives([*_other_turns(place, entry)][:_MOST])
+    return Alternatives([removal])

@@ -11,10 +11,8 @@ from companion.errors import CorrectionError
 from companion.matchfiles.formats.game_check import result_of
 from companion.matchfiles.formats.mat_cells import read_play
 from companion.matchfiles.review.recheck import (
-    Moment,
     follow,
     from_camera,
-    moments,
     played_out,
     with_unfinished_roll,
 )
@@ -30,6 +28,7 @@ from companion.rules.match import (
     Standing,
     Turn,
 )
+from companion.rules.moments import Moment, moments
 from companion.rules.notation import play_between, point_name
 from companion.rules.plays import legal_results
 from companion.rules.position import Position, Roll
@@ -38,6 +37,15 @@ _Face = Annotated[int, Field(ge=1, le=6)]
 _Side = Annotated[
     tuple[Annotated[int, Field(ge=0, le=15)], ...], Field(min_length=26, max_length=26)
 ]
+Board: TypeAlias = tuple[_Side, _Side]  # A's checkers and B's, each by its own numbering
+
+
+def position_of(board: Board) -> Position:
+    """From A's side."""
+    position = Position.of(*(dict(enumerate(side[1:], 1)) for side in board))
+    if position.shared_points():
+        raise CorrectionError("both colours are on one point: put a hit checker on the bar")
+    return position
 
 
 class AtStep(BaseModel, frozen=True, extra="forbid"):
@@ -57,7 +65,7 @@ class SetTurn(AtStep, frozen=True):
     player: Player
     dice: tuple[_Face, _Face]
     play: Annotated[str, Field(max_length=100)] | None = None
-    board: tuple[_Side, _Side] | None = None
+    board: Board | None = None
 
 
 class SetDouble(AtStep, frozen=True):
@@ -171,10 +179,8 @@ def _turn(moment: Moment, correction: SetTurn, old: Entry | None) -> Turn:
     time = old.time if isinstance(old, Turn) else None
     after: Position | None
     if correction.board:
-        sides = correction.board[player], correction.board[player.other]
-        after = Position.of(*(dict(enumerate(side[1:], 1)) for side in sides))
-        if after.shared_points():
-            raise CorrectionError("both colours are on one point: put a hit checker on the bar")
+        after = position_of(correction.board)
+        after = after.swapped() if player else after
     elif correction.play is not None:
         after = _typed(before, roll, correction.play)
     elif kept is None:

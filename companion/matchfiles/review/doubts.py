@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
-from companion.matchfiles.review.recheck import Moment, moments, played_out
+from companion.matchfiles.review.recheck import played_out
 from companion.rules.cube import Cube, points_for, redouble, refuse_double
 from companion.rules.faults import find_fault
 from companion.rules.match import (
@@ -22,6 +22,7 @@ from companion.rules.match import (
     Standing,
     Turn,
 )
+from companion.rules.moments import Moment, moments
 
 
 class Cause(StrEnum):

@@ -7,8 +7,9 @@ from typing import Literal
 
 from companion.errors import CorrectionError
 from companion.matchfiles.review.corrections import AtStep
-from companion.matchfiles.review.recheck import follow, from_camera, moments
+from companion.matchfiles.review.recheck import follow, from_camera
 from companion.rules.match import Call, CubeAction, Game, Match, Placement
+from companion.rules.moments import moments
 from companion.rules.position import START
 
 

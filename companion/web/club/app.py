@@ -6,7 +6,6 @@ from typing import Self
 
 from fastapi import Depends, FastAPI, Response
 from fastapi.responses import FileResponse
-from fastapi.staticfiles import StaticFiles
 
 from companion.club.lists.cells import MOST_BYTES
 from companion.club.messages import LARGEST_RECORD
@@ -29,7 +28,7 @@ from companion.web.club import (
 from companion.web.club.stream import ClubStream
 from companion.web.common import phones
 from companion.web.common.access import Access, Body
-from companion.web.common.routes import PAGES, new_app, session_routes
+from companion.web.common.routes import PAGES, mount_pages, new_app, session_routes
 from companion.web.common.server import Server
 from companion.web.library import app as library
 from companion.web.library import uploads
@@ -79,10 +78,7 @@ def make_app(
     async def television() -> Response:
         return FileResponse(_PAGES / "tv.html")
 
-    # What the club has no page of its own for comes from the table's pages.
-    app.mount(
-        "/", StaticFiles(directory=_PAGES, packages=[("companion.web", "static/table")], html=True)
-    )
+    mount_pages(app, "club")
     return app
 
 

@@ -12,6 +12,7 @@ from companion.club.server.running_club import RunningClub
 from companion.club.server.snapshot import Snapshot
 from companion.errors import AnalysisError
 from companion.matchfiles.analysis import gnubg
+from companion.matchfiles.analysis.summary import REFINED
 from companion.matchfiles.review.revisions import Record
 from companion.storage.analyses import Analyses
 from companion.web.club import member_views
@@ -37,6 +38,7 @@ class MatchPerformance:
 class PlayerPerformance:
     """`pr` is over all the decisions in `matches`, which are those analysed, the oldest first.
 
+    One with only provisional figures is among them, and also `waiting` or `unanalysed`.
     `unread` records are in no other count. Asking again goes on with them.
     """
 
@@ -71,14 +73,14 @@ def routes(club: RunningClub, access: Access, analyses: Analyses) -> APIRouter:
             match, figures = matches[entry.ticket], entry.figures[entry.members.index(number)]
             date, opponent = str(match["date"]), match["opponent_name"]
             found.append(MatchPerformance(entry.ticket, date, opponent, *figures))
-        waiting = sum(entry.key in queued for entry in own if not entry.figures)
+        waiting = sum(entry.key in queued for entry in own if not entry.refined)
         decisions = sum(match.decisions for match in found)
         return PlayerPerformance(
             available=gnubg.find_gnubg() is not None,
             pr=round(sum(m.pr * m.decisions for m in found) / decisions, 2) if decisions else None,
             matches=found,
             waiting=waiting,
-            unanalysed=len(own) - len(found) - waiting,
+            unanalysed=sum(not entry.refined for entry in own) - waiting,
             unread=len(matches) - len(read),
         )
 
@@ -87,9 +89,9 @@ def routes(club: RunningClub, access: Access, analyses: Analyses) -> APIRouter:
         if gnubg.find_gnubg() is None:
             raise AnalysisError(gnubg.HOW_TO_INSTALL)
         read = index.look_up([*played(club.snapshot, number)], math.inf)
-        due = [entry.ticket for entry in read if number in entry.members and not entry.figures]
+        due = [entry.ticket for entry in read if number in entry.members and not entry.refined]
         for ticket in due[-_AT_ONCE:]:
-            analyses.request(record(ticket).match, plies=0)
+            analyses.request(record(ticket).match, REFINED)
 
     router.include_router(analysis_routes("/records/{ticket}", record, analyses))
     return router

@@ -25,6 +25,7 @@ from companion.text import read_text
 from companion.web.common.guessing import Guesser, Guesses
 
 COOKIE, COOKIE_LASTS = "director", 365 * 86_400
+_WITHOUT_A_FILE = 7 * 86_400  # such a cookie is of no use once its server has stopped
 NEEDS_PIN = "this needs the director's PIN"
 _MOST_BROWSERS, _MOST_BODY = 20, 20_000
 _BROWSERS = TypeAdapter(dict[str, str])
@@ -69,6 +70,7 @@ class Access:
         file: Path | None = None,
     ) -> None:
         self._pin, self._clock, self.cookie, self._file = pin, clock, cookie, file
+        self.lasts = COOKIE_LASTS if file else _WITHOUT_A_FILE
         self._guesses = Guesses()
         # By each cookie's hash, the oldest first: its proof of the PIN, or nothing once logged out.
         self._browsers: dict[str, str] = {}

@@ -9,7 +9,7 @@ from typing import Literal, cast
 
 from companion.matchfiles.formats.identifiers import identify
 from companion.matchfiles.review.doubts import NO_POSITION
-from companion.matchfiles.review.recheck import Moment, moments, steps_of
+from companion.matchfiles.review.recheck import steps_of
 from companion.matchfiles.review.revisions import Record
 from companion.rules import Position, find_fault, play_between
 from companion.rules.match import (
@@ -23,6 +23,7 @@ from companion.rules.match import (
     Standing,
     Turn,
 )
+from companion.rules.moments import Moment, moments
 from companion.web.common.models import Checkers, GameReplay, GameResult, Move, Replay, ReplayStep
 
 

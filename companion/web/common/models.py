@@ -76,14 +76,16 @@ class Replay(TypedDict):
 
 
 class AnalysisProgress(TypedDict):
-    """`done` is the share analysed while one is under way. `analysis` is the deepest kept.
+    """`done` is the share analysed while one is under way. `analysis` is the deepest kept,
+    and `plies` its depth. `stored` is one that came with a match file.
 
-    `stored` is one that came with a match file. All are of the record at this `version`.
+    All are of the record at this `version`.
     """
 
     version: int
     available: bool
     done: float | None
     problem: str | None
+    plies: int | None
     analysis: Analysis | None
     stored: Analysis | None

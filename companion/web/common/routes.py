@@ -8,16 +8,31 @@ from urllib.parse import quote
 from fastapi import APIRouter, FastAPI, Request, Response
 from fastapi import Path as InPath
 from fastapi.exceptions import RequestValidationError
-from fastapi.responses import JSONResponse
+from fastapi.responses import FileResponse, JSONResponse
+from fastapi.staticfiles import StaticFiles
 from pydantic import BaseModel
 
 from companion.errors import BUG, CompanionError, DiskFullError
 from companion.text import one_line
-from companion.web.common.access import COOKIE_LASTS, Access, Body, Guard
+from companion.web.common.access import Access, Body, Guard
 from companion.web.common.models import Session
 
 PAGES = Path(__file__).parents[1] / "static"
 Number = Annotated[int, InPath(ge=1, lt=2**62)]
+
+
+def mount_pages(app: FastAPI, site: str | None = None) -> None:
+    """Every site has a match's page and the library's. It comes last, since it takes any path."""
+
+    def page(request: Request) -> Response:
+        return FileResponse(PAGES / Path(request.url.path).stem / "index.html")
+
+    for name in "match", "library":
+        app.add_route(f"/{name}.html", page)
+    for name in "common", "match", "library":
+        app.mount(f"/{name}", StaticFiles(directory=PAGES / name))
+    if site:
+        app.mount("/", StaticFiles(directory=PAGES / site, html=True))
 
 
 def attachment(name: str, content: str | bytes, kind: str = "text/plain") -> Response:
@@ -40,7 +55,7 @@ def session_routes(access: Access, virtual: bool) -> APIRouter:
     async def log_in(body: _Pin, request: Request, response: Response) -> None:
         address = request.client.host if request.client else ""
         token = access.log_in(body.pin, address, access.token(request))
-        response.set_cookie(access.cookie, token, COOKIE_LASTS, httponly=True, samesite="strict")
+        response.set_cookie(access.cookie, token, access.lasts, httponly=True, samesite="strict")
 
     @router.post("/logout")
     async def log_out(request: Request) -> None:

@@ -13,7 +13,7 @@ from companion.storage.analyses import Analyses
 from companion.storage.archive import JOURNAL
 from companion.storage.journal import Journal
 from companion.storage.video_index import VideoIndex
-from companion.web.library import list_routes, photograph_routes, video_routes
+from companion.web.library import list_routes, photograph_routes, player_routes, video_routes
 from companion.web.study import film_routes, match_routes, review_routes
 from companion.web.study.stored_matches import StoredMatches, picture_routes
 
@@ -29,6 +29,7 @@ def routes(data: Path, analyses: Analyses, director: Callable[..., object]) -> A
 
     for part in (
         list_routes.routes(matches, analyses),
+        player_routes.routes(matches, analyses),
         video_routes.routes(data, background, projector),
         photograph_routes.routes(),
         match_routes.routes(matches, analyses),

@@ -6,7 +6,9 @@ from typing import Literal
 from typing_extensions import TypedDict  # pydantic needs this one before Python 3.12
 
 from companion.library.catalogue import Listed
+from companion.library.puzzles import Puzzle
 from companion.library.videos import Look, Order, SoFar
+from companion.matchfiles.analysis.summary import Area
 from companion.web.common.models import Checkers, CubeView
 
 
@@ -31,11 +33,26 @@ class RatedMatch(TypedDict):
     pr: float
 
 
+class AreaShare(TypedDict):
+    """How much of a PR is lost in that part of the game."""
+
+    area: Area
+    pr: float
+
+
+class DuePuzzles(TypedDict):
+    next: Puzzle | None
+    count: int
+
+
 class PlayerRecord(TypedDict):
     """`pr` is over all the decisions in `matches`, which are those analysed, the oldest first."""
 
     available: bool
     pr: float | None
+    grade: str
+    provisional: bool
+    areas: list[AreaShare]
     matches: list[RatedMatch]
     waiting: int
     unanalysed: int

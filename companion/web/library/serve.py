@@ -9,7 +9,6 @@ from pathlib import Path
 
 from fastapi import APIRouter, Depends, FastAPI, Response
 from fastapi.responses import RedirectResponse
-from fastapi.staticfiles import StaticFiles
 from pydantic import BaseModel
 
 from companion.errors import DeviceError, StorageError
@@ -19,7 +18,7 @@ from companion.storage.analyses import Analyses
 from companion.storage.files import locked, write_whole
 from companion.web.common import phones
 from companion.web.common.access import Access, stored_pin
-from companion.web.common.routes import PAGES, new_app, session_routes
+from companion.web.common.routes import mount_pages, new_app, session_routes
 from companion.web.common.server import Announce, Server
 from companion.web.library import app as library
 from companion.web.library.uploads import BODIES
@@ -68,7 +67,7 @@ def make_app(data: Path, access: Access, pin: str, listeners: Listeners) -> Fast
     for router in session_routes(access, virtual=False), guarded:
         app.include_router(router, prefix="/api")
     app.include_router(library.routes(data, Analyses(data), access.require_director))
-    app.mount("/", StaticFiles(directory=PAGES / "table"))
+    mount_pages(app)
     return app
 
 

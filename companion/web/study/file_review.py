@@ -1,5 +1,6 @@
 """A page for one match file: its replay, review and analysis, with its video."""
 
+import secrets
 import threading
 import time
 from contextlib import suppress
@@ -7,7 +8,6 @@ from pathlib import Path
 
 from fastapi import Depends, FastAPI, HTTPException, Response
 from fastapi.responses import RedirectResponse
-from fastapi.staticfiles import StaticFiles
 
 from companion.matchfiles.review.revisions import Origin, Record, Revision
 from companion.offline.projector import Projector
@@ -16,7 +16,7 @@ from companion.storage.corrected_file import CorrectedFile
 from companion.web.common.access import Access, new_pin
 from companion.web.common.match_views import replayable
 from companion.web.common.models import Replay
-from companion.web.common.routes import PAGES, new_app, session_routes
+from companion.web.common.routes import mount_pages, new_app, session_routes
 from companion.web.common.server import Announce, Server
 from companion.web.study import film_routes, match_routes, review_routes
 
@@ -68,15 +68,15 @@ def make_app(match: FileMatch, access: Access, data: Path) -> FastAPI:
     async def page() -> Response:
         return RedirectResponse("match.html?file")
 
-    app.mount("/", StaticFiles(directory=PAGES / "table"))
+    mount_pages(app)
     return app
 
 
 def serve_file(path: Path, data: Path, address: str, announce: Announce) -> None:
     """Until interrupted. Each correction is on disk before the page shows it."""
     match, pin = FileMatch(path), new_pin()
-    # Browsers share cookies between ports, and a table may be served from this machine too.
-    app = make_app(match, Access(pin, cookie="reviewer"), data)
+    # Browsers share cookies between ports, and a table or another review may be served here too.
+    app = make_app(match, Access(pin, cookie=f"reviewer-{secrets.token_hex(4)}"), data)
     with suppress(KeyboardInterrupt), Server(app, None, address) as server:
         doubts, export = len(match.record(1).doubts), match.file.export
         announce(

@@ -21,12 +21,16 @@ class Alternative(TypedDict):
 
 
 class StepReview(TypedDict):
-    """`before` and `after` are the paths of its pictures, under /api."""
+    """`before` and `after` are the paths of its pictures, under /api.
+
+    A missed turn is `untold` where the turns that follow leave it open.
+    """
 
     version: int
     before: str | None
     after: str | None
     alternatives: list[Alternative]
+    untold: bool
 
 
 class FilmPart(TypedDict):

@@ -65,14 +65,16 @@ def routes(matches: Correctable) -> APIRouter:
         if step > len(played.entries):
             raise HTTPException(404, f"game {game} has no such step")
         before, after = [*around_steps(record, game, partial(matches.pictures, number))][step]
+        offered = alternatives(match, game, step)
         return {
             "version": record.version,
             "before": before,
             "after": after,
             "alternatives": [
                 {"text": describe(played, correction, match.names), "correction": correction}
-                for correction in alternatives(match, game, step)
+                for correction in offered.corrections
             ],
+            "untold": offered.untold,
         }
 
     @router.post("/corrections")

@@ -5,14 +5,13 @@ from pathlib import Path
 
 from fastapi import Depends, FastAPI, Response
 from fastapi.responses import FileResponse
-from fastapi.staticfiles import StaticFiles
 from PIL import Image
 from starlette.routing import Route
 
 from companion.library.videos import Videos
 from companion.web.common import phones
 from companion.web.common.access import Access
-from companion.web.common.routes import PAGES, new_app, session_routes
+from companion.web.common.routes import PAGES, mount_pages, new_app, session_routes
 from companion.web.library import uploads
 from companion.web.table import (
     camera_routes,
@@ -68,5 +67,5 @@ def make_app(
     async def television() -> Response:
         return FileResponse(_PAGES / "tv.html")
 
-    app.mount("/", StaticFiles(directory=_PAGES, html=True))
+    mount_pages(app, "table")
     return app
