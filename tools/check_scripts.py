@@ -12,6 +12,7 @@ from unittest.mock import MagicMock
 
 from companion.web.club import app as club
 from companion.web.library import app as library
+from companion.web.library import serve
 from companion.web.table import app as table
 from companion.web.table import records_app
 
@@ -32,6 +33,7 @@ def write_types():
     records = records_app.routes(MagicMock(), MagicMock(), lambda: None)
     apps["table"].include_router(records, prefix="/api")
     apps["table"].include_router(library.routes(TYPES, MagicMock(), lambda: None))
+    apps["table"].include_router(serve.switch_route(MagicMock(), MagicMock()), prefix="/api")
     for name, app in apps.items():
         (schema := TYPES / f"{name}.json").write_text(json.dumps(app.openapi()))
         flags = "--root-types", "--root-types-no-schema-prefix", "-o", TYPES / f"{name}.d.ts"

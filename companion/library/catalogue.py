@@ -34,16 +34,15 @@ SHOWN = "entry IS NOT NULL AND (match, began) NOT IN removed"
 
 
 class Figures(NamedTuple):
-    """`lost` is the equity in each `Area`."""
-
     pr: float
     decisions: int
-    lost: list[float]
 
 
 @dataclass(frozen=True)
 class Listed:
-    """`played` is None where the record has no date. `figures` are each player's, once analysed."""
+    """`played` is None where the record has no date. `figures` are each player's, once analysed,
+    and so is the equity `lost` in each area.
+    """
 
     id: int
     played: date | None
@@ -54,6 +53,7 @@ class Listed:
     doubts: int
     analysis_key: str
     figures: tuple[Figures, Figures] | None = None
+    lost: tuple[dict[Area, float], ...] = ()
     provisional: bool = False
 
 
@@ -63,6 +63,7 @@ class Added(NamedTuple):
 
 
 _LISTED = TypeAdapter(Listed)
+_FIGURES = TypeAdapter(tuple[tuple[Figures, Figures], tuple[dict[Area, float], ...]])
 
 
 def plain(text: str) -> str:
@@ -81,17 +82,17 @@ def date_played(match: Match) -> date | None:
 def _figures(analysis: Analysis) -> str:
     lost = [dict.fromkeys(Area, 0.0) for _ in analysis.players]
     for mistake in analysis.mistakes:
-        lost[mistake.player][mistake.area or Area.CONTACT] += mistake.loss
-    pairs = zip(analysis.players, lost, strict=True)
-    return json.dumps([(p.pr, p.decisions, [round(x, 3) for x in by.values()]) for p, by in pairs])
+        if area := mistake.area:
+            lost[mistake.player][area] = round(lost[mistake.player][area] + mistake.loss, 3)
+    return json.dumps([[(player.pr, player.decisions) for player in analysis.players], lost])
 
 
 def _listed(entry: str, figures: str | None, plies: int) -> Listed:
     listed = _LISTED.validate_json(entry)
     if figures is None:
         return listed
-    first, second = (Figures(*each) for each in json.loads(figures))
-    return replace(listed, figures=(first, second), provisional=plies < REFINED)
+    ratings, lost = _FIGURES.validate_json(figures)
+    return replace(listed, figures=ratings, lost=lost, provisional=plies < REFINED)
 
 
 class Catalogue:

@@ -6,7 +6,7 @@ from companion.club.messages import Booking
 from companion.club.server.record_index import RecordIndex
 from companion.club.server.rows import Ticket
 from companion.club.server.running_club import RunningClub
-from companion.matchfiles.analysis.summary import analyse
+from companion.matchfiles.analysis.judging import analyse
 from companion.referee.inputs import BothPressed, Key, Press
 from companion.rules.match import Player
 from companion.storage.analyses import Analyses
@@ -32,8 +32,9 @@ def test_a_players_page_shows_their_own_pr_whichever_side_they_sat(browser, club
     page = visit(browser, f"{club.url}/#player/{members['Ann']}", 390, 844, problems)
     page.get_by_role("button", name="Analyse 1 record").click()
     expect(page.locator(".graph circle")).to_have_count(1)
+    expect(page.get_by_text("to go")).to_be_hidden()
     look(page, "club-pr")
-    prs = {player.name: player.pr for player in analyse(match, plies=0).players}
+    prs = {player.name: player.pr for player in analyse(match, plies=2).players}
     assert {name: club.get(f"members/{n}/performance")["pr"] for name, n in members.items()} == prs
     assert prs["Ann"] != prs["Bob"]
     page.get_by_role("link", name="Replay").click()

@@ -3,11 +3,12 @@ from dataclasses import replace
 import pytest
 
 from companion.errors import AnalysisError
+from companion.matchfiles.analysis.attempts import attempted
 from companion.matchfiles.analysis.judging import analyse
-from companion.matchfiles.analysis.summary import Mark
+from companion.matchfiles.analysis.summary import Mark, grade
 from companion.matchfiles.check import check_text
 from companion.matchfiles.formats.export import FORMATS
-from companion.rules import Position, Roll
+from companion.rules import START, Position, Roll
 from companion.rules.match import (
     SCORE_CONFIRMED,
     Game,
@@ -119,3 +120,46 @@ def test_the_roll_of_a_closed_out_player_counts_for_nothing():
 def test_an_empty_match_is_refused():
     with pytest.raises(AnalysisError, match="nothing was played"):
         analyse(check_text(HEAD).match, plies=0)
+
+
+def test_every_decision_has_ranked_candidates_and_each_roll_its_luck():
+    match = true_match(5, games=1)
+    found = analyse(match, plies=2)
+    decisions = found.mistakes + found.correct
+    assert len(decisions) == sum(player.decisions for player in found.players)
+    assert {each.area for each in decisions} == {"opening", "contact", "doubling", "taking"}
+    for each in decisions:
+        [made] = [candidate for candidate in each.candidates if candidate.played]
+        assert made.loss == pytest.approx(each.loss, abs=0.001)
+        assert all(1 >= c.chances[0] >= c.chances[1] >= c.chances[2] for c in each.candidates)
+        if each.kind == "play":
+            assert (each.candidates[0].play, each.candidates[0].loss) == (each.best, 0)
+            assert made.plies == each.candidates[0].plies == 2 or each in found.correct
+        else:
+            assert [c.play for c in each.candidates] == [
+                "no double",
+                "double, take",
+                "double, pass",
+            ]
+    assert {each.candidates[0].plies for each in found.correct} == {0, 2}
+    lucks = [player.luck for player in found.players]
+    assert sum(roll.value for roll in found.luck) == pytest.approx(sum(lucks), abs=0.01)
+    assert (len(found.luck), found.provisional) == (len(match.games[0].turns), False)
+
+
+@pytest.mark.parametrize(
+    ("pr", "word"),
+    [(0, "world champion"), (5.04, "world class"), (5.1, "expert"), (40, "beginner")],
+)
+def test_a_pr_has_its_word(pr, word):
+    assert grade(pr) == word
+
+
+def test_a_play_that_is_tried_is_judged_as_the_analysis_would_judge_it():
+    match = check_text(HEAD + "  1) 31: 6/2\n").match
+    [mistake] = analyse(match, plies=2).mistakes
+    tried = attempted(match, 1, 0, match.games[0].entries[0].after)
+    assert (tried.play, tried.loss) == ("6/2", pytest.approx(mistake.loss, abs=0.001))
+    for game, step, why in (1, 0, "played"), (1, 5, "no play"), (2, 0, "no play"):
+        with pytest.raises(AnalysisError, match=why):
+            attempted(match, game, step, START)

@@ -1,5 +1,6 @@
 """Take any one turn out of a match and put it back, and the match is as it was."""
 
+from collections import Counter
 from dataclasses import replace
 from random import Random
 
@@ -7,10 +8,12 @@ import pytest
 
 from companion.matchfiles.check import check_file, check_text
 from companion.matchfiles.formats.export import FORMATS
+from companion.matchfiles.review.alternatives import alternatives
 from companion.matchfiles.review.corrections import Remove, SetTurn
 from companion.matchfiles.review.revisions import Record
 from companion.rules.match import Standing, Turn
-from tests.support.true_match import true_match, with_entries
+from tests.soaks.missed_turns import outcome
+from tests.support.true_match import DOUBLED_AT, true_match, with_entries
 
 
 def put_back(match, true, number, step, revisions=()):
@@ -74,3 +77,20 @@ def test_a_last_play_that_is_only_half_written_is_still_a_resignation():
     wrong = check_text(text.replace("31: 8/5 6/5", " " * 11)).match
     assert true.games[0].turns[-1].standing is Standing.UNPLAYED
     assert put_back(wrong, true, 1, 0).match == true
+
+
+def test_a_turn_that_a_file_lacks_is_offered_from_the_turns_that_follow(gnubg):
+    counts = Counter()
+    for seed in range(3):
+        true = true_match(seed, games=1, turns=500)
+        for step in Random(seed).sample(range(1, DOUBLED_AT - 1), 4):
+            counts += outcome(true, 1, step)
+    assert counts["cases"] == 12 and counts["offered"] >= 10
+    assert not counts["only a removal offered"]
+
+
+def test_a_line_that_was_typed_twice_can_be_taken_out():
+    true = true_match(2, games=1, turns=500)
+    doubled = with_entries(true, 1, 5, *[true.games[0].entries[5]] * 2)
+    wrong = check_text(FORMATS["mat"](doubled)).match
+    assert alternatives(wrong, 1, 6).corrections[-1].action == "remove"

@@ -1,11 +1,13 @@
 """Corrections and analyses on disk."""
 
+import threading
 import time
 from random import Random
 
 import pytest
 
 from companion.errors import AnalysisError, CorrectionError, FileError
+from companion.matchfiles.analysis.summary import Analysis
 from companion.matchfiles.check import check_file
 from companion.matchfiles.formats.export import FORMATS
 from companion.matchfiles.review.corrections import SetResult
@@ -136,3 +138,25 @@ def test_an_analysis_is_made_in_the_background_kept_and_a_failure_told(
     monkeypatch.setattr(analyses, "analyse", fail)
     assert Analyses(tmp_path).made(match, plies=0) == store.kept(match)
     assert (wait_for(other).problem, store.kept(other)) == ("it crashed", None)
+
+
+def test_quick_figures_come_first_and_wait_for_no_other_matchs_deep_look(tmp_path, monkeypatch):
+    def analyse(match, plies, progress):
+        assert not plies or deep_may_end.wait(30)
+        return Analysis(plies, [], [], [], 0)
+
+    def wait_until(wanted):
+        until = time.monotonic() + 30
+        while [store.depth(match) for match in matches] != wanted:
+            assert time.monotonic() < until
+            time.sleep(0.01)
+
+    deep_may_end, store = threading.Event(), Analyses(tmp_path)
+    matches = [true_match(seed, 1, 6) for seed in range(3)]
+    monkeypatch.setattr(analyses, "analyse", analyse)
+    for match in matches:
+        store.request(match, plies=2)
+    wait_until([0, 0, 0])
+    assert len(store.waiting()) == 3 and store.kept(matches[0]).provisional
+    deep_may_end.set()
+    wait_until([2, 2, 2])

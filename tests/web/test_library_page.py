@@ -111,7 +111,7 @@ def test_match_files_are_listed_searched_relabelled_and_rated(browser, library, 
     rows.last.get_by_role("link").click()
     page.get_by_role("button", name="Analysis", exact=True).click()
     expect(page.locator("#method")).to_contain_text("By eXtreme Gammon at 3 plies")
-    page.get_by_role("button", name="Analyse", exact=True).click()
+    page.get_by_role("button", name="Show GNU Backgammon's").click()
     expect(page.locator("#method")).to_contain_text("By GNU Backgammon")
     page.get_by_role("button", name="Show eXtreme Gammon's").click()
     expect(page.locator("#method")).to_contain_text("By eXtreme Gammon")

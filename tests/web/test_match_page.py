@@ -126,14 +126,14 @@ def test_a_transcription_is_corrected_to_the_true_match_and_analysed(browser, fi
         expect(page.get_by_text("Nothing left to check")).to_be_visible()
 
         page.get_by_role("button", name="Analysis", exact=True).click()
-        page.get_by_role("button", name="Analyse", exact=True).click()
+        expect(page.locator("#method")).to_contain_text("at 2 plies")
         expect(page.locator("#performance")).to_contain_text(TRUE.names[0])
         page.locator("#mistakes button", has_text=":").first.click()
-        page.get_by_role("button", name="Show best").click()
+        page.locator("#candidates .best button").click()
         expect(page.locator("#board .arrow.best").first).to_be_attached()
         look(page, "analysis")
 
-        page.get_by_role("button", name="Moves").click()
+        page.get_by_role("button", name="Moves", exact=True).click()
         page.get_by_role("combobox", name="Game").select_option(index=0)
         page.get_by_role("button", name="Copy XGID").click()
         assert read_pasted(page.locator("#copied").input_value()) == (
@@ -158,8 +158,9 @@ def test_with_no_video_and_no_gnubg_the_page_still_works(browser, tmp_path):
     path.write_text(FORMATS["mat"](transcription()), encoding="utf-8")
     with reviewing(path) as said:
         page = visit(browser, "about:blank", 1280, 800, problems)
-        absent = {"version": 0, "available": False, "done": None, "problem": None, "analysis": None}
-        page.route("**/analysis/progress", lambda route: route.fulfill(json=absent))
+        absent = {"version": 0, "available": False, "done": None, "problem": None}
+        absent |= {"plies": None, "analysis": None, "stored": None}
+        page.route("**/analysis/progress*", lambda route: route.fulfill(json=absent))
         page.goto(said["url"])
         page.get_by_label("PIN").fill(said["pin"])
         page.keyboard.press("Enter")
@@ -208,7 +209,7 @@ def test_a_page_that_was_left_open_follows_someone_elses_correction(browser, tmp
         body = {"version": 0, "correction": {"game": 1, "step": 1, **turn}}
         other.post("/api/matches/1/corrections", json=body).raise_for_status()
         page.get_by_role("button", name="Analysis", exact=True).click()
-        page.get_by_role("button", name="Analyse", exact=True).click()
+        expect(page.locator("#method")).to_contain_text("at 2 plies")
         expect(page.locator("#performance")).to_contain_text(TRUE.names[0])
         mistakes = other.get("/api/matches/1/analysis/progress").json()["analysis"]["mistakes"]
         worst = next(m for m in mistakes if m["game"] == 1 and m["mark"] and m["kind"] == "play")

@@ -93,7 +93,6 @@ def review_and_download(page, path):
     expect(page.locator("#caption")).to_contain_text("illegal: 6/8 moves backwards")
     tap(page, "Analysis")
     page.reload()
-    tap(page, "Analyse")
     expect(page.locator("#performance")).to_contain_text("Bob")
     tap(page, "Review")
     for when in "before", "after":
@@ -238,7 +237,7 @@ def test_a_dispute_is_settled_while_play_goes_on(browser, tmp_path):
 
         # The page scrolls to its top once the act is listed, and a tap at that moment would miss.
         expect(page.locator("#rulings")).to_contain_text("The director")
-        expect(page.locator("#toast")).to_be_hidden()
+        expect(page.locator("#said")).to_be_hidden()
         page.wait_for_timeout(1000)
         page.locator("#rulings button", has_text="8/5 6/5").tap()
         expect(title).to_contain_text("Ann rolled 3-1")
@@ -247,7 +246,7 @@ def test_a_dispute_is_settled_while_play_goes_on(browser, tmp_path):
         expect(before).to_have_attribute("src", first_picture)
         expect(checkers_on(page, "#dispute-board", 0, 8)).to_have_count(3)
         expect(page.locator("#restoring")).to_contain_text("differs at 16, 12, 8, 7, 6, 5, 1.")
-        expect(page.locator("#toast")).to_be_hidden()
+        expect(page.locator("#said")).to_be_hidden()
         look(page, "rewind")
         table.show(START)
         expect(page.locator("#restoring")).to_have_text("The board is right. Ann can play.")
@@ -295,11 +294,11 @@ def test_the_corners_are_set_by_touch_and_the_camera_is_shown_as_it_is(browser, 
             expect(page.locator("#camera")).to_have_js_property("complete", True)
             look(page, "corners")
         tap(page, "Use these corners")
-        expect(page.locator("#toast")).to_have_text("The board is found at these corners.")
+        expect(page.locator("#said")).to_have_text("The board is found at these corners.")
 
         table.show(hand=True)
         expect(advice).to_contain_text(re.compile("The board was refused.*hand"))
-        expect(page.locator("#toast")).to_be_hidden()
+        expect(page.locator("#said")).to_be_hidden()
         look(page, "refused")
         table.box.picture = None
         expect(advice).to_contain_text("The camera has stopped: check its cable.")

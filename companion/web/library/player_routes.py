@@ -49,7 +49,7 @@ def routes(matches: StoredMatches, analyses: Analyses) -> APIRouter:
                 rated.append(
                     {"id": match.id, "played": match.played, "opponent": opponent, "pr": own.pr}
                 )
-                lost.update(dict(zip(Area, own.lost, strict=True)))
+                lost.update(match.lost[side])
                 decisions += own.decisions
         total = sum(m.figures[s].pr * m.figures[s].decisions for m, s in played if m.figures)
         due = [match.analysis_key in queued for match, _ in played if needs_analysis(match)]

@@ -52,13 +52,20 @@ class Listeners:
                 server.__exit__()
 
 
+def switch_route(app: FastAPI, listeners: Listeners) -> APIRouter:
+    router = APIRouter()
+
+    @router.post("/phones")
+    def switch_phones(body: Switch) -> None:
+        listeners.switch(app, body.on)
+
+    return router
+
+
 def make_app(data: Path, access: Access, pin: str, listeners: Listeners) -> FastAPI:
     app, guarded = new_app({}, BODIES), APIRouter(dependencies=[Depends(access.require_director)])
     guarded.include_router(phones.routes(lambda: listeners.link, f"#pin={pin}", switchable=True))
-
-    @guarded.post("/phones")
-    def switch_phones(body: Switch) -> None:
-        listeners.switch(app, body.on)
+    guarded.include_router(switch_route(app, listeners))
 
     @app.get("/")
     async def page() -> Response:

@@ -1,7 +1,7 @@
 // A flight as SVG. Byes are left out: whoever has one first appears in a later round.
 
-import { shape } from "./board.js";
-import { element } from "./common.js";
+import { shape } from "../common/board.js";
+import { element } from "../common/dom.js";
 import { liveScore, state } from "./state.js";
 
 const WIDTH = 200, LINE = 26, GAP = 18, ROW = 2 * LINE + 22, HEAD = 22;

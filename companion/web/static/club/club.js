@@ -1,5 +1,6 @@
-import { api, say } from "./client.js";
-import { $, element } from "./common.js";
+import { api } from "../common/api.js";
+import { element, part } from "../common/dom.js";
+import { route } from "../common/router.js";
 import { directorPage, notes } from "./director.js";
 import { eventPage, eventsPage } from "./event.js";
 import { boardsPage, nowPage, showLive } from "./floor.js";
@@ -7,7 +8,7 @@ import { linksPage } from "./links.js";
 import { fetchMe, headline, mePage, signIn } from "./me.js";
 import { playerPage, playersPage, recordPage, seasonPage } from "./players.js";
 import { herePage } from "./presence.js";
-import { follow, inTurn, state } from "./state.js";
+import { followClub, inTurn, state } from "./state.js";
 
 const PAGES = {
   now: nowPage, events: eventsPage, event: eventPage, boards: boardsPage, players: playersPage,
@@ -26,15 +27,15 @@ const redraw = inTurn(async () => {
   [{ director: state.director }, state.me] = await Promise.all([mayDirect ? api("session") : { director: false }, fetchMe()]);
   let page = Object.hasOwn(PAGES, name) ? name : state.me ? "me" : "now";
   if (TABS[page] === "director" && !state.director) page = "director";
-  $("my-tab").hidden = !state.me;
-  $("director-tab").hidden = Boolean(state.me) && !state.director && page !== "director";
-  $("mine").replaceChildren(state.me && (page === "me" || state.me.here) ? headline(state.me) : "");
-  $("notes").replaceChildren(...await notes());
+  part("my-tab").hidden = !state.me;
+  part("director-tab").hidden = Boolean(state.me) && !state.director && page !== "director";
+  part("mine").replaceChildren(state.me && (page === "me" || state.me.here) ? headline(state.me) : "");
+  part("notes").replaceChildren(...await notes());
   const key = JSON.stringify([hash, state.director, page === "director" && state.club.tables.map((t) => [t.name, t.box, t.state, t.match?.names])]);
   if (STILL.includes(page) && key === shown?.key) return;
   for (const tab of document.querySelectorAll("nav a")) tab.classList.toggle("current", tab.hash === `#${TABS[page] ?? page}`);
   const children = await PAGES[page](decodeURIComponent(rest.join("/")));
-  const view = $("view"), same = hash === shown?.hash, focused = document.activeElement;
+  const view = part("view"), same = hash === shown?.hash, focused = document.activeElement;
   const offsets = [...view.querySelectorAll(".scroller")].map((node) => node.scrollLeft);
   view.replaceChildren(...element("div", "", ...children).childNodes);
   if (same) view.querySelectorAll(".scroller").forEach((node, index) => (node.scrollLeft = offsets[index]));
@@ -45,16 +46,7 @@ const redraw = inTurn(async () => {
   showLive();
 });
 
-// A secret in the address is used, and then taken out, so that passing the address on gives nothing away.
-async function arrive() {
-  const { pin, link } = Object.fromEntries(new URLSearchParams(location.hash.slice(1)));
-  if (pin || link) history.replaceState(null, "", location.pathname);
-  if (pin) await api("login", { pin }).then(() => (shown = null), () => {});
-  if (link) await signIn(link).catch((error) => say(error.message));
-  redraw();
-}
-
-await arrive();
-addEventListener("hashchange", arrive);
+await route(redraw, { pin: (pin) => api("login", { pin }).then(() => (shown = null)), link: signIn });
 addEventListener("redraw", redraw);
-follow(redraw, showLive);
+addEventListener("locked", ({ detail }) => detail.acting && redraw());
+followClub(redraw, showLive);

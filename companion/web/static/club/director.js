@@ -1,11 +1,14 @@
 // The director's own page, and the notes that wait on every page.
 
-import { Refusal, api, redraw, say } from "./client.js";
-import { element, onSubmit } from "./common.js";
-import { ask, button, card, field, filePicker, hint, link, propose, row, sheet, tick } from "./parts.js";
+import { api } from "../common/api.js";
+import { ask, sheet } from "../common/dialogs.js";
+import { button, element, hint, link, row } from "../common/dom.js";
+import { onSend } from "../common/forms.js";
+import { Refusal, say } from "../common/refusals.js";
+import { card, field, filePicker, propose, tick } from "./parts.js";
 import { editPlan } from "./plan.js";
 import { enterResult } from "./result.js";
-import { state } from "./state.js";
+import { redraw, state } from "./state.js";
 
 const LARGEST_BACKUP = 500e6;
 
@@ -31,7 +34,8 @@ function loginForm() {
   const form = element("form", "card", element("h2", "", "For the director"),
     field("PIN", "pin", "", { type: "password", inputMode: "numeric", autocomplete: "off", required: true }), element("button", "primary", "Unlock"));
   form.id = "login";
-  onSubmit(form, async ({ pin }) => {
+  onSend(form, async () => {
+    const { pin } = form.elements;
     await api("login", { pin: pin.value }).finally(() => (pin.value = ""));
     say("");
     redraw();

@@ -1,10 +1,11 @@
 // An event: check-in before the draw, and the bracket or standings after it.
 
+import { api } from "../common/api.js";
+import { ask, sheet } from "../common/dialogs.js";
+import { button, element, hint, link, row } from "../common/dom.js";
 import { drawBracket, trees } from "./bracket.js";
-import { api } from "./client.js";
-import { element } from "./common.js";
 import { importButton } from "./import.js";
-import { ask, button, card, choice, hint, link, propose, row, sheet } from "./parts.js";
+import { card, choice, propose } from "./parts.js";
 import { editPlan } from "./plan.js";
 import { addMember } from "./players.js";
 import { ticks } from "./presence.js";

@@ -1,8 +1,8 @@
 // Who plays where, who is next, and the live boards.
 
-import { drawBoard } from "./board.js";
-import { element } from "./common.js";
-import { button, card, hint, link } from "./parts.js";
+import { drawBoard } from "../common/board.js";
+import { button, element, hint, link } from "../common/dom.js";
+import { card } from "./parts.js";
 import { enterResult } from "./result.js";
 import { nameSearch } from "./search.js";
 import { liveScore, state } from "./state.js";

@@ -1,11 +1,13 @@
 // Importing a list of members: the director chooses its columns, and sees what would be stored.
 
-/** @import { ImportSummary, ImportedRow, ListColumns } from "api/club" */
+/** @import { ImportSummary, ImportedRow } from "api/club" */
 
-import { api, Refusal } from "./client.js";
-import { element } from "./common.js";
-import { inputOf } from "./dom.js";
-import { choice, filePicker, grid, hint, plural, sheet, tick } from "./parts.js";
+import { api } from "../common/api.js";
+import { sheet } from "../common/dialogs.js";
+import { element, hint, inputOf } from "../common/dom.js";
+import { Refusal } from "../common/refusals.js";
+import { plural } from "../common/words.js";
+import { choice, filePicker, grid, tick } from "./parts.js";
 
 const LARGEST_LIST = 1e6;
 const COLUMNS = {
@@ -46,7 +48,6 @@ function preview(summary) {
 /** @param {File} file */
 async function importList(file) {
   if (file.size > LARGEST_LIST) throw new Refusal("the list is over the limit of 1 MB");
-  /** @type {ListColumns} */
   const { headings, columns } = await api("members/columns", file);
   const options = [[0, "none"], ...headings.map((text, at) => [at + 1, `${at + 1}. ${text}`])];
   const pickers = Object.entries(COLUMNS).map(([kind, label]) =>

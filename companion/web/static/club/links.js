@@ -2,10 +2,11 @@
 
 /** @import { PhoneLink } from "api/club" */
 
-import { api, say } from "./client.js";
-import { element } from "./common.js";
-import { inputOf } from "./dom.js";
-import { ask, button, field, hint, sheet } from "./parts.js";
+import { api } from "../common/api.js";
+import { ask, sheet } from "../common/dialogs.js";
+import { button, element, hint, inputOf } from "../common/dom.js";
+import { say } from "../common/refusals.js";
+import { field } from "./parts.js";
 
 /** @param {PhoneLink} link */
 function qrCode({ id, name }) {
@@ -15,7 +16,6 @@ function qrCode({ id, name }) {
 
 /** @param {number} id */
 export async function showLink(id) {
-  /** @type {PhoneLink} */
   const link = await api(`members/${id}/link`, {});
   const revoke = async () => {
     const loss = `No phone can act for ${link.name} until you give out the new link.`;
@@ -37,7 +37,6 @@ export async function showLink(id) {
 }
 
 export async function linksPage() {
-  /** @type {PhoneLink[]} */
   const links = await api("members/links", {});
   const cards = links.map((link) =>
     element("figure", "", qrCode(link), element("figcaption", "", link.name)),

@@ -2,20 +2,16 @@
 
 /** @import { OwnPage, OwnMatch, OwnInvitation } from "api/club" */
 
-import { api, Refusal, redraw, say } from "./client.js";
-import { element } from "./common.js";
-import { inputOf } from "./dom.js";
-import { ask, button, card, choice, field, hint, link, row, sheet, tick } from "./parts.js";
-
-/**
- * @param {string} act
- * @param {object} body
- */
-const send = (act, body) => api(`me/${act}`, body);
+import { api } from "../common/api.js";
+import { ask, sheet } from "../common/dialogs.js";
+import { button, element, hint, inputOf, link, row } from "../common/dom.js";
+import { Refusal, say } from "../common/refusals.js";
+import { card, choice, field, tick } from "./parts.js";
+import { redraw } from "./state.js";
 
 /** @param {string} secret from the member's link */
 export async function signIn(secret) {
-  await send("login", { link: secret });
+  await api("me/login", { link: secret });
   localStorage.member = "yes";
 }
 
@@ -55,25 +51,25 @@ function reportResult({ event, key, opponent, length, at_box: atBox }) {
   sheet(`Against ${opponent}, to ${length}`, parts, "Send", () => {
     const given = inputOf(points).value;
     const won = inputOf(sides[0]).checked;
-    return send("result", { event, key, won, points: given === "" ? null : Number(given) });
+    return api("me/result", { event, key, won, points: given === "" ? null : Number(given) });
   });
 }
 
 /** @param {OwnMatch} match */
 function matchActs(match) {
   const { event, key, claim } = match;
-  const object = () => send("object", { event, key });
+  const object = () => api("me/object", { event, key });
   if (!claim) {
     const cancel = async () =>
       (await ask("Cancel the match", [`You will not play ${match.opponent}.`], "Yes, cancel it")) &&
-      send("cancel", { event, key });
+      api("me/cancel", { event, key });
     const likely = match.called && !match.at_box;
     return row(
       button("Report the result", () => reportResult(match), likely ? "primary" : ""),
       match.friendly && button("Cancel the match", cancel),
     );
   }
-  const agree = () => send("result", { event, key, won: claim.won, points: claim.points });
+  const agree = () => api("me/result", { event, key, won: claim.won, points: claim.points });
   const wrong = button("That is wrong", claim.guessed ? () => reportResult(match) : object);
   const acts = claim.mine
     ? [button("Take it back", object)]
@@ -92,11 +88,11 @@ function matchCard(match) {
 
 /** @param {OwnInvitation} invitation */
 function invitationCard({ id: opponent, name, length, mine }) {
-  const decline = () => send("decline", { opponent });
+  const decline = () => api("me/decline", { opponent });
   if (mine) {
     return card(`You have invited ${name}, to ${length}`, button("Take it back", decline));
   }
-  const accept = button("Accept", () => send("invite", { opponent, length }), "primary");
+  const accept = button("Accept", () => api("me/invite", { opponent, length }), "primary");
   const title = `${name} invites you to a rated match to ${length}`;
   return card(title, row(accept, button("No, thanks", decline)));
 }
@@ -114,7 +110,7 @@ function invite({ opponents }) {
   });
   const parts = [who, length, hint("It is rated, and is called once your opponent accepts.")];
   sheet("A friendly match", parts, "Invite", () =>
-    send("invite", {
+    api("me/invite", {
       opponent: Number(inputOf(who).value),
       length: inputOf(length).valueAsNumber,
     }),
@@ -130,17 +126,17 @@ async function checkOut({ matches, entries }) {
       .map(({ opponent }) => `Your match with ${opponent} has no result yet.`),
   ];
   if (losses.length && !(await ask("Check out", losses, "Check out"))) return;
-  await send("presence", { here: false });
+  await api("me/presence", { here: false });
 }
 
 /** @param {OwnPage} me */
 function presenceActs(me) {
   const entries = me.entries.map(({ id: event, name, entered }) => {
     const label = entered ? `Leave ${name}` : `${me.here ? "Enter" : "Check in for"} ${name}`;
-    const act = () => send("entry", { event, entered: !entered });
+    const act = () => api("me/entry", { event, entered: !entered });
     return button(label, act, entered ? "" : "primary");
   });
-  const checkIn = () => send("presence", { here: true });
+  const checkIn = () => api("me/presence", { here: true });
   const offered = me.entries.some(({ entered }) => !entered);
   return element(
     "div",
@@ -154,7 +150,7 @@ function presenceActs(me) {
 
 async function signOut() {
   if (!(await ask("Sign out", ["You will need your link or QR code again."], "Sign out"))) return;
-  await send("logout", {});
+  await api("me/logout", {});
   localStorage.removeItem("member");
   redraw();
 }

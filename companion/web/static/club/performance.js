@@ -1,10 +1,11 @@
 // A player's PR over time, from the records that have been analysed.
 
 /** @import { PlayerPerformance } from "api/club" */
-import { api } from "./client.js";
-import { element } from "./common.js";
-import { drawPerformance } from "./graph.js";
-import { button, card, hint, plural } from "./parts.js";
+import { api } from "../common/api.js";
+import { button, element, hint } from "../common/dom.js";
+import { drawPerformance } from "../common/graph.js";
+import { plural } from "../common/words.js";
+import { card } from "./parts.js";
 
 const ASK_EVERY = 2000;
 const READ_EVERY = 100;
@@ -23,12 +24,11 @@ const graph = (matches) =>
  * @param {string} member
  */
 export async function performanceCard(member) {
-  const path = `members/${member}/performance`;
+  const path = /** @type {const} */ (`members/${member}/performance`);
   const holder = element("div", "");
   const analyse = () => api(path, {}).then(refresh);
 
   async function refresh() {
-    /** @type {PlayerPerformance} */
     const { available, pr, matches, waiting, unanalysed, unread } = await api(path);
     const dates = [...new Set([matches[0]?.date, matches.at(-1)?.date])].join(" to ");
     const lines = [

@@ -1,9 +1,10 @@
 // The form for an event's format, draw and terms.
 
+import { api } from "../common/api.js";
+import { sheet } from "../common/dialogs.js";
+import { button, element, hint } from "../common/dom.js";
 import { FLIGHTS } from "./bracket.js";
-import { api } from "./client.js";
-import { element } from "./common.js";
-import { button, choice, field, hint, propose, sheet, tick } from "./parts.js";
+import { choice, field, propose, tick } from "./parts.js";
 import { state } from "./state.js";
 
 const FORMATS = { knockout: "Knock-out", double: "Double elimination", swiss: "Swiss", "round-robin": "Round robin", groups: "Groups and a knock-out", league: "League, over weeks" };

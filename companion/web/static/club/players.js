@@ -1,11 +1,13 @@
 // The members, one player's matches and rating, a match's record, and the season.
 
-import { shape } from "./board.js";
-import { api } from "./client.js";
-import { element } from "./common.js";
+import { api } from "../common/api.js";
+import { shape } from "../common/board.js";
+import { ask, sheet } from "../common/dialogs.js";
+import { button, element, hint, link } from "../common/dom.js";
+import { plural } from "../common/words.js";
 import { importButton } from "./import.js";
 import { showLink } from "./links.js";
-import { ask, button, card, choice, field, grid, hint, link, plural, row, sheet, tick } from "./parts.js";
+import { card, choice, field, grid, tick } from "./parts.js";
 import { performanceCard } from "./performance.js";
 import { nameSearch } from "./search.js";
 import { state } from "./state.js";

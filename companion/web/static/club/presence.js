@@ -2,10 +2,9 @@
 
 /** @import { MemberView } from "api/club" */
 
-import { api } from "./client.js";
-import { element } from "./common.js";
-import { inputOf } from "./dom.js";
-import { card, hint, tick } from "./parts.js";
+import { api } from "../common/api.js";
+import { element, hint, inputOf } from "../common/dom.js";
+import { card, tick } from "./parts.js";
 import { nameSearch } from "./search.js";
 
 /**
@@ -34,7 +33,6 @@ export function ticks(members, isTicked, set) {
 const search = nameSearch();
 
 export async function herePage() {
-  /** @type {MemberView[]} */
   const members = await api("members");
   const labels = ticks(
     members,

@@ -1,8 +1,9 @@
 // Entering, correcting and clearing a result.
 
-import { api } from "./client.js";
-import { element } from "./common.js";
-import { ask, button, choice, field, hint, link, propose, sheet, tick } from "./parts.js";
+import { api } from "../common/api.js";
+import { ask, sheet } from "../common/dialogs.js";
+import { button, element, hint, link } from "../common/dom.js";
+import { choice, field, propose, tick } from "./parts.js";
 import { state } from "./state.js";
 
 function chooseTable(event, key, then) {

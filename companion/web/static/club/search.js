@@ -1,4 +1,4 @@
-import { element } from "./common.js";
+import { element } from "../common/dom.js";
 
 /** @type {Record<string, string>} */
 const LETTERS = { ø: "o", ł: "l", đ: "d", ß: "ss", æ: "ae", œ: "oe", ı: "i" };

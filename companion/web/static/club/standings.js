@@ -1,7 +1,7 @@
 // An event's honours and standings, for the phone and the TV alike.
 
-import { element } from "./common.js";
-import { grid, link } from "./parts.js";
+import { element, link } from "../common/dom.js";
+import { grid } from "./parts.js";
 
 export function honours(event) {
   const found = Object.entries(event.honours);

@@ -1,30 +1,19 @@
 // What the club has last said, and who is looking.
 
-import { $ } from "./common.js";
+import { follow } from "../common/stream.js";
 
 export const state = { club: null, boards: {}, director: false, me: null };
 const SILENCE = 40_000; // the club says something every 15 seconds
 
-export function follow(onClub, onBoards) {
-  const source = new EventSource("api/stream");
-  let watchdog, first = true;
-  source.onmessage = (message) => {
-    const { club, boards } = JSON.parse(message.data);
-    clearTimeout(watchdog);
-    watchdog = setTimeout(source.onerror, SILENCE);
-    $("offline").hidden = true;
+export function followClub(onClub, onBoards) {
+  follow("stream", ({ club, boards }, first) => {
     state.boards = { ...(first ? {} : state.boards), ...boards };
-    first = false;
     if (club) onClub((state.club = club));
     onBoards(Object.keys(boards));
-  };
-  source.onerror = () => {
-    clearTimeout(watchdog);
-    source.close();
-    $("offline").hidden = false;
-    setTimeout(() => follow(onClub, onBoards), 2000);
-  };
+  }, SILENCE);
 }
+
+export const redraw = () => dispatchEvent(new Event("redraw"));
 
 // The score at a table, in the order of the match's names; null before it has begun.
 export function liveScore({ id, match }) {

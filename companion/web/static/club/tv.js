@@ -1,10 +1,10 @@
 // The pub's TV: the event's parts in turn, each small enough to read, beside the tables.
 
+import { element, part } from "../common/dom.js";
 import { drawBracket, nodes, rows, trees } from "./bracket.js";
-import { $, element } from "./common.js";
 import { boards, currentEvents, liveTables, showLive, tableCard } from "./floor.js";
 import { honours, standings, tables } from "./standings.js";
-import { follow, inTurn, state } from "./state.js";
+import { followClub, inTurn, state } from "./state.js";
 
 const SECONDS = 12, MOST_ROWS = 8, MOST_COLUMNS = 6, STANDINGS = 12, MATCHES = 20, SEATS = 5, PAIRINGS = 12, BOARDS = 4, EVENTS = 8;
 const only = new URLSearchParams(location.search).get("event");
@@ -75,19 +75,19 @@ function bracketSlides(event) {
 
 function show() {
   const all = events.flatMap((event) => slides(event).map((slide) => ({ ...slide, event }))).concat(boardSlides()), slide = all[turn % all.length];
-  $("title").textContent = slide?.event?.plan.name ?? "Backgammon club";
-  $("part").textContent = slide?.part ?? "";
-  $("honours").replaceChildren((slide?.event && honours(slide.event)) || "");
-  $("slide").replaceChildren(slide?.draw() ?? "");
+  part("title").textContent = slide?.event?.plan.name ?? "Backgammon club";
+  part("part").textContent = slide?.part ?? "";
+  part("honours").replaceChildren((slide?.event && honours(slide.event)) || "");
+  part("slide").replaceChildren(slide?.draw() ?? "");
   const busy = inRotation(state.club.tables.filter(({ match }) => match), SEATS);
   // With no tables, the matches that are next are all being played.
   const waiting = busy.length ? state.club.next.slice(0, PAIRINGS - 2 * busy.length) : inRotation(state.club.next, PAIRINGS);
   const next = waiting.map(({ names }) => element("p", "next", element("span", "", names[0]), " v ", element("span", "", names[1])));
-  $("floor").replaceChildren(...busy.map((table) => tableCard(table)), next.length ? element("h3", "", state.club.tables.length ? "Next" : "To play now") : "", ...next);
+  part("floor").replaceChildren(...busy.map((table) => tableCard(table)), next.length ? element("h3", "", state.club.tables.length ? "Next" : "To play now") : "", ...next);
   showLive();
 }
 
-follow(inTurn(async () => {
+followClub(inTurn(async () => {
   const wanted = only ? state.club.events.filter(({ id }) => `${id}` === only) : currentEvents().slice(0, EVENTS);
   // Nobody is at the TV to read an error: it keeps what it has, and asks again at the next change.
   const fetched = await Promise.all(wanted.map(({ id }) => fetch(`api/events/${id}`).then((answer) => answer.ok && answer.json()))).catch(() => events);

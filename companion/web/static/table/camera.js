@@ -1,10 +1,12 @@
 // The Set-up tab: what the camera sees, whether the box accepts it, and corners set by hand.
 
 /** @import { CameraView } from "api/table" */
-import { api, element, sentence, toast } from "./common.js";
-import { Corners } from "./corners.js";
-import { find, part } from "./dom.js";
-import { clearProblems, onSend } from "./forms.js";
+import { api } from "../common/api.js";
+import { Corners } from "../common/corners.js";
+import { element, find, part } from "../common/dom.js";
+import { clearProblems, onSend } from "../common/forms.js";
+import { say } from "../common/refusals.js";
+import { sentence } from "../common/words.js";
 
 const EVERY = 1500; // milliseconds
 const HEADLINES = {
@@ -64,7 +66,7 @@ function show({ status, advice, checkers, size, corners: found }) {
 export async function watchCamera() {
   clearTimeout(timer);
   if (part("setup").hidden) return setByHand(false);
-  await api("camera").then(show, (error) => showStatus("dead", sentence(error.message)));
+  await api("camera").then(show, (error) => showStatus("dead", error.message));
   clearTimeout(timer);
   timer = setTimeout(watchCamera, EVERY);
 }
@@ -72,7 +74,7 @@ export async function watchCamera() {
 onSend(form, async () => {
   await api("corners", { corners: corners.points });
   setByHand(false);
-  toast("The board is found at these corners.");
+  say("The board is found at these corners.");
 });
 part("cancel-corners").onclick = () => {
   setByHand(false);

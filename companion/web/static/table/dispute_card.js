@@ -1,10 +1,11 @@
 // One turn as the director needs it: what was rolled and played, why it was flagged, and what to do.
 
 /** @import { CameraView, FlagView, LiveState, RulingView } from "api/table" */
-import { BAR, drawBoard, fromBottom } from "./board.js";
-import { api, sentence } from "./common.js";
-import { find, part } from "./dom.js";
-import { drawArrows, drawNumbers } from "./markings.js";
+import { api } from "../common/api.js";
+import { BAR, drawBoard, fromBottom } from "../common/board.js";
+import { find, part } from "../common/dom.js";
+import { drawArrows, drawNumbers } from "../common/markings.js";
+import { sentence } from "../common/words.js";
 
 /** @type {Record<string, string>} */
 const STANDINGS = {

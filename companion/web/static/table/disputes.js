@@ -1,9 +1,12 @@
 // The Disputes tab. Play goes on meanwhile, but only the director changes which card is shown.
 
 /** @import { LiveState, RulingView } from "api/table" */
-import { api, element, moveParts, toast } from "./common.js";
+import { api } from "../common/api.js";
+import { button, element, find, part, parts } from "../common/dom.js";
+import { say } from "../common/refusals.js";
+import { notePlace } from "../common/router.js";
+import { moveParts } from "../common/words.js";
 import { restoringWords, showCard, showChoices } from "./dispute_card.js";
-import { button, find, part, parts } from "./dom.js";
 import { showPowers } from "./powers.js";
 
 const CHECK_EVERY = 1500; // milliseconds, while a position is being restored
@@ -23,7 +26,7 @@ const cards = () => reading?.rulings.filter((ruling) => !ruling.director || ruli
 function choose(ruling) {
   if (!reading || !ruling) return;
   reading.event = ruling.event;
-  history.replaceState(null, "", `#tab=disputes&match=${reading.match}&event=${ruling.event}`);
+  notePlace({ match: reading.match, event: ruling.event });
   showCard(ruling, reading.match, reading.names);
   part("restoring").textContent = "";
   show();
@@ -41,7 +44,7 @@ function row(ruling) {
   const words = ruling.rewound
     ? [element("span", "note", act)]
     : moveParts(ruling, reading?.names ?? []);
-  const choice = button(open, number, ...words);
+  const choice = button([number, ...words], open);
   choice.dataset.event = String(ruling.event);
   return element("li", "", choice);
 }
@@ -94,7 +97,6 @@ function show() {
 async function load(actedOn) {
   const [mine, read] = [++asked, reading];
   if (!read) return;
-  /** @type {RulingView[]} */
   const rulings = await api(`matches/${read.match}/rulings`);
   if (read !== reading) return;
   if (mine === asked || rulings.length > read.rulings.length) read.rulings = rulings;
@@ -105,25 +107,24 @@ async function load(actedOn) {
 }
 
 /**
- * @param {string} path
- * @param {object} body
+ * @param {Promise<unknown>} sent
  * @param {string} done
  */
-async function act(path, body, done) {
+async function act(sent, done) {
   const card = reading?.event;
-  await api(path, body);
-  toast(done, 2);
+  await sent;
+  say(done, 2);
   await load(card);
   scrollTo(0, 0);
 }
 
-part("stand").onclick = () => act("settle", { stands: true }, "The move stands.");
-part("overrule").onclick = () => act("settle", { stands: false }, "The box is overruled.");
+part("stand").onclick = () => act(api("settle", { stands: true }), "The move stands.");
+part("overrule").onclick = () => act(api("settle", { stands: false }), "The box is overruled.");
 part("rewind").onclick = () => {
   const ruling = cards().find(({ event }) => event === reading?.event);
   const loss = "This takes back that turn and all later ones of the game, with any doubles.";
   if (!ruling || !confirm(loss)) return;
-  return act("rewind", { game: ruling.game, turn: ruling.turn }, "The game is rewound.");
+  return act(api("rewind", { game: ruling.game, turn: ruling.turn }), "The game is rewound.");
 };
 addEventListener("directed", () => load());
 

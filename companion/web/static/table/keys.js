@@ -1,19 +1,21 @@
 // The box's five buttons on the page, and the line that says which of them to press.
 
-/** @import { LiveState } from "api/table" */
-import { api, element, sentence } from "./common.js";
-import { part, parts } from "./dom.js";
+/** @import { LiveState, PressBody } from "api/table" */
+import { api } from "../common/api.js";
+import { element, part, parts } from "../common/dom.js";
+import { sentence } from "../common/words.js";
 import { handsStill } from "./virtual.js";
 
 const HOLD = 1000;
 
 for (const key of parts("[data-press]")) {
+  const name = /** @type {PressBody["buttons"][0]} */ (key.dataset.press);
   /** @type {number | null} */
   let since = null;
   /** @param {boolean} held */
   const press = async (held) => {
     await handsStill(); // the move must be under the camera before the turn is ended
-    await api("press", { buttons: [key.dataset.press], held });
+    await api("press", { buttons: [name], held });
   };
   key.oncontextmenu = (event) => event.preventDefault();
   key.onpointerdown = (event) => {

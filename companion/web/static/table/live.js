@@ -1,22 +1,10 @@
 // The table as it stands, for the Live tab and the TV.
 
 /** @import { LiveState } from "api/table" */
-import { drawBoard } from "./board.js";
-import { element, moveParts, sentence, toast } from "./common.js";
-import { part } from "./dom.js";
-import { drawArrows, drawNumbers } from "./markings.js";
-
-/** @param {(state: LiveState) => void} onState */
-export function follow(onState, delay = 0, lost = false) {
-  const source = new EventSource(`api/events?delay=${delay}`);
-  source.onopen = () => lost && toast("");
-  source.onmessage = (event) => event.data !== "null" && onState(JSON.parse(event.data));
-  source.onerror = () => {
-    source.close();
-    toast("No connection to the table. Trying again.", 0);
-    setTimeout(() => follow(onState, delay, true), 2000);
-  };
-}
+import { drawBoard } from "../common/board.js";
+import { element, part } from "../common/dom.js";
+import { drawArrows, drawNumbers } from "../common/markings.js";
+import { moveParts, sentence } from "../common/words.js";
 
 /** @param {number} seconds */
 const minutes = (seconds) => `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;

@@ -1,7 +1,8 @@
 // The list of a table's matches. Each opens in a page of its own.
 
 /** @import { Summary } from "api/table" */
-import { $, api, element } from "./common.js";
+import { api } from "../common/api.js";
+import { element, part } from "../common/dom.js";
 
 /** @param {Summary} match */
 function row({ id, names, score, finished, began, corrected }) {
@@ -17,9 +18,9 @@ function row({ id, names, score, finished, began, corrected }) {
 }
 
 export async function showMatches() {
-  /** @type {Summary[]} */
   const matches = await api("matches");
   const rows = matches.filter((match) => !match.empty).map(row);
-  $("match-list")?.replaceChildren(...rows);
-  if (!rows.length) $("match-list")?.append(element("li", "note", "Nothing has been played yet."));
+  part("match-list").replaceChildren(...rows);
+  if (!rows.length)
+    part("match-list").append(element("li", "note", "Nothing has been played yet."));
 }

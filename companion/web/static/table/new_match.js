@@ -1,9 +1,9 @@
 // The form for a new match: the players' own on a free table, or the director's at any time.
 
-/** @import { LiveState, OwnMatchOffer, UsualSettings } from "api/table" */
-import { api } from "./common.js";
-import { button, find, part } from "./dom.js";
-import { clearProblems, onSend } from "./forms.js";
+/** @import { LiveState, UsualSettings } from "api/table" */
+import { api } from "../common/api.js";
+import { button, find, part } from "../common/dom.js";
+import { clearProblems, onSend } from "../common/forms.js";
 
 const form = find("match-form", HTMLFormElement);
 /** Each is named after its setting, as `match.length`. */
@@ -58,7 +58,7 @@ function offerNames(names) {
     };
     field.onfocus = () => field.select();
     part(`recent-${seat}`).replaceChildren(
-      ...names.map((name) => button(() => choose(name), name)),
+      ...names.map((name) => button(name, () => choose(name))),
     );
   }
 }
@@ -95,7 +95,6 @@ export async function openNewMatch(unlocked) {
   director = unlocked;
   showAvailability();
   form.inert = true;
-  /** @type {OwnMatchOffer} */
   const own = await api("own-match");
   yours = own.yours && !director;
   showAvailability();

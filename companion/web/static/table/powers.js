@@ -1,13 +1,14 @@
 // What the director can set directly: the position, a roll of real dice, and a clock.
 
-/** @import { CameraView, LiveState } from "api/table" */
-/** @import { Sides } from "./board.js" */
-import { START } from "./board.js";
-import { api, Refusal, toast } from "./common.js";
-import { find, part } from "./dom.js";
-import { onSend } from "./forms.js";
-import { drawNumbers } from "./markings.js";
-import { drawMovable } from "./movable.js";
+/** @import { LiveState } from "api/table" */
+/** @import { Sides } from "../common/board.js" */
+import { api } from "../common/api.js";
+import { START } from "../common/board.js";
+import { find, part } from "../common/dom.js";
+import { onSend } from "../common/forms.js";
+import { drawNumbers } from "../common/markings.js";
+import { drawMovable } from "../common/movable.js";
+import { Refusal, say } from "../common/refusals.js";
 
 const reserve = find("reserve", HTMLInputElement);
 const faces = ["first-die", "second-die"].map((id) => find(id, HTMLInputElement));
@@ -31,31 +32,30 @@ function edit(board, byHand, note = "") {
 const startAgain = (note) => edit(state?.board ?? START, false, note);
 
 /**
- * @param {string} path
- * @param {() => object} body
+ * @param {string} what
+ * @param {() => Promise<unknown>} send
  */
-function sends(path, body) {
-  onSend(find(`${path}-form`, HTMLFormElement), async () => {
-    await api(path, body());
-    toast(`The ${path} is set.`);
+function sets(what, send) {
+  onSend(find(`${what}-form`, HTMLFormElement), async () => {
+    await send();
+    say(`The ${what} is set.`);
     dispatchEvent(new Event("directed"));
   });
 }
 
-sends("position", () => {
+sets("position", () => {
   edited = false; // the change that follows is this one, and no news
-  return { board: position };
+  return api("position", { board: position });
 });
-sends("roll", () => ({ dice: faces.map((face) => face.valueAsNumber) }));
-sends("clock", () => {
+sets("roll", () => api("roll", { dice: faces.map((face) => face.valueAsNumber) }));
+sets("clock", () => {
   const [minutes, seconds = 0] = reserve.value.split(":").map(Number);
   const player = find("whose-clock", HTMLSelectElement).selectedIndex;
-  return { player, reserve: minutes * 60 + seconds };
+  return api("clock", { player, reserve: minutes * 60 + seconds });
 });
 part("position").ontoggle = () => startAgain();
 part("from-record").onclick = () => startAgain();
 part("from-camera").onclick = async () => {
-  /** @type {CameraView} */
   const { board } = await api("camera");
   if (!board) throw new Refusal("the camera cannot read the board just now");
   edit(board, true);

@@ -1,13 +1,15 @@
 // The table's page: its tabs, and who may see them. The address holds the tab, for a reload.
 
 /** @import { LiveState, Session } from "api/table" */
+import { api } from "../common/api.js";
+import { part, parts } from "../common/dom.js";
+import { onLogin } from "../common/forms.js";
+import { place, route } from "../common/router.js";
+import { follow } from "../common/stream.js";
 import { watchCamera } from "./camera.js";
-import { api, sentence, toast } from "./common.js";
 import { followDisputes, openDisputes } from "./disputes.js";
-import { part, parts } from "./dom.js";
-import { onLogin } from "./forms.js";
 import { showKeys } from "./keys.js";
-import { follow, showLive } from "./live.js";
+import { showLive } from "./live.js";
 import { showMatches } from "./matches.js";
 import { followNewMatch, openNewMatch } from "./new_match.js";
 import { openVirtual, showVirtual } from "./virtual.js";
@@ -18,7 +20,6 @@ let session = { director: false, virtual: false };
 let state = null;
 
 const atVirtualTable = () => session.director && session.virtual;
-const place = () => new URLSearchParams(location.hash.slice(1));
 const FOR_DIRECTOR = ["disputes", "setup"];
 /** @type {Record<string, () => unknown>} */
 const TABS = {
@@ -63,18 +64,6 @@ async function refreshSession() {
   await open();
 }
 
-/** A link may carry the PIN, which is not left in the address. */
-async function arrive() {
-  const asked = place();
-  const pin = asked.get("pin");
-  if (pin !== null) {
-    asked.delete("pin");
-    history.replaceState(null, "", `${location.pathname}#${asked}`);
-    await api("login", { pin }).catch((error) => toast(sentence(error.message)));
-  }
-  await refreshSession();
-}
-
 for (const button of parts("[data-tab]")) {
   button.onclick = () => {
     history.pushState(null, "", `#tab=${button.dataset.tab}`);
@@ -86,14 +75,11 @@ for (const button of parts(".unlock")) button.onclick = () => open(true);
 part("lock").onclick = () => api("logout", {}).then(refreshSession);
 onLogin(refreshSession);
 addEventListener("locked", refreshSession);
-addEventListener("hashchange", () => {
-  scrollTo(0, 0);
-  arrive();
-});
+addEventListener("hashchange", () => scrollTo(0, 0));
 
-follow((now) => {
+follow("events", (/** @type {LiveState} */ now) => {
   const first = !state;
   show(now);
   if (first && !part("disputes").hidden) open();
 });
-arrive();
+route(refreshSession);

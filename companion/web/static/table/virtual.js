@@ -1,12 +1,13 @@
 // The virtual table: the checkers, dice and cube that lie under its drawn camera.
 
 /** @import { LiveState, VirtualCheckers } from "api/table" */
-/** @import { Sides } from "./board.js" */
-import { drawDice, START } from "./board.js";
-import { api, sentence, toast } from "./common.js";
-import { find, part, parts } from "./dom.js";
-import { drawArrows, drawNumbers } from "./markings.js";
-import { drawMovable, withHits } from "./movable.js";
+/** @import { Sides } from "../common/board.js" */
+import { api } from "../common/api.js";
+import { drawDice, START } from "../common/board.js";
+import { find, part, parts } from "../common/dom.js";
+import { drawArrows, drawNumbers } from "../common/markings.js";
+import { drawMovable, withHits } from "../common/movable.js";
+import { sayRefusal } from "../common/refusals.js";
 
 /** @type {VirtualCheckers | null} */
 let lying = null;
@@ -25,14 +26,10 @@ export const handsStill = () => hands;
  */
 const sideOf = (player) => Number(player !== state?.light);
 
-/**
- * @param {string} path
- * @param {object} body
- */
-function send(path, body) {
+/** @param {() => Promise<VirtualCheckers | undefined>} request */
+function send(request) {
   hands = hands.then(async () => {
-    /** @type {VirtualCheckers | null} */
-    const answer = await api(path, body).catch((error) => toast(sentence(error.message)));
+    const answer = await request().catch(sayRefusal);
     if (lying && answer) lying = { ...lying, dice: answer.dice, cube: answer.cube };
     draw();
   });
@@ -43,15 +40,15 @@ function lay(board) {
   if (lying) lying = { ...lying, board };
   drawn = "";
   draw();
-  send("virtual", { board });
+  send(() => api("virtual", { board }).then(() => undefined));
 }
 
 /** @param {number[]} throwers With none, the dice are picked up. */
-const throwDice = (throwers) => send("virtual/dice", { throwers });
+const throwDice = (throwers) => send(() => api("virtual/dice", { throwers }));
 
 /** @param {VirtualCheckers["cube"]} place */
 function putCube(place) {
-  if (lying?.cube !== place) send("virtual/cube", { place });
+  if (lying?.cube !== place) send(() => api("virtual/cube", { place }));
 }
 
 /** @param {LiveState} now */
@@ -102,7 +99,7 @@ function drawThings(now, things) {
   const { flag, cube } = now;
   const side = sideOf(now.player);
   const owner = cube.owner === null ? null : sideOf(cube.owner) ? 1 : 0;
-  /** @type {import("./board.js").Options} */
+  /** @type {import("../common/board.js").Options} */
   const options = {
     player: side,
     dice: now.real_dice ? null : now.dice,
@@ -119,7 +116,7 @@ function drawThings(now, things) {
   drawNumbers(svg, side);
   for (const thrower of [0, 1]) {
     const faces = things.dice.filter(([by]) => by === thrower).map(([, face]) => face);
-    drawDice(svg, faces, thrower);
+    drawDice(svg, faces, thrower, 0);
   }
   const before = recorded(now);
   if (flag && before && `${before}` !== `${things.board}`) {
