@@ -22,13 +22,17 @@ from tests.support.random_match import random_match
 _COMPLAINT = re.compile(r".*(?:WARNING|Unrecognised|record found|CRITICAL|[Ii]nvalid|[Ee]rror).*")
 
 
-def ask_gnubg(path: Path, *commands: str) -> str:
+def ask_gnubg(path: Path, *commands: str, timeout: float = 60) -> str:
     program = find_gnubg()
     assert program, "GNU Backgammon is not installed"
     loading = "import mat" if path.suffix != ".sgf" else "load match"
     script = "\n".join([f"{loading} {path.name}", *commands, ""]).encode()
     done = subprocess.run(
-        [program, "-t", "-q", "-r"], input=script, cwd=path.parent, capture_output=True, timeout=60
+        [program, "-t", "-q", "-r"],
+        input=script,
+        cwd=path.parent,
+        capture_output=True,
+        timeout=timeout,
     )
     return (done.stdout + done.stderr).decode(errors="replace")
 

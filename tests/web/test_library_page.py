@@ -100,7 +100,7 @@ def test_match_files_are_listed_searched_relabelled_and_rated(browser, library, 
     expect(rows).to_have_count(1)
     rows.get_by_role("button", name="Edit").click()
     page.get_by_label("Played on").fill("2026-02-03")
-    page.get_by_role("button", name="Save").click()
+    page.get_by_role("button", name="Save", exact=True).click()
     expect(rows).to_contain_text(["Feb 3, 2026"])
     rows.get_by_role("button", name="Bob", exact=True).click()
     expect(page.locator("#player")).to_contain_text("Bob: PR 10.0")
@@ -127,7 +127,7 @@ def test_a_missed_game_is_typed_in_turn_after_turn(browser, library, tmp_path):
     page.get_by_role("button", name="Review").click()
     page.get_by_role("button", name="Correct…").click()
     page.get_by_label("Correction").select_option(label="Add a game after this one")
-    page.get_by_role("button", name="Save").click()
+    page.get_by_role("button", name="Save", exact=True).click()
     for done, (dice, play) in enumerate([("31", "8/5 6/5"), ("65", "24/13")], 1):
         expect(page.locator("#corrections li")).to_have_count(done)
         expect(page.locator("#dice")).to_be_focused()

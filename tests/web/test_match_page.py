@@ -122,7 +122,7 @@ def test_a_transcription_is_corrected_to_the_true_match_and_analysed(browser, fi
         for start, end, _ in legal_results(lost.before, lost.roll)[lost.after]:
             drag(page, "#edit-board", int(lost.player), start, end)
         look(page, "review-editor")
-        page.get_by_role("button", name="Save").click()
+        page.get_by_role("button", name="Save", exact=True).click()
         expect(page.get_by_text("Nothing left to check")).to_be_visible()
 
         page.get_by_role("button", name="Analysis", exact=True).click()
@@ -191,7 +191,7 @@ def test_a_clean_file_offers_no_change_until_one_is_asked_for(browser, tmp_path)
             expect(page.locator("#answer")).to_have_value("pass")
             expect(page.locator("#player")).to_have_value("Bob")
             look(page, "review-double")
-            page.get_by_role("button", name="Save").click()
+            page.get_by_role("button", name="Save", exact=True).click()
             expect(page.locator("#editor")).to_be_hidden()
     assert ([*tmp_path.glob("match.*.*")], problems) == ([], [])
 

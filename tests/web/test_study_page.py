@@ -83,7 +83,7 @@ def test_trying_again_hides_the_answer_and_says_what_a_choice_loses(studied):
     for answer in "#candidates", "#caption", "#game-moves", "#board .arrow":
         expect(studied.locator(answer)).to_be_hidden()
     expect(attempt((8, 5))).to_have_text("A 1 is still to play.")
-    expect(attempt((8, 7), (6, 3))).to_contain_text(re.compile(r"8/7 6/3 loses 0\.[23]"))
+    expect(attempt((8, 7), (6, 3))).to_contain_text("8/7 6/3 loses 0.4")
     look(studied, "study-trying")
     expect(attempt((8, 5), (6, 5))).to_have_text("8/5 6/5 is right.")
     studied.get_by_label("Step").fill("3")
@@ -96,17 +96,19 @@ def test_trying_again_hides_the_answer_and_says_what_a_choice_loses(studied):
 
 
 def test_a_position_keeps_its_view_in_its_link_and_is_saved_as_a_picture(studied, tmp_path):
-    def corner_of_bobs_six_point():
-        board = studied.locator("#board svg").bounding_box()
-        point = studied.locator('#board [data-point="19"]').bounding_box()
-        right = point["x"] > board["x"] + board["width"] / 2 - point["width"]
-        return right, point["y"] > board["y"] + board["height"] / 2
+    def corner_of_bobs_home():
+        six, ace, anns = (
+            studied.locator(f'#board [data-point="{n}"]').bounding_box() for n in (19, 24, 1)
+        )
+        return "bottom" if ace["y"] > anns["y"] else "top", "right" if ace["x"] > six[
+            "x"
+        ] else "left"
 
     studied.evaluate("void (glided = 0, Element.prototype.animate = () => glided++)")
     tap(studied, "Forward")
     assert studied.evaluate("glided") == 1
     expect(studied.locator("#board .die.dark")).to_have_count(2)
-    assert corner_of_bobs_six_point() == (True, False)
+    assert corner_of_bobs_home() == ("top", "right")
     tap(studied, "Other side")
     tap(studied, "Other direction")
     tap(studied, "Copy link")
@@ -114,7 +116,7 @@ def test_a_position_keeps_its_view_in_its_link_and_is_saved_as_a_picture(studied
     studied.evaluate("localStorage.clear()")
     studied.reload()
     expect(studied.locator("#caption")).to_contain_text("4-2: 8/4 6/4")
-    assert corner_of_bobs_six_point() == (False, True) and "at=1.1" in link and "pin" not in link
+    assert corner_of_bobs_home() == ("bottom", "left") and "at=1.1" in link and "pin" not in link
     with studied.expect_download() as download:
         tap(studied, "Save picture")
     download.value.save_as(tmp_path / "position.png")
@@ -149,9 +151,9 @@ def test_a_players_mistakes_come_back_as_puzzles(browser, tmp_path):
         tap(page, ANN)
         tap(page, "Analyse 1 match")
         expect(page.locator(".areas")).to_contain_text(re.compile(r"^Taking[\d.]+Opening"))
-        expect(page.get_by_role("button", name="Practise 2 mistakes")).to_be_visible()
+        expect(page.get_by_role("button", name="Practise 3 mistakes")).to_be_visible()
         look(page, "library-player")
-        tap(page, "Practise 2 mistakes")
+        tap(page, "Practise 3 mistakes")
         expect(page.locator("#question")).to_have_text(f"{ANN} is doubled. Take or pass?")
         expect(page.locator("#candidates")).to_be_hidden()
         tap(page, "Take")
@@ -160,6 +162,8 @@ def test_a_players_mistakes_come_back_as_puzzles(browser, tmp_path):
         tap(page, "Next puzzle")
         expect(page.locator("#question")).to_contain_text("to play 3-1")
         tap(page, "Show the answer")
+        tap(page, "Next puzzle")
+        expect(page.locator("#question")).to_contain_text("to play 6-1")
         tap(page, "Next puzzle")
         expect(page.get_by_role("alert")).to_contain_text("No puzzle is due now")
     assert problems == []

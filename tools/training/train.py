@@ -43,7 +43,7 @@ class Recipe:
 RECIPES = {
     "board": Recipe(BoardLessons, shards=120, steps=12_000, rate=1e-3),
     "board-large": Recipe(BoardLessons, shards=120, steps=4000, rate=4e-4),
-    "dice": Recipe(DiceLessons, shards=60, steps=11_000, rate=6e-4, settled=("fine",)),
+    "dice": Recipe(DiceLessons, shards=60, steps=9000, rate=6e-4, settled=("fine",)),
     "stack": Recipe(StackLessons, shards=70, steps=6000, rate=1e-3),
 }
 

@@ -43,3 +43,6 @@ export function route(show, secrets = {}) {
   addEventListener("hashchange", arrive);
   return arrive();
 }
+
+/** @param {number} id One of the library's. */
+export const matchPage = (id) => `match.html?library=${id}`;

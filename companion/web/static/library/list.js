@@ -1,12 +1,13 @@
 // The matches, the last played first; the search; and changing a match's names, event and date.
 
-/** @import { Listed } from "api/table" */
 import { api } from "../common/api.js";
 import { button, element, find, part } from "../common/dom.js";
 import { onSend } from "../common/forms.js";
+/** @import { Listed } from "api/table" */
+import { matchPage } from "../common/router.js";
 import { plural } from "../common/words.js";
 import { hidePlayer, showPlayer } from "./player.js";
-import { dateWords, matchPage } from "./words.js";
+import { dateWords } from "./words.js";
 
 const READ_AGAIN_AFTER = 100;
 const search = find("search", HTMLInputElement);

@@ -4,14 +4,13 @@ import { api } from "../common/api.js";
 import { element, find, part } from "../common/dom.js";
 import { onLogin } from "../common/forms.js";
 import { Refusal } from "../common/refusals.js";
-import { route } from "../common/router.js";
+import { matchPage, route } from "../common/router.js";
 import { plural } from "../common/words.js";
 import { showList } from "./list.js";
 import { startPhones } from "./phones.js";
 import { openPhotograph } from "./photograph.js";
 import { upload } from "./upload.js";
 import { followVideos } from "./videos.js";
-import { matchPage } from "./words.js";
 
 const VIDEO = /\.(mp4|mov|m4v|mkv|webm|avi|mts|m2ts|ts|3gp|mpe?g|wmv)$/i;
 const PICTURE = /\.(jpe?g|png|heic|heif|webp|bmp)$/i;

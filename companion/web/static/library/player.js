@@ -1,12 +1,13 @@
 // A player's PR over time, where they lose it, and their puzzles.
 
-/** @import { AreaShare } from "api/table" */
 import { api } from "../common/api.js";
 import { button, element, hint, part, row } from "../common/dom.js";
 import { drawPerformance } from "../common/graph.js";
+import { duePuzzles, openNextPuzzle } from "../common/puzzles.js";
+/** @import { AreaShare } from "api/table" */
+import { matchPage } from "../common/router.js";
 import { capital, plural } from "../common/words.js";
-import { duePuzzles, openNextPuzzle } from "./puzzles.js";
-import { dateWords, matchPage } from "./words.js";
+import { dateWords } from "./words.js";
 
 const ASK_EVERY = 1500;
 let asked = 0;

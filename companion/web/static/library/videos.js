@@ -1,14 +1,15 @@
 // Each video on its way: arriving, waiting for answers, being read, or kept for its matches.
 
-/** @import { VideoView } from "api/table" */
 import { api } from "../common/api.js";
 import { ask } from "../common/dialogs.js";
 import { button, element, part } from "../common/dom.js";
 import { NoAnswer } from "../common/refusals.js";
+/** @import { VideoView } from "api/table" */
+import { matchPage } from "../common/router.js";
 import { plural, sentence, timeWords } from "../common/words.js";
 import { showList } from "./list.js";
 import { askedAbout, showQuestions, updateQuestions } from "./questions.js";
-import { matchPage, sizeWords } from "./words.js";
+import { sizeWords } from "./words.js";
 
 const [BUSY_EVERY, IDLE_EVERY] = [700, 5000];
 /** The videos that this page is sending. @type {Set<string>} */

@@ -10,6 +10,3 @@ export const dateWords = (day) =>
 
 /** @param {string} text As 2-1. */
 export const scoreOf = (text) => text.split(/[-:]/).map(Number);
-
-/** @param {number} id */
-export const matchPage = (id) => `match.html?library=${id}`;

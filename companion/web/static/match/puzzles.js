@@ -3,8 +3,8 @@
 /** @import { Cursor } from "./cursor.js" */
 import { api } from "../common/api.js";
 import { part } from "../common/dom.js";
+import { openNextPuzzle } from "../common/puzzles.js";
 import { say } from "../common/refusals.js";
-import { openNextPuzzle } from "../library/puzzles.js";
 import { number } from "./page.js";
 import { isCube, study } from "./study.js";
 import { tryAgain } from "./trying.js";

@@ -1,9 +1,8 @@
 // Going to the next of a player's puzzles, which is set on its match's page.
 
-import { api } from "../common/api.js";
-import { Refusal } from "../common/refusals.js";
-import { hashOf } from "../common/router.js";
-import { matchPage } from "./words.js";
+import { api } from "./api.js";
+import { Refusal } from "./refusals.js";
+import { hashOf, matchPage } from "./router.js";
 
 /** @param {string} name */
 export const duePuzzles = (name) => api(`library/player/puzzles?name=${encodeURIComponent(name)}`);
