@@ -141,7 +141,7 @@ def test_every_decision_has_ranked_candidates_and_each_roll_its_luck():
                 "double, take",
                 "double, pass",
             ]
-    assert {each.candidates[0].plies for each in found.correct} == {0, 2}
+    assert {each.candidates[0].plies for each in found.correct} == {0, 1, 2}
     lucks = [player.luck for player in found.players]
     assert sum(roll.value for roll in found.luck) == pytest.approx(sum(lucks), abs=0.01)
     assert (len(found.luck), found.provisional) == (len(match.games[0].turns), False)

@@ -14,6 +14,7 @@ from companion import box
 from companion.box.kept_terms import TERMS, KeptTerms
 from companion.box.recording import Recording
 from companion.club.server.running_club import DATABASE, RunningClub
+from companion.library import puzzles
 from companion.library.catalogue import Catalogue
 from companion.library.store import Store
 from companion.library.videos import Videos
@@ -207,3 +208,14 @@ def test_the_terms_that_were_last_chosen(archive):
     terms = KeptTerms(archive, configured).settings.terms
     chosen = {"length": 5, "cube": False, "clock": True, "delay": 8, "reserve_per_point": 60}
     assert terms == configured.terms.but(chosen)
+
+
+def test_a_library_keeps_when_its_puzzles_are_due(tmp_path):
+    shutil.copytree(STORED.with_name("5"), tmp_path, dirs_exist_ok=True)
+    with Catalogue.of(tmp_path) as catalogue, Store.of(tmp_path) as store:
+        catalogue.catch_up()
+        soon, later = (puzzles.due(store, "Ann", 1e9 + days * 86_400) for days in (1, 4))
+    assert (soon, later) == (
+        (puzzles.Puzzle(1, 1, 0, False), 2),
+        (puzzles.Puzzle(1, 1, 4, True), 3),
+    )

@@ -187,7 +187,7 @@ def test_a_clean_file_offers_no_change_until_one_is_asked_for(browser, tmp_path)
         for step in "1", "2":
             page.get_by_label("Step").fill(step)
             page.get_by_role("button", name="Correct…").click()
-            expect(page.get_by_text("Or change the record")).to_be_visible(visible=step == "2")
+            expect(page.get_by_text("Or change the record")).to_be_visible()
             expect(page.locator("#answer")).to_have_value("pass")
             expect(page.locator("#player")).to_have_value("Bob")
             look(page, "review-double")

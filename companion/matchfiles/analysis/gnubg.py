@@ -34,8 +34,9 @@ _FOLDERS = (
 _LONGEST_MATCH = 64  # the size of its match equity table
 # Its threads share out a batch, and wait for each other at the end. Progress is counted by them.
 _BATCH, _QUICK_BATCH, _MOST_THREADS = 12, 200, 48  # the first is for each thread
-# A look ahead takes in the best two plays, and up to six more that are within so much of the best.
-_PLAYS_LOOKED_INTO = "2 6 0.1"
+# Which plays go on from 0 plies, and from 1: so many at least, so many more, and within how much
+# of the best. A play that is left alone at 1 ply goes no deeper, unless another was made.
+_FILTERS = "2 14 0.16", "0 6 0.06"
 _ANY_ROLL = Roll(2, 1)
 _BATCH_DONE = "batch analysed"
 # Runs inside gnubg's own Python, which on Windows may be Python 2.
@@ -47,7 +48,9 @@ games = []
 for number in range({batches}):
     gnubg.command("load match %d.sgf" % number)
     gnubg.command("analyse match")
-    games += [game["game"] for game in gnubg.match(verbose=1)["games"]]
+    match = gnubg.match(verbose=1)
+    usual = match["match-info"].get("default-eval-context", {{}}).get("plies", 0)
+    games += [[game["game"], usual] for game in match["games"]]
     print("{done}")
     sys.stdout.flush()
 stakes = [
@@ -113,7 +116,9 @@ def ask(
         try:
             games, stakes = json.loads((folder / "analysis.json").read_text())
             parts = zip(situations, games, stakes or [None] * len(games), strict=True)
-            return [_answer(*each, plies) for each in parts]
+            return [
+                _answer(s, records, usual, stake, plies) for s, (records, usual), stake in parts
+            ]
         except (OSError, ValueError, LookupError) as error:
             raise AnalysisError("GNU Backgammon could not analyse this match") from error
 
@@ -122,8 +127,9 @@ def _depth(situations: Sequence[Situation], plies: int) -> Iterator[str]:
     rolled = any(situation.roll for situation in situations)
     yield f"set analysis chequerplay evaluation plies {plies if rolled else 0}"
     yield f"set analysis cubedecision evaluation plies {0 if rolled else plies}"
+    for level, kept in enumerate(_FILTERS[:plies]):
+        yield f"set analysis movefilter {plies} {level} {kept}"
     if plies:
-        yield f"set analysis movefilter {plies} 0 {_PLAYS_LOOKED_INTO}"
         yield "set analysis luck off"
 
 
@@ -138,8 +144,13 @@ def _as_game(situation: Situation) -> Game:
 
 
 def _answer(
-    situation: Situation, records: list[dict[str, Any]], stake: list[float] | None, plies: int
+    situation: Situation,
+    records: list[dict[str, Any]],
+    usual: int,
+    stake: list[float] | None,
+    plies: int,
 ) -> Answer:
+    """A play names its depth only where that is not the `usual` one."""
     acts = (record for record in records if record["action"] == "move")
     found, cube = next(acts, {}).get("analysis", {}), None
     if "nd-cubeful-eq" in found:
@@ -153,7 +164,8 @@ def _answer(
         after = situation.position
         for start, end in sorted(move["move"], reverse=True):
             after = moved(after, start, max(end, OFF))[0]
-        plays.append(Evaluation(after, move["score"], tuple(move["probs"]), plies))
+        depth = move.get("evalcontext", {}).get("plies", usual)
+        plays.append(Evaluation(after, move["score"], tuple(move["probs"]), depth))
     luck = found.get("luck-value", 0)
     return Answer(tuple(plays), cube, luck, (stake[0], stake[1]) if stake else None)
 

@@ -30,7 +30,7 @@ from companion.rules.moments import moments
 _CLOSE_CUBE = 0.16
 # A deeper look seldom overturns a play that leads by more than the first, and seldom brings a cube
 # from further than the second to being close.
-_CLEAR_LEAD, _FAR_FROM_A_DOUBLE = 0.05, 0.24
+_CLEAR_LEAD, _FAR_FROM_A_DOUBLE = 0.12, 0.24
 _PLAYS_SHARE = 0.9  # of a deep look's time
 
 _Place: TypeAlias = tuple[int, int]  # a game from 1, and an entry's index in it
@@ -117,10 +117,7 @@ def _deepened(
     plays = {at: s for at, s in asked.items() if _play_in_doubt(s, quick[at])}
     found = ask([*plays.values()], plies, lambda done: progress(done * _PLAYS_SHARE))
     for at, deep in zip(plays, found, strict=True):
-        # A play that was not looked into keeps its quick figures, and is marked by them.
-        shallow = {(play.after, play.equity): play for play in quick[at].plays}
-        ranked = tuple(shallow.get((play.after, play.equity), play) for play in deep.plays)
-        answers[at] = replace(answers[at], plays=ranked)
+        answers[at] = replace(answers[at], plays=deep.plays)
     cubes = {at: replace(s, roll=None) for at, s in asked.items() if _cube_in_doubt(s, quick[at])}
     found = ask(
         [*cubes.values()], plies, lambda done: progress(_PLAYS_SHARE + done * (1 - _PLAYS_SHARE))

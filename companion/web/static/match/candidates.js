@@ -24,7 +24,7 @@ function chanceLines({ chances: [win, gammon, backgammon, ...losses] }, names) {
 }
 
 /** @param {Candidate} candidate */
-const depthWords = ({ plies }) => (plies === null ? "Rollout or book" : `${plies} plies`);
+const depthWords = ({ plies }) => (plies === null ? "Rollout or book" : `${plies}-ply`);
 
 /**
  * @param {Judgement} decision
