@@ -12,9 +12,10 @@ from calibration.geometry import Array
 from calibration.profile import Ornament, Profile
 from companion.errors import BoardError
 from companion.referee.following.set_up import check_set_up
-from companion.referee.reading import Seating
+from companion.referee.reading import BAR_PLACE, Seating
 from companion.rules.position import START
 from companion.vision.board.finder import NO_BOARD
+from companion.vision.board.walls import what_hides
 from companion.vision.checkers import colours
 from companion.vision.checkers.places import USUAL_CHECKER_SIZE
 from companion.vision.learning import counts_of, ornaments_in_start, shades_with
@@ -45,11 +46,15 @@ def calibrate(picture: Array, corners: Array | None = None) -> Profile:
     return profile_from(reader, picture)
 
 
+def _nearest_start(counts: Array) -> Array:
+    starts = (counts_of(START, Seating(corner)).sum(axis=1) for corner in (0, 1))
+    return np.asarray(min(starts, key=lambda start: (start - counts).clip(0).sum()))
+
+
 def could_be_start(seen: Observation) -> bool:
     """By where the checkers are, whatever their colours."""
     counts = seen.counts().sum(axis=1)
-    starts = (counts_of(START, Seating(corner)).sum(axis=1) for corner in (0, 1))
-    return any((start - counts).clip(0).sum() <= _MISSING_AT_A_GLANCE for start in starts)
+    return bool((_nearest_start(counts) - counts).clip(0).sum() <= _MISSING_AT_A_GLANCE)
 
 
 def learning_steps(
@@ -79,6 +84,8 @@ def profile_from(reader: BoardReader, picture: Array) -> Profile:
     if could_be_start(seen):
         ornaments = ornaments_in_start(reader.decoded(None, with_dice=True))
         seen = reader.decoded(None, with_dice=False, ornaments=ornaments)
+    if problem := _hidden(seen):
+        raise BoardError(problem)
     set_up = check_set_up(seen.reading.places)
     if set_up.problem:
         raise BoardError(_likely_cause(seen, size) or f"not the start position. {set_up.problem}")
@@ -126,6 +133,13 @@ def _obstacle(seen: Observation) -> str | None:
     if not (seen.places_under(seen.cover.mask) or _is_dark(seen)):
         return None
     return light_problem(seen) or "take hands and cups off the board"
+
+
+def _hidden(seen: Observation) -> str | None:
+    assert seen.rows is not None
+    counts = seen.counts().sum(axis=1)
+    points = counts[:BAR_PLACE], _nearest_start(counts)[:BAR_PLACE]
+    return what_hides(seen.rows.plane, seen.snapshot, seen.lattice.length, *points)
 
 
 def _margin(seen: Observation, size: tuple[int, int]) -> float:

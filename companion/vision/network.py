@@ -21,7 +21,7 @@ LAYERS, DIE, CUBE, LANDMARKS = (0, 1, 2), 3, 4, slice(5, 9)
 # At a checker, LIGHTER says whether it is of the lighter side, and FOOT leads to the spot of the
 # surface that it is over. COLOUR, added to the mean of the pixels there, undoes sheen and shade.
 COVER, LIGHTER, FOOT, COLOUR = 9, 10, slice(11, 13), slice(13, 16)
-WALL = 16  # only the small network maps where the walls and the bar show
+MAPS = 16
 FOOT_UNIT = 8  # view pixels
 _UPSIDE_DOWN = [*range(5), 7, 8, 5, 6, *range(9, 16)]
 
@@ -93,8 +93,8 @@ def in_cells(view: Array) -> Array:
 
 def _forward(name: str, view: Array) -> Array:
     """The network gives each map as four, one for each corner of a block of two by two cells."""
-    corners = infer(name, in_cells(view))[0, : WALL * 4]
-    maps = np.empty((len(corners) // 4, len(view) // 2, view.shape[1] // 2), np.float32)
+    corners = infer(name, in_cells(view))[0]
+    maps = np.empty((MAPS, len(view) // 2, view.shape[1] // 2), np.float32)
     for corner in range(4):
         maps[:, corner // 2 :: 2, corner % 2 :: 2] = corners[corner::4]
     return maps

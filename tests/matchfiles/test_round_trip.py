@@ -9,7 +9,7 @@ import pytest
 
 from companion.matchfiles.analysis.decisions import Choice
 from companion.matchfiles.analysis.gnubg import find_gnubg
-from companion.matchfiles.analysis.summary import analyse
+from companion.matchfiles.analysis.judging import analyse
 from companion.matchfiles.check import check_file
 from companion.matchfiles.formats.export import FORMATS
 from companion.matchfiles.formats.identifiers import identify_turns

@@ -7,7 +7,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 from torch.nn.functional import binary_cross_entropy_with_logits as cross_entropy
 
-from companion.vision.network import COLOUR, COVER, FOOT, LIGHTER, WALL, in_cells
+from companion.vision.network import COLOUR, COVER, FOOT, LIGHTER, MAPS, in_cells
 from tools.training.faults import (
     Chance,
     Exposure,
@@ -32,7 +32,7 @@ class BoardLessons:
     BATCHES = ((80, 112), (32, 192), (32, 192), (14, 288))
     LOSSES = (
         *("checkers", "second layer", "third layer", "dice", "cube"),
-        *("landmarks", "cover", "side", "foot", "colour", "walls"),
+        *("landmarks", "cover", "side", "foot", "colour"),
     )
 
     def __init__(self, shards: Shards) -> None:
@@ -101,23 +101,20 @@ class BoardLessons:
         visible = 1 - wanted[:, COVER, None]
         logits, peaks = maps[:, :PEAKS], wanted[:, :PEAKS] * visible
         # What lies well behind a wall cannot be seen, but the points' places can be guessed.
-        peaks[:, :_LANDMARKS] *= functional.max_pool2d(1 - wanted[:, WALL, None], 7, 1, 3)
+        peaks[:, :_LANDMARKS] *= functional.max_pool2d(1 - wanted[:, MAPS:], 7, 1, 3)
         # Attend to the cells that are most wrong: false and missed peaks.
         attention = 0.15 + 2 * (logits.detach().sigmoid() - peaks).abs()
         missed = (cross_entropy(logits, peaks, reduction="none") * attention).mean(dim=(0, 2, 3))
         missed = missed * self._bumps[:, 2]
         centres = peaks[:, :_LAYERS].amax(dim=1, keepdim=True)
         lighter = cross_entropy(maps[:, LIGHTER], wanted[:, LIGHTER], reduction="none")
-        off = (maps[:, FOOT.start : WALL] - wanted[:, FOOT.start : WALL]).abs() * centres
+        off = (maps[:, FOOT.start :] - wanted[:, FOOT.start : MAPS]).abs() * centres
         others = [
             missed[_LANDMARKS:].sum(),
             2 * cross_entropy(maps[:, COVER], wanted[:, COVER]),
             6 * (lighter * centres[:, 0]).mean(),
             12 * off[:, : COLOUR.start - FOOT.start].mean(),
             50 * off[:, COLOUR.start - FOOT.start :].mean(),
-            cross_entropy(maps[:, WALL], wanted[:, WALL])
-            if maps.shape[1] > WALL
-            else maps.new_zeros(()),
         ]
         return torch.cat([missed[:_LANDMARKS], torch.stack(others)])
 

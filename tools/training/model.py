@@ -14,7 +14,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from companion.vision.dice.close_ups import ANSWERS
-from companion.vision.network import COVER, WALL
+from companion.vision.network import COVER, MAPS
 from tools.training.stack_samples import STRIP
 
 PEAKS = 9  # three layers of checkers, dice, the cube and four kinds of landmark have peaks
@@ -58,7 +58,7 @@ class BoardNet(nn.Module):
         self.down16 = nn.Sequential(_block(middle, coarse, 2), *context)
         self.up8, self.mix8 = _up(coarse, middle), stage(middle)
         self.up4, self.mix4 = _up(middle, fine), _Residual(fine)
-        self.head = nn.Conv2d(fine, (WALL + (not large)) * 4, 1)
+        self.head = nn.Conv2d(fine, MAPS * 4, 1)
         with torch.no_grad():
             self.head.weight *= 0.2
             self.head.bias.zero_().view(-1, 4)[: COVER + 1] = -4

@@ -25,7 +25,8 @@ class Plane:
         focal, across = focal * max(width, height), self._across
         to_rays = np.array([[1, 0, -width / 2], [0, 1, -height / 2], [0, 0, focal]])
         sides = np.linalg.norm((to_rays @ self._unit)[:, :2], axis=0)
-        self.to_picture: Array = self._unit / (across, across * sides[1] / sides[0], 1)
+        self.size = np.array([across, across * sides[1] / sides[0]])
+        self.to_picture: Array = self._unit / (*self.size, 1)
         first, second, origin = (to_rays @ self.to_picture).T * across / sides[0]
         self._camera = np.linalg.solve(
             np.array([first, second, np.cross(first, second)]).T, -origin
