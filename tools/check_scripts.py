@@ -15,6 +15,7 @@ from companion.web.library import app as library
 from companion.web.library import serve
 from companion.web.table import app as table
 from companion.web.table import records_app
+from tools import old_browsers
 
 ROOT = Path(__file__).parents[1]
 PAGES, TYPES = Path("companion/web/static"), ROOT / "build/api"
@@ -41,18 +42,11 @@ def write_types():
 
 
 def main():
-    listed = (ROOT / "tools/unchecked_scripts.txt").read_text().splitlines()[1:]
-    exempt = tuple(str(PAGES / name) for name in listed)
-    scripts = {str(path.relative_to(ROOT)) for path in (ROOT / PAGES).rglob("*.js")}
-    checked = sorted(scripts.difference(exempt))
     write_types()
-    # tsc also reports on the exempt scripts, which the others import. Indented lines are details.
-    said = run("tsc", "--pretty", "false", stdout=subprocess.PIPE, text=True).stdout
-    faults = [f for f in said.replace("\n ", " ").splitlines() if not f.startswith(exempt)]
-    faults += [f"{name} is listed as unchecked, but is gone" for name in {*exempt} - scripts]
-    print(*faults, f"{len(checked)} scripts checked, {len(exempt)} exempt", sep="\n")
-    lint = checked and run("biome", "check", "--error-on-warnings", *sys.argv[1:], *checked)
-    return bool(faults or (lint and lint.returncode))
+    types = run("tsc", "--pretty", "false").returncode
+    print(*(late := old_browsers.faults(ROOT)), sep="\n")
+    lint = run("biome", "check", "--error-on-warnings", *sys.argv[1:], PAGES).returncode
+    return bool(types or late or lint)
 
 
 if __name__ == "__main__":

@@ -87,7 +87,7 @@ def add_records(folder: Path) -> None:
             ticket = f"00000000-{number:016x}"
             booking = Booking(ticket=ticket, names=RECORD.names, match={"length": 7}, clock={})
             values = ticket, *row, booking.model_dump_json()
-            db.execute("INSERT INTO tickets VALUES (?, 1, ?, ?, ?, ?, 1, ?, 1)", values)
+            db.execute("INSERT INTO tickets VALUES (?, 1, ?, ?, ?, ?, 1, ?, 1, NULL)", values)
             db.execute("INSERT INTO records VALUES (?, 4, ?)", (ticket, data))
     kept = Analyses(folder)
     kept.made(RECORD, plies=0)

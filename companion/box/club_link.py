@@ -156,7 +156,7 @@ class ClubLink:
                 _log.warning("the club's match cannot be played here: %s", error)
             self._warned_of = booking.ticket
             return
-        start = match_start(settings)
+        start = match_start(settings, booking.score)
         if self._service.clear_table(now):
             self._service.tell(facts.Booked(replace(start, ticket=booking.ticket)), now)
 

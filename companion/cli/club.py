@@ -83,6 +83,7 @@ def simulate(
     players: Annotated[int, typer.Option(min=2, max=512)] = 16,
     seed: int = 1,
     rounds: Annotated[int | None, typer.Option(min=1, max=30, help="For a Swiss event.")] = None,
+    lives: Annotated[int | None, typer.Option(min=1, max=5, help="In place of rounds.")] = None,
     last_chance: Annotated[bool, typer.Option("--last-chance", help="For a knock-out.")] = False,
     as_json: AsJson = False,
 ) -> None:
@@ -90,12 +91,13 @@ def simulate(
     from companion.club.tournament.plan import Plan
     from companion.simulation.club_night import simulate_event
 
-    if (rounds and kind is not FormatChoice.swiss) or (
-        last_chance and kind is not FormatChoice.knockout
-    ):
-        raise UseError("--rounds is for a Swiss event, and --last-chance for a knock-out")
+    if ((rounds or lives) and kind is not FormatChoice.swiss) or (rounds and lives):
+        raise UseError("a Swiss event takes either --rounds or --lives, and no other takes them")
+    if last_chance and kind is not FormatChoice.knockout:
+        raise UseError("--last-chance is for a knock-out")
     values = {"name": "Simulated", "format": kind.value, "seed": str(seed)[-40:]}
-    plan = Plan.model_validate(values | {"rounds": rounds, "last_chance": last_chance})
+    options = {"rounds": rounds, "lives": lives, "last_chance": last_chance}
+    plan = Plan.model_validate(values | options)
     names, draw, played = simulate_event(plan, players)
     matches, lines = [], []
     for fixture in map(draw.fixtures.__getitem__, played):

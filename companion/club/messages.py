@@ -70,13 +70,14 @@ class Report(_Message, frozen=True):
 
 
 class Booking(_Message, frozen=True):
-    """`match` and `clock` are changes to the table's settings."""
+    """`match` and `clock` are changes to the table's settings. It begins at that `score`."""
 
     ticket: TicketId
     names: tuple[str, str]
     match: dict[str, str | int | bool]
     clock: dict[str, float | bool]
     friendly: bool = False
+    score: tuple[_Count, _Count] = (0, 0)
 
 
 class Answer(_Message, frozen=True):

@@ -6,8 +6,9 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterator, Mapping
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
+from companion.club.tournament.teams import is_team, people
 from companion.settings import LONGEST_NAME
 
 # The letters that Unicode does not take apart into a plain letter and an accent.
@@ -75,3 +76,18 @@ def shortened(names: Mapping[int, str], most: int) -> dict[int, str]:
             return {number: left[0] for number, left in forms.items()}
         for left in shared:
             del left[0]
+
+
+class Names(dict[int, str]):
+    """The members'. It also knows any team of two of them, within the length of a name."""
+
+    @cached_property
+    def _short(self) -> dict[int, str]:
+        return shortened(self, (LONGEST_NAME - len(" & ")) // 2)
+
+    def __missing__(self, entrant: int) -> str:
+        if not is_team(entrant):
+            raise KeyError(entrant)
+        both = sorted(people(entrant))
+        whole = " & ".join(self[member] for member in both)
+        return whole if len(whole) <= LONGEST_NAME else " & ".join(self._short[m] for m in both)

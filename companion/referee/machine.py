@@ -75,7 +75,7 @@ def _call_time(ruling: Ruling) -> None:
     if (player := table.on_clock) is None:
         return
     clock = at_time(table, ruling.now).clock
-    if clock and clock.reserves[player] <= 0:
+    if clock and clock.delay + clock.reserves[player] <= 0:
         rules, winner = table.match.rules, player.other
         points = table.cube.value if rules.money else rules.length - table.game.score[winner]
         ruling.decide(facts.GameEnded(Result(winner, points, Ending.TIME)))

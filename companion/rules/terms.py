@@ -9,7 +9,7 @@ from collections.abc import Mapping
 from enum import StrEnum
 from typing import Annotated, Literal, Self, TypeAlias
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, model_validator
 
 from companion.rules.match import Rules
 
@@ -46,7 +46,14 @@ class ClockTimes(BaseModel, extra="forbid", frozen=True, allow_inf_nan=False):
     """In seconds."""
 
     delay: float = Field(default=12, ge=0, le=600)
-    reserve_per_point: float = Field(default=120, gt=0, le=3600)
+    reserve_per_point: float = Field(default=120, ge=0, le=3600)
+    reserve_per_match: float = Field(default=0, ge=0, le=36_000)
+
+    @model_validator(mode="after")
+    def _gives_time(self) -> Self:
+        if not (self.delay or self.reserve_per_point or self.reserve_per_match):
+            raise ValueError("a clock needs a delay or a reserve")
+        return self
 
 
 class Terms(ClockTimes, Options, frozen=True):

@@ -205,6 +205,7 @@ def _seating(table: Table) -> Screen:
     first, second = booking.names
     rules, asked = booking.terms.rules, booking.names[table.dialogue.agreed is not None]
     terms = {
+        "from {}-{}".format(*booking.score): any(booking.score),
         "clock": booking.time_control,
         "real dice": booking.real_dice,
         "no cube": not rules.cube,

@@ -35,7 +35,7 @@ def _start_demo_event(club: RunningClub, plan: Plan, players: int, rng: Random) 
             for name in _DEMO_NAMES.split()[:players]
         ]
         number = store.put_event(None, Event(plan))
-        EventEditor(store, number).check_in(members, present=True)
+        EventEditor(store, number).enter(members)
     with club.changing() as store:
         EventEditor(store, number).draw(club.snapshot.ratings)
     return number

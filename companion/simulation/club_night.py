@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 from random import Random
 
-from companion.club.tournament import acts, entries
+from companion.club.tournament import acts
 from companion.club.tournament.draw import Draw
 from companion.club.tournament.event import Event, Outcome
 from companion.club.tournament.plan import Plan
@@ -14,9 +14,7 @@ from companion.club.tournament.plan import Plan
 def simulate_event(plan: Plan, players: int) -> tuple[dict[int, str], Draw, list[str]]:
     """The players' names, the finished draw, and its fixtures' keys in the order played."""
     names = {number: f"Player {number}" for number in range(1, players + 1)}
-    event, rng = Event(plan), Random(plan.seed)
-    for player in names:
-        event = entries.entered(event, player)
+    event, rng = acts.within_limit(Event(plan, tuple(names))), Random(plan.seed)
     draw = Draw(acts.drawn(event, names, dict.fromkeys(names, 0)))
     played: list[str] = []
     while draw.due:

@@ -15,9 +15,9 @@ from companion.referee.following.set_up import check_set_up
 from companion.referee.reading import BAR_PLACE, Seating
 from companion.rules.position import START
 from companion.vision.board.finder import NO_BOARD
-from companion.vision.board.walls import what_hides
 from companion.vision.checkers import colours
 from companion.vision.checkers.places import USUAL_CHECKER_SIZE
+from companion.vision.checkers.walls import what_hides
 from companion.vision.learning import counts_of, ornaments_in_start, shades_with
 from companion.vision.network import run_large_network
 from companion.vision.observation import Observation

@@ -207,11 +207,12 @@ def test_a_correction_is_shown_before_it_is_made(club):
     assert shown == {
         "done": False,
         "more": [],
+        "offer": "",
         "changes": [
-            f"Main semi-final: {b} beat {a}, in place of {a} beat {b} 7-3.",
             f"Main final: {b} v {c}, in place of {a} beat {c} 7-3. That result is set aside.",
             f"Consolation final: {a} v {d}, in place of {b} v {d}. "
             "The match at Corner is called off.",
+            f"Main semi-final: {b} beat {a}, in place of {a} beat {b} 7-3.",
             f"Winner: undecided, in place of {a}.",
             f"Runner-up: undecided, in place of {c}.",
         ],
@@ -275,8 +276,8 @@ def test_ratings_the_season_and_the_sheets(club):
         ["Bob", "1494.71", "407", "", today],
     ]
     assert sheet(club, "season.csv?name=Winter")[1:] == [
-        ["'=cmd|x", *"41110", "", today],
-        ["Bob", *"21001", "", today],
+        ["'=cmd|x", "11", *"1110", "", today],
+        ["Bob", *"71001", "", today],
     ]
     assert sheet(club, "events/1/results.csv")[1:] == [
         [

@@ -104,7 +104,7 @@ def test_a_friendly_match_a_dispute_a_league_and_a_revoked_link(browser, club, p
     tap(phone.page, "Play a friendly match")
     tap(phone.page, "Invite")
     expect(phone.page.get_by_text("You have invited Bob, to 5")).to_be_visible()
-    tap(phone.of("Bob"), "Accept")
+    phone.of("Bob").get_by_role("button", name="Accept").dblclick(delay=150)
     expect(phone.headline).to_have_text("Corner, against Ann, to 5")
     tap(desk, "Result")
     tap(desk, "Choose a table")
@@ -121,6 +121,11 @@ def test_a_friendly_match_a_dispute_a_league_and_a_revoked_link(browser, club, p
     expect(desk.get_by_role("heading", name="2 here")).to_be_visible()  # both pages have the box
     desk.get_by_label("Find a name").press("c")
     desk.get_by_label("Cy").dispatch_event("click")  # a change, with the keyboard left where it is
+    expect(phone.headline).to_have_text("Play Cy now?")
+    tap(phone.page, "Play now")
+    check(phone.page, "me-offer")
+    tap(phone.of("Cy"), "Play now")
+    phone.of("Ann")
     expect(phone.headline).to_have_text("Corner, against Cy, to 7")
     expect(desk.get_by_role("heading", name="3 here")).to_be_visible()
     desk.keyboard.type("y")
@@ -128,12 +133,13 @@ def test_a_friendly_match_a_dispute_a_league_and_a_revoked_link(browser, club, p
     desk.get_by_label("Find a name").fill("")
     desk.get_by_label("Dörte").check()
     go(desk, "now")
+    tap(desk, "Call it")
     expect(desk.locator(".seat:not(.empty)")).to_have_count(2)
     desk.get_by_label("Find a name").fill("dorte")
     expect(desk.locator(".seat:visible")).to_have_count(1)
     check(desk, "director-now")
     go(desk, "event/1")
-    enter(desk, "Bob v Dörte to 7", "Dörte")
+    enter(desk, "Bob v Dörte Window · to 7", "Dörte")
     expect(desk.get_by_text("Dörte beat Bob")).to_be_visible()
     check(desk, "director-league")
     tap(desk, "Undo")
@@ -261,7 +267,7 @@ def test_the_director_takes_back_entries_shortens_the_matches_and_replaces_a_box
                 tap(desk, "Confirm")  # the dialog closes before the change is stored
             expect(desk.get_by_role("dialog")).to_have_count(0)
             undo = club.get("events/1")
-            expect(desk.locator(".rounds").get_by_text(said)).to_have_count(
+            expect(desk.locator(".swiss").get_by_text(said.removeprefix("v "))).to_have_count(
                 sum(said in fixture["told"] for fixture in undo["fixtures"])
             )
         assert undo["fixtures"] == drawn["fixtures"]
@@ -269,7 +275,7 @@ def test_the_director_takes_back_entries_shortens_the_matches_and_replaces_a_box
     tap(desk, "Change")
     desk.get_by_label("Match length").fill("3")
     tap(desk, "Save")
-    expect(desk.locator(".rounds .date", has_text="to 3")).to_have_count(2)
+    expect(desk.locator(".swiss .date", has_text="to 3")).to_have_count(2)
 
     spare = club.box("Spare", approve=False)
     go(desk, "director")

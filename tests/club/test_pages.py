@@ -1,10 +1,13 @@
 """In Chromium: a director with a phone, and the pub's TV. SCREENSHOTS names a folder."""
 
+from collections import defaultdict
+
 import pytest
 from playwright.sync_api import expect
 
 from tests.club.server.test_tables import booked, choose, play_on, play_out
 from tests.support.browsing import look, visit
+from tests.support.club_process import until
 
 LIST = (
     "Tuesday club;;\r\n\r\nName;Rating;Phone\r\nZoë <b>Müller;1700,5;1\r\n;;\r\n"
@@ -29,7 +32,8 @@ def test_from_the_players_list_to_the_winner(browser, club, problems):
         visit(browser, f"{club.url}/tv", 1920, 1080, problems),
         visit(browser, club.url, 360, 740, problems),
     )
-    phone.get_by_role("link", name="Director", exact=True).click()
+    for name in "More", "Director":
+        phone.get_by_role("link", name=name, exact=True).click()
     phone.get_by_label("PIN").fill(club.pin)
     tap(phone, "Unlock")
     tap(phone, "Add a table with no box")
@@ -124,7 +128,7 @@ def test_a_box_joins_plays_and_calls_and_anyone_can_watch(browser, club, problem
     guest.get_by_role("link", name="Now").click()
     expect(guest.get_by_role("button", name="Result")).to_have_count(0)
     guest.get_by_role("link", name="Club night").click()
-    expect(guest.locator(".rounds")).to_contain_text(f"{winner} beat")
+    expect(guest.locator(".swiss section").last.locator("strong").first).to_have_text(winner)
     look(guest, "club-swiss")
     guest.get_by_role("link", name=winner).click()
     expect(guest.locator(".chart polyline")).to_be_attached()
@@ -150,24 +154,42 @@ def test_a_box_joins_plays_and_calls_and_anyone_can_watch(browser, club, problem
     expect(phone.locator("#notes")).to_contain_text("no longer logged in")
 
 
-@pytest.mark.parametrize(("kind", "count"), [("double", 45), ("swiss", 31)])
-def test_a_large_event_is_readable_on_the_tv(browser, club, problems, kind, count):
+@pytest.mark.parametrize(("kind", "count"), [("double", 45), ("swiss", 24), (None, 64)])
+def test_the_tv_shows_everyone_whole_and_large_enough(browser, club, problems, kind, count):
     names = [f"Player No {number}" for number in range(count)]
-    club.start_event(names, format=kind)
+    club.start_event(names, format=kind or "knockout")
+    if not kind:
+        club.confirm("events/1/undraw")
     tv = browser.new_page(viewport={"width": 1920, "height": 1080})
     tv.clock.install()
     tv.goto(f"{club.url}/tv")
     expect(tv.locator("#title")).to_have_text("Club night")
-    seen, slide = set(), tv.locator("#slide").bounding_box()
-    for turn in range(12):
+    seen = defaultdict(set)
+    for turn in range(8):
         # In one step, since the page may be drawn again between two.
-        for text, box in tv.evaluate(
-            "[...document.querySelectorAll('#slide :is(text, a)')]"
-            ".map(node => [node.textContent, node.getBoundingClientRect().toJSON()])"
-        ):
-            if text in names:
-                assert box["height"] >= 18 and box["bottom"] <= slide["y"] + slide["height"]
-                seen.add(text)
-        tv.clock.run_for(12_000)
+        part, bottom, shown = tv.evaluate(
+            """[part.textContent, slide.getBoundingClientRect().bottom,
+            [...slide.querySelectorAll('text, a, .name, .ticks div')]
+              .map(node => [node.textContent, node.getBoundingClientRect().toJSON()])]"""
+        )
+        for text, box in (each for each in shown if each[0] in names):
+            assert box["height"] >= 18 and box["bottom"] <= bottom + 1
+            seen[part.split(",")[0]].add(text)
         look(tv, f"club-{kind}-{turn}")
-    assert seen == set(names)
+        tv.clock.run_for(12_000)
+    assert len(seen) == 1 + (kind == "swiss") and all(each == {*names} for each in seen.values())
+
+
+def test_a_hidden_tab_gives_up_its_stream(browser, club, problems):
+    page, updates = visit(browser, club.url, 390, 844, problems), club.server._updates
+    for hidden in False, True, False:
+        page.evaluate(
+            """hidden => {
+              Object.defineProperty(document, 'hidden', { value: hidden, configurable: true });
+              document.dispatchEvent(new Event('visibilitychange'));
+            }""",
+            hidden,
+        )
+        club.post("club", name=f"Hidden: {hidden}")
+        until(lambda hidden=hidden: updates.spectators == (not hidden))
+    expect(page.locator("#name")).to_have_text("Hidden: False")

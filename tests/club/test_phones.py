@@ -158,14 +158,24 @@ def test_a_league_is_played_over_weeks_by_whoever_is_there(club):
     club.start_event(FOUR, format="league")
     assert called(club) == []
     club.post("members/presence", players=[2, 4])
-    assert called(club) == [["Bob", "Di"]]
+    bob, di, match = club.phone(2), club.phone(4), {"event": 1, "key": "group.0.2-4"}
+    assert (called(club), says(bob)) == ([], "Play Di now?")
+    send(bob, "reply", **match, yes=True)
+    assert (called(club), says(bob)) == ([], "Waiting for Di to say yes")
+    for _ in "called, and given up", "called after all":
+        for phone in bob, di:
+            send(phone, "reply", **match, yes=True)
+        assert called(club) == [["Bob", "Di"]]
+        send(di, "reply", **match, yes=False)
+        assert (called(club), club.overview["offered"]) == ([], [])
+    assert send(club.phone(1), "reply", **match, yes=True) == "that is not your match"
     club.enter("group.0.2-4")
     club.hours_on = 7 * 24
     later = str(date.today() + timedelta(7))
     club.post("events", name="Tonight", date=later)
     club.post("events/2/entrants", players=[1, 2])
     club.post("members/presence", players=[3])
-    assert called(club) == []  # Ann and Bob are about to be drawn
+    assert club.overview["offered"] == []  # Ann and Bob are about to be drawn
     club.post("members/presence", players=[4])
     club.enter("group.0.3-4")
     assert [row[8] for row in sheet(club, "events/1/results.csv")[1:]] == [str(date.today()), later]
@@ -179,8 +189,10 @@ def test_a_friendly_match_needs_both_and_is_rated_but_is_no_part_of_the_season(c
     send(ann, "invite", opponent=2, length=5)
     send(cy, "invite", opponent=1, length=5)
     assert called(club) == []
-    send(bob, "invite", opponent=1, length=5)
+    for _ in "a double", "tap":
+        assert send(bob, "accept", opponent=1) is None
     assert says(ann) == "Any board, against Bob, to 5"
+    assert bob.get("me").json()["invitations"] == []
     match = {key: ann.get("me").json()["matches"][0][key] for key in ("event", "key")}
     assert send(cy, "cancel", **match) == "that is not your match"
     send(ann, "result", **match, won=True)
@@ -190,7 +202,11 @@ def test_a_friendly_match_needs_both_and_is_rated_but_is_no_part_of_the_season(c
     assert called(club) == [["Cy", "Ann"]]
     club.hours_on = 48
     everyone_is(club, True)
-    assert called(club) == [] and club.get("events/1")["finished"]
+    assert (called(club), says(cy)) == ([], "No match for you now")
+    late = {key: cy.get("me").json()["matches"][0][key] for key in ("event", "key")}
+    for phone, won in (cy, True), (ann, False):
+        assert send(phone, "result", **late, won=won) is None
+    assert [match["date"] for match in club.get("members/3")["matches"]] == [str(date.today())]
 
 
 def test_after_a_restore_those_playing_at_a_box_are_not_called_elsewhere(club):

@@ -170,6 +170,8 @@ def test_the_club_of_version_3(tmp_path):
         ClubServer(club, "123456", "127.0.0.1:0") as server,
     ):
         director, expected = Director(server.web.url, "123456"), stored["answers"]
+        for event in (answer for answer in expected.values() if "summary" in answer):
+            event["summary"] = event["summary"].replace("2027-01-02", "2 January 2027")
         assert holds({path: director.get(path) for path in expected}, expected)
         assert " play at South, to 7." in director.confirm("events/2/undo")[-1]
 

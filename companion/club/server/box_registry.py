@@ -3,14 +3,13 @@
 from __future__ import annotations
 
 import hashlib
-import secrets
-import threading
 import time
 from collections.abc import Callable, Sequence
 
 from companion.club.messages import Answer, Delivery, Report
 from companion.club.names import same_name
 from companion.club.server import deliveries, friendlies, seating
+from companion.club.server.applicants import Applicants
 from companion.club.server.proposal import Proposal, propose
 from companion.club.server.revocations import has_box
 from companion.club.server.rows import ClubTable
@@ -18,8 +17,8 @@ from companion.club.server.running_club import RunningClub
 from companion.club.server.store import Store
 from companion.errors import ClubError, CompanionError, NotFoundError
 
-MOST_TABLES, _MOST_ASKING = 256, 256
-_SILENCE, _CODE_LASTS = 8.0, 120.0  # seconds since the last report
+MOST_TABLES = 256
+_SILENCE = 8.0  # seconds since the last report
 
 
 def _hashed(key: str) -> str:
@@ -51,29 +50,15 @@ class BoxRegistry:
     """A box is known by a key of its own, of which the club keeps only the hash."""
 
     def __init__(self, club: RunningClub, clock: Callable[[], float] = time.monotonic) -> None:
-        self._club, self._clock, self._lock = club, clock, threading.Lock()
-        self._asking: dict[str, tuple[str, float]] = {}
+        self._club, self._clock, self._applicants = club, clock, Applicants(clock)
         self._reported_at: dict[int, float] = {}
 
     def table(self, key: str) -> ClubTable | None:
         return self._club.snapshot.boxes.get(_hashed(key))
 
-    def _code(self, key: str) -> str:
-        with self._lock:
-            now = self._clock()
-            asking = {k: entry for k, entry in self._asking.items() if now - entry[1] < _CODE_LASTS}
-            if key not in asking and len(asking) >= _MOST_ASKING:
-                raise ClubError("too many boxes are asking to join")
-            taken, code = {code for code, _ in asking.values()}, asking.get(key, ("", 0))[0]
-            while not code or (key not in asking and code in taken):
-                code = f"{secrets.randbelow(10**4):04}"
-            self._asking = asking | {key: (code, now)}
-            return code
-
     def approve(self, code: str, name: str, confirmed: Sequence[str] | None = None) -> Proposal:
         """A name that is in use gives that table this box, once any loss has been confirmed."""
-        key = next((k for k, (shown, _) in self._asking.items() if shown == code.strip()), None)
-        if key is None:
+        if (key := self._applicants.key_of(code.strip())) is None:
             raise ClubError("no box is showing that code")
         with self._club.changing() as store:
             known = (t for t in store.tables().values() if same_name(t.name) == same_name(name))
@@ -87,15 +72,14 @@ class BoxRegistry:
             for ticket in store.held_tickets():
                 if ticket.table == number:
                     store.release(ticket.id)
-        with self._lock:
-            self._asking = {k: entry for k, entry in self._asking.items() if k != key}
+        self._applicants.forget(key)
         return proposal
 
-    def answer_at_once(self, key: str, report: Report) -> Answer | None:
+    def answer_at_once(self, key: str, report: Report, address: str = "") -> Answer | None:
         """None if the report has news that must be stored, which `answer` does."""
         club, table = self._club, self.table(key)
         if table is None:
-            return self._answer_stranger(key, report)
+            return self._answer_stranger(key, report, address)
         self._reported_at[table.id], last = self._clock(), club.reports.get(table.id)
         news = report.finished or report.friendly
         if news or last is None or report.model_copy(update={"live": last.live}) != last:
@@ -103,10 +87,10 @@ class BoxRegistry:
         club.reports[table.id] = report
         return self._answer(table, report, club.run)
 
-    def answer(self, key: str, report: Report) -> Answer:
+    def answer(self, key: str, report: Report, address: str = "") -> Answer:
         club, run = self._club, self._club.run
         if (table := self.table(key)) is None:
-            return self._answer_stranger(key, report)
+            return self._answer_stranger(key, report, address)
         self._reported_at[table.id] = self._clock()
         try:
             with club.changing() as store:
@@ -135,10 +119,11 @@ class BoxRegistry:
         members = now.free_members if report.free and table.open else None
         return Answer(run=run, table=table.name, booking=booking, members=members)
 
-    def _answer_stranger(self, key: str, report: Report) -> Answer:
+    def _answer_stranger(self, key: str, report: Report, address: str) -> Answer:
         """A box that was removed while calling players must first hear that it has no match."""
         calling = report.ticket and not report.begun
-        return Answer(run=self._club.run, code="" if calling else self._code(_hashed(key)))
+        code = "" if calling else self._applicants.code(_hashed(key), address)
+        return Answer(run=self._club.run, code=code)
 
     def deliver(self, table: ClubTable, delivery: Delivery) -> None:
         with self._club.changing() as store:

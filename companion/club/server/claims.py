@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import datetime
 import secrets
 from dataclasses import replace
 
@@ -9,28 +10,41 @@ from companion.club.server.event_editor import EventEditor
 from companion.club.server.rows import THE_BOX, Claim
 from companion.club.server.store import Store
 from companion.club.tournament.consequences import describe_outcome
+from companion.club.tournament.event import Pair
+from companion.club.tournament.teams import people
 from companion.errors import ClubError, NotYoursError
 
 
-def _opponent(store: Store, member: int, event: int, key: str) -> int:
+def _sides(store: Store, member: int, event: int, key: str) -> Pair:
+    """The member, or their team; and the opponent."""
     draw = store.draw(event)
     fixture = draw.fixtures.get(key)
-    if not (fixture and fixture.pair and member in fixture.pair):
+    if not (fixture and fixture.pair and member in people(*fixture.pair)):
         raise NotYoursError("that is not your match")
     if not fixture.is_due or draw.event.ended:
         raise ClubError("that match is settled already: tell the director if it is wrong")
-    return sum(fixture.pair) - member
+    return fixture.pair if member in people(fixture.pair[0]) else fixture.pair[::-1]
 
 
-def report(store: Store, member: int, event: int, key: str, won: bool, points: int | None) -> None:
+def report(
+    store: Store,
+    member: int,
+    event: int,
+    key: str,
+    won: bool,
+    points: int | None,
+    date: datetime.date | None = None,
+) -> None:
     """The second of two reports confirms the first, or else disputes it."""
-    pair = (member, _opponent(store, member, event, key))[:: 1 if won else -1]
+    side, opponent = _sides(store, member, event, key)
+    pair = (side, opponent) if won else (opponent, side)
     editor, held = EventEditor(store, event), store.claims().get((event, key))
-    length = held.length if held else editor.length(key, (pair[0], pair[1]))
+    length = held.length if held else editor.length(key, pair)
     if points is not None and points >= length:
         raise ClubError(f"the loser of a match to {length} has at most {length - 1} points")
-    claim = Claim(event, key, member, pair[0], pair[1], length, points)
-    if held is None or held.member in (member, THE_BOX):
+    day = editor.date(key, pair, date).toordinal()
+    claim = Claim(event, key, side, *pair, length, points, day=day)
+    if held is None or held.member in (side, THE_BOX):
         if held:
             store.remove_claim(held)
         store.put_claim(claim)
@@ -42,10 +56,10 @@ def report(store: Store, member: int, event: int, key: str, won: bool, points: i
 
 def object_to(store: Store, member: int, event: int, key: str) -> None:
     """Takes back one's own report, or disputes the opponent's."""
-    _opponent(store, member, event, key)
+    side, _ = _sides(store, member, event, key)
     if (held := store.claims().get((event, key))) is None or held.member == THE_BOX:
         raise ClubError("nobody has reported that match")
-    if held.member == member:
+    if held.member == side:
         store.remove_claim(held)
     else:
         _send_to_director(store, held, "that this is wrong")

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import datetime
 from collections.abc import Sequence
 
 from companion.club.messages import Booking, Delivery
@@ -35,7 +36,8 @@ def _outcome(ticket: Ticket, match: Match) -> Outcome | None:
         return None
     first, second = ticket.pair[:: 1 if match.names[winner] == booking.names[0] else -1]
     score = match.rules.length, match.score[winner.other]
-    return Outcome(ticket.key, first, second, match.rules.length, score=score)
+    date = datetime.date.fromtimestamp(ticket.called_at) if ticket.called_at else None
+    return Outcome(ticket.key, first, second, match.rules.length, score=score, date=date)
 
 
 def _conflict(store: Store, ticket: Ticket, outcome: Outcome) -> str | None:
@@ -89,7 +91,8 @@ def follow_guesses(store: Store) -> None:
             guess = _outcome(ticket, store.record(ticket.id))
             assert guess and guess.score
             result = guess.winner, guess.loser, guess.length, guess.score[1]
-            store.put_claim(Claim(*match, THE_BOX, *result))
+            day = guess.date.toordinal() if guess.date else None
+            store.put_claim(Claim(*match, THE_BOX, *result, day=day))
     for match, claim in store.claims().items():
         if claim.member == THE_BOX and match not in open_guesses:
             store.remove_claim(claim)
@@ -109,6 +112,8 @@ def deliver(store: Store, table: ClubTable, delivery: Delivery) -> None:
         (one, other), (left, right) = match.names, match.score
         text = f"{table.name} reports {one:.40} {left}-{right} {other:.40}, {trouble[1]}."
         named = {name: player for player, name in store.names().items()}
+        if ticket := store.ticket(number):  # a team is no member
+            named |= dict(zip(ticket.booking.names, ticket.pair, strict=True))
         pair = (named.get(one, 0), named.get(other, 0)) if trouble[0] != "notice" else (0, 0)
         store.add_note(number, trouble[0], text, number, pair)
     store.release(number)
@@ -143,7 +148,12 @@ def settle(store: Store, number: int, use_table: bool, confirmed: Sequence[str] 
         if not ticket or not (outcome := _outcome(ticket, store.record(ticket.id))):
             raise ClubError("that note has no result to use")
         proposal = EventEditor(store, ticket.event, confirmed).result(
-            outcome.key, outcome.winner, outcome.loser, outcome.score, length=outcome.length
+            outcome.key,
+            outcome.winner,
+            outcome.loser,
+            outcome.score,
+            length=outcome.length,
+            date=outcome.date,
         )
     if proposal.done:
         store.close_note(number)

@@ -2,22 +2,27 @@
 
 from __future__ import annotations
 
+import datetime
 import secrets
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
+from statistics import mean
 
 from companion.club.messages import Report
 from companion.club.server import members, seating
+from companion.club.server.presence import is_tonights, tonight
 from companion.club.server.proposal import Proposal, propose
 from companion.club.server.rows import Ticket
 from companion.club.server.store import Store
 from companion.club.server.undo import Reseating
-from companion.club.tournament import acts, entries
+from companion.club.tournament import acts, entries, re_entries
 from companion.club.tournament.consequences import consequences, describe_outcome
 from companion.club.tournament.draw import Draw
 from companion.club.tournament.event import Event, Outcome, Pair
 from companion.club.tournament.plan import EventFormat, Plan
 from companion.club.tournament.ratings import Ratings
+from companion.club.tournament.swaps import swapped
+from companion.club.tournament.teams import people
 from companion.errors import ClubError, NotFoundError
 
 
@@ -43,12 +48,15 @@ class EventEditor:
         # Nothing says whether a match at a plain board has begun.
         self._unwatched = {key for key, table in at.items() if table and table.key is None}
 
-    def _propose(self, event: Event, act: str, ask: bool = True) -> Proposal:
-        proposal = propose(self._changes(event) if ask else (), self._confirmed)
-        if proposal.done and event != self._event:
+    def _propose(self, event: Event, act: str, ask: bool = True, offer: str = "") -> Proposal:
+        if (proposal := propose(self._changes(event) if ask else (), self._confirmed, offer)).done:
+            self._carry_out(event, act)
+        return proposal
+
+    def _carry_out(self, event: Event, act: str) -> None:
+        if event != self._event:
             self._store.remember_for_undo(self._number, act)
             self._store.put_event(self._number, event)
-        return proposal
 
     def _changes(self, event: Event) -> list[str]:
         return consequences(self._draw, Draw(event), self._names, self._places)
@@ -58,7 +66,7 @@ class EventEditor:
         if (remembered := store.before_last_act(number)) is None:
             raise ClubError("there is nothing to undo")
         event, effects = remembered
-        if not self._names.keys() >= {*event.entrants}:
+        if not self._names.keys() >= people(*event.entrants):
             raise ClubError("that cannot be undone, since one of its players has been removed")
         reseating = Reseating(store, number, Draw(event), effects)
         lines = [f"Undo {store.last_acts()[number]}.", *self._changes(event), *reseating.lines()]
@@ -66,7 +74,8 @@ class EventEditor:
             store.forget_last_act(number)
             store.put_event(number, event)
             reseating.carry_out()
-            if event.plan != self._event.plan:  # whatever has been called since has the new terms
+            if (event.plan, event.penalties) != (self._event.plan, self._event.penalties):
+                # whatever has been called since has the new terms
                 self._renew_calls(lambda ticket: ticket.id not in effects.calls_before)
         return proposal
 
@@ -87,32 +96,88 @@ class EventEditor:
             self._renew_calls(
                 lambda t: t.key not in self._unwatched if called_too is None else called_too
             )
+            self._call_off_early_ones(Draw(event))
             if event == self._event and calls != seating.in_force(self._store):
                 self._store.remember_for_undo(self._number, "the change to the called matches")
         return proposal
+
+    def _call_off_early_ones(self, draw: Draw) -> None:
+        """Those that have not begun, and whose start has just been put later."""
+        for ticket in seating.in_force(self._store):
+            if ticket.event == self._number and ticket.key not in self._begun:
+                fixture = draw.fixtures[ticket.key]
+                start = draw.start(fixture)
+                if start and start > self._store.now and start != self._draw.start(fixture):
+                    self._store.release(ticket.id)
 
     def _is_under_way(self) -> bool:
         """Whether being in this event means being at the club."""
         return self._draw.plan.format.is_one_sitting and self._draw.plan.date <= self._store.today
 
-    def check_in(self, players: Sequence[int], present: bool) -> Proposal:
-        """After the draw this is a late entry or a return; or else a withdrawal."""
-        if self._draw.is_friendly:
-            raise ClubError("friendly matches take no entries")
+    def _without(self, players: Iterable[int]) -> Event:
         event = self._event
         for player in players:
-            members.member(self._store, player)
-            if present:
-                event = entries.entered(event, player, self._begun, self._calls)
-            else:
-                event = entries.withdrawn(event, player, self._begun, self._calls)
-        who = self._names[players[0]] if len(players) == 1 else f"{len(players)} players"
-        proposal = self._propose(event, f"{'entering' if present else 'withdrawing'} {who}")
-        if proposal.done and present and self._is_under_way():
-            if event == self._event and not self._store.here().issuperset(players):
+            event = entries.withdrawn(event, player, self._begun, self._calls)
+        return event
+
+    def _who(self, players: Sequence[int]) -> str:
+        members.require_all(self._store, people(*players))
+        if self._draw.is_friendly:
+            raise ClubError("friendly matches take no entries")
+        return self._names[players[0]] if len(players) == 1 else f"{len(players)} players"
+
+    def enter(self, players: Sequence[int]) -> Proposal:
+        """After the draw this is a late entry or a return."""
+        event, who = self._event, self._who(players)
+        for player in players:
+            event = entries.entered(event, player, self._begun, self._calls)
+        if (proposal := self._propose(event, f"entering {who}")).done and self._is_under_way():
+            if event == self._event and not self._store.here() >= people(*players):
                 self._store.remember_for_undo(self._number, f"checking {who} in")
-            self._store.set_presence(players, True)
+            self._store.set_presence(people(*players), True)
         return proposal
+
+    def withdraw(self, players: Sequence[int], everywhere: bool = False) -> Proposal:
+        """It offers to take them out of tonight's other events too, which `everywhere` does."""
+        store, act, dates = self._store, f"withdrawing {self._who(players)}", tonight(self._store)
+        lines, steps, others = self._changes(event := self._without(players)), [(self, event)], []
+        for number, draw in store.open_draws().items() if self._event.places else ():
+            theirs = [entrant for entrant in draw.still_in if people(entrant) & people(*players)]
+            if theirs and number != self._number and is_tonights(draw, dates):
+                others.append(name := draw.plan.name)
+                if everywhere:
+                    editor = EventEditor(store, number)
+                    steps.append((editor, after := editor._without(theirs)))
+                    gone = (f"{self._names[entrant]} leaves." for entrant in theirs)
+                    lines += (f"{name}: {line}" for line in (*gone, *editor._changes(after)))
+        offer = f"Take them out of {' and '.join(others)} too" * bool(others)
+        if (proposal := propose(lines, self._confirmed, offer)).done:
+            for editor, after in steps:
+                editor._carry_out(after, act)
+        return proposal
+
+    def re_enter(self, player: int, again: bool) -> Proposal:
+        """Or takes their re-entry back."""
+        event, who = self._event, self._who([player])
+        if not again:
+            event = re_entries.taken_back(event, player, self._begun)
+            return self._propose(event, f"taking back the re-entry of {who}")
+        event = re_entries.re_entered(event, player, self._begun, self._calls)
+        return self._propose(event, f"the re-entry of {who}")
+
+    def close_re_entries(self) -> Proposal:
+        return self._propose(acts.with_re_entries_closed(self._event), "closing the re-entries")
+
+    def swap(self, one: int, other: int) -> Proposal:
+        event = swapped(self._event, one, other, self._begun)
+        return self._propose(event, f"swapping {self._names[one]} and {self._names[other]}")
+
+    def penalise(self, key: str, late: int, points: int) -> None:
+        event = acts.penalised(self._event, key, late, points)
+        if key in self._begun:
+            raise ClubError("that match has begun, so its starting score can no longer change")
+        self._carry_out(event, f"the penalty for {self._names[late]}")
+        self._renew_calls(lambda ticket: ticket.key == key)
 
     def move(self, player: int, group: int) -> Proposal:
         event = entries.moved(self._event, player, group, self._begun)
@@ -122,11 +187,14 @@ class EventEditor:
     def draw(self, ratings: Ratings) -> None:
         plan, store = self._event.plan, self._store
         plan = plan.model_copy(update={"seed": plan.seed or str(secrets.randbelow(10**6))})
-        points = {player: ratings.of(player).points for player in self._event.entrants}
+        points = {
+            entrant: mean(ratings.of(member).points for member in people(entrant))
+            for entrant in self._event.entrants
+        }
         event = acts.drawn(replace(self._event, plan=plan), self._names, points)
         self._propose(event, "the draw", ask=False)
         if self._is_under_way():
-            store.set_presence({*event.entrants} - {*store.presence()}, True)
+            store.set_presence(people(*event.entrants) - {*store.presence()}, True)
 
     def take_draw_back(self) -> Proposal:
         if self._draw.is_friendly:
@@ -136,6 +204,8 @@ class EventEditor:
     def remove(self) -> None:
         if self._event.places:
             raise ClubError("an event that has been drawn is kept: end it, or take the draw back")
+        if (desk := self._store.desks().get(self._number)) and any(desk.paid.values()):
+            raise ClubError("its desk holds money: give that back, and untick the payments first")
         self._store.remove_event(self._number)
 
     def end(self, over: bool) -> Proposal:
@@ -157,8 +227,8 @@ class EventEditor:
             return Proposal(True, [])
         if key in self._begun:
             raise ClubError("that match has begun: close its table, if it must be played elsewhere")
-        busy = seating.busy_players(store, reports) - {*(own.pair if own else ())}
-        for player in fixture.pair:
+        busy = seating.busy_players(store, reports) - {*(own.people if own else ())}
+        for player in sorted(people(*fixture.pair)):
             if player in busy or player not in store.here():
                 state = "is called to another match" if player in busy else "is not checked in"
                 raise ClubError(f"{names[player]} {state}")
@@ -186,6 +256,38 @@ class EventEditor:
         fixture = self._draw.fixtures.get(key)
         return self._draw.terms(fixture).length if fixture else 1
 
+    def date(self, key: str, pair: Pair, given: datetime.date | None) -> datetime.date:
+        """On which the match was played, however much later its result comes."""
+        store, plan = self._store, self._draw.plan
+        if given:
+            if given > store.today:
+                raise ClubError(f"{given} is still to come")
+            return given
+        if (claim := store.claims().get((self._number, key))) and claim.outcome.date:
+            return claim.outcome.date
+        # A league match that was called and given up may well have been played since.
+        ticket = self._calls.get(key) or store.last_call(self._number, key, pair)
+        league = plan.format is EventFormat.LEAGUE
+        if ticket and ticket.called_at and (key in self._calls or ticket.begun or not league):
+            return datetime.date.fromtimestamp(ticket.called_at)
+        if league or (key in self._calls and not self._draw.is_friendly):
+            return store.today
+        return self._draw.last_played or plan.date
+
+    def _settle(
+        self, key: str, pair: Pair, outcome: Outcome | None, act: str, pair_afresh: bool
+    ) -> Proposal:
+        """Only the director can say that the matches at plain boards have not begun."""
+        kept = acts.with_result(self._event, key, pair, outcome, self._begun | self._unwatched)
+        fixture, afresh = self._draw.fixtures.get(key), kept
+        if corrects := not (outcome and fixture and fixture.is_due):
+            afresh = acts.with_result(self._event, key, pair, outcome, self._begun)
+        offer = "The matches that are called have not begun: pair them afresh" * (afresh != kept)
+        event, earlier = afresh if pair_afresh else kept, self._event.pairings
+        return self._propose(
+            event, act, corrects or event.pairings[: len(earlier)] != earlier, offer
+        )
+
     def result(
         self,
         key: str,
@@ -194,28 +296,29 @@ class EventEditor:
         score: tuple[int, int] | None = None,
         forfeit: bool = False,
         length: int | None = None,
+        date: datetime.date | None = None,
+        pair_afresh: bool = False,
     ) -> Proposal:
-        store, pair, fixture = self._store, (winner, loser), self._draw.fixtures.get(key)
+        store, pair = self._store, (winner, loser)
+        members.require_all(store, people(*pair))
+        earlier = self._event.outcome(key, *pair)
+        date = earlier.date if earlier and not date else self.date(key, pair, date)
         length = length or self.length(key, pair)
-        # A result that is entered the morning after still belongs to its evening.
-        at_once = key in self._calls or not self._draw.plan.format.is_one_sitting
-        date = store.today if at_once else self._draw.last_played or self._draw.plan.date
         outcome = Outcome(key, *pair, length, store.next_order(), score, forfeit, date)
-        event = acts.with_result(self._event, key, pair, outcome, self._begun | self._unwatched)
-        paired_afresh = event.pairings[: len(self._event.pairings)] != self._event.pairings
-        ask = paired_afresh or not (fixture and fixture.is_due)
         act = f"the result that {describe_outcome(outcome, self._names)}"
-        if (proposal := self._propose(event, act, ask)).done and key in self._calls:
-            store.set_presence(store.here().intersection(pair), True)  # so it does not lapse
+        proposal = self._settle(key, pair, outcome, act, pair_afresh)
+        if proposal.done and key in self._calls:
+            store.set_presence(store.here() & people(*pair), True)  # so that it does not lapse
         return proposal
 
     def agreed_result(self, outcome: Outcome) -> None:
         """From a box, or from both players. It overturns nothing, so nobody is asked."""
-        arguments = outcome.key, outcome.winner, outcome.loser, outcome.score, False, outcome.length
-        if not (proposal := self.result(*arguments)).done:
+        pair = outcome.winner, outcome.loser
+        date = outcome.date and min(outcome.date, self._store.today)  # the clock may have been set
+        arguments = outcome.key, *pair, outcome.score, False, outcome.length
+        if not (proposal := self.result(*arguments, date=date)).done:
             self._confirmed = proposal.changes
-            self.result(*arguments)
+            self.result(*arguments, date=date)
 
-    def clear_result(self, key: str, pair: Pair) -> Proposal:
-        event = acts.with_result(self._event, key, pair, None, self._begun | self._unwatched)
-        return self._propose(event, "clearing a result")
+    def clear_result(self, key: str, pair: Pair, pair_afresh: bool = False) -> Proposal:
+        return self._settle(key, pair, None, "clearing a result", pair_afresh)

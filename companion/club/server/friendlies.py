@@ -2,19 +2,21 @@
 
 from __future__ import annotations
 
+import datetime
 import secrets
 from collections.abc import Mapping
 from dataclasses import replace
 
 from companion.club.messages import FriendlyRequest, Report
-from companion.club.server import members, seating
-from companion.club.server.presence import tonight
+from companion.club.server import members, offers, seating
 from companion.club.server.rows import Invitation
 from companion.club.server.store import Store
 from companion.club.tournament.entries import with_friendlies
 from companion.club.tournament.event import Event, Friendly, Pair
 from companion.club.tournament.plan import EventFormat, Plan
 from companion.errors import ClubError, NotYoursError
+
+_REPORTED_WITHIN = datetime.timedelta(days=14)
 
 
 def _require_here(store: Store, pair: Pair) -> None:
@@ -45,6 +47,7 @@ def _start(store: Store, friendly: Friendly) -> int:
     for fixture in store.draw(number).due if number else ():
         if waiting := {*fixture.players} & {*friendly.pair}:
             raise ClubError(f"{store.names()[waiting.pop() or 0]} has a friendly match to play")
+    offers.give_way(store, friendly.pair)
     event = with_friendlies(event, (*event.friendlies, friendly))
     return _change(store, number, event, "starting a match")
 
@@ -58,6 +61,16 @@ def invite(store: Store, member: int, opponent: int, length: int) -> None:
             store.remove_invitation(player)
     else:
         store.put_invitation(Invitation(member, opponent, length))
+
+
+def accept(store: Store, member: int, other: int) -> None:
+    """It never invites, and so may be sent twice."""
+    sent = {(each.member, each.opponent): each.length for each in store.invitations()}
+    number, _ = _todays(store)
+    if length := sent.get((other, member)):
+        invite(store, member, other, length)
+    elif not (number and any(f.is_between((member, other)) for f in store.draw(number).due)):
+        raise ClubError("that invitation has been taken back")
 
 
 def decline(store: Store, member: int, other: int) -> None:
@@ -112,13 +125,13 @@ def from_box(
 
 
 def drop_lapsed(store: Store) -> None:
-    """Invitations end when either player leaves, and unplayed matches with their evening."""
-    here, dates = store.here(), tonight(store)
+    """Invitations end when either player leaves, and matches that nobody reports in two weeks."""
+    here, oldest = store.here(), store.today - _REPORTED_WITHIN
     for invitation in store.invitations():
         if not here.issuperset((invitation.member, invitation.opponent)):
             store.remove_invitation(invitation.member)
     awaited = {event for event, _ in store.claims()}
     awaited |= {ticket.event for ticket in store.held_tickets() if ticket.begun}
     for number, draw in store.open_draws().items():
-        if draw.is_friendly and draw.plan.date < min(dates) and number not in awaited:
+        if draw.is_friendly and draw.plan.date < oldest and number not in awaited:
             store.put_event(number, replace(draw.event, ended=True))

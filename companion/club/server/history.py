@@ -10,8 +10,7 @@ from dataclasses import dataclass
 from companion.club.names import alphabetical
 from companion.club.server.snapshot import Snapshot
 from companion.club.tournament.draw import Draw
-
-_FOR_A_TITLE = {"Winner": 3, "Runner-up": 2, "Last chance": 0}  # and 1 for any other
+from companion.club.tournament.scoring import Scoring
 
 
 @dataclass
@@ -81,22 +80,28 @@ def season_draws(club: Snapshot, name: str) -> dict[int, Draw]:
     return dict(sorted(found, key=lambda item: item[1].plan.date))
 
 
+def scoring_of(club: Snapshot, name: str) -> Scoring:
+    return club.scorings.get(name) or Scoring()
+
+
 def season_table(club: Snapshot, name: str) -> list[SeasonRow]:
-    """A point for each match won by play or forfeit, and more for the honours."""
+    """Friendly matches and doubles are not in it."""
     rows: defaultdict[int, SeasonRow] = defaultdict(SeasonRow)
-    for draw in (draw for draw in season_draws(club, name).values() if not draw.is_friendly):
+    for draw in season_draws(club, name).values():
+        if draw.is_friendly or draw.plan.doubles:
+            continue
         for player in draw.event.entrants:
             rows[player].events += 1
         for outcome in filter(None, (fixture.outcome for fixture in draw.fixtures.values())):
             winner, loser, date = rows[outcome.winner], rows[outcome.loser], draw.date_of(outcome)
             winner.wins += 1
-            winner.points += 1
             loser.losses += 1
             for row in winner, loser:
                 row.last_played = max(row.last_played or date, date)
-        for title, player in draw.honours.items():
-            rows[player].titles += title == "Winner"
-            rows[player].points += _FOR_A_TITLE.get(title, 1)
+        for player in draw.winners:
+            rows[player].titles += 1
+        for player, points in scoring_of(club, name).points(draw).items():
+            rows[player].points += points
     for player, row in rows.items():
         row.player, row.name = player, club.names[player]
     by_name = sorted(rows.values(), key=lambda row: alphabetical(row.name))

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
 from typing import Literal
@@ -33,7 +33,10 @@ class ImportedRow:
 
 @dataclass(frozen=True)
 class ImportSummary:
-    """Those `left_over` were added by the last import, and are in no event and not listed."""
+    """Those `left_over` were added by the last import, and are in no event and not listed.
+
+    The `removable` are those and the like of any earlier import, by their numbers.
+    """
 
     added: list[str]
     known: list[str]
@@ -45,6 +48,7 @@ class ImportSummary:
     left_over: list[str]
     removed: list[str]
     rows: list[ImportedRow]
+    removable: dict[int, str]
 
 
 def _may_be(member: Member, steps: Steps, row: Listed) -> bool:
@@ -126,8 +130,13 @@ def import_members(
     dry_run: bool = False,
     update: bool = False,
     remove: bool = False,
+    skip: Collection[int] = (),
+    drop: Collection[int] = (),
 ) -> ImportSummary:
-    """Members keep what they have unless `update` is set; `remove` takes out the `left_over`."""
+    """Members keep what they have unless `update` is set; `remove` takes out the `left_over`.
+
+    Nothing is taken from the rows to `skip`, which count from 0. Those to `drop` are removable.
+    """
     known, names = store.members(), store.names()
     found = _recognised(store, ratings, listed.members)
     numbers = [same_name(row.federation) for row in listed.members if row.federation]
@@ -136,14 +145,19 @@ def import_members(
         raise ClubError(f"two people in the list have the federation number {twice}")
     batch = max((member.batch for member in known.values()), default=0)
     spared = {*found.values(), *members.entered_events(store)}
-    left_over = [n for n, m in known.items() if m.batch == batch > 0 and n not in spared]
+    removable = [number for number, m in known.items() if m.batch and number not in spared]
+    left_over = [number for number in removable if known[number].batch == batch]
+    if not {*removable} >= {*drop}:
+        raise ClubError("someone who was to be removed is in this list or in an event: look again")
+    removed = sorted({*left_over * remove, *drop})
     rows, changes = [], []
     for at, row in enumerate(listed.members):
         state: Literal["new", "known", "differs"] = "known"
         was = ""
         if (number := found.get(at)) is None:
             state = "new"
-            changes.append(Member(None, row.name, row.rating, "", row.federation, batch=batch + 1))
+            added = Member(None, row.name, row.rating, "", row.federation, batch=batch + 1)
+            changes += [added] * (at not in skip)
         elif (
             new := _corrected(old := known[number], names[number], ratings.steps[number], row)
         ) != old:
@@ -151,26 +165,27 @@ def import_members(
                 "differs",
                 f"{names[number]}, {old.first.points:g} {old.federation}".strip(),
             )
-            changes += [new] * update
+            changes += [new] * (update and at not in skip)
         rows.append(ImportedRow(row.name, *row.rating, row.federation, state, was))
-    members.require_room(len(known) + len(rows) - len(found) - len(left_over) * remove)
-    replaced = {*(member.id for member in changes), *left_over * remove}
+    members.require_room(len(known) + sum(m.id is None for m in changes) - len(removed))
+    replaced = {*(member.id for member in changes), *removed}
     _require_own_numbers([*(m for n, m in known.items() if n not in replaced), *changes])
     if not dry_run:
-        for number in left_over * remove:
+        for number in removed:
             store.remove_member(number)
         for member in changes:
             store.put_member(member)
-    gone = [names[number] for number in left_over]
+    taken = [row for at, row in enumerate(rows) if at not in skip]
     return ImportSummary(
-        added=[row.name for row in rows if row.state == "new"],
+        added=[row.name for row in taken if row.state == "new"],
         known=[row.name for row in rows if row.state != "new"],
         unused_columns=listed.unused,
         repeated=listed.repeated,
         namesakes=listed.namesakes,
         skipped=listed.skipped,
-        updated=[row.name for row in rows if row.state == "differs" and update],
-        left_over=gone,
-        removed=gone * remove,
+        updated=[row.name for row in taken if row.state == "differs" and update],
+        left_over=[names[number] for number in left_over],
+        removed=[names[number] for number in removed],
         rows=rows,
+        removable={number: names[number] for number in removable},
     )

@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import secrets
+from collections.abc import Iterable
 from dataclasses import replace
 
 from companion.club.lists.member_list import MOST_MEMBERS
 from companion.club.names import same_name
 from companion.club.server.rows import Member
 from companion.club.server.store import Store
+from companion.club.tournament.teams import people
 from companion.errors import ClubError, NotFoundError
 
 
@@ -16,6 +18,11 @@ def member(store: Store, number: int) -> Member:
     if (found := store.members().get(number)) is None:
         raise NotFoundError(f"there is no member {number}")
     return found
+
+
+def require_all(store: Store, numbers: Iterable[int]) -> None:
+    for number in numbers:
+        member(store, number)
 
 
 def require_room(count: int) -> None:
@@ -44,9 +51,13 @@ def put(store: Store, new: Member, namesake: bool = False) -> int:
 
 
 def entered_events(store: Store) -> dict[int, str]:
-    """For each member who has been in any event, the name of one."""
-    draws = store.draws().values()
-    return {player: draw.plan.name for draw in draws for player in draw.event.entrants}
+    """For each member who has been in any event or has paid for one, the name of one."""
+    found: dict[int, str] = {}
+    for number, draw in store.draws().items():
+        payers = store.desks()[number].paid.values() if number in store.desks() else ()
+        entrants = *draw.event.entrants, *(player for pool in payers for player in pool)
+        found |= dict.fromkeys(people(*entrants), draw.plan.name)
+    return found
 
 
 def remove(store: Store, number: int) -> None:

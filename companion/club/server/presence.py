@@ -19,17 +19,21 @@ def tonight(store: Store) -> frozenset[datetime.date]:
 
 def is_tonights(draw: Draw, dates: Collection[datetime.date]) -> bool:
     """An event in one sitting that is set for tonight, or has been taken up again tonight."""
-    return draw.plan.format.is_one_sitting and (
-        draw.plan.date in dates or draw.last_played in dates
-    )
+    plan = draw.plan
+    set_for = any(plan.date <= date <= plan.last_day for date in dates)
+    return plan.format.is_one_sitting and (set_for or draw.last_played in dates)
+
+
+def is_awaited(draw: Draw, dates: Collection[datetime.date]) -> bool:
+    """Whether its players are expected to play tonight: a friendly match waits no longer."""
+    return draw.plan.date in dates if draw.is_friendly else is_tonights(draw, dates)
 
 
 def takes_entries(draw: Draw, dates: Collection[datetime.date]) -> bool:
     """Whether members may put themselves in it."""
-    return is_tonights(draw, dates) and not draw.event.places
+    return is_tonights(draw, dates) and not (draw.event.places or draw.plan.doubles)
 
 
 def mark(store: Store, players: Sequence[int], here: bool) -> None:
-    for player in players:
-        members.member(store, player)
+    members.require_all(store, players)
     store.set_presence(players, here)

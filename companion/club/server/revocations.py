@@ -22,8 +22,7 @@ def carry_over(replaced: Store | None, restored: Store) -> str | None:
     """Only what the replaced club still let in is let in. Returns any news for the director."""
     with restored.transaction():
         if replaced and replaced.club_id == restored.club_id:
-            _follow(replaced, restored)
-            return None
+            return _follow(replaced, restored)
         linked = [member for member in restored.members().values() if member.link]
         boxes = [table for table in restored.tables().values() if has_box(table.key)]
         for member in linked:
@@ -38,17 +37,19 @@ def carry_over(replaced: Store | None, restored: Store) -> str | None:
         return _UNKNOWN
 
 
-def _follow(replaced: Store, restored: Store) -> None:
-    people, tables = replaced.members(), replaced.tables()
+def _follow(replaced: Store, restored: Store) -> str | None:
+    people, tables, carried = replaced.members(), replaced.tables(), set()
     for number, old in restored.members().items():
         now = people.get(number)
         # After an earlier restore, a number may have been given to someone else.
-        same = now and (now.name == old.name or (old.link and now.link == old.link))
+        marks = ("identity", "name", "link") if now else ()
+        same = any(getattr(old, mark) == getattr(now, mark) != "" for mark in marks)
         kept = (
             replace(old, link=now.link, hidden=old.hidden or now.hidden)
             if now and same
             else replace(old, link="")
         )
+        carried.add(kept.link)
         if kept != old:
             restored.put_member(kept)
     approved = {table.key for table in tables.values()}
@@ -60,3 +61,9 @@ def _follow(replaced: Store, restored: Store) -> None:
             restored.put_table(number, table.name, new.key, table.open)  # its box was replaced
         else:
             restored.remove_table(number)
+    ended = [replaced.names()[n] for n, m in people.items() if m.link and m.link not in carried]
+    if not ended:
+        return None
+    news = f"The backup does not know these members, so their links have ended: {'; '.join(ended)}."
+    restored.add_note(secrets.token_hex(8), "notice", news)
+    return news

@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+import datetime
+import secrets
+from dataclasses import dataclass, field
 from typing import TypeAlias
 
 from companion.club.messages import Booking
 from companion.club.tournament.event import Outcome, Pair
 from companion.club.tournament.ratings import Rating
+from companion.club.tournament.teams import people
 
 NO_TABLE = 0
 THE_BOX = 0  # in place of a member
@@ -20,6 +23,7 @@ class Member:
     """`first` is the rating before any of the club's results, and `tag` tells namesakes apart.
 
     `batch` numbers the import that added them. `link` is the secret of their phone, if any.
+    `identity` is theirs alone, even where a restore lets a number be used again.
     """
 
     id: int | None
@@ -30,6 +34,15 @@ class Member:
     hidden: bool = False
     batch: int = 0
     link: str = ""
+    identity: str = field(default_factory=lambda: secrets.token_hex(8))
+
+
+@dataclass(frozen=True)
+class Badge:
+    """The club's name, and its colour as #rrggbb. Either may be empty."""
+
+    name: str
+    colour: str
 
 
 @dataclass(frozen=True)
@@ -53,13 +66,18 @@ class Ticket:
     pair: Pair
     begun: bool
     booking: Booking
+    called_at: float | None = None
+
+    @property
+    def people(self) -> frozenset[int]:
+        return people(*self.pair)
 
     @property
     def length(self) -> int:
         return int(self.booking.match["length"])
 
     def clashes_with(self, other: Ticket) -> bool:
-        return self.table == other.table != NO_TABLE or not {*self.pair}.isdisjoint(other.pair)
+        return self.table == other.table != NO_TABLE or bool(self.people & other.people)
 
 
 @dataclass(frozen=True)
@@ -81,7 +99,7 @@ class Claim:
     """A result that one `member` has reported. `points` are the loser's.
 
     It has a `note` once the opponent has disputed it. THE_BOX's is a guess, which is offered
-    to the players while neither has reported.
+    to the players while neither has reported. `day` is the ordinal of the date it was played on.
     """
 
     event: int
@@ -92,11 +110,13 @@ class Claim:
     length: int
     points: int | None = None
     note: int = 0
+    day: int | None = None
 
     @property
     def outcome(self) -> Outcome:
         score = None if self.points is None else (self.length, self.points)
-        return Outcome(self.key, self.winner, self.loser, self.length, score=score)
+        date = datetime.date.fromordinal(self.day) if self.day else None
+        return Outcome(self.key, self.winner, self.loser, self.length, score=score, date=date)
 
 
 @dataclass(frozen=True)
@@ -106,6 +126,16 @@ class Invitation:
     member: int
     opponent: int
     length: int
+
+
+@dataclass(frozen=True)
+class Reply:
+    """Of an entrant, to the offer of a league match. It lasts while they are checked in."""
+
+    event: int
+    key: str
+    member: int
+    yes: bool
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Self
 
 from companion.club.messages import Report
-from companion.club.server import claims, deliveries, friendlies, revocations, seating
+from companion.club.server import claims, deliveries, friendlies, offers, revocations, seating
 from companion.club.server.presence import tonight
 from companion.club.server.snapshot import RatingCache, Snapshot
 from companion.club.server.store import Store
@@ -88,6 +88,7 @@ class RunningClub:
             claims.drop_settled(store)
             deliveries.follow_guesses(store)
             friendlies.drop_lapsed(store)
+            offers.drop_lapsed(store)
             seating.seat(store, reports := dict(self.reports))
             store.note_side_effects(lambda event: side_effects(event, before, Room.of(store)))
             self._revision += 1
@@ -99,11 +100,12 @@ class RunningClub:
             pass
 
     def follow_the_clock(self) -> None:
-        """Check-ins lapse, and the evening ends, with no change being made."""
+        """Check-ins lapse, breaks and the evening end, with no change being made."""
         if self._lock.locked():
             return
         with self.reading() as store:
             stale = (store.here(), tonight(store)) != (self.snapshot.here, self.snapshot.tonight)
+            stale |= store.now >= self.snapshot.lasts_until
         if stale:
             self.refresh()
 

@@ -53,4 +53,27 @@ INSERT OR IGNORE INTO presence
     WHERE NOT finished AND value > 0;
 """
 _THIRD = "ALTER TABLE undo ADD COLUMN side_effects TEXT NOT NULL DEFAULT '{}';"
-MIGRATIONS = _FIRST, _SECOND, _THIRD
+
+# The seasons that have begun keep the points that they had.
+_FOURTH = """
+ALTER TABLE club ADD COLUMN name TEXT NOT NULL DEFAULT '';
+ALTER TABLE club ADD COLUMN colour TEXT NOT NULL DEFAULT '';
+ALTER TABLE members ADD COLUMN identity TEXT NOT NULL DEFAULT '';
+UPDATE members SET identity = lower(hex(randomblob(8)));
+ALTER TABLE tickets ADD COLUMN called_at REAL;
+ALTER TABLE claims ADD COLUMN day INTEGER;
+CREATE TABLE replies (
+    event INTEGER NOT NULL, key TEXT NOT NULL, member INTEGER NOT NULL, yes INTEGER NOT NULL,
+    PRIMARY KEY (event, key, member)
+);
+CREATE TABLE desks (event INTEGER PRIMARY KEY, data TEXT NOT NULL);
+CREATE TABLE seasons (name TEXT PRIMARY KEY, scoring TEXT NOT NULL);
+INSERT OR IGNORE INTO seasons
+    SELECT coalesce(
+        nullif(json_extract(data, '$.plan.season'), ''),
+        ltrim(substr(json_extract(data, '$.plan.date'), 1, 4), '0')
+    ), '{"entry": 0, "win": 1, "places": [3, 2], "lower": 1, "last_chance": 0, "by_field": false}'
+    FROM events
+    WHERE json_array_length(data, '$.places') AND json_extract(data, '$.plan.format') != 'friendly';
+"""
+MIGRATIONS = _FIRST, _SECOND, _THIRD, _FOURTH

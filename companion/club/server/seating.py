@@ -13,6 +13,7 @@ from companion.club.server.store import Store
 from companion.club.tournament.draw import Draw
 from companion.club.tournament.event import Fixture, Pair
 from companion.club.tournament.plan import EventFormat
+from companion.club.tournament.teams import people
 from companion.settings import sections_of
 
 
@@ -52,7 +53,7 @@ def _playing_unknown(store: Store, reports: Mapping[int, Report]) -> set[int]:
 
 
 def busy_players(store: Store, reports: Mapping[int, Report]) -> frozenset[int]:
-    called = (player for ticket in in_force(store) for player in ticket.pair)
+    called = (player for ticket in in_force(store) for player in ticket.people)
     return frozenset((*called, *_playing_unknown(store, reports)))
 
 
@@ -68,26 +69,40 @@ def _in_turn(store: Store) -> list[tuple[int, Draw]]:
     return sorted(store.open_draws().items(), key=turn)
 
 
-def queue(store: Store, busy: Collection[int]) -> Iterator[Waiting]:
-    """The matches that want only a table, in turn."""
-    free, dates = {*store.here()}.difference(busy), tonight(store)
+def _playable(store: Store, free: set[int], offered: bool) -> Iterator[Waiting]:
+    """Those whose players are `free`, in turn. A league's needs a yes, unless it is `offered`."""
+    dates, now, claims = tonight(store), store.now, store.claims()
     in_doubt = {frozenset(note.players) for note in store.notes()}
+    yes = {(reply.event, reply.key, reply.member) for reply in store.replies() if reply.yes}
     # Other events can wait for another week, and tonight's should not wait for them.
     wanted_tonight: set[int] = set()
     for number, draw in _in_turn(store):
+        league = draw.plan.format is EventFormat.LEAGUE
         if is_tonights(draw, dates):
-            wanted_tonight |= draw.still_in
-        elif draw.plan.date > store.today:
+            wanted_tonight |= people(*draw.still_in)
+        elif draw.plan.date > store.today or (draw.is_friendly and draw.plan.date not in dates):
             continue
         elif not draw.is_friendly:
             free -= wanted_tonight
-        for fixture in draw.due:
-            pair = fixture.pair
-            if not pair or not free.issuperset(pair) or frozenset(pair) in in_doubt:
+        for fixture in draw.due if league or not offered else ():
+            if not (pair := fixture.pair) or not free >= people(*pair):
                 continue
-            if (number, fixture.key) not in store.claims():
-                free.difference_update(pair)
+            willing = offered or not league or all((number, fixture.key, p) in yes for p in pair)
+            settled = frozenset(pair) in in_doubt or (number, fixture.key) in claims
+            if willing and not settled and not draw.held_until(fixture, now):
                 yield Waiting(number, draw, fixture, pair)
+
+
+def queue(store: Store, busy: Collection[int]) -> Iterator[Waiting]:
+    """The matches that want only a table, in turn."""
+    for match in _playable(store, free := {*store.here()}.difference(busy), offered=False):
+        free -= people(*match.pair)
+        yield match
+
+
+def offers(store: Store, busy: Collection[int]) -> Iterator[Waiting]:
+    """The league matches that could be played now, if both sides said yes."""
+    return _playable(store, {*store.here()}.difference(busy), offered=True)
 
 
 def _booking(ticket: str, waiting: Waiting, names: Mapping[int, str]) -> Booking:
@@ -95,7 +110,8 @@ def _booking(ticket: str, waiting: Waiting, names: Mapping[int, str]) -> Booking
     terms = sections_of(draw.terms(fixture).model_dump(mode="json", exclude_none=True))
     match, clock = terms["match"] | {"event": draw.full_title(fixture)}, terms["clock"]
     both = names[waiting.pair[0]], names[waiting.pair[1]]
-    return Booking(ticket=ticket, names=both, match=match, clock=clock, friendly=draw.is_friendly)
+    more = {"friendly": draw.is_friendly, "score": draw.head_start(fixture)}
+    return Booking(ticket=ticket, names=both, match=match, clock=clock).model_copy(update=more)
 
 
 def _make_way(store: Store, ticket: Ticket) -> None:
@@ -103,11 +119,12 @@ def _make_way(store: Store, ticket: Ticket) -> None:
         store.release(old.id)
 
 
-def call(store: Store, table: int, waiting: Waiting) -> None:
+def call(store: Store, table: int, waiting: Waiting, since: float | None = None) -> None:
     """Whatever the table or the two players were called to before is called off."""
     number = f"{store.club_id}-{secrets.token_hex(8)}"
     booking = _booking(number, waiting, store.names())
-    ticket = Ticket(number, table, waiting.event, waiting.fixture.key, waiting.pair, False, booking)
+    match = waiting.event, waiting.fixture.key, waiting.pair
+    ticket = Ticket(number, table, *match, False, booking, since or store.clock())
     _make_way(store, ticket)
     store.add_ticket(ticket)
 
@@ -122,7 +139,7 @@ def renew(store: Store, ticket: Ticket) -> None:
     """Call it again, if its terms or its players' names have been changed."""
     match = _match_of(store.draws(), ticket)
     if match and ticket.booking != _booking(ticket.id, match, store.names()):
-        call(store, ticket.table, match)
+        call(store, ticket.table, match, ticket.called_at)
 
 
 def _is_taken(report: Report, ticket: Ticket) -> bool:
@@ -143,8 +160,8 @@ def _take_up_again(store: Store, reports: Mapping[int, Report]) -> None:
     for table, report in reports.items():
         ticket = store.ticket(report.ticket) if report.begun and report.ticket not in held else None
         if ticket and ticket.table == table and is_due(store.draws(), ticket):
-            elsewhere = {player for t in in_force(store) if t.begun for player in t.pair}
-            if elsewhere.isdisjoint(ticket.pair) and not store.has_record(ticket.id):
+            elsewhere = {player for t in in_force(store) if t.begun for player in t.people}
+            if elsewhere.isdisjoint(ticket.people) and not store.has_record(ticket.id):
                 call_again(store, ticket)
 
 
@@ -157,7 +174,8 @@ def _is_spent(store: Store, ticket: Ticket, available: frozenset[int]) -> bool:
         return not (match.fixture.outcome and ticket.table != NO_TABLE and same_length)
     claim = store.claims().get((ticket.event, ticket.key))
     in_doubt = (claim and claim.note) or any({*n.players} == {*ticket.pair} for n in store.notes())
-    return not ticket.begun and (bool(in_doubt) or not available >= {*ticket.pair})
+    past = match.draw.is_friendly and match.draw.plan.date not in tonight(store)
+    return not ticket.begun and (bool(in_doubt) or past or not available >= ticket.people)
 
 
 def seat(store: Store, reports: Mapping[int, Report]) -> None:

@@ -16,6 +16,7 @@ from companion.club.server.store import Store
 from companion.club.tournament.draw import Draw
 from companion.club.tournament.event import Pair
 from companion.club.tournament.ratings import Ratings
+from companion.club.tournament.teams import people
 from companion.errors import NotFoundError
 
 _MOST_OFFERED = 60  # names on a box's list, through which one button steps
@@ -29,9 +30,10 @@ class RatingCache:
 
     def of(self, members: Mapping[int, Member], draws: Mapping[int, Draw]) -> Ratings:
         first = {number: member.first for number, member in members.items()}
-        outcomes = {number: draw.event.outcomes for number, draw in draws.items()}
+        outcomes = {n: draw.event.outcomes for n, draw in draws.items() if not draw.plan.doubles}
+        unrated = frozenset(number for number in outcomes if not draws[number].plan.rated)
         with self._lock:
-            self._last = self._last.updated(first, outcomes)
+            self._last = self._last.updated(first, outcomes, unrated)
             return self._last
 
 
@@ -41,7 +43,8 @@ class Snapshot:
     ) -> None:
         self.revision, self._ratings = revision, ratings
         self.today: datetime.date = store.today
-        self.tonight = tonight(store)
+        self.now, self.tonight = store.now, tonight(store)
+        self.badge, self.scorings, self.desks = store.badge(), store.scorings(), store.desks()
         self.members, self.names, self.here = store.members(), store.names(), store.here()
         self.draws, self.open_draws = store.draws(), store.open_draws()
         self.records, self.last_acts = store.records(), store.last_acts()
@@ -51,6 +54,10 @@ class Snapshot:
         self.called = {(ticket.event, ticket.key): ticket for ticket in self.calls}
         self.busy = seating.busy_players(store, reports)
         self.queue = list(seating.queue(store, self.busy))
+        queued = people(*(player for match in self.queue for player in match.pair))
+        self.offers, self.replies = [*seating.offers(store, self.busy | queued)], store.replies()
+        times = (time for draw in self.open_draws.values() for time in draw.plan.times)
+        self.lasts_until = min((t for t in times if t > self.now), default=datetime.datetime.max)
         self.seated = {ticket.table: ticket for ticket in self.calls if ticket.table != NO_TABLE}
         self.boxes = {table.key: table for table in self.tables.values() if table.key}
 
@@ -58,6 +65,10 @@ class Snapshot:
         if number not in self.members:
             raise NotFoundError(f"there is no member {number}")
         return self.members[number]
+
+    def federation(self, entrant: int) -> str:
+        """A team has no number."""
+        return self.members[entrant].federation if entrant in self.members else ""
 
     def draw(self, number: int) -> Draw:
         if number not in self.draws:
@@ -71,11 +82,15 @@ class Snapshot:
 
     def work_ahead(self) -> None:
         """Works out what the first reader of each past event would otherwise wait for."""
-        _ = self.ratings, [(draw.honours, draw.titles) for draw in self.draws.values()]
+        _ = self.ratings, [(draw.places, draw.titles) for draw in self.draws.values()]
 
     @cached_property
     def ratings(self) -> Ratings:
         return self._ratings.of(self.members, self.draws)
+
+    @cached_property
+    def offered(self) -> frozenset[tuple[int, str]]:
+        return frozenset((offer.event, offer.fixture.key) for offer in self.offers)
 
     @cached_property
     def tonights_draws(self) -> list[Draw]:
@@ -87,7 +102,7 @@ class Snapshot:
 
     @cached_property
     def links(self) -> dict[str, int]:
-        return {m.link: number for number, m in self.members.items() if m.link and not m.hidden}
+        return {member.link: number for number, member in self.members.items() if member.link}
 
     @cached_property
     def free_members(self) -> tuple[tuple[int, str], ...]:

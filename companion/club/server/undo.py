@@ -72,7 +72,7 @@ class Reseating:
         store, table = self._store, self._store.tables().get(ticket.table)
         is_open = table.open if table else ticket.table == NO_TABLE
         unplayed = seating.is_due(self._draws, ticket) and not store.has_record(ticket.id)
-        return is_open and unplayed and store.here().issuperset(ticket.pair)
+        return is_open and unplayed and store.here().issuperset(ticket.people)
 
     def lines(self) -> Iterator[str]:
         tables = self._store.tables()
@@ -96,7 +96,7 @@ class Reseating:
             store.reopen_note(note)
         for claim in effects.claims_dropped:
             store.put_claim(claim)
-        playing = {player for ticket in seating.in_force(store) for player in ticket.pair}
+        playing = {player for ticket in seating.in_force(store) for player in ticket.people}
         for player, was in effects.arrivals:
             if player not in playing:
                 store.set_presence([player], was)

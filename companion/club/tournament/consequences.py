@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
+from operator import itemgetter
 
 from companion.club.tournament.draw import Draw
 from companion.club.tournament.event import Outcome
@@ -32,7 +33,8 @@ def _state(draw: Draw, key: str, names: Mapping[int, str]) -> str:
 
 def _matches(
     before: Draw, after: Draw, names: Mapping[int, str], places: Mapping[str, str]
-) -> Iterator[str]:
+) -> Iterator[tuple[int, str]]:
+    """Each with its rank, the gravest lowest."""
     for key in before.fixtures | after.fixtures:
         old, new = before.fixtures.get(key), after.fixtures.get(key)
         title = before.title(old) if old else after.title(after.fixtures[key])
@@ -40,16 +42,17 @@ def _matches(
             if old and old.outcome and new and new.outcome:
                 lengths = new.outcome.length, old.outcome.length
                 if lengths[0] != lengths[1]:
-                    yield "{}: {}, played to {} in place of {}.".format(title, now, *lengths)
+                    yield 2, "{}: {}, played to {} in place of {}.".format(title, now, *lengths)
             continue
         line = f"{title}: {now}, in place of {was}." if old else f"{title}: {now}."
+        rank = 2 if old and old.outcome else 3
         if old and old.outcome and old.pair and after.event.outcome(key, *old.pair) == old.outcome:
-            line += " That result is set aside."
+            rank, line = 0, f"{line} That result is set aside."
         goes_on = old and old.pair and new and new.is_between(old.pair) and after.is_wanted(new)
         if key in places and not goes_on:
             where = f" at {places[key]}" if places[key] else ""
-            line += f" The match{where} is called off."
-        yield line
+            rank, line = min(rank, 1), f"{line} The match{where} is called off."
+        yield rank, line
 
 
 def _set_aside(before: Draw, after: Draw, names: Mapping[int, str]) -> Iterator[str]:
@@ -70,8 +73,15 @@ def _kept_pairings(before: Draw, after: Draw) -> Iterator[str]:
 
 
 def _entries(before: Draw, after: Draw, names: Mapping[int, str]) -> Iterator[str]:
-    if before.event.places and after.event.places and not before.is_friendly:
-        for player in sorted({*before.event.entrants} - {*after.event.entrants}):
+    was, now = before.event, after.event
+    for player, _ in {*now.re_entries} - {*was.re_entries}:
+        yield f"{names[player]} re-enters."
+    for player, _ in {*was.re_entries} - {*now.re_entries} if now.places else ():
+        yield f"The re-entry of {names[player]} is taken back."
+    if was.meetings:  # where leaving may change no match
+        yield from (f"{names[p]} leaves the event." for p in {*now.withdrawn} - {*was.withdrawn})
+    if was.places and now.places and not before.is_friendly:
+        for player in sorted({*was.entrants} - {*now.entrants}):
             yield f"{names[player]} is taken out of the draw."
 
 
@@ -79,10 +89,17 @@ def consequences(
     before: Draw, after: Draw, names: Mapping[int, str], places: Mapping[str, str]
 ) -> list[str]:
     """`places` has each fixture that is called, with the name of its table if it has one."""
-    lines = [*_entries(before, after, names), *_matches(before, after, names, places)]
+    lines = [*_entries(before, after, names)]
+    # Those that undo a result or stop a match come first.
+    lines += (line for _, line in sorted(_matches(before, after, names, places), key=itemgetter(0)))
     lines += [*_set_aside(before, after, names), *_kept_pairings(before, after)]
     for title in before.honours | after.honours:
         if (was := before.honours.get(title)) != (now := after.honours.get(title)):
             instead = f", in place of {names[was]}" if was else ""
             lines.append(f"{title}: {names[now] if now else 'undecided'}{instead}.")
+    if before.joint_winners != after.joint_winners:
+        sharing = " and ".join(names[player] for player in after.joint_winners)
+        lines.append(
+            f"The title is shared by {sharing}." if sharing else "The title is not shared."
+        )
     return lines

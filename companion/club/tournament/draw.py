@@ -7,11 +7,13 @@ from collections import defaultdict
 from functools import cached_property
 
 from companion.club.tournament.event import Event, Fixture, Origin, Outcome, meeting, paired
-from companion.club.tournament.formats import brackets, groups, round_robin
+from companion.club.tournament.formats import brackets, groups, lives, round_robin
+from companion.club.tournament.places import Merit, Placed, by_bracket, by_standings, in_order
 from companion.club.tournament.plan import EventFormat, EventTerms, Flight
 from companion.club.tournament.standings import StandingsRow, standings
 
 _LAST_ROUNDS = "final", "semi-final", "quarter-final"
+_NO_LAST_ROUND = 1000
 
 
 def _fixtures(event: Event) -> list[Fixture]:
@@ -19,7 +21,7 @@ def _fixtures(event: Event) -> list[Fixture]:
         case EventFormat.KNOCKOUT | EventFormat.DOUBLE:
             return brackets.fixtures(event)
         case EventFormat.SWISS:
-            return paired(event, event.pairings)
+            return lives.fixtures(event) if event.plan.lives else paired(event, event.pairings)
         case EventFormat.ROUND_ROBIN:
             return round_robin.fixtures(event)
         case EventFormat.LEAGUE | EventFormat.GROUPS:
@@ -52,7 +54,8 @@ class Draw:
     @cached_property
     def finished(self) -> bool:
         decided = all(fixture.winner is not None for fixture in self.fixtures.values())
-        return self.event.ended or (decided and (self.is_friendly or bool(self.fixtures)))
+        begun = self.is_friendly or bool(self.event.places)
+        return self.event.ended or (decided and begun)
 
     def date_of(self, outcome: Outcome) -> datetime.date:
         return outcome.date or self.plan.date
@@ -79,6 +82,8 @@ class Draw:
         open_groups = {fixture.group for fixture in open_ if fixture.group}
         found = {player for fixture in open_ for player in fixture.players if player}
         found.update(*(event.groups[group - 1] for group in open_groups))
+        if self.plan.lives:
+            found.update(lives.alive(event, [*self.fixtures.values()]))
         if more_rounds or not event.places:
             found.update(event.entrants)
         return frozenset(() if self.finished else found.difference(event.withdrawn))
@@ -100,9 +105,52 @@ class Draw:
     def winner(self) -> int | None:
         return self.honours.get("Winner")
 
+    @property
+    def winners(self) -> tuple[int, ...]:
+        return (self.winner,) if self.winner else self.joint_winners
+
+    @cached_property
+    def joint_winners(self) -> tuple[int, ...]:
+        """Where the title may be shared, those who are level at the top once it is over."""
+        top = in_order(self._merits)[:1] if self.plan.shared and self.finished else []
+        won = {fixture.winner for fixture in self.fixtures.values() if fixture.was_played}
+        found = tuple(p for equals in top for p in equals.players if p in won)
+        return found if len(found) > 1 else ()
+
+    @cached_property
+    def _merits(self) -> dict[int, Merit]:
+        kind = self.plan.format
+        found = by_standings(self.standings, across_groups=kind is EventFormat.GROUPS)
+        if not kind.has_bracket:
+            return found
+        deciding = Flight.MAIN, Flight.THIRD_PLACE, Flight.LOSERS, Flight.FINAL
+        bracket = (fixture for fixture in self.fixtures.values() if fixture.flight in deciding)
+        return found | by_bracket(self.event, bracket)
+
+    @cached_property
+    def places(self) -> dict[Flight, list[Placed]]:
+        """Of each flight that is over. The main one's are the event's, and have every entrant."""
+        open_ = {f.flight for f in self.fixtures.values() if f.winner is None}
+        open_ = set() if self.event.ended else open_
+        lower, found = (Flight.CONSOLATION, Flight.LAST_CHANCE), {}
+        over = open_.issubset(lower) if self.plan.format.has_bracket else self.finished
+        if over and self.event.places and not self.is_friendly:
+            # A title passes over someone who has not won a match, and its place goes with it.
+            titled = dict.fromkeys(self.joint_winners, 2)
+            titled |= {self.honours.get("Runner-up", 0): 1, self.winner or 0: 2}
+            merits = {p: (titled.get(p, 0), *merit) for p, merit in self._merits.items()}
+            found[Flight.MAIN] = in_order(merits)
+        for flight in (f for f in lower if f in self.last_fixtures and f not in open_):
+            own = (fixture for fixture in self.fixtures.values() if fixture.flight is flight)
+            found[flight] = in_order(by_bracket(self.event, own))
+        return found
+
     @cached_property
     def honours(self) -> dict[str, int]:
-        """A title needs a match won by play, and a runner-up a match played."""
+        """A title needs a match won by play, and a runner-up a match played.
+
+        A place that is shared has none: with `joint_winners`, there is no winner and no runner-up.
+        """
         played = [fixture for fixture in self.fixtures.values() if fixture.was_played]
         winners = {fixture.winner for fixture in played}
         players = winners | {fixture.loser for fixture in played}
@@ -115,7 +163,7 @@ class Draw:
                 found["Winner"] = final.winner
                 found["Runner-up"] = final.loser if final.loser in players else None
             earned = {(fixture.flight, fixture.winner) for fixture in played}
-            for flight in Flight.CONSOLATION, Flight.LAST_CHANCE:
+            for flight in Flight.THIRD_PLACE, Flight.CONSOLATION, Flight.LAST_CHANCE:
                 if flight in lasts and (flight, lasts[flight].winner) in earned:
                     found[flight.label] = lasts[flight].winner
         elif self.finished:
@@ -125,11 +173,17 @@ class Draw:
                 top = (row.player for row in self.standings if row.group <= 1)
                 second = next(p for p in top if p in players and p != first)
                 found = {"Winner": first, "Runner-up": second} | found
+            sharing = {p for equals in in_order(self._merits) for p in equals.players[:-1]}
+            found = {
+                title: p for title, p in found.items() if p not in sharing or title == "Winner"
+            }
+        if self.joint_winners:
+            found |= {"Winner": None, "Runner-up": None}
         return {title: player for title, player in found.items() if player}
 
     def _rounds(self, flight: Flight) -> int:
         if self.plan.format is EventFormat.SWISS:
-            return self.event.swiss_rounds
+            return _NO_LAST_ROUND if self.plan.lives else self.event.swiss_rounds
         return self.last_fixtures[flight].round
 
     def terms(self, fixture: Fixture) -> EventTerms:
@@ -143,6 +197,28 @@ class Draw:
             self._terms[where] = self.plan.terms_for(flight, number, rounds)
         return self._terms[where]
 
+    def start(self, fixture: Fixture) -> datetime.datetime | None:
+        """The time before which it is not called."""
+        if not self.plan.starts:
+            return None
+        where = fixture.flight, fixture.round, self._rounds(fixture.flight)
+        return max((start.at for start in self.plan.starts if start.holds(*where)), default=None)
+
+    def held_until(self, fixture: Fixture, now: datetime.datetime) -> datetime.datetime | None:
+        """By its start time or by a break; None where it can be called now."""
+        time = max(self.start(fixture) or now, now)
+        while pause := self.plan.break_at(time):
+            time = pause.ends
+        return time if time > now else None
+
+    def head_start(self, fixture: Fixture) -> tuple[int, int]:
+        """The score at which it begins: each player has the points of the other's penalty."""
+        given = {late: points for key, late, points in self.event.penalties if key == fixture.key}
+        if not (given and fixture.pair):
+            return 0, 0
+        most, (one, other) = self.terms(fixture).length - 1, fixture.pair
+        return min(given.get(other, 0), most), min(given.get(one, 0), most)
+
     def round_name(self, fixture: Fixture) -> str:
         if self.is_friendly:
             return "friendly"
@@ -150,6 +226,8 @@ class Draw:
             return groups.name(self.plan, fixture.group)
         if fixture.flight is Flight.FINAL:
             return "final" if fixture.round == 1 else "second final"
+        if fixture.flight is Flight.THIRD_PLACE:
+            return "match"
         to_go = self._rounds(fixture.flight) - fixture.round
         named = 3 if fixture.flight in (Flight.MAIN, Flight.LAST_CHANCE) else 1
         if self.plan.format.has_bracket and to_go < named:
@@ -169,6 +247,7 @@ class Draw:
     def _title(self, fixture: Fixture) -> str:
         kind = self.plan.format
         flighted = kind.has_bracket and not kind.has_groups and fixture.flight is not Flight.FINAL
+        flighted |= fixture.flight is Flight.THIRD_PLACE
         words = f"{fixture.flight.label * flighted} {self.round_name(fixture)}".strip()
         return words[0].upper() + words[1:]
 

@@ -8,11 +8,17 @@ from __future__ import annotations
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 
-from companion.club.tournament.acts import advanced, within_limit, without_unplayed_round
+from companion.club.tournament.acts import (
+    advanced,
+    within_limit,
+    without_meetings_of,
+    without_unplayed_round,
+)
 from companion.club.tournament.draw import Draw
-from companion.club.tournament.event import BYE, Event, Friendly
+from companion.club.tournament.event import BYE, OPEN, Event, Friendly
 from companion.club.tournament.formats import brackets, groups
 from companion.club.tournament.plan import EventFormat
+from companion.club.tournament.teams import is_team, people
 from companion.errors import ClubError
 
 
@@ -20,7 +26,7 @@ def _without(players: Sequence[int], player: int) -> tuple[int, ...]:
     return tuple(other for other in players if other != player)
 
 
-def _upsets(before: Draw, after: Event, spared: Collection[str]) -> bool:
+def upsets(before: Draw, after: Event, spared: Collection[str]) -> bool:
     """Whether a result, or one of those fixtures, would lose its place in the draw."""
     now = Draw(after).fixtures
     kept = (f for f in before.fixtures.values() if f.outcome or f.key in spared)
@@ -35,30 +41,43 @@ def entered(
         return _returned(event, player, begun)
     if player in event.entrants:
         return event
+    if is_team(player) != event.plan.doubles:
+        raise ClubError("doubles are entered as teams" if event.plan.doubles else "it has no teams")
+    if event.plan.doubles and people(player) & people(*event.entrants):
+        raise ClubError("one of those two is in another team")
     joined = within_limit(replace(event, entrants=(*event.entrants, player)))
     if not event.places:
         return joined
     if (before := Draw(event)).finished:
         raise ClubError("the event is over")
     joined = replace(joined, late=(*event.late, (player, len(event.pairings))))
-    if event.plan.format is EventFormat.SWISS:
+    if event.plan.lives:
+        return advanced(replace(joined, places=(*event.places, player)))
+    if event.plan.by_rounds:
         return _joined_swiss(joined, player)
     if event.plan.format.has_groups:
         ways, refusal = _into_groups(joined, player), "the knock-out has begun"
     else:
-        ways, refusal = _into_byes(joined, player), "no bye is left for a late entry"
+        ways, refusal = into_free_places(joined, player), "no bye is left for a late entry"
+    return gentlest(before, ways, begun, seated, refusal)
+
+
+def gentlest(
+    before: Draw, ways: list[Event], begun: Collection[str], seated: Collection[str], refusal: str
+) -> Event:
     for spared in {*begun, *seated}, begun:
-        if after := next((way for way in ways if not _upsets(before, way, spared)), None):
+        if after := next((way for way in ways if not upsets(before, way, spared)), None):
             return after
     raise ClubError(refusal)
 
 
-def _into_byes(event: Event, player: int) -> list[Event]:
-    """In the order in which a larger field would have filled them."""
+def into_free_places(event: Event, player: int) -> list[Event]:
+    """Those that are kept; and then the byes, as a larger field would have filled them."""
     places = event.places
     byes = [place for place, holder in enumerate(places) if holder == BYE]
     byes.sort(key=brackets.places(range(1, len(places) + 1)).__getitem__)
-    return [replace(event, places=(*places[:at], player, *places[at + 1 :])) for at in byes]
+    kept = [place for place, holder in enumerate(places) if holder == OPEN]
+    return [replace(event, places=(*places[:at], player, *places[at + 1 :])) for at in kept + byes]
 
 
 def _into_groups(event: Event, player: int) -> list[Event]:
@@ -80,7 +99,7 @@ def moved(event: Event, player: int, group: int, begun: Collection[str] = ()) ->
     """To another division or group, counting from 1."""
     if player not in event.entrants or not 1 <= group <= len(event.groups):
         raise ClubError("the draw has no such player, or no such group")
-    if _upsets(Draw(event), after := _put_in_group(event, player, group - 1), begun):
+    if upsets(Draw(event), after := _put_in_group(event, player, group - 1), begun):
         raise ClubError("that would undo a match that has been played or has begun")
     return after
 
@@ -125,8 +144,10 @@ def _returned(event: Event, player: int, begun: Collection[str]) -> Event:
         back = conceding(0 if _is_paired(back, player) else len(given))
         # In an event that is over, the bye has been scored.
         return advanced(back if before.finished else _against_the_bye(back, player))
+    if event.plan.lives:
+        return advanced(conceding(len(given)))
     ways = map(conceding, range(len(given) + 1))
-    if after := next((way for way in ways if not _upsets(before, way, begun)), None):
+    if after := next((way for way in ways if not upsets(before, way, begun)), None):
         return after
     raise ClubError("the draw has gone on too far for that player to come back")
 
@@ -142,6 +163,7 @@ def withdrawn(
         return replace(event, entrants=_without(event.entrants, player))
     if player not in event.entrants or player in event.withdrawn:
         return event
+    event = without_meetings_of(event, [player], begun)  # the opponent is paired again
     if after := _without_late_entry(event, player, begun, seated):
         return advanced(after)
     before, left = Draw(event), replace(event, withdrawn=(*event.withdrawn, player))
@@ -149,7 +171,7 @@ def withdrawn(
     won = [f for f in before.fixtures.values() if f.how == "walkover" and f.winner == player]
     givers = [(fixture.key, fixture.loser or BYE) for fixture in won]
     ways = [replace(left, conceded=(*left.conceded, *givers[:n])) for n in range(len(won) + 1)]
-    return advanced(next((way for way in ways if not _upsets(before, way, begun)), ways[-1]))
+    return advanced(next((way for way in ways if not upsets(before, way, begun)), ways[-1]))
 
 
 def _without_late_entry(
@@ -164,14 +186,24 @@ def _without_late_entry(
     if event.pairings:
         others = {*begun, *seated} - {fixture.key for fixture in own}
         return _out_of_swiss(after, player, rounds_then, others)
+    if event.plan.lives:
+        return None if own else replace(after, places=_without(event.places, player))
     if event.groups:
         dealt = tuple(_without(group, player) for group in event.groups)
         if min(map(len, dealt)) < 2:
             return None
         after = replace(after, places=_without(event.places, player), groups=dealt)
     else:
-        after = replace(after, places=tuple(BYE if p == player else p for p in event.places))
-    return None if _upsets(before, after, begun) else after
+        after = replace(after, places=vacated(event, event.places.index(player)))
+    return None if upsets(before, after, begun) else after
+
+
+def vacated(event: Event, at: int) -> tuple[int, ...]:
+    """A place that was kept is so again, while any other still is."""
+    places, first = event.places, len(event.entrants) - len(event.late)
+    kept = event.plan.re_entries and brackets.places_keeping([1] * first, event.plan.re_entries)
+    still_open = kept and kept[at] == OPEN and OPEN in places
+    return (*places[:at], OPEN if still_open else BYE, *places[at + 1 :])
 
 
 def _out_of_swiss(

@@ -8,9 +8,9 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple, TypeAlias
 
-from companion.club.tournament.plan import EventFormat, Flight, Plan
+from companion.club.tournament.plan import Flight, Plan
 
-BYE = 0
+BYE, OPEN = 0, -1  # the second is a place that is kept for a re-entry
 Pair: TypeAlias = tuple[int, int]
 _STAGES = {flight.value: stage for stage, flight in enumerate(Flight)}
 
@@ -46,6 +46,18 @@ class Friendly:
         return f"main.1.{self.request}"
 
 
+class Meeting(NamedTuple):
+    """In a Swiss with lives."""
+
+    round: int
+    one: int
+    other: int
+
+    @property
+    def key(self) -> str:
+        return f"main.{self.round}.{self.one}-{self.other}"
+
+
 @dataclass(frozen=True)
 class Event:
     """The stored format: add fields with defaults, and never rename one.
@@ -56,6 +68,8 @@ class Event:
     `conceded` has the key and the giver of each walkover that stands whoever comes or goes;
     a void match has two givers. The places of an event that was ended are `evened`, so that an
     extra match is no help; without that they are as a club of version 2 announced them.
+    `meetings` are those of a Swiss with lives. `re_entries` have the player and the fixture whose
+    loss was bought back; `penalties` the fixture, the late player and the opponent's points.
     """
 
     plan: Plan
@@ -71,6 +85,10 @@ class Event:
     conceded: tuple[tuple[str, int], ...] = ()
     friendlies: tuple[Friendly, ...] = ()
     evened: bool = False
+    meetings: tuple[Meeting, ...] = ()
+    re_entries: tuple[tuple[int, str], ...] = ()
+    penalties: tuple[tuple[str, int, int], ...] = ()
+    edited: bool = False
 
     @property
     def swiss_rounds(self) -> int:
@@ -90,7 +108,7 @@ class Event:
 
     def went_on(self, player: int, flight: Flight, number: int) -> bool:
         """Whether the player was still there after that round, as a later match shows."""
-        if self.plan.format is EventFormat.SWISS:
+        if self.plan.by_rounds:
             # A walkover may end its round, and so being paired in the next one shows nothing.
             if any(player in pair for pairs in self.pairings[number + 1 :] for pair in pairs):
                 return True

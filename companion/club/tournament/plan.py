@@ -6,13 +6,20 @@ import datetime
 from enum import StrEnum
 from typing import Annotated, Any, Self
 
-from pydantic import AfterValidator, BaseModel, Field, ValidationError, model_validator
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    Field,
+    NaiveDatetime,
+    ValidationError,
+    model_validator,
+)
 
 from companion.rules.terms import Terms
 from companion.settings import Name
 from companion.text import one_line
 
-MOST_ROUNDS, MOST_GROUPS = 30, 26
+MOST_ROUNDS, MOST_GROUPS, MOST_LIVES = 30, 26, 5
 
 
 class EventFormat(StrEnum):
@@ -48,6 +55,7 @@ class Flight(StrEnum):
 
     GROUP = "group"
     MAIN = "main"
+    THIRD_PLACE = "third-place"
     CONSOLATION = "consolation"
     LAST_CHANCE = "last-chance"
     LOSERS = "losers"
@@ -71,11 +79,43 @@ class EventTerms(Terms, frozen=True):
     length: int = Field(default=7, ge=1, le=99)
 
 
-class Variation(Choices, frozen=True):
-    """Other terms for a flight, a round or both. Round -1 is a flight's last."""
+class Stage(Choices, frozen=True):
+    """A flight, a round or both; with neither, the whole event. Round -1 is a flight's last."""
 
     flight: Flight | None = None
     round: int | None = Field(default=None, ge=-128, le=128)
+
+    def holds(self, flight: Flight, number: int, rounds: int) -> bool:
+        in_round = not self.round or self.round in (number, number - rounds - 1)
+        # A double elimination's final is a flight of its own, but is nobody's round 1.
+        early = flight is Flight.FINAL and (self.round or 0) > 0
+        # And a longer last round means the knock-out's final, and no other flight's only round.
+        named_only = early or (flight in (Flight.GROUP, Flight.THIRD_PLACE) and bool(self.round))
+        return in_round and self.flight in ((flight,) if named_only else (None, flight))
+
+
+class Start(Stage, frozen=True):
+    """No match of that stage is called earlier, by the server's clock."""
+
+    at: NaiveDatetime
+
+
+class Break(Choices, frozen=True):
+    """No match is called meanwhile."""
+
+    begins: NaiveDatetime
+    ends: NaiveDatetime
+
+    @model_validator(mode="after")
+    def _lasts(self) -> Self:
+        if self.ends <= self.begins:
+            raise ValueError("a break must end after it begins")
+        return self
+
+
+class Variation(Stage, frozen=True):
+    """Other terms for that stage."""
+
     terms: dict[str, Any]
 
     @model_validator(mode="after")
@@ -92,6 +132,7 @@ class Plan(Choices, frozen=True):
     """An empty `seed` is chosen at the draw.
 
     `groups` counts the groups, or a league's divisions; `qualifiers` go on from each group.
+    A knock-out keeps so many places for `re_entries`. Where places are `shared`, no tie is broken.
     """
 
     name: Name
@@ -107,12 +148,54 @@ class Plan(Choices, frozen=True):
     seed: Annotated[str, Field(max_length=40), AfterValidator(one_line)] = ""
     terms: EventTerms = EventTerms()
     variations: Annotated[tuple[Variation, ...], Field(max_length=50)] = ()
+    lives: int | None = Field(default=None, ge=1, le=MOST_LIVES)
+    re_entries: int = Field(default=0, ge=0, le=128)
+    third_place: bool = False
+    shared: bool = False
+    rated: bool = True
+    doubles: bool = False
+    starts: Annotated[tuple[Start, ...], Field(max_length=50)] = ()
+    breaks: Annotated[tuple[Break, ...], Field(max_length=50)] = ()
 
     @model_validator(mode="after")
     def _flights_follow_on(self) -> Self:
         if self.format is EventFormat.KNOCKOUT and self.last_chance and not self.consolation:
             raise ValueError("a last chance needs a consolation")
         return self
+
+    @model_validator(mode="after")
+    def _suits_its_format(self) -> Self:
+        if self.lives and (self.format is not EventFormat.SWISS or self.rounds):
+            raise ValueError("lives are for a Swiss, in place of a number of rounds")
+        if self.re_entries and self.format is not EventFormat.KNOCKOUT:
+            raise ValueError("only a knock-out keeps places for re-entries")
+        if self.third_place and self.format not in (EventFormat.KNOCKOUT, EventFormat.GROUPS):
+            raise ValueError("a match for third place needs a knock-out")
+        if any(time.date() < self.date for time in self.times):
+            raise ValueError("a start time or a break is before the event's date")
+        return self
+
+    @property
+    def by_rounds(self) -> bool:
+        """Whether it is a Swiss that is paired a whole round at a time."""
+        return self.format is EventFormat.SWISS and not self.lives
+
+    @property
+    def is_rated(self) -> bool:
+        return self.rated and not self.doubles
+
+    @property
+    def times(self) -> list[datetime.datetime]:
+        """Those at which calling starts or stops."""
+        around = (time for pause in self.breaks for time in (pause.begins, pause.ends))
+        return [*(start.at for start in self.starts), *around]
+
+    @property
+    def last_day(self) -> datetime.date:
+        return max((time.date() for time in self.times), default=self.date)
+
+    def break_at(self, now: datetime.datetime) -> Break | None:
+        return next((pause for pause in self.breaks if pause.begins <= now < pause.ends), None)
 
     @property
     def season_name(self) -> str:
@@ -124,11 +207,6 @@ class Plan(Choices, frozen=True):
         if flight in _SHORTER_BY:
             changes["length"] = max(self.terms.length - _SHORTER_BY[flight], 1)
         for variation in sorted(self.variations, key=lambda v: (bool(v.round), bool(v.flight))):
-            in_round = not variation.round or variation.round in (number, number - rounds - 1)
-            # A double elimination's final is a flight of its own, but is nobody's round 1.
-            early = flight is Flight.FINAL and (variation.round or 0) > 0
-            # And a longer last round means the knock-out's final, not the groups' last matches.
-            named_only = early or (flight is Flight.GROUP and bool(variation.round))
-            if in_round and variation.flight in ((flight,) if named_only else (None, flight)):
+            if variation.holds(flight, number, rounds):
                 changes |= variation.terms
         return self.terms.but(changes)

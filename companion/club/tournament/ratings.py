@@ -80,12 +80,16 @@ class Ratings:
     outcomes: Mapping[int, Sequence[Outcome]] = field(default_factory=dict)
     steps: Mapping[int, Steps] = field(default_factory=dict)
     results: Sequence[_Result] = ()
+    unrated: frozenset[int] = frozenset()
 
     def of(self, player: int) -> Rating:
         return steps[-1].rating if (steps := self.steps[player]) else self.first[player]
 
     def _earliest_change(
-        self, first: Mapping[int, Rating], outcomes: Mapping[int, Sequence[Outcome]]
+        self,
+        first: Mapping[int, Rating],
+        outcomes: Mapping[int, Sequence[Outcome]],
+        unrated: frozenset[int],
     ) -> float:
         restarted = (
             p for p, steps in self.steps.items() if steps and first.get(p) != self.first[p]
@@ -94,14 +98,20 @@ class Ratings:
         for event in {*outcomes, *self.outcomes}:
             if (new := outcomes.get(event, ())) is not (old := self.outcomes.get(event, ())):
                 orders += (outcome.order for outcome in {*new} ^ {*old})
+        orders += (o.order for event in unrated ^ self.unrated for o in outcomes.get(event, ()))
         return min(orders, default=math.inf)
 
     def updated(
-        self, first: Mapping[int, Rating], outcomes: Mapping[int, Sequence[Outcome]]
+        self,
+        first: Mapping[int, Rating],
+        outcomes: Mapping[int, Sequence[Outcome]],
+        unrated: frozenset[int] = frozenset(),
     ) -> Ratings:
-        """For these starting ratings, and these results by event. Only what follows the earliest
-        change is worked out again."""
-        since = self._earliest_change(first, outcomes)
+        """For these starting ratings, and these results by event, of which some are `unrated`.
+
+        Only what follows the earliest change is worked out again.
+        """
+        since = self._earliest_change(first, outcomes, unrated)
         steps = {p: self.steps.get(p, _NO_STEPS).before(since, start) for p, start in first.items()}
         # Those of the events that are as they were are in order already, so this sorts quickly.
         same = {event for event, held in outcomes.items() if held is self.outcomes.get(event)}
@@ -115,7 +125,7 @@ class Ratings:
             outcome = result[2]
             wins, winners_points, winners_experience = columns[outcome.winner]
             losses, losers_points, losers_experience = columns[outcome.loser]
-            length = 0 if outcome.forfeit else outcome.length
+            length = 0 if outcome.forfeit or result[1] in unrated else outcome.length
             stake = _stake(winners_points[-1] - losers_points[-1], length)
             wins.append(result)
             winners_points.append(winners_points[-1] + stake * _ramp(winners_experience[-1]))
@@ -123,4 +133,4 @@ class Ratings:
             losses.append(result)
             losers_points.append(losers_points[-1] - stake * _ramp(losers_experience[-1]))
             losers_experience.append(losers_experience[-1] + length)
-        return Ratings(first, outcomes, steps, [*self.results[:cut], *due])
+        return Ratings(first, outcomes, steps, [*self.results[:cut], *due], unrated)

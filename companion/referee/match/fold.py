@@ -144,7 +144,9 @@ def apply(state: MatchState, fact: facts.Fact, at: float) -> MatchState:
         case facts.SeatsTaken(first):
             booking = _required(state.booking)
             names = booking.names[first], booking.names[first.other]
-            return replace(_enter(state, Phase.STARTING), booking=replace(booking, names=names))
+            score = booking.score[first], booking.score[first.other]
+            seated = replace(booking, names=names, score=score)
+            return replace(_enter(state, Phase.STARTING), booking=seated)
         case facts.DirectorCalled():
             return replace(state, called_at=state.time, clock_stopped=False)
         case facts.ClockStopped() | facts.ClockStarted():

@@ -50,7 +50,8 @@ class MatchStarted:
     @property
     def time_control(self) -> TimeControl | None:
         terms = self.terms
-        reserve = round(terms.reserve_per_point * points_to_play(terms.length, self.score), 9)
+        for_points = terms.reserve_per_point * points_to_play(terms.length, self.score)
+        reserve = round(terms.reserve_per_match + for_points, 9)
         return TimeControl(terms.delay, reserve) if terms.clock else None
 
     @property

@@ -9,3 +9,4 @@ class Strict(BaseModel, extra="forbid", allow_inf_nan=False):
 
 class Confirmable(Strict):
     confirmed: list[str] | None = None
+    take_offer: bool = False

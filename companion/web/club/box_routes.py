@@ -20,10 +20,8 @@ def routes(registry: BoxRegistry) -> APIRouter:
 
     @router.post("/report")
     async def report(body: Report, request: Request) -> Answer:
-        key = _key(request)
-        return registry.answer_at_once(key, body) or await run_in_threadpool(
-            registry.answer, key, body
-        )
+        said = _key(request), body, request.client.host if request.client else ""
+        return registry.answer_at_once(*said) or await run_in_threadpool(registry.answer, *said)
 
     @router.post("/record")
     async def record(request: Request) -> None:

@@ -4,17 +4,21 @@ import datetime
 import tempfile
 from collections.abc import Callable
 from pathlib import Path
+from typing import Annotated, Literal
 
 from fastapi import APIRouter, Request, Response
 from fastapi.concurrency import run_in_threadpool
+from pydantic import Field
 
 from companion.club.server import backups, deliveries
 from companion.club.server.box_registry import BoxRegistry, put_table
 from companion.club.server.proposal import Proposal
+from companion.club.server.rows import Badge
 from companion.club.server.running_club import DATABASE, RunningClub
 from companion.club.server.store import Store
+from companion.club.tournament.scoring import Scoring
 from companion.settings import Name
-from companion.web.club import event_routes, floor_views, member_routes
+from companion.web.club import desk_routes, event_routes, floor_views, member_routes
 from companion.web.club.bodies import Confirmable, Strict
 from companion.web.club.models import Created, NoteView, Restored
 from companion.web.common.routes import Number, attachment
@@ -32,6 +36,16 @@ class Approval(Confirmable):
 
 class NoteBody(Confirmable):
     use_table: bool = False
+
+
+class BadgeSet(Strict):
+    name: Name | Literal[""] = ""
+    colour: Annotated[str, Field(pattern="^(#[0-9a-fA-F]{6})?$")] = ""
+
+
+class ScoringSet(Strict):
+    season: Name
+    scoring: Scoring
 
 
 def _table_routes(router: APIRouter, club: RunningClub, registry: BoxRegistry) -> None:
@@ -64,6 +78,18 @@ def _table_routes(router: APIRouter, club: RunningClub, registry: BoxRegistry) -
             return deliveries.settle(store, number, body.use_table, body.confirmed)
 
 
+def _club_routes(router: APIRouter, club: RunningClub) -> None:
+    @router.post("/club")
+    def set_badge(body: BadgeSet) -> None:
+        with club.changing() as store:
+            store.put_badge(Badge(body.name, body.colour))
+
+    @router.post("/season/scoring")
+    def set_scoring(body: ScoringSet) -> None:
+        with club.changing() as store:
+            store.put_scoring(body.season, body.scoring)
+
+
 def _backup_routes(router: APIRouter, club: RunningClub) -> None:
     @router.get("/backup")
     def backup() -> Response:
@@ -87,4 +113,10 @@ def routes(club: RunningClub, registry: BoxRegistry, url: Callable[[], str]) -> 
     router = APIRouter()
     _table_routes(router, club, registry)
     _backup_routes(router, club)
-    return [member_routes.routes(club, url), event_routes.routes(club), router]
+    _club_routes(router, club)
+    return [
+        member_routes.routes(club, url),
+        event_routes.routes(club),
+        desk_routes.routes(club),
+        router,
+    ]

@@ -22,7 +22,7 @@ class EventCache(Generic[_Part]):
     def __call__(self, club: Snapshot, number: int) -> _Part:
         if not (draw := club.draw(number)).finished:
             return self._make(club, number)  # a match that is called has a length of its own
-        people = [(club.names[p], club.members[p].federation) for p in draw.event.entrants]
+        people = [(club.names[p], club.federation(p)) for p in draw.event.entrants]
         if (kept := self._kept.get(draw)) is None or kept[0] != people:
             kept = self._kept[draw] = people, self._make(club, number)
         return kept[1]

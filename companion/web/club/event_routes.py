@@ -1,5 +1,6 @@
 """The director's routes for events."""
 
+import datetime
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Annotated
@@ -7,16 +8,18 @@ from typing import Annotated
 from fastapi import APIRouter
 from pydantic import Field
 
-from companion.club.server import friendlies
+from companion.club.server import friendlies, offers
 from companion.club.server.event_editor import EventEditor, create_event
 from companion.club.server.proposal import Proposal
 from companion.club.server.running_club import RunningClub
 from companion.club.tournament.plan import Plan
+from companion.club.tournament.teams import team_of
 from companion.web.club.bodies import Confirmable, Strict
 from companion.web.club.models import Created
 from companion.web.common.routes import Number
 
 _Points = Annotated[int, Field(ge=0, le=9999)]
+_Member = Annotated[int, Field(ge=1, lt=2**24)]
 
 
 class Replanned(Confirmable):
@@ -25,7 +28,8 @@ class Replanned(Confirmable):
 
 
 class CheckedIn(Confirmable):
-    players: list[int]
+    players: list[int] = Field(default_factory=list)
+    teams: list[tuple[_Member, _Member]] = Field(default_factory=list)
     present: bool = True
 
 
@@ -39,6 +43,7 @@ class Entered(Cleared):
     score: tuple[_Points, _Points] | None = None
     forfeit: bool = False
     length: int | None = Field(None, ge=1, le=99)
+    date: datetime.date | None = None
 
 
 class PutOff(Confirmable):
@@ -58,6 +63,27 @@ class Seated(Confirmable):
 class Moved(Confirmable):
     player: int
     group: int
+
+
+class ReEntered(Confirmable):
+    player: int
+    again: bool = True
+
+
+class Swapped(Confirmable):
+    one: int
+    other: int
+
+
+class Penalty(Strict):
+    key: str
+    late: int
+    points: int = Field(ge=0, le=98)
+
+
+class Replied(Strict):
+    key: str
+    yes: bool = True
 
 
 class Cancelled(Strict):
@@ -85,7 +111,35 @@ def routes(club: RunningClub) -> APIRouter:
     @router.post("/events/{number}/entrants")
     def check_in(number: Number, body: CheckedIn) -> Proposal:
         with directed(number, body) as event:
-            return event.check_in(body.players, body.present)
+            players = [*body.players, *(team_of(*team) for team in body.teams)]
+            return (
+                event.enter(players) if body.present else event.withdraw(players, body.take_offer)
+            )
+
+    @router.post("/events/{number}/re-entry")
+    def re_enter(number: Number, body: ReEntered) -> Proposal:
+        with directed(number, body) as event:
+            return event.re_enter(body.player, body.again)
+
+    @router.post("/events/{number}/close-re-entries")
+    def close_re_entries(number: Number, body: Confirmable) -> Proposal:
+        with directed(number, body) as event:
+            return event.close_re_entries()
+
+    @router.post("/events/{number}/swap")
+    def swap(number: Number, body: Swapped) -> Proposal:
+        with directed(number, body) as event:
+            return event.swap(body.one, body.other)
+
+    @router.post("/events/{number}/penalty")
+    def penalise(number: Number, body: Penalty) -> None:
+        with directed(number) as event:
+            event.penalise(body.key, body.late, body.points)
+
+    @router.post("/events/{number}/reply")
+    def reply(number: Number, body: Replied) -> None:
+        with club.changing() as store:
+            offers.reply(store, None, number, body.key, body.yes)
 
     @router.post("/events/{number}/draw")
     def draw(number: Number) -> None:
@@ -116,12 +170,13 @@ def routes(club: RunningClub) -> APIRouter:
     def result(number: Number, body: Entered) -> Proposal:
         with directed(number, body) as event:
             score = None if body.forfeit else body.score
-            return event.result(body.key, body.winner, body.loser, score, body.forfeit, body.length)
+            result = body.key, body.winner, body.loser, score, body.forfeit, body.length
+            return event.result(*result, body.date, body.take_offer)
 
     @router.post("/events/{number}/clear")
     def clear(number: Number, body: Cleared) -> Proposal:
         with directed(number, body) as event:
-            return event.clear_result(body.key, (body.winner, body.loser))
+            return event.clear_result(body.key, (body.winner, body.loser), body.take_offer)
 
     @router.post("/events/{number}/seat")
     def seat(number: Number, body: Seated) -> Proposal:

@@ -9,10 +9,13 @@ from typing import cast
 from companion.club.names import shortened
 from companion.club.server.snapshot import Snapshot
 from companion.club.tournament.draw import Draw
-from companion.club.tournament.event import Fixture
+from companion.club.tournament.event import OPEN, Fixture
 from companion.club.tournament.formats import groups
 from companion.club.tournament.plan import EventFormat
+from companion.club.tournament.re_entries import may_re_enter
+from companion.club.tournament.teams import people
 from companion.web.club import models
+from companion.web.club.words import date_words
 
 _LETTERS = 15  # that fit a line of the bracket
 _FORMATS = {
@@ -66,6 +69,8 @@ def _fixture(club: Snapshot, number: int, fixture: Fixture) -> models.FixtureVie
         "unplayed": unplayed,
         "date": draw.date_of(outcome) if outcome else None,
         "told": _told(fixture, unplayed, club.names),
+        "head_start": draw.head_start(fixture),
+        "start": draw.start(fixture),
     }
 
 
@@ -76,17 +81,20 @@ def _summary(draw: Draw, fixtures: list[models.FixtureView]) -> str:
     *others, last = sorted({f["length"] for f in real if 0 not in f["players"]}) or [
         plan.terms.length
     ]
-    facts = [_FORMATS[plan.format]]
+    facts = [_FORMATS[plan.format], *["doubles"] * plan.doubles]
+    if plan.lives:
+        facts.append(f"{plan.lives} lives" if plan.lives > 1 else "1 life")
     if event.pairings:
         short = draw.finished and len(event.pairings) < event.swiss_rounds
         plural = "s" * (event.swiss_rounds > 1)
         facts.append(f"{len(event.pairings)} of " * short + f"{event.swiss_rounds} round{plural}")
     facts += [
         "to " + f"{', '.join(map(str, others))} and " * bool(others) + str(last),
-        str(plan.date),
+        " to ".join(map(date_words, sorted({plan.date, plan.last_day}))),
+        *["unrated"] * (not plan.is_rated),
     ]
     if event.places and not draw.is_friendly:
-        facts.append(f"{'seeded ' * plan.seeded}draw {plan.seed}")
+        facts.append(f"{'seeded ' * plan.seeded}draw {plan.seed}{', edited' * event.edited}")
     facts += ["ended early"] * event.ended
     if event.evened and event.pairings and any(fixture["unplayed"] for fixture in fixtures):
         facts.append(f"only the losses of round {len(event.pairings)} count")
@@ -124,4 +132,16 @@ def event(club: Snapshot, number: int) -> models.EventView:
         "groups": [title[0].upper() + title[1:] for title in titles],
         "summary": _summary(draw, fixtures),
         "undo": club.last_acts.get(number),
+        "joint_winners": draw.joint_winners,
+        "places": [
+            {"flight": flight, "first": first, "last": last, "players": players}
+            for flight, placed in draw.places.items()
+            for first, last, players in placed
+        ],
+        "still_in": sorted(draw.still_in),
+        "people": sorted(people(*draw.event.entrants)),
+        "people_in": sorted(people(*draw.still_in)),
+        "re_entries": [player for player, _ in draw.event.re_entries],
+        "may_re_enter": [*may_re_enter(draw)],
+        "open_places": draw.event.places.count(OPEN),
     }

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Annotated
 
-from fastapi import APIRouter, Depends, Request, Response
+from fastapi import APIRouter, Depends, Query, Request, Response
 from fastapi.concurrency import run_in_threadpool
 from pydantic import AfterValidator, Field
 
@@ -56,6 +56,7 @@ async def _layout(request: Request) -> Layout:
     return await run_in_threadpool(find_layout, await request.body(), chosen)
 
 
+_Numbers = Annotated[str, Query(pattern=r"^([0-9]{1,9}(,[0-9]{1,9})*)?$")]
 _List = Annotated[Layout, Depends(_layout)]
 
 
@@ -99,11 +100,14 @@ def routes(club: RunningClub, url: Callable[[], str]) -> APIRouter:
         dry_run: bool = False,
         update: bool = False,
         remove: bool = False,
+        skip: _Numbers = "",
+        drop: _Numbers = "",
     ) -> member_import.ImportSummary:
         listed = member_list.read_members(layout)
         with club.reading() if dry_run else club.changing() as store:
-            ratings = club.snapshot.ratings
-            return member_import.import_members(store, ratings, listed, dry_run, update, remove)
+            skipped, dropped = ({int(n) for n in text.split(",") if n} for text in (skip, drop))
+            choices = dry_run, update, remove, skipped, dropped
+            return member_import.import_members(store, club.snapshot.ratings, listed, *choices)
 
     @router.post("/members/presence")
     def check_in(body: Presence) -> None:

@@ -50,7 +50,7 @@ def _match(club: Snapshot, player: int, step: Step) -> models.PlayerMatch:
         "score": outcome.score,
         "length": outcome.length,
         "forfeit": outcome.forfeit,
-        "rating": None if outcome.forfeit else round(step.rating.points, 2),
+        "rating": None if outcome.forfeit or not draw.plan.rated else round(step.rating.points, 2),
         "record": club.record(step.event, outcome.key, (player, opponent)),
     }
 
@@ -68,4 +68,5 @@ def season(club: Snapshot, name: str | None) -> models.Season:
     """With no name, the one that is under way."""
     seasons = history.season_names(club)
     name = name or next(iter(seasons), "")
-    return {"season": name, "seasons": seasons, "table": history.season_table(club, name)}
+    table, scoring = history.season_table(club, name), history.scoring_of(club, name)
+    return {"season": name, "seasons": seasons, "table": table, "scoring": scoring}

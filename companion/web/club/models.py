@@ -1,7 +1,7 @@
 """The JSON that the club sends. The pages' scripts are type-checked against these."""
 
 import datetime
-from typing import NotRequired
+from typing import Literal, NotRequired
 
 from typing_extensions import TypedDict
 
@@ -9,6 +9,8 @@ from companion.club.lists.layout import Column
 from companion.club.messages import Live
 from companion.club.server.history import SeasonRow
 from companion.club.tournament.plan import EventFormat, Flight, Plan
+from companion.club.tournament.prizes import Account, Pool
+from companion.club.tournament.scoring import Scoring
 from companion.club.tournament.standings import StandingsRow
 
 
@@ -36,7 +38,10 @@ class PhoneLink(Named):
 
 
 class Pairing(TypedDict):
-    """`away` names those of its players who are not checked in."""
+    """`away` names those of its players who are not checked in. It begins at the `head_start`.
+
+    It was called `since` then, or is not called `until` then.
+    """
 
     event: int
     event_name: str
@@ -50,6 +55,19 @@ class Pairing(TypedDict):
     away: list[str]
     reported: str | None
     put_off: NotRequired[bool]
+    league: bool
+    head_start: tuple[int, int]
+    since: datetime.datetime | None
+    until: datetime.datetime | None
+
+
+class HoldUp(TypedDict):
+    """So many players are `waiting` for the `match`; or with none, for the re-entries."""
+
+    event: int
+    event_name: str
+    match: Pairing | None
+    waiting: int
 
 
 class TableView(Named):
@@ -66,13 +84,21 @@ class ListedEvent(Named):
 
 
 class Overview(TypedDict):
-    """`held` are the matches that wait for someone who is away, or for a result to be agreed."""
+    """`held` are the matches that wait for someone who is away, or for a result to be agreed.
 
+    Those for `later` wait for their start or for a break's end, and those `offered` for a yes.
+    """
+
+    name: str
+    colour: str
     events: list[ListedEvent]
     tables: list[TableView]
     next: list[Pairing]
     put_off: list[Pairing]
     held: list[Pairing]
+    later: list[Pairing]
+    offered: list[Pairing]
+    holding_up: list[HoldUp]
     here: list[int]
     today: datetime.date
     notes: int
@@ -114,6 +140,15 @@ class FixtureView(Recorded):
     unplayed: bool
     date: datetime.date | None
     told: str
+    head_start: tuple[int, int]
+    start: datetime.datetime | None
+
+
+class PlaceView(TypedDict):
+    flight: Flight
+    first: int
+    last: int
+    players: tuple[int, ...]
 
 
 class SetAside(Recorded):
@@ -126,6 +161,11 @@ class SetAside(Recorded):
 
 
 class EventView(Created):
+    """`re_entries` has a player once for each. `open_places` are still kept for more.
+
+    `people` are the members who are entered, as teams or not, and `people_in` those `still_in`.
+    """
+
     plan: Plan
     names: dict[int, str]
     withdrawn: tuple[int, ...]
@@ -142,6 +182,28 @@ class EventView(Created):
     groups: list[str]
     summary: str
     undo: str | None
+    joint_winners: tuple[int, ...]
+    places: list[PlaceView]
+    still_in: list[int]
+    people: list[int]
+    people_in: list[int]
+    re_entries: list[int]
+    may_re_enter: list[int]
+    open_places: int
+
+
+class PoolView(TypedDict):
+    pool: Pool
+    paid: dict[int, int]
+    account: Account
+
+
+class DeskView(TypedDict):
+    """Money is in hundredths. `names` has the entrants, and anyone else who has paid."""
+
+    pools: list[PoolView]
+    round_to: int
+    names: dict[int, str]
 
 
 class Rated(TypedDict):
@@ -181,6 +243,7 @@ class Season(TypedDict):
     season: str
     seasons: list[str]
     table: list[SeasonRow]
+    scoring: Scoring
 
 
 class NoteView(Created):
@@ -201,6 +264,10 @@ class OwnClaim(TypedDict):
 
 
 class OwnMatch(Pairing):
+    """A league match that could be played now has an `offer`. It is the opponent who `invited`."""
+
+    offer: Literal["open", "invited", "accepted", "declined"] | None
+    date: datetime.date
     opponent: str
     at_box: bool
     claim: OwnClaim | None
@@ -218,7 +285,10 @@ class OwnInvitation(Named):
 
 
 class OwnPage(Named):
-    """`matches` are all that they have to play, with the one that is called first."""
+    """`matches` are all that they have to play, with the one that is called first.
+
+    `events` are those of theirs that are on.
+    """
 
     here: bool
     headline: str
@@ -227,3 +297,4 @@ class OwnPage(Named):
     entries: list[OwnEntry]
     invitations: list[OwnInvitation]
     opponents: list[Named]
+    events: list[Named]

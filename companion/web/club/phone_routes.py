@@ -1,11 +1,12 @@
 """The routes of a member's own phone. None names a member to act for: the cookie says who it is."""
 
+import datetime
 from typing import Annotated
 
 from fastapi import APIRouter, Depends, HTTPException, Request, Response
 from pydantic import Field
 
-from companion.club.server import claims, friendlies, presence
+from companion.club.server import claims, friendlies, offers, presence
 from companion.club.server.event_editor import EventEditor
 from companion.club.server.running_club import RunningClub
 from companion.club.server.store import Store
@@ -38,6 +39,11 @@ class OwnFixture(Strict):
 class OwnResult(OwnFixture):
     won: bool
     points: int | None = Field(None, ge=0, le=98)
+    date: datetime.date | None = None
+
+
+class OwnReply(OwnFixture):
+    yes: bool
 
 
 class Opponent(Strict):
@@ -57,8 +63,10 @@ def routes(club: RunningClub) -> APIRouter:
     router = APIRouter(prefix="/me")
 
     def owner(link: str) -> int:
-        if (member := club.snapshot.links.get(link)) is None:
+        if (member := (now := club.snapshot).links.get(link)) is None:
             raise HTTPException(401, "this link does not work: ask the director for a new one")
+        if now.members[member].hidden:
+            raise HTTPException(401, "this link rests while the club has you down as having left")
         return member
 
     async def signed_in(request: Request) -> int:
@@ -84,19 +92,25 @@ def routes(club: RunningClub) -> APIRouter:
         with club.changing() as store:
             presence.mark(store, [member], body.here)
             for number in () if body.here else _open_for_entries(store):
-                EventEditor(store, number).check_in([member], False)
+                EventEditor(store, number).withdraw([member])
 
     @router.post("/entry")
     def enter(body: Entry, member: Annotated[int, me]) -> None:
         with club.changing() as store:
             if body.event not in _open_for_entries(store):
                 raise ClubError("that event takes no entries now: ask the director")
-            EventEditor(store, body.event).check_in([member], body.entered)
+            editor = EventEditor(store, body.event)
+            (editor.enter if body.entered else editor.withdraw)([member])
 
     @router.post("/result")
     def report(body: OwnResult, member: Annotated[int, me]) -> None:
         with club.changing() as store:
-            claims.report(store, member, body.event, body.key, body.won, body.points)
+            claims.report(store, member, body.event, body.key, body.won, body.points, body.date)
+
+    @router.post("/reply")
+    def reply(body: OwnReply, member: Annotated[int, me]) -> None:
+        with club.changing() as store:
+            offers.reply(store, member, body.event, body.key, body.yes)
 
     @router.post("/object")
     def object_to(body: OwnFixture, member: Annotated[int, me]) -> None:
@@ -107,6 +121,11 @@ def routes(club: RunningClub) -> APIRouter:
     def invite(body: Invite, member: Annotated[int, me]) -> None:
         with club.changing() as store:
             friendlies.invite(store, member, body.opponent, body.length)
+
+    @router.post("/accept")
+    def accept(body: Opponent, member: Annotated[int, me]) -> None:
+        with club.changing() as store:
+            friendlies.accept(store, member, body.opponent)
 
     @router.post("/decline")
     def decline(body: Opponent, member: Annotated[int, me]) -> None:

@@ -10,6 +10,7 @@ from companion.club.server import history
 from companion.club.server.snapshot import Snapshot
 from companion.web.club import event_views, models
 from companion.web.club.event_cache import EventCache
+from companion.web.club.words import date_words, place_words
 
 _TEMPLATES = Environment(
     loader=PackageLoader(__package__, "templates"),
@@ -18,15 +19,18 @@ _TEMPLATES = Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
+_TEMPLATES.globals.update(date_words=date_words, place_words=place_words)
 
 
-def _rounds(shown: models.EventView) -> dict[str, list[tuple[str, str]]]:
-    """Under each round's title, its matches in words, with the length and any other date."""
+def _rounds(shown: models.EventView) -> dict[str, list[tuple[str, str, str]]]:
+    """Under each round's title, its matches in words; their scores; their lengths and dates."""
     rounds = defaultdict(list)
     for match in (match for match in shown["fixtures"] if all(match["players"])):
-        dated = f", {match['date']}" * (match["date"] != shown["plan"].date)
+        date = match["date"]
+        dated = f", {date_words(date)}" if date and date != shown["plan"].date else ""
         facts = f"to\u00a0{match['length']}{dated}" * (match["how"] == "played")
-        rounds[match["title"]].append((match["told"], facts))
+        score = "{}\u2013{}".format(*match["score"]) if match["score"] else ""
+        rounds[match["title"]].append((match["told"].removesuffix(score), score, facts))
     return rounds
 
 
@@ -43,6 +47,7 @@ def event(club: Snapshot, number: int) -> str:
         table=None,
         details=_details(club, number),
         today=club.today,
+        badge=club.badge,
     )
 
 
@@ -52,9 +57,10 @@ def season(club: Snapshot, name: str) -> str:
         title=f"Season {name}",
         table=history.season_table(club, name),
         events=[
-            (draw.plan, draw.winner and club.names[draw.winner], _details(club, number))
+            (draw.plan, " and ".join(club.names[p] for p in draw.winners), _details(club, number))
             for number, draw in draws
             if not draw.is_friendly
         ],
         today=club.today,
+        badge=club.badge,
     )

@@ -56,7 +56,7 @@ def _result_lines(club: Snapshot, number: int) -> list[tuple[datetime.date, byte
                 *((outcome and outcome.score) or (None, None)),
                 *(fixture.how, date, draw.plan.name, draw.title(fixture)),
             )
-            numbers = [club.members[player].federation for player in pair]
+            numbers = [club.federation(player) for player in pair]
             public = _line(*row, "", "")
             lines.append((date, public, _line(*row, *numbers) if any(numbers) else public))
     return lines

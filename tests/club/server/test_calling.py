@@ -1,5 +1,6 @@
 """Rules of calling, undoing and showing, over random evenings with several events at once."""
 
+import re
 from contextlib import suppress
 from random import Random
 
@@ -33,7 +34,7 @@ class Evening:
         for format_ in kind, "round-robin", "league":
             with club.changing() as store:
                 number = create_event(store, Plan(name=format_, format=format_, seed="1"))
-            self.edit(number, "check_in", rng.sample(PLAYERS, 7 if number == 1 else 4), True)
+            self.edit(number, "enter", rng.sample(PLAYERS, 7 if number == 1 else 4))
             self.edit(number, "draw", club.snapshot.ratings)
 
     def edit(self, number, act, *arguments):
@@ -55,7 +56,7 @@ class Evening:
                 number, "result", fixture.key, *rng.sample(fixture.pair, 2), None, player == 1
             )
         elif act == "entry":
-            self.edit(number, "check_in", [player], rng.random() < 0.5)
+            self.edit(number, "enter" if rng.random() < 0.5 else "withdraw", [player])
         elif act == "put off" and fixture:
             self.edit(number, "put_off", fixture.key, fixture.key not in draw.event.put_off)
         elif act == "length":
@@ -107,7 +108,7 @@ def check_what_is_shown(now, number):
     page = results_page.event(now, number)
     for shown in (fixture for fixture in event["fixtures"] if all(fixture["players"])):
         outcome, told = draw.fixtures[shown["key"]].outcome, shown["told"]
-        assert told in page
+        assert told in re.sub("<.*?>", "", page)
         assert told.endswith("not played") == (event["ended"] and not shown["how"])
         assert not outcome or shown["length"] == outcome.length
         if shown["how"] in ("forfeit", "walkover"):

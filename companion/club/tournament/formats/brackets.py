@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from companion.club.tournament.event import BYE, Event, Fixture, Origin, meeting
+from companion.club.tournament.event import BYE, OPEN, Event, Fixture, Origin, meeting
 from companion.club.tournament.plan import EventFormat, Flight
 
 
@@ -18,6 +18,12 @@ def places(ranked: Sequence[int]) -> tuple[int, ...]:
     while len(seeds) < len(ranked):
         seeds = [s for seed in seeds for s in (seed, 2 * len(seeds) - 1 - seed)]
     return tuple(ranked[seed] if seed < len(ranked) else BYE for seed in seeds)
+
+
+def places_keeping(ranked: Sequence[int], kept: int) -> tuple[int, ...]:
+    """Those that are kept meet each other first, so that nobody else's first match waits."""
+    start = min(_size(len(ranked) + kept) // 2 - kept // 2, len(ranked))
+    return places([*ranked[:start], *[OPEN] * kept, *ranked[start:]])
 
 
 class _Flight:
@@ -35,7 +41,11 @@ class _Flight:
         ]
         self.fixtures += played
         self.standing = [Origin(fixture.winner, fixture.key) for fixture in played]
-        self.losers.append([Origin(fixture.loser, fixture.key, lost=True) for fixture in played])
+        self.losers.append([self._loser_of(fixture) for fixture in played])
+
+    def _loser_of(self, fixture: Fixture) -> Origin:
+        bought_back = (fixture.loser, fixture.key) in self._event.re_entries
+        return Origin(BYE if bought_back else fixture.loser, fixture.key, lost=True)
 
     def play_down_to(self, count: int) -> _Flight:
         while len(self.standing) > count:
@@ -63,14 +73,22 @@ def _last_chance(event: Event, waves: list[list[Origin]]) -> _Flight:
     return _Flight(event, Flight.LAST_CHANCE, arrivals[:playing] + late).play_down_to(1)
 
 
+def _main(event: Event, entrants: Sequence[Origin]) -> list[_Flight]:
+    """With the match for third place, if there is one."""
+    main = _Flight(event, Flight.MAIN, entrants).play_down_to(1)
+    if not event.plan.third_place or len(main.losers) < 2:
+        return [main]
+    return [main, _Flight(event, Flight.THIRD_PLACE, main.losers[-2]).play_down_to(1)]
+
+
 def knock_out(event: Event, entrants: Sequence[Origin]) -> list[Fixture]:
-    return _Flight(event, Flight.MAIN, entrants).play_down_to(1).fixtures
+    return [fixture for flight in _main(event, entrants) for fixture in flight.fixtures]
 
 
 def fixtures(event: Event) -> list[Fixture]:
-    plan = event.plan
-    main = _Flight(event, Flight.MAIN, [Origin(p) for p in event.places]).play_down_to(1)
-    flights = [main]
+    plan, kept = event.plan, Origin(None, place="re-entry")
+    main, *_ = flights = _main(event, [kept if p == OPEN else Origin(p) for p in event.places])
+    dropping = main.losers[: -len(flights)]  # the others play for a place, or have a prize
     if plan.format is EventFormat.DOUBLE:
         losers, final = (
             _progressive(event, Flight.LOSERS, main.losers),
@@ -80,8 +98,8 @@ def fixtures(event: Event) -> list[Fixture]:
         if final.standing[0].player not in (None, main.standing[0].player):
             final.play(final.standing, final.losers[0])  # each has now lost once
         flights += [losers, final]
-    elif plan.consolation and main.losers[:-1]:  # a runner-up has a prize already
-        flights.append(consolation := _progressive(event, Flight.CONSOLATION, main.losers[:-1]))
+    elif plan.consolation and dropping:
+        flights.append(consolation := _progressive(event, Flight.CONSOLATION, dropping))
         if plan.last_chance and consolation.losers[:-1]:
             flights.append(_last_chance(event, consolation.losers[:-1]))
     return [fixture for flight in flights for fixture in flight.fixtures]

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
-from itertools import combinations
+from itertools import combinations, groupby
 from random import Random
 
 import networkx
@@ -17,6 +17,7 @@ from companion.club.tournament.event import BYE, Event, Fixture, Pair
 
 _REPEAT, _SCORE = 10**12, 10**6  # costs; the rest is below both
 _LOOK_AHEAD, _TRIES = 4, 25
+_MATCHED = 8  # of each score, so many are left for the matching, which is slow in a large field
 
 
 def _cheapest(edges: Iterable[Pair], cost: Callable[[int, int], int]) -> list[Pair]:
@@ -62,23 +63,42 @@ class _Round:
         gap = (wins[one] - wins[other]) ** 2
         return self._times_met(one, other) * _REPEAT + gap * _SCORE + self._rng.randrange(1000)
 
-    def _edges(self, reach: int) -> list[Pair]:
-        ranked = self._ranked
+    def _claims_to_the_bye(self) -> list[int]:
+        if not len(self._ranked) % 2:
+            return []
+        claims = {p: (self._times_met(p, BYE), self._wins[p]) for p in self._ranked}
+        best = min(claims.values())
+        return [player for player in self._ranked if claims[player] == best]
+
+    def _edges(self, ranked: list[int], reach: int) -> list[Pair]:
         edges = [(p, q) for at, p in enumerate(ranked, 1) for q in ranked[at : at + reach]]
-        if len(ranked) % 2:
-            claims = {p: (self._times_met(p, BYE), self._wins[p]) for p in ranked}
-            best = min(claims.values())
-            edges += [(player, BYE) for player in ranked if claims[player] == best]
-        return edges
+        return edges + [(player, BYE) for player in self._claims_to_the_bye() if player in ranked]
+
+    def _easy_pairs(self, keeping: int) -> list[Pair]:
+        """Equals who have not met, by lot, until so many of each score are left."""
+        claims = sorted(self._claims_to_the_bye(), key=lambda player: self._cost(player, BYE))
+        pairs: list[Pair] = []
+        for _, equals in groupby(self._ranked, self._wins.__getitem__):
+            left = [player for player in equals if player not in claims[:1]]
+            self._rng.shuffle(left)
+            while len(left) > keeping:
+                one = left.pop()
+                if other := next((p for p in left if not self._times_met(one, p)), None):
+                    left.remove(other)
+                    pairs.append((one, other))
+        return pairs
 
     def _repeats(self, pairs: list[Pair]) -> bool:
         return any(BYE not in pair and self._times_met(*pair) for pair in pairs)
 
     def _best(self) -> list[Pair]:
-        # A large field is slow to match whole, and nobody need look far down the standings.
-        pairs = _cheapest(self._edges(reach=2 * self._number + 12), self._cost)
-        if self._repeats(pairs):
-            return _cheapest(self._edges(reach=len(self._ranked)), self._cost)
+        for keeping in _MATCHED, 4 * _MATCHED, len(self._ranked):
+            pairs = self._easy_pairs(keeping)
+            taken = {player for pair in pairs for player in pair}
+            rest = [player for player in self._ranked if player not in taken]
+            pairs += _cheapest(self._edges(rest, reach=2 * keeping + 2), self._cost)
+            if not self._repeats(pairs):
+                break
         return pairs
 
     def _with_room_for_later_rounds(self, best: list[Pair]) -> list[Pair]:
@@ -96,7 +116,7 @@ class _Round:
             def blurred(one: int, other: int, blur: int = attempt * _SCORE) -> int:
                 return self._cost(one, other) + self._rng.randrange(blur)
 
-            pairs = _cheapest(self._edges(reach=len(field)), blurred)
+            pairs = _cheapest(self._edges(self._ranked, len(field)), blurred)
         return best
 
     def pairs(self) -> tuple[Pair, ...]:

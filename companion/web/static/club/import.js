@@ -7,7 +7,8 @@ import { sheet } from "../common/dialogs.js";
 import { element, hint, inputOf } from "../common/dom.js";
 import { Refusal } from "../common/refusals.js";
 import { plural } from "../common/words.js";
-import { choice, filePicker, grid, tick } from "./parts.js";
+import { sayDone } from "./acts.js";
+import { choice, filePicker, grid, isTicked, more, tick } from "./parts.js";
 
 const LARGEST_LIST = 1e6;
 const COLUMNS = {
@@ -23,14 +24,24 @@ const COLUMNS = {
 const ONE_CELL = ["name", "reversed"];
 const NAMES = [...ONE_CELL, "first", "last"];
 
-/** @param {ImportedRow} row */
-function cells({ name, rating, experience, federation, state, was }) {
+const ORDER = ["differs", "new", "known"];
+
+/**
+ * Someone new is taken unless they are unticked, and a correction only if it is ticked.
+ * @param {ImportedRow} row
+ */
+function rowTick({ name, federation, state, was }) {
   const note = { new: "", known: "a member already", differs: `the club has ${was}` }[state];
   const remark = [federation, note].filter(Boolean).join(" · ");
-  return ["", element("div", "", name, remark && hint(remark)), rating, experience];
+  const label = tick(element("div", "", name, remark && hint(remark)), "", state === "new");
+  inputOf(label).disabled = state === "known";
+  return label;
 }
 
-/** @param {ImportSummary} summary */
+/**
+ * Gives its parts, and the choices as a query.
+ * @param {ImportSummary} summary
+ */
 function preview(summary) {
   const remarks = Object.entries({
     "Columns not used": summary.unused_columns,
@@ -38,11 +49,42 @@ function preview(summary) {
     "Listed twice, and taken for one person": summary.repeated,
     "Taken for several people of one name": summary.namesakes,
   }).filter(([, found]) => found.length);
-  return [
+  const rows = summary.rows.map((row, at) => ({ ...row, at, label: rowTick(row) }));
+  rows.sort((a, b) => ORDER.indexOf(a.state) - ORDER.indexOf(b.state));
+  const differing = rows.filter(({ state }) => state === "differs").map(({ label }) => label);
+  const removable = Object.entries(summary.removable).map(([id, name]) => ({
+    id,
+    label: tick(name, "", false),
+  }));
+  const leaving = removable.map(({ label }) => label);
+  const cells = rows.map(({ label, rating, experience }) => ["", label, rating, experience]);
+  const parts = [
     element("h3", "", plural(summary.added.length, "new player")),
     ...remarks.map(([remark, found]) => hint(`${remark}: ${found.join("; ")}.`)),
-    element("div", "changes", grid(["", "Player", "Rating", "Exp."], summary.rows.map(cells))),
+    forAll(`Correct ${plural(differing.length, "member")} from this list`, differing),
+    element("div", "rows", grid(["", "Player", "Rating", "Exp."], cells)),
+    forAll(`Remove ${leaving.length} whom earlier imports added and this list lacks`, leaving),
+    leaving.length > 0 &&
+      Object.assign(more("Choose whom to remove", ...leaving), { open: leaving.length < 10 }),
   ];
+  function query() {
+    const skip = rows.filter(({ state, label }) => state !== "known" && !isTicked(label));
+    const drop = removable.filter(({ label }) => isTicked(label));
+    return `update=true&skip=${skip.map(({ at }) => at)}&drop=${drop.map(({ id }) => id)}`;
+  }
+  return { parts, query };
+}
+
+/**
+ * @param {string} words
+ * @param {HTMLLabelElement[]} labels
+ */
+function forAll(words, labels) {
+  const all = tick(words, "", false);
+  all.onchange = () => {
+    for (const label of labels) inputOf(label).checked = isTicked(all);
+  };
+  return labels.length > 0 && all;
 }
 
 /** @param {File} file */
@@ -58,7 +100,7 @@ async function importList(file) {
   const summary = element("summary", "", "Choose the columns");
   const chooser = element("details", "", summary, element("div", "pair", ...pickers));
   const shown = element("div", "");
-  const [update, remove] = ["update", "remove"].map((name) => tick("", name, false));
+  let choices = () => "";
 
   const look = async () => {
     const asked = chosen();
@@ -66,23 +108,13 @@ async function importList(file) {
     const found = await api(`members/import?dry_run=true&${asked}`, file).catch((error) => error);
     if (asked !== chosen()) return;
     if (found instanceof Error) {
-      chooser.open = update.hidden = remove.hidden = true;
+      chooser.open = true;
       shown.replaceChildren(element("p", "problem", found.message));
       return;
     }
-    const differing = found.rows.filter(({ state }) => state === "differs").length;
-    const leftOver = found.left_over.join("; ");
-    update.hidden = !differing;
-    remove.hidden = !leftOver;
-    update.replaceChildren(
-      inputOf(update),
-      `Correct ${plural(differing, "member")} from this list`,
-    );
-    remove.replaceChildren(
-      inputOf(remove),
-      `Remove those whom the last import added and this list lacks: ${leftOver}`,
-    );
-    shown.replaceChildren(...preview(found));
+    const { parts, query } = preview(found);
+    shown.replaceChildren(element("div", "", ...parts));
+    choices = query;
   };
   for (const select of selects) {
     select.onchange = () => {
@@ -99,9 +131,9 @@ async function importList(file) {
     };
   }
   await look();
-  sheet("Import a list", [chooser, shown, update, remove], "Import", () => {
-    const [updates, removes] = [update, remove].map((t) => !t.hidden && inputOf(t).checked);
-    return api(`members/import?update=${updates}&remove=${removes}&${chosen()}`, file);
+  sheet("Import a list", [chooser, shown], "Import", async () => {
+    const { added, updated, removed } = await api(`members/import?${choices()}&${chosen()}`, file);
+    sayDone(`${added.length} added, ${updated.length} corrected and ${removed.length} removed.`);
   });
 }
 

@@ -6,8 +6,10 @@ import { api } from "../common/api.js";
 import { ask, sheet } from "../common/dialogs.js";
 import { button, element, hint, inputOf, link, row } from "../common/dom.js";
 import { Refusal, say } from "../common/refusals.js";
-import { card, choice, field, tick } from "./parts.js";
-import { redraw } from "./state.js";
+import { act } from "./acts.js";
+import { card, choice, field, folder, textOf, tick } from "./parts.js";
+import { redraw, state } from "./state.js";
+import { dayWords } from "./words.js";
 
 /** @param {string} secret from the member's link */
 export async function signIn(secret) {
@@ -15,21 +17,29 @@ export async function signIn(secret) {
   localStorage.member = "yes";
 }
 
-/** @returns {Promise<OwnPage | null>} null where the phone is nobody's */
+/**
+ * A link that is refused is still tried, since it works again when its member is no longer hidden.
+ * @returns {Promise<OwnPage | null>} null where the phone is nobody's
+ */
 export async function fetchMe() {
   if (!localStorage.member) return null;
-  return api("me").catch((error) => {
+  try {
+    const me = await api("me");
+    localStorage.member = "yes";
+    return me;
+  } catch (error) {
     if (!(error instanceof Refusal && error.status === 401)) throw error;
-    localStorage.removeItem("member");
-    say(error.message);
+    if (localStorage.member !== "refused") say(error.message);
+    localStorage.member = "refused";
     return null;
-  });
+  }
 }
 
 /** @param {OwnPage} me */
 export function headline(me) {
   const [first] = me.matches;
-  const urgent = first && (first.claim ? !first.claim.mine : first.called);
+  const urgent =
+    first && (first.claim ? !first.claim.mine : first.called || first.offer === "invited");
   const node = link(element("strong", "", me.headline), "#me", "headline screen");
   node.classList.toggle("urgent", Boolean(urgent));
   node.append(element("small", "", me.detail));
@@ -37,39 +47,62 @@ export function headline(me) {
 }
 
 /** @param {OwnMatch} match */
-function reportResult({ event, key, opponent, length, at_box: atBox }) {
+function reportResult({ event, key, opponent, length, at_box: atBox, league, called }) {
   const sides = ["I won", `${opponent} won`].map((label) => tick(label, "winner", false, "radio"));
   for (const side of sides) inputOf(side).required = true;
   const limits = { type: "number", min: 0, max: length - 1, inputMode: "numeric" };
   const points = field("Loser's points, if known", "points", "", limits);
+  const { today } = state.club;
+  const date = league && !called && field("Played on", "", today, { type: "date", max: today });
   const parts = [
     atBox && hint("The box sends the result by itself. Report it here only if it cannot."),
     element("fieldset", "winners", ...sides),
     points,
+    date,
     hint(`It counts when ${opponent} confirms it.`),
   ];
   sheet(`Against ${opponent}, to ${length}`, parts, "Send", () => {
     const given = inputOf(points).value;
     const won = inputOf(sides[0]).checked;
-    return api("me/result", { event, key, won, points: given === "" ? null : Number(given) });
+    const played = {
+      points: given === "" ? null : Number(given),
+      date: (date && textOf(date)) || null,
+    };
+    return act("me/result", { event, key, won, ...played }, `Sent to ${opponent}.`);
   });
+}
+
+/** @param {OwnMatch} match */
+function offerActs({ event, key, offer, league, called }) {
+  const yes = () => act("me/reply", { event, key, yes: true }, "You have said yes.");
+  const no = () => act("me/reply", { event, key, yes: false }, "It can wait.");
+  const declined = offer === "declined";
+  return [
+    offer &&
+      offer !== "accepted" &&
+      button(declined ? "Play after all" : "Play now", yes, declined ? "" : "primary"),
+    league && (called || (offer && !declined)) && button("Not now", no),
+  ];
 }
 
 /** @param {OwnMatch} match */
 function matchActs(match) {
   const { event, key, claim } = match;
-  const object = () => api("me/object", { event, key });
+  const object = () =>
+    act("me/object", { event, key }, claim?.mine ? "Taken back." : "The director is told.");
   if (!claim) {
     const cancel = async () =>
       (await ask("Cancel the match", [`You will not play ${match.opponent}.`], "Yes, cancel it")) &&
-      api("me/cancel", { event, key });
+      act("me/cancel", { event, key }, "The match is cancelled.");
     const likely = match.called && !match.at_box;
     return row(
+      ...offerActs(match),
       button("Report the result", () => reportResult(match), likely ? "primary" : ""),
       match.friendly && button("Cancel the match", cancel),
     );
   }
-  const agree = () => api("me/result", { event, key, won: claim.won, points: claim.points });
+  const agree = () =>
+    act("me/result", { event, key, won: claim.won, points: claim.points }, "Confirmed.");
   const wrong = button("That is wrong", claim.guessed ? () => reportResult(match) : object);
   const acts = claim.mine
     ? [button("Take it back", object)]
@@ -82,17 +115,19 @@ function matchActs(match) {
 /** @param {OwnMatch} match */
 function matchCard(match) {
   const facts = [match.event_name, match.title, `to ${match.length}`];
-  if (match.away.includes(match.opponent)) facts.push("not here");
+  if (match.friendly && match.date !== state.club.today) facts.push(dayWords(match.date));
+  else if (match.away.includes(match.opponent)) facts.push("not here");
+  if (match.offer === "invited") facts.push(`${match.opponent} has said yes`);
   return card(`Against ${match.opponent}`, hint(facts.join(" · ")), matchActs(match));
 }
 
 /** @param {OwnInvitation} invitation */
 function invitationCard({ id: opponent, name, length, mine }) {
-  const decline = () => api("me/decline", { opponent });
+  const decline = () => act("me/decline", { opponent }, mine ? "Taken back." : "Declined.");
   if (mine) {
     return card(`You have invited ${name}, to ${length}`, button("Take it back", decline));
   }
-  const accept = button("Accept", () => api("me/invite", { opponent, length }), "primary");
+  const accept = button("Accept", () => act("me/accept", { opponent }, "Accepted."), "primary");
   const title = `${name} invites you to a rated match to ${length}`;
   return card(title, row(accept, button("No, thanks", decline)));
 }
@@ -110,10 +145,11 @@ function invite({ opponents }) {
   });
   const parts = [who, length, hint("It is rated, and is called once your opponent accepts.")];
   sheet("A friendly match", parts, "Invite", () =>
-    api("me/invite", {
-      opponent: Number(inputOf(who).value),
-      length: inputOf(length).valueAsNumber,
-    }),
+    act(
+      "me/invite",
+      { opponent: Number(textOf(who)), length: Number(textOf(length)) },
+      "The invitation is sent.",
+    ),
   );
 }
 
@@ -126,17 +162,22 @@ async function checkOut({ matches, entries }) {
       .map(({ opponent }) => `Your match with ${opponent} has no result yet.`),
   ];
   if (losses.length && !(await ask("Check out", losses, "Check out"))) return;
-  await api("me/presence", { here: false });
+  await act("me/presence", { here: false }, "You are checked out.");
 }
 
 /** @param {OwnPage} me */
 function presenceActs(me) {
   const entries = me.entries.map(({ id: event, name, entered }) => {
     const label = entered ? `Leave ${name}` : `${me.here ? "Enter" : "Check in for"} ${name}`;
-    const act = () => api("me/entry", { event, entered: !entered });
-    return button(label, act, entered ? "" : "primary");
+    const change = () =>
+      act(
+        "me/entry",
+        { event, entered: !entered },
+        `You ${entered ? "have left" : "are in"} ${name}.`,
+      );
+    return button(label, change, entered ? "" : "primary");
   });
-  const checkIn = () => api("me/presence", { here: true });
+  const checkIn = () => act("me/presence", { here: true }, "You are checked in.");
   const offered = me.entries.some(({ entered }) => !entered);
   return element(
     "div",
@@ -155,32 +196,32 @@ async function signOut() {
   redraw();
 }
 
-let othersOpen = false;
-
 /** @param {OwnPage | null} me */
 export function mePage(me) {
   if (!me) return [card("Your own page", hint("Ask the director for your link or QR code."))];
-  const now = me.matches.filter((match) => match.called || match.claim || match.friendly);
+  // Of the league matches on offer, the first will do.
+  const now = me.matches.filter(
+    ({ called, claim, friendly, offer }, at) =>
+      called ||
+      claim ||
+      friendly ||
+      offer === "invited" ||
+      offer === "accepted" ||
+      (offer === "open" && !at),
+  );
   const later = me.matches.filter((match) => !now.includes(match));
-  const summary = element("summary", "", `Still to play: ${later.length}`);
-  const others = element("details", "", summary, ...later.map(matchCard));
-  others.open = othersOpen;
-  others.ontoggle = () => {
-    othersOpen = others.open;
-  };
+  const others = folder("later", `Still to play: ${later.length}`, ...later.map(matchCard));
+  const events = me.events.map(({ id, name }) => link(name, `#event/${id}`, "button"));
   return [
     element(
       "div",
       "narrow",
       ...now.map(matchCard),
       ...me.invitations.map(invitationCard),
+      events.length > 0 && element("div", "row spaced", ...events),
       card(me.name, presenceActs(me)),
       later.length > 0 && others,
-      row(
-        link("My matches and rating", `#player/${me.id}`),
-        link("Director", "#director"),
-        button("Sign out", signOut, "link"),
-      ),
+      row(link("My matches and rating", `#player/${me.id}`), button("Sign out", signOut, "link")),
     ),
   ];
 }

@@ -6,6 +6,7 @@ import { button, element, hint } from "../common/dom.js";
 import { drawPerformance } from "../common/graph.js";
 import { plural } from "../common/words.js";
 import { card } from "./parts.js";
+import { dayWords } from "./words.js";
 
 const ASK_EVERY = 2000;
 const READ_EVERY = 100;
@@ -30,7 +31,9 @@ export async function performanceCard(member) {
 
   async function refresh() {
     const { available, pr, matches, waiting, unanalysed, unread } = await api(path);
-    const dates = [...new Set([matches[0]?.date, matches.at(-1)?.date])].join(" to ");
+    const dates = [
+      ...new Set([...matches.slice(0, 1), ...matches.slice(-1)].map(({ date }) => dayWords(date))),
+    ].join(" to ");
     const lines = [
       pr !== null && graph(matches),
       pr !== null &&

@@ -1,92 +1,154 @@
 // The form for an event's format, draw and terms.
 
+/** @import { EventView, Plan } from "api/club" */
 import { api } from "../common/api.js";
 import { sheet } from "../common/dialogs.js";
-import { button, element, hint } from "../common/dom.js";
-import { FLIGHTS } from "./bracket.js";
-import { choice, field, propose, tick } from "./parts.js";
+import { hint } from "../common/dom.js";
+import { propose, sayDone } from "./acts.js";
+import {
+  choice,
+  field,
+  isTicked,
+  more,
+  numberField,
+  numberOf,
+  pair,
+  repeated,
+  textOf,
+  tick,
+} from "./parts.js";
 import { state } from "./state.js";
+import { termsFields, variationFields } from "./terms.js";
+import { timetableFields } from "./timetable.js";
 
-const FORMATS = { knockout: "Knock-out", double: "Double elimination", swiss: "Swiss", "round-robin": "Round robin", groups: "Groups and a knock-out", league: "League, over weeks" };
-const USUAL = {
-  name: "", format: "knockout", season: "", consolation: true, last_chance: false, rounds: null, groups: null, qualifiers: 2, seeded: false, seed: "", variations: [],
-  terms: { length: 7, illegal_moves: "correct", cube: true, crawford: true, holland: false, opening_reroll: false, dice: null, auto_roll: null, either_half: false, dice_on_checkers: false, clock: false, delay: 12, reserve_per_point: 120 },
+const FORMATS = {
+  knockout: "Knock-out",
+  double: "Double elimination",
+  swiss: "Swiss",
+  lives: "Swiss with lives",
+  "round-robin": "Round robin",
+  groups: "Groups and a knock-out",
+  league: "League, over weeks",
 };
-const YES_NO = [[true, "Yes"], [false, "No"]];
-// Each term's label, and its choices or its limits.
-const TERMS = {
-  length: ["Match length", { min: 1, max: 99 }],
-  clock: ["Clock", YES_NO],
-  illegal_moves: ["An illegal move", [["correct", "is corrected"], ["opponent", "may stand"], ["silent", "is only noted"]]],
-  dice: ["Dice", [[null, "each table's own"], ["buttons", "buttons"], ["real", "real"]]],
-  cube: ["Doubling cube", YES_NO],
-  auto_roll: ["Roll for a player who cannot double", [[null, "as each table does"], ...YES_NO]],
-  crawford: ["Crawford rule", YES_NO],
-  holland: ["Holland rule", YES_NO],
-  delay: ["Delay (s)", { min: 0, max: 600, step: "any" }],
-  reserve_per_point: ["Reserve a point (s)", { min: 1, max: 3600, step: "any" }],
-  either_half: ["Dice in either half", YES_NO],
-  dice_on_checkers: ["Dice on checkers", YES_NO],
-  opening_reroll: ["Opening reroll", YES_NO],
-};
-const ROUNDS = [["", "Every round"], [-1, "The last"], [-2, "The last but one"], [-3, "The last but two"],
-  ...Array.from({ length: 30 }, (_, index) => [index + 1, `Round ${index + 1}`])];
-const pair = (...children) => element("div", "pair", ...children);
-const more = (title, ...children) => element("details", "", element("summary", "", title), ...children);
 
-// In a variation, a term left empty is the event's.
-function termsFields(terms, optional) {
-  const fields = Object.entries(TERMS).map(([name, [label, kind]]) => {
-    if (!Array.isArray(kind)) return field(label, name, terms[name], { type: "number", required: !optional, ...kind });
-    const options = kind.map(([value, text]) => [JSON.stringify(value), text]);
-    return choice(label, name, JSON.stringify(terms[name]), optional ? [["", "as the event"], ...options] : options);
+/**
+ * Only those of the format that is chosen are shown, and read.
+ * @param {Partial<Plan>} plan
+ */
+function formatFields(plan) {
+  const format = choice(
+    "Format",
+    "",
+    plan.lives ? "lives" : (plan.format ?? "knockout"),
+    Object.entries(FORMATS),
+  );
+  /**
+   * @param {string} label
+   * @param {number | null | undefined} value
+   * @param {number} max
+   * @param {string} placeholder
+   */
+  const count = (label, value, max, placeholder) =>
+    numberField(label, value || null, { min: 1, max, placeholder });
+  const consolation = tick("Consolation", "", plan.consolation ?? true);
+  const lastChance = tick("Last chance", "", plan.last_chance);
+  const third = tick("A match for third place", "", plan.third_place);
+  const reEntries = count("Places kept for re-entries", plan.re_entries, 128, "none");
+  const rounds = count("Rounds", plan.rounds, 30, "enough to find a winner");
+  const lives = count("Lives", plan.lives, 5, "3");
+  const groups = count("Groups", plan.groups, 26, "of about four");
+  const qualifiers = count("Go on from each", plan.qualifiers, 8, "2");
+  const divisions = count("Divisions, by rating", plan.groups, 26, "1");
+  const shorter = hint(
+    "The consolation is 2 points shorter and the last chance 4, unless other terms are set.",
+  );
+  /** @type {Record<string, HTMLElement[]>} */
+  const own = {
+    knockout: [pair(consolation, lastChance), shorter, third, reEntries],
+    swiss: [rounds],
+    lives: [lives],
+    groups: [pair(groups, qualifiers), third],
+    league: [divisions],
+  };
+  const all = [...new Set(Object.values(own).flat())];
+  function show() {
+    for (const node of all) node.hidden = !own[textOf(format)]?.includes(node);
+  }
+  format.onchange = show;
+  show();
+  /** @param {HTMLLabelElement} label */
+  const given = (label) => (label.closest("[hidden]") ? null : numberOf(label) || null);
+  const read = () => ({
+    format: /** @type {Plan["format"]} */ (textOf(format).replace("lives", "swiss")),
+    consolation: isTicked(consolation),
+    last_chance: isTicked(lastChance),
+    third_place: !third.hidden && isTicked(third),
+    re_entries: given(reEntries) ?? 0,
+    rounds: given(rounds),
+    lives: lives.hidden ? null : (given(lives) ?? 3),
+    groups: given(groups) ?? given(divisions),
+    qualifiers: numberOf(qualifiers) || 2,
   });
-  const read = () => Object.fromEntries(fields.map(({ lastChild: input }) => input).filter((input) => input.value !== "")
-    .map((input) => [input.name, input.type === "number" ? input.valueAsNumber : JSON.parse(input.value)]));
-  return { parts: [pair(...fields.slice(0, 2)), more("More rules", pair(...fields.slice(2)))], read };
+  return { parts: [format, ...all], read };
 }
 
-function variationFields({ flight, round, terms }) {
-  const where = [choice("Flight", "", flight, [["", "Every flight"], ...Object.entries(FLIGHTS)]), choice("Round", "", round, ROUNDS)];
-  const fields = termsFields(terms, true);
-  const node = element("div", "variation", pair(...where), ...fields.parts, button("Remove these terms", () => node.remove(), "link"));
-  node.read = () => ({ flight: where[0].lastChild.value || null, round: Number(where[1].lastChild.value) || null, terms: fields.read() });
-  return node;
-}
-
+/** @param {EventView} [event] */
 export function editPlan(event) {
-  const plan = event?.plan ?? { ...USUAL, date: state.club.today }, terms = termsFields(plan.terms, false);
-  const variations = element("div", "", ...plan.variations.map(variationFields));
-  const format = choice("Format", "format", plan.format, Object.entries(FORMATS));
-  const flights = pair(tick("Consolation", "consolation", plan.consolation), tick("Last chance", "last_chance", plan.last_chance));
-  const shorter = hint("The consolation is 2 points shorter and the last chance 4, unless other terms are set.");
-  const rounds = field("Rounds", "rounds", plan.rounds, { type: "number", min: 1, max: 30, placeholder: "enough to find a winner" });
-  const count = (label, name, value, max, placeholder) => field(label, name, value, { type: "number", min: 1, max, placeholder });
-  const groups = pair(count("Groups", "groups", plan.groups, 26, "of about four"), count("Go on from each", "qualifiers", plan.qualifiers, 8, "2"));
-  const divisions = count("Divisions, by rating", "divisions", plan.groups, 26, "1");
-  const { tables, next } = state.club, unwatched = [...tables.filter(({ box }) => !box).map(({ match }) => match), ...next];
-  const called = unwatched.some((match) => match?.called && match.event === event?.id)
-    && tick("The matches that are called have not begun: change them too", "called_too", false);
-  (format.onchange = () => {
-    flights.hidden = shorter.hidden = format.lastChild.value !== "knockout";
-    rounds.hidden = format.lastChild.value !== "swiss";
-    groups.hidden = format.lastChild.value !== "groups";
-    divisions.hidden = format.lastChild.value !== "league";
-  })();
-  sheet(event ? "Change the event" : "New event", [
-    field("Name", "title", plan.name, { required: true, maxLength: 40 }), format, flights, rounds, groups, divisions, ...terms.parts, called, shorter, variations,
-    hint(button("Other terms for a flight or round", () => variations.append(variationFields({ terms: {} })), "link")),
-    more("Draw, date and season", tick("Seeded by rating", "seeded", plan.seeded),
-      field("Draw number: the same one repeats a draw", "seed", plan.seed, { maxLength: 40, placeholder: "chosen at random" }),
-      pair(field("Date", "date", plan.date, { type: "date", required: true }), field("Season", "season", plan.season, { maxLength: 40, placeholder: "the year" }))),
-  ], event ? "Save" : "Create", async (form) => {
+  /** @type {Partial<Plan>} */
+  const plan = event?.plan ?? { date: state.club.today, rated: true };
+  const name = field("Name", "", plan.name, { required: true, maxLength: 40 });
+  const [format, terms] = [formatFields(plan), termsFields(plan.terms ?? {}, false)];
+  const fresh = () => ({ flight: null, round: null, terms: {} });
+  const variations = repeated(plan.variations ?? [], variationFields, fresh, [
+    "Other terms for a flight or round",
+    "Remove these terms",
+  ]);
+  const doubles = tick("Doubles: teams of two", "", plan.doubles);
+  const rated = tick("Rated, unless it is doubles", "", plan.rated);
+  const shared = tick("Those who are level share the place, and the title", "", plan.shared);
+  const seeded = tick("Seeded by rating", "", plan.seeded);
+  const seed = field("Draw number: the same one repeats a draw", "", plan.seed, {
+    maxLength: 40,
+    placeholder: "chosen at random",
+  });
+  const date = field("Date", "", plan.date, { type: "date", required: true });
+  const season = field("Season", "", plan.season, { maxLength: 40, placeholder: "the year" });
+  const times = timetableFields(plan, () => textOf(date));
+  const { tables, next } = state.club;
+  const unwatched = [...tables.filter(({ box }) => !box).map(({ match }) => match), ...next];
+  const calledToo = tick("The matches that are called have not begun: change them too", "", false);
+  const parts = [
+    name,
+    ...format.parts,
+    ...terms.parts,
+    unwatched.some((match) => match?.called && match.event === event?.id) && calledToo,
+    variations.node,
+    more("Doubles, rating and ties", doubles, rated, shared),
+    more("Draw, date and season", seeded, seed, pair(date, season)),
+    times.node,
+  ];
+  sheet(event ? "Change the event" : "New event", parts, event ? "Save" : "Create", async () => {
     const chosen = {
-      name: form.title.value, format: form.format.value, date: form.date.value, season: form.season.value,
-      consolation: form.consolation.checked, last_chance: form.last_chance.checked, seeded: form.seeded.checked, seed: form.seed.value,
-      groups: Number(groups.hidden ? !divisions.hidden && form.divisions.value : form.groups.value) || null, qualifiers: Number(form.qualifiers.value) || 2,
-      rounds: (!rounds.hidden && Number(form.rounds.value)) || null, terms: terms.read(), variations: [...variations.children].map((node) => node.read()),
+      ...format.read(),
+      ...times.read(),
+      name: textOf(name),
+      date: textOf(date),
+      season: textOf(season),
+      seed: textOf(seed),
+      seeded: isTicked(seeded),
+      doubles: isTicked(doubles),
+      rated: isTicked(rated),
+      shared: isTicked(shared),
+      terms: terms.read(),
+      variations: variations.read(),
     };
-    if (event) return propose(`events/${event.id}/plan`, { plan: chosen, called_too: form.called_too?.checked ?? false });
+    if (event)
+      return propose(
+        `events/${event.id}/plan`,
+        { plan: chosen, called_too: isTicked(calledToo) },
+        "The event is changed.",
+      );
     location.hash = `event/${(await api("events", chosen)).id}`;
+    return sayDone("The event is made.");
   });
 }

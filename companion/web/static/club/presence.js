@@ -1,15 +1,15 @@
 // Lists of names for the director to tick: who is here, and who is in an event.
 
-/** @import { MemberView } from "api/club" */
-
 import { api } from "../common/api.js";
 import { element, hint, inputOf } from "../common/dom.js";
+import { act } from "./acts.js";
 import { card, tick } from "./parts.js";
 import { nameSearch } from "./search.js";
 
 /**
- * @param {MemberView[]} members
- * @param {(member: MemberView) => boolean} isTicked
+ * @template {{ id: number, name: string }} Named
+ * @param {Named[]} members
+ * @param {(member: Named) => boolean} isTicked
  * @param {(id: number, wanted: boolean) => Promise<unknown>} set gives false if it was not done
  * @returns {HTMLElement[]}
  */
@@ -37,7 +37,8 @@ export async function herePage() {
   const labels = ticks(
     members,
     ({ here }) => here,
-    (id, here) => api("members/presence", { players: [id], here }),
+    (id, here) =>
+      act("members/presence", { players: [id], here }, here ? "Checked in." : "Checked out."),
   );
   return [
     card(

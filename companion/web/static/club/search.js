@@ -23,13 +23,17 @@ export function nameSearch() {
     /**
      * Returns the box, which now hides those of the nodes that do not have all its words.
      * @param {HTMLElement[]} nodes
+     * @param {HTMLElement[]} [holders] Each is hidden with the last of its nodes.
      */
-    over(nodes) {
+    over(nodes, holders = []) {
       const filter = () => {
         const words = plain(input.value).split(" ");
         for (const node of nodes) {
           const text = plain(node.textContent ?? "");
           node.hidden = !words.every((word) => text.includes(word));
+        }
+        for (const holder of holders) {
+          holder.hidden = !nodes.some((node) => !node.hidden && holder.contains(node));
         }
         none.hidden = !input.value || nodes.some((node) => !node.hidden);
       };

@@ -1,97 +1,133 @@
-// The pub's TV: the event's parts in turn, each small enough to read, beside the tables.
+// The pub's TV: every part of tonight's events in turn, beside the tables.
 
+/** @import { EventView, Pairing } from "api/club" */
+/** @import { Part } from "./slides.js" */
+import { api } from "../common/api.js";
 import { element, part } from "../common/dom.js";
-import { drawBracket, nodes, rows, trees } from "./bracket.js";
-import { boards, currentEvents, liveTables, showLive, tableCard } from "./floor.js";
-import { honours, standings, tables } from "./standings.js";
-import { followClub, inTurn, state } from "./state.js";
+import { currentEvents } from "./events.js";
+import { boards, liveTables, showLive, tableCard } from "./floor.js";
+import { listed, partsOf } from "./slides.js";
+import { honours } from "./standings.js";
+import { clubName, followClub, inTurn, state } from "./state.js";
+import { clockWords } from "./words.js";
 
-const SECONDS = 12, MOST_ROWS = 8, MOST_COLUMNS = 6, STANDINGS = 12, MATCHES = 20, SEATS = 5, PAIRINGS = 12, BOARDS = 4, EVENTS = 8;
+const [SECONDS, BOARDS, MOST_AT_ONCE] = [12, 4, 128];
 const only = new URLSearchParams(location.search).get("event");
-let turn = 0, events = [];
+/** @type {EventView[]} */
+let events = [];
 
-const decided = ({ fixture }) => fixture.winner !== null;
-const depth = (node) => 1 + Math.max(0, ...node.children.map(depth));
-const fits = (root) => rows(root) <= MOST_ROWS && depth(root) <= MOST_COLUMNS;
-const without = (node, gone) => ({ ...node, children: node.children.filter((child) => !gone(child)).map((child) => without(child, gone)) });
-
-// Finished rounds go first, from the left. What is still too large is shown by halves.
-function sections(root) {
-  while (!fits(root)) {
-    const first = Math.min(...nodes(root).filter(({ fixture }) => fixture.flight !== "final").map(({ fixture }) => fixture.round));
-    const early = (node) => node.fixture.round === first && node.fixture.flight !== "final";
-    if (!nodes(root).filter(early).every(decided)) return root.children.flatMap(sections);
-    root = without(root, early);
+/** Goes through parts in one box of the page, by measuring how much of each fits there. */
+class Rotation {
+  /** @param {HTMLElement} holder */
+  constructor(holder) {
+    this.holder = holder;
+    this.at = 0;
+    this.from = 0;
+    this.to = 0;
+    this.count = 0;
   }
-  return [root];
-}
 
-const pages = (count, size) => Array.from({ length: Math.ceil(count / size) }, (_, index) => index * size);
-
-function inRotation(all, most) {
-  const count = Math.ceil(all.length / most), size = Math.ceil(all.length / count);
-  return all.slice((turn % count) * size).slice(0, size);
-}
-
-// A Swiss round, with where each match is or how it ended.
-function pairings(event, fixtures) {
-  return element("div", "seats", ...fixtures.map(({ key, players, winner, how }) => {
-    const table = state.club.tables.find(({ match }) => match?.event === event.id && match.key === key);
-    const sides = players.filter(Boolean).map((player) =>
-      element("div", "side", element("span", "name", event.names[player]), element("strong", "", player === winner && "✓")));
-    return element("article", "seat", element("h3", "", table?.name ?? (how === "bye" ? "Bye" : how ? "Over" : "To play")), ...sides);
-  }));
-}
-
-function slides(event) {
-  if (!event.drawn) {
-    const names = Object.values(event.names).sort((a, b) => a.localeCompare(b));
-    return [{ part: `${names.length} checked in`, draw: () => element("div", "ticks", ...names.map((name) => element("div", "", name))) }];
+  turn() {
+    [this.at, this.from] = this.to < this.count ? [this.at, this.to] : [this.at + 1, 0];
   }
-  const round = event.fixtures.at(-1)?.round, swiss = event.plan.format === "swiss" && !event.finished;
-  const now = swiss ? event.fixtures.filter((fixture) => fixture.round === round) : [];
-  const rounds = pages(now.length, MATCHES).map((from) => ({ part: `Round ${round} of ${event.rounds}`, draw: () => pairings(event, now.slice(from, from + MATCHES)) }));
-  return [...tableSlides(event), ...rounds, ...bracketSlides(event)];
+
+  /**
+   * @template {Part} Kind
+   * @param {Kind[]} parts
+   */
+  choose(parts) {
+    const full = parts.filter(({ count }) => count);
+    this.at %= full.length || 1;
+    return /** @type {Kind | undefined} */ (full[this.at]);
+  }
+
+  /**
+   * Gives which of its items are shown, if not all.
+   * @param {Part | undefined} shown
+   */
+  fill(shown) {
+    const { holder } = this;
+    this.count = shown?.count ?? 0;
+    if (this.from >= this.count) this.from = 0;
+    /** @param {number} to */
+    const fits = (to) => {
+      holder.replaceChildren(shown?.draw(this.from, to) ?? "");
+      return holder.scrollHeight <= holder.clientHeight + 1;
+    };
+    let [low, high] = [
+      this.from + 1,
+      Math.min(this.count, this.from + (shown?.most ?? MOST_AT_ONCE)),
+    ];
+    while (low < high) {
+      const middle = Math.ceil((low + high) / 2);
+      if (fits(middle)) low = middle;
+      else high = middle - 1;
+    }
+    this.to = low;
+    fits(low);
+    return this.from || low < this.count ? (low < this.count ? ", and more" : ", the rest") : "";
+  }
 }
 
-// Two columns, each of one long table or two short ones.
-function tableSlides(event) {
-  const parts = tables(event).flatMap(({ title, rows }) => pages(rows.length, STANDINGS).map((from) => ({ title, rows: rows.slice(from, from + STANDINGS) })));
-  const most = parts.every(({ rows }) => rows.length < STANDINGS / 2) ? 4 : 2;
-  const part = ({ title, rows }) => element("div", "", event.groups.length > 1 && element("h3", "", title), standings(event, rows));
-  return pages(parts.length, most).map((from) => ({ part: "Standings", draw: () => element("div", "halves", ...parts.slice(from, from + most).map(part)) }));
+const [slide, floor] = ["slide", "floor"].map((id) => new Rotation(part(id)));
+
+/** @returns {Part} */
+function boardsPart() {
+  const live = liveTables().filter(
+    ({ id, match }) => state.boards[id] && (!only || `${match?.event}` === only),
+  );
+  return {
+    title: "Live boards",
+    count: live.length,
+    most: BOARDS,
+    draw: (from, to) => boards(live.slice(from, to)),
+  };
 }
 
-function boardSlides() {
-  const live = liveTables().filter(({ id, match }) => state.boards[id] && (!only || `${match.event}` === only));
-  return pages(live.length, BOARDS).map((from) => ({ part: "Live boards", draw: () => boards(live.slice(from, from + BOARDS)) }));
-}
-
-function bracketSlides(event) {
-  return trees(event).filter(({ root }, index) => !index || nodes(root).some(({ fixture }) => fixture.players.some(Boolean)))
-    .flatMap(({ title, root }) => sections(root).map((section, index, all) =>
-      ({ part: all.length > 1 ? `${title}, part ${index + 1} of ${all.length}` : title, draw: () => drawBracket(event, section, { aspect: 1.7 }) })));
+function floorPart() {
+  const { tables, next, held, later } = state.club;
+  /**
+   * @param {string} title
+   * @param {Pairing[]} matches
+   */
+  const lines = (title, matches) =>
+    matches.map(({ names, until }, at) => {
+      const both = [element("span", "", names[0]), " v ", element("span", "", names[1])];
+      const line = element("p", "next", until && `${clockWords(until)}: `, ...both);
+      return element("div", "", !at && element("h3", "", title), line);
+    });
+  const items = [
+    ...tables.filter(({ match }) => match).map((table) => tableCard(table)),
+    ...lines(tables.length ? "Next" : "To play now", next),
+    ...lines("Waiting", held),
+    ...lines("Later", later),
+  ];
+  return listed("", items, "", (item) => item);
 }
 
 function show() {
-  const all = events.flatMap((event) => slides(event).map((slide) => ({ ...slide, event }))).concat(boardSlides()), slide = all[turn % all.length];
-  part("title").textContent = slide?.event?.plan.name ?? "Backgammon club";
-  part("part").textContent = slide?.part ?? "";
-  part("honours").replaceChildren((slide?.event && honours(slide.event)) || "");
-  part("slide").replaceChildren(slide?.draw() ?? "");
-  const busy = inRotation(state.club.tables.filter(({ match }) => match), SEATS);
-  // With no tables, the matches that are next are all being played.
-  const waiting = busy.length ? state.club.next.slice(0, PAIRINGS - 2 * busy.length) : inRotation(state.club.next, PAIRINGS);
-  const next = waiting.map(({ names }) => element("p", "next", element("span", "", names[0]), " v ", element("span", "", names[1])));
-  part("floor").replaceChildren(...busy.map((table) => tableCard(table)), next.length ? element("h3", "", state.club.tables.length ? "Next" : "To play now") : "", ...next);
+  /** @type {(Part & { event?: EventView })[]} */
+  const parts = events.flatMap((event) => partsOf(event).map((each) => ({ ...each, event })));
+  const shown = slide.choose([...parts, /** @type {typeof parts[0]} */ (boardsPart())]);
+  part("name").textContent = clubName();
+  part("title").textContent = shown?.event?.plan.name ?? clubName();
+  part("part").textContent = `${shown?.title ?? ""}, and more`; // so that it is measured with room for that
+  part("honours").replaceChildren((shown?.event && honours(shown.event)) || "");
+  part("part").textContent = `${shown?.title ?? ""}${slide.fill(shown)}`;
+  floor.fill(floor.choose([floorPart()]));
   showLive();
 }
 
-followClub(inTurn(async () => {
-  const wanted = only ? state.club.events.filter(({ id }) => `${id}` === only) : currentEvents().slice(0, EVENTS);
+async function fetchEvents() {
+  const wanted = only ? state.club.events.filter(({ id }) => `${id}` === only) : currentEvents();
   // Nobody is at the TV to read an error: it keeps what it has, and asks again at the next change.
-  const fetched = await Promise.all(wanted.map(({ id }) => fetch(`api/events/${id}`).then((answer) => answer.ok && answer.json()))).catch(() => events);
-  events = fetched.filter(Boolean);
+  events = await Promise.all(wanted.map(({ id }) => api(`events/${id}`))).catch(() => events);
   show();
-}), showLive);
-setInterval(() => state.club && show(turn++), SECONDS * 1000);
+}
+
+followClub(inTurn(fetchEvents), showLive);
+setInterval(() => {
+  slide.turn();
+  floor.turn();
+  if (state.heard) show();
+}, SECONDS * 1000);

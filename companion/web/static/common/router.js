@@ -32,11 +32,11 @@ export function route(show, secrets = {}) {
   /** @type {typeof secrets} */
   const uses = { pin: (pin) => api("login", { pin }), ...secrets };
   async function arrive() {
-    for (const [name, use] of Object.entries(uses)) {
+    for (const [name, signIn] of Object.entries(uses)) {
       const secret = place().get(name);
       if (secret === null) continue;
       notePlace({ [name]: null });
-      await use(secret).catch(sayRefusal);
+      await signIn(secret).catch(sayRefusal);
     }
     await show();
   }

@@ -11,24 +11,37 @@ const TRY_AGAIN_AFTER = 2000;
  * @param {number} [silence]
  */
 export function follow(path, onMessage, silence = 0) {
-  const source = new EventSource(`api/${path}`);
   const showOffline = (/** @type {boolean} */ lost) =>
     document.getElementById("offline")?.toggleAttribute("hidden", !lost);
-  let [watchdog, first] = [0, true];
+  /** @type {EventSource | undefined} */
+  let source;
+  let timer = 0;
 
-  function lose() {
-    clearTimeout(watchdog);
-    source.close();
-    showOffline(true);
-    setTimeout(() => follow(path, onMessage, silence), TRY_AGAIN_AFTER);
+  function stop() {
+    clearTimeout(timer);
+    source?.close();
   }
-  source.onerror = lose;
-  source.onmessage = ({ data }) => {
-    clearTimeout(watchdog);
-    if (silence) watchdog = setTimeout(lose, silence);
-    showOffline(false);
-    const fresh = first;
-    first = false;
-    if (data !== "null") onMessage(JSON.parse(data), fresh);
-  };
+  function lose() {
+    stop();
+    showOffline(true);
+    timer = setTimeout(connect, TRY_AGAIN_AFTER);
+  }
+  // A browser allows six connections to a site, so a tab that is hidden gives its own up.
+  function connect() {
+    stop();
+    if (document.hidden) return;
+    let first = true;
+    source = new EventSource(`api/${path}`);
+    source.onerror = lose;
+    source.onmessage = ({ data }) => {
+      clearTimeout(timer);
+      if (silence) timer = setTimeout(lose, silence);
+      showOffline(false);
+      const fresh = first;
+      first = false;
+      if (data !== "null") onMessage(JSON.parse(data), fresh);
+    };
+  }
+  document.addEventListener("visibilitychange", connect);
+  connect();
 }

@@ -41,7 +41,7 @@ export async function showPlayer(name, analysed, analysing = false) {
   if (mine !== asked) return;
   const analyse = () => api(path, {}).then(() => showPlayer(name, analysed, true));
   const days = matches.flatMap(({ played }) => (played ? [dateWords(played)] : []));
-  const span = [...new Set([days[0], days.at(-1)])].filter(Boolean).join(" to ");
+  const span = [...new Set([days[0], days[days.length - 1]])].filter(Boolean).join(" to ");
   const rated =
     pr === null
       ? []

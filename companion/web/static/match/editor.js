@@ -78,7 +78,7 @@ function showFields(frame) {
   const previous = game.steps
     .slice(0, index)
     .filter((earlier) => earlier.kind === "turn")
-    .at(-1);
+    .pop();
   const due = previous ? 1 - previous.player : 1 - (step?.player ?? 1);
   const own = action.value === "turn" ? step : undefined;
   const double = action.value === "double" ? doubleAt(frame) : undefined;

@@ -73,7 +73,7 @@ export function framesOf({ games, names }) {
       score: game.score,
       words: `${names[step.player]} ${stepWords(step)}`,
     }));
-    const last = steps.at(-1);
+    const last = steps.slice(-1).pop();
     const end = {
       ...at(steps.length),
       board: last ? last.board : START,

@@ -67,7 +67,7 @@ function show() {
   const at = all.findIndex(({ event }) => event === reading?.event);
   const [ruling, later] = [all[at], all.length - 1 - at];
   const present = reading.match === state.match;
-  const flag = present && all.at(-1)?.flagged ? state.flag : null;
+  const flag = present && all.slice(-1).pop()?.flagged ? state.flag : null;
   // Rows are only ever added, so that the list keeps its place under a finger.
   const list = part("rulings");
   list.prepend(...reading.rulings.slice(list.children.length).map(row).reverse());
@@ -83,7 +83,8 @@ function show() {
   newest.textContent = !present ? "Go to the present match" : later ? news : "This is the last";
   newest.disabled = present && !later;
   newest.classList.toggle("primary", Boolean(flag && later));
-  newest.onclick = () => (present ? choose(all.at(-1)) : openDisputes(new URLSearchParams()));
+  newest.onclick = () =>
+    present ? choose(all.slice(-1).pop()) : openDisputes(new URLSearchParams());
   for (const [id, other] of Object.entries({ earlier: all[at - 1], later: all[at + 1] })) {
     Object.assign(part(id), { disabled: !other, onclick: () => choose(other) });
   }
@@ -101,7 +102,7 @@ async function load(actedOn) {
   if (read !== reading) return;
   if (mine === asked || rulings.length > read.rulings.length) read.rulings = rulings;
   const chosen = cards().find(({ event }) => event === read.event);
-  if (read.event === actedOn || !chosen) choose(cards().at(-1));
+  if (read.event === actedOn || !chosen) choose(cards().slice(-1).pop());
   else if (part("dispute").hidden) choose(chosen);
   show();
 }

@@ -32,7 +32,7 @@ const TABS = {
 
 function open(unlocking = false) {
   const asked = place().get("tab") ?? "";
-  const tab = Object.hasOwn(TABS, asked) ? asked : "live";
+  const tab = Object.keys(TABS).includes(asked) ? asked : "live";
   const locked = !session.director && (unlocking || FOR_DIRECTOR.includes(tab));
   for (const button of parts("[data-tab]")) {
     button.classList.toggle("current", button.dataset.tab === tab);
