@@ -14,14 +14,14 @@ LAST = "Alder", "Birch", "Cedar", "Elm", "Fir", "Larch", "Oak", "Yew"
 NAMES = [f"{first} {last}" for first in FIRST for last in LAST]
 
 
-def play(club, event=1, most=1000):
+def play(club, most=1000):
     """Whatever is called, with the first named winning."""
     for _ in range(most):
-        if not (calls := [t for t in club.club.snapshot.calls if t.event == event]):
+        if not (calls := club.club.snapshot.calls):
             return
-        winner, loser = calls[0].pair
-        body = {"key": calls[0].key, "winner": winner, "loser": loser}
-        club.confirm(f"events/{event}/result", **body, score=[calls[0].length, 2])
+        call = calls[0]
+        body = {"key": call.key, "winner": call.pair[0], "loser": call.pair[1]}
+        club.confirm(f"events/{call.event}/result", **body, score=[call.length, 2])
 
 
 def done(page, words):
@@ -132,12 +132,8 @@ def test_a_weekend_open_down_to_its_prize_list(browser, club, problems):
     club.hours_on = 48
     until(lambda: not club.overview["here"])
     go(desk, "event/1")
-    assert (
-        desk.locator(".scroller")
-        .nth(2)
-        .evaluate("_ => document.querySelector('.scroller').scrollLeft")
-        > 500
-    )
+    expect(desk.get_by_role("button", name="Check in all")).to_be_visible()
+    assert desk.evaluate("document.querySelector('.scroller').scrollLeft") > 500
     look(desk, "open-second-day")
     desk.get_by_role("button", name="Check in all").click()
     done(desk, "They are all checked in.")
@@ -167,8 +163,8 @@ def test_a_weekend_open_down_to_its_prize_list(browser, club, problems):
 
 def test_a_swiss_with_lives_by_keyboard_and_in_large_text(browser, club, problems):
     club.start_event(NAMES[:7], name="Lives", format="swiss", lives=2)
+    play(club, most=2)
     club.start_event(NAMES[:8], name="Groups", format="groups")
-    play(club, most=4)
     desk = director(browser, club, problems)
     go(desk, "event/1")
     expect(desk.locator(".swiss h2").first).to_contain_text("in play")
@@ -190,8 +186,7 @@ def test_a_swiss_with_lives_by_keyboard_and_in_large_text(browser, club, problem
     desk.get_by_text("Late entries and withdrawals").click()
     look(desk, "open-lives")
     play(club)
-    play(club, event=2, most=9)
-    desk.add_style_tag(content="html { font-size: 200% }")
+    desk.evaluate("document.documentElement.style.fontSize = '200%'")
     for where, text in (
         ("event/2", "goes on"),
         ("event/1", "Standings"),

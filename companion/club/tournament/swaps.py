@@ -15,6 +15,8 @@ def swapped(event: Event, one: int, other: int, begun: Collection[str]) -> Event
     """In a Swiss, they change opponents in the matches that they have next."""
     if one == other or not {one, other} <= {*event.places} & {*event.entrants}:
         raise ClubError("choose two different players of the draw")
+    if max(map(event.places.count, (one, other))) > 1:
+        raise ClubError("someone who has re-entered keeps their place")
     before, exchange = Draw(event), {one: other, other: one}
 
     def turned(players: Iterable[int]) -> tuple[int, ...]:

@@ -106,14 +106,26 @@ export function pairingLines(event, fixture) {
 /** @param {EventView} event The round in play comes first. */
 export function roundsGrid(event) {
   const numbers = [...new Set(event.fixtures.map(({ round }) => round))].sort((a, b) => b - a);
-  const rounds = numbers.map((number) => {
-    const fixtures = event.fixtures.filter(({ round }) => round === number);
-    const lines = fixtures.map((fixture) => entry(event, fixture, [pairingLines(event, fixture)]));
-    const on = !event.finished && fixtures.some(({ how }) => !how);
-    const title = `Round ${number}${event.rounds ? ` of ${event.rounds}` : ""}`;
-    const heading = element("h2", "", title, " ", on && element("span", "mark called", "in play"));
-    return element("section", "card", heading, element("ul", "choices pairings", ...lines));
-  });
+  /** @param {number} number */
+  const isOn = (number) =>
+    !event.finished && event.fixtures.some(({ round, how }) => round === number && !how);
+  const rounds = [...numbers.filter(isOn), ...numbers.filter((number) => !isOn(number))].map(
+    (number) => {
+      const fixtures = event.fixtures.filter(({ round }) => round === number);
+      const lines = fixtures.map((fixture) =>
+        entry(event, fixture, [pairingLines(event, fixture)]),
+      );
+      const title = `Round ${number}${event.rounds ? ` of ${event.rounds}` : ""}`;
+      const heading = element(
+        "h2",
+        "",
+        title,
+        " ",
+        isOn(number) && element("span", "mark called", "in play"),
+      );
+      return element("section", "card", heading, element("ul", "choices pairings", ...lines));
+    },
+  );
   return element("div", "swiss", ...rounds);
 }
 

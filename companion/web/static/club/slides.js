@@ -78,6 +78,35 @@ function bracketParts(event) {
   });
 }
 
+/**
+ * @template Row
+ * @param {string} title
+ * @param {Row[]} all
+ * @param {(some: Row[]) => Element} drawRows
+ * @returns {Part}
+ */
+function inColumns(title, all, drawRows) {
+  /** @type {Part["draw"]} */
+  function draw(from, to) {
+    const middle = from + Math.max(Math.ceil((to - from) / 2), BLOCK);
+    const halves = [all.slice(from, Math.min(middle, to)), all.slice(middle, to)];
+    return element("div", "halves", ...halves.filter(({ length }) => length).map(drawRows));
+  }
+  return { title, count: all.length, draw };
+}
+
+/** @param {EventView} event */
+function standingsPart(event) {
+  if (event.groups.length < 2)
+    return inColumns("Standings", event.standings, (some) => standings(event, some));
+  const groups = tables(event).flatMap(({ title, rows }) =>
+    blocks(rows).map((block) => ({ title, block })),
+  );
+  return listed("Standings", groups, "halves", ({ title, block }) =>
+    element("div", "", element("h3", "", title), standings(event, block)),
+  );
+}
+
 /** @param {EventView} event */
 export function partsOf(event) {
   if (!event.drawn) {
@@ -87,13 +116,10 @@ export function partsOf(event) {
       listed(title, names.length ? names : [""], "ticks", (name) => element("div", "", name)),
     ];
   }
-  const ranks = tables(event).flatMap(({ title, rows }) =>
-    blocks(rows).map((block) => ({ title, block })),
-  );
   const round = Math.max(0, ...event.fixtures.map((fixture) => fixture.round));
   const swiss = event.plan.format === "swiss" && !event.finished;
   const now = event.fixtures.filter((f) => swiss && (event.rounds ? f.round === round : !f.how));
-  const places = event.standings.length ? [] : blocks(placeRows(event, "main"));
+  const places = event.standings.length ? [] : placeRows(event, "main");
   return [
     listed("Standings", ranks, "halves", ({ title, block }) =>
       element(
@@ -110,6 +136,6 @@ export function partsOf(event) {
       (fixture) => element("article", "seat", pairingLines(event, fixture)),
     ),
     ...bracketParts(event),
-    listed("Final places", places.length > 1 ? places : [], "halves", (block) => grid([], block)),
+    inColumns("Final places", places.length > BLOCK ? places : [], (some) => grid([], some)),
   ];
 }

@@ -38,17 +38,14 @@ class Rotation {
   choose(parts) {
     const full = parts.filter(({ count }) => count);
     this.at %= full.length || 1;
+    this.count = full[this.at]?.count ?? 0;
+    if (this.from >= this.count) this.from = 0;
     return /** @type {Kind | undefined} */ (full[this.at]);
   }
 
-  /**
-   * Gives which of its items are shown, if not all.
-   * @param {Part | undefined} shown
-   */
+  /** @param {Part | undefined} shown */
   fill(shown) {
     const { holder } = this;
-    this.count = shown?.count ?? 0;
-    if (this.from >= this.count) this.from = 0;
     /** @param {number} to */
     const fits = (to) => {
       holder.replaceChildren(shown?.draw(this.from, to) ?? "");
@@ -65,7 +62,6 @@ class Rotation {
     }
     this.to = low;
     fits(low);
-    return this.from || low < this.count ? (low < this.count ? ", and more" : ", the rest") : "";
   }
 }
 
@@ -111,9 +107,9 @@ function show() {
   const shown = slide.choose([...parts, /** @type {typeof parts[0]} */ (boardsPart())]);
   part("name").textContent = clubName();
   part("title").textContent = shown?.event?.plan.name ?? clubName();
-  part("part").textContent = `${shown?.title ?? ""}, and more`; // so that it is measured with room for that
+  part("part").textContent = `${shown?.title ?? ""}${slide.from ? ", continued" : ""}`;
   part("honours").replaceChildren((shown?.event && honours(shown.event)) || "");
-  part("part").textContent = `${shown?.title ?? ""}${slide.fill(shown)}`;
+  slide.fill(shown);
   floor.fill(floor.choose([floorPart()]));
   showLive();
 }

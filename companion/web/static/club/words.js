@@ -50,4 +50,5 @@ export const moneyWords = (hundredths) =>
 export const score = (points) => element("span", "whole", points.join("–"));
 
 /** @param {string[]} names */
-export const byName = (names) => [...names].sort((a, b) => a.localeCompare(b));
+export const byName = (names) =>
+  [...names].sort((a, b) => a.localeCompare(b, undefined, { numeric: true }));
