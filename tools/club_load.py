@@ -19,10 +19,6 @@ from pathlib import Path
 from random import Random
 
 from companion.club.messages import Delivery
-from companion.club.tournament import acts
-from companion.club.tournament.draw import Draw
-from companion.club.tournament.event import Event, Outcome
-from companion.club.tournament.plan import EventFormat, Plan
 from companion.rules import START
 from companion.rules.match import Match
 from tests.support.club_process import ClubProcess
@@ -128,20 +124,6 @@ async def _load(club: ClubProcess, seconds: float) -> None:
     print(f"{len(stored)} results; each stored once: {sorted(stored) == sorted(load.delivered)}")
 
 
-def _slowest_pairing(players: int, rounds: int) -> float:
-    names, rng, slowest = {n: str(n) for n in range(1, players + 1)}, Random(1), 0.0
-    event = Event(Plan(name="Swiss", format=EventFormat.SWISS, rounds=rounds), tuple(names))
-    event = acts.drawn(event, names, dict.fromkeys(names, 0))
-    while due := Draw(event).due:
-        outcomes = (Outcome(fixture.key, *rng.sample(fixture.pair, 2), 7) for fixture in due)
-        began = time.perf_counter()
-        event = acts.advanced(replace(event, outcomes=(*event.outcomes, *outcomes)))
-        slowest = max(slowest, time.perf_counter() - began)
-    return slowest
-
-
 if __name__ == "__main__":
-    for count in 255, 256:
-        print(f"the slowest of 12 Swiss rounds of {count}: {_slowest_pairing(count, 12):.2f} s")
     with tempfile.TemporaryDirectory() as scratch, ClubProcess(Path(scratch)) as process:
         asyncio.run(_load(process, float(sys.argv[1]) if sys.argv[1:] else 120))

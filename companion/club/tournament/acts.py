@@ -152,13 +152,14 @@ def with_result(
     event = put_off(replace(event, outcomes=(*kept, outcome) if outcome else kept), key, False)
     if not (outcome or earlier):  # it is a walkover that is cleared
         event = replace(event, conceded=tuple(c for c in event.conceded if c[0] != key))
-    after = Draw(event).fixtures
+    after = Draw(event)
     for player, lost in event.re_entries:
-        if lost not in after or after[lost].loser != player:
+        if lost not in after.fixtures or after.fixtures[lost].loser != player:
             raise ClubError("someone has re-entered after that result: take that back first")
-    if fixture and meet and fixture.winner != after[key].winner:
+    built_on = fixture and meet and (fixture.winner or fixture.round < len(event.pairings))
+    if fixture and built_on and fixture.winner != after.fixtures[key].winner:
         if fixture.round < len(event.pairings):
             event = without_unplayed_round(event, begun)
-        elif event.meetings and fixture.winner:
+        elif event.meetings:
             event = without_meetings_of(event, pair, {*begun, key})
     return advanced(event)

@@ -121,14 +121,7 @@ export function partsOf(event) {
   const now = event.fixtures.filter((f) => swiss && (event.rounds ? f.round === round : !f.how));
   const places = event.standings.length ? [] : placeRows(event, "main");
   return [
-    listed("Standings", ranks, "halves", ({ title, block }) =>
-      element(
-        "div",
-        "",
-        event.groups.length > 1 && element("h3", "", title),
-        standings(event, block),
-      ),
-    ),
+    standingsPart(event),
     listed(
       event.rounds ? `Round ${round} of ${event.rounds}` : "In play",
       now,
