@@ -240,6 +240,15 @@ def test_an_empty_reserve_loses_the_match():
     assert desk.table.game.result == Result(B, 7, Ending.TIME)
 
 
+def test_with_no_reserve_the_delay_is_all_there_is():
+    desk = Desk(faces=FACES, time_control=TimeControl(12, 0))
+    desk.open_game()
+    desk.wait(11)
+    assert (desk.table.game.result, desk.table.clock.face) == (None, (1, 0, 0))
+    desk.wait(2)
+    assert desk.table.game.result == Result(B, 7, Ending.TIME)
+
+
 def test_after_a_restart_the_clock_waits_for_the_players():
     desk = clocked()
     desk.tell(Restarted(), 0)

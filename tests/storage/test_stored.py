@@ -176,6 +176,19 @@ def test_the_club_of_version_3(tmp_path):
         assert " play at South, to 7." in director.confirm("events/2/undo")[-1]
 
 
+def test_the_club_of_version_4(tmp_path):
+    shutil.copy(STORED.with_name("5") / DATABASE, tmp_path)
+    stored = json.loads((STORED.with_name("5") / "club.json").read_text(encoding="utf-8"))
+    with (
+        RunningClub(tmp_path, lambda: stored["time"]) as club,
+        ClubServer(club, "123456", "127.0.0.1:0") as server,
+    ):
+        director, expected = Director(server.web.url, "123456"), stored["answers"]
+        assert holds({path: director.get(path) for path in expected}, expected)
+        assert director.get("state")["club"]["name"] == "Harbour Club"
+        assert director.confirm("events/1/undo") and not director.get("events/1")["finished"]
+
+
 @pytest.mark.parametrize(("version", "rolls_unasked"), [("1", False), ("2", True), ("3", True)])
 def test_a_recording_rolls_as_it_did(version, rolls_unasked, tmp_path):
     shutil.copytree(Path(box.__file__).with_name("samples"), tmp_path, dirs_exist_ok=True)
