@@ -7,8 +7,11 @@ BIN = $(VENV)/bin
 demo: $(VENV)/installed
 	$(BIN)/companion demo --out demo
 
+# Each core has a worker, so idle BLAS threads would spin on the others' time. The many child
+# processes start sooner from compiled code.
 test: $(VENV)/installed-dev programs
-	$(BIN)/pytest -n auto
+	$(BIN)/python -m compileall -q companion
+	OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -n auto --dist worksteal
 
 lint: $(VENV)/installed-dev node_modules/installed
 	$(BIN)/ruff check .

@@ -81,6 +81,7 @@ def test_the_installed_file_shows_every_setting_with_its_default(tmp_path):
 def test_every_term_is_a_setting():
     switched = {name: not value for name, value in Terms() if isinstance(value, bool)}
     numbers = {"length": 3, "automatic_doubles": 2, "delay": 5, "reserve_per_point": 9}
+    numbers |= {"reserve_per_match": 30}
     chosen = switched | numbers | {"illegal_moves": "silent", "dice": "real", "auto_roll": False}
     assert chosen.keys() == Terms.model_fields.keys()
     assert make_settings(sections_of(chosen)).terms == Terms(**chosen)

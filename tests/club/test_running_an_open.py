@@ -41,6 +41,8 @@ def test_a_penalty_and_a_reserve_for_the_match_reach_the_box(club):
     assert "enter a forfeit" in refusal(club, "events/1/penalty", key="main.1.1", late=1, points=3)
     club.post("events/1/penalty", key="main.1.1", late=1, points=2)
     assert says(club.phone(1)) == "Table 1, against Bob, to 3, from 0\u20132"
+    too_low = {"key": "main.1.1", "winner": 1, "loser": 2, "score": [3, 1]}
+    assert "Bob began on 2" in refusal(club, "events/1/result", **too_low)
     until(lambda: box.listen() or (box.table.booking and any(box.table.booking.score)))
     assert box.table.booking.time_control.reserve == 600
     play_out(box)

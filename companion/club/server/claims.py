@@ -42,6 +42,8 @@ def report(
     length = held.length if held else editor.length(key, pair)
     if points is not None and points >= length:
         raise ClubError(f"the loser of a match to {length} has at most {length - 1} points")
+    if points is not None:
+        editor.check_score(key, pair[1], points)
     day = editor.date(key, pair, date).toordinal()
     claim = Claim(event, key, side, *pair, length, points, day=day)
     if held is None or held.member in (side, THE_BOX):

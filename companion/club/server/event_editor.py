@@ -256,6 +256,13 @@ class EventEditor:
         fixture = self._draw.fixtures.get(key)
         return self._draw.terms(fixture).length if fixture else 1
 
+    def check_score(self, key: str, loser: int, points: int) -> None:
+        """One that was typed. A box's is what was played, whatever the penalty."""
+        if (fixture := self._draw.fixtures.get(key)) and loser in fixture.players:
+            given = self._draw.head_start(fixture)[fixture.players.index(loser)]
+            if points < given:
+                raise ClubError(f"{self._names[loser]} began on {given}, by a late penalty")
+
     def date(self, key: str, pair: Pair, given: datetime.date | None) -> datetime.date:
         """On which the match was played, however much later its result comes."""
         store, plan = self._store, self._draw.plan
@@ -283,10 +290,10 @@ class EventEditor:
         if corrects := not (outcome and fixture and fixture.is_due):
             afresh = acts.with_result(self._event, key, pair, outcome, self._begun)
         offer = "The matches that are called have not begun: pair them afresh" * (afresh != kept)
-        event, earlier = afresh if pair_afresh else kept, self._event.pairings
-        return self._propose(
-            event, act, corrects or event.pairings[: len(earlier)] != earlier, offer
-        )
+        event, was = afresh if pair_afresh else kept, self._event
+        unpairs = event.pairings[: len(was.pairings)] != was.pairings
+        unpairs |= event.meetings[: len(was.meetings)] != was.meetings
+        return self._propose(event, act, corrects or unpairs, offer)
 
     def result(
         self,

@@ -17,8 +17,10 @@ _FIXED_BY_THE_DRAW = "format", "seeded", "seed", "groups", "qualifiers", "lives"
 def advanced(event: Event) -> Event:
     """With the next Swiss round paired, if the last is over; or with lives, whoever is free."""
     if event.plan.lives and event.places and not event.ended:
-        new = lives.next_meetings(event, lives.fixtures(event))
-        return replace(event, meetings=(*event.meetings, *new))
+        new = [*lives.next_meetings(event, lives.fixtures(event))]
+        event = replace(event, meetings=(*event.meetings, *new))
+        # A result that was set aside counts again if its players meet there again.
+        return advanced(event) if any(event.outcome(m.key, *m[1:]) for m in new) else event
     while event.plan.by_rounds and event.places and not event.ended:
         played = list(Draw(event).fixtures.values())
         present = len(event.places) - len(event.withdrawn)
@@ -82,7 +84,10 @@ def without_unplayed_round(event: Event, begun: Collection[str] = ()) -> Event:
 def without_meetings_of(event: Event, players: Collection[int], spared: Collection[str]) -> Event:
     """In a Swiss with lives, those that are still to be played."""
     due = (f for f in lives.fixtures(event) if f.is_due and f.key not in spared)
-    gone = {fixture.key for fixture in due if any(p in players for p in fixture.players)}
+    return _without_meetings(event, {f.key for f in due if any(p in players for p in f.players)})
+
+
+def _without_meetings(event: Event, gone: Collection[str]) -> Event:
     kept = tuple(meeting for meeting in event.meetings if meeting.key not in gone)
     return _forgetting(replace(event, meetings=kept), gone)
 
@@ -152,6 +157,7 @@ def with_result(
     event = put_off(replace(event, outcomes=(*kept, outcome) if outcome else kept), key, False)
     if not (outcome or earlier):  # it is a walkover that is cleared
         event = replace(event, conceded=tuple(c for c in event.conceded if c[0] != key))
+    event = _without_meetings(event, lives.without_a_life(event))
     after = Draw(event)
     for player, lost in event.re_entries:
         if lost not in after.fixtures or after.fixtures[lost].loser != player:

@@ -114,8 +114,8 @@ class Draw:
         """Where the title may be shared, those who are level at the top once it is over."""
         top = in_order(self._merits)[:1] if self.plan.shared and self.finished else []
         won = {fixture.winner for fixture in self.fixtures.values() if fixture.was_played}
-        found = tuple(p for equals in top for p in equals.players if p in won)
-        return found if len(found) > 1 else ()
+        found = tuple(player for equals in top for player in equals.players)
+        return found if len(found) > 1 and not won.isdisjoint(found) else ()
 
     @cached_property
     def _merits(self) -> dict[int, Merit]:

@@ -39,9 +39,10 @@ def by_bracket(event: Event, fixtures: Iterable[Fixture]) -> dict[int, Merit]:
             if player not in merits or fixture.flight is Flight.FINAL:
                 merits[player] = (math.inf,)
             spared = (drops and fixture.loser) or (player, fixture.key) in event.re_entries
+            stays = fixture.winner is None and player not in event.withdrawn
             if fixture.flight is Flight.THIRD_PLACE:
                 merits[player] += (fixture.winner == player,)
-            elif fixture.winner not in (None, player) and not spared:
+            elif not (fixture.winner == player or stays or spared):
                 merits[player] = 1 + (fixture.flight is Flight.FINAL), fixture.round
     return merits
 

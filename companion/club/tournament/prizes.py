@@ -5,10 +5,10 @@ Only what has been paid is shared out, so the prizes always add up to what is in
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
+from operator import mul
 from typing import Annotated, Self
 
 from pydantic import Field, model_validator
@@ -104,19 +104,26 @@ def _claims(
 
 
 def _prizes(draw: Draw, pool: Pool, paid: Mapping[int, int], fund: int, unit: int) -> list[Prize]:
-    """A share that nobody holds goes to the others, and what rounding leaves to the first."""
+    """A share that nobody holds goes to the others.
+
+    The units that rounding leaves go to those who lost most by it, and the rest to the first.
+    """
     claims = [claim for claim in _claims(draw, pool, paid) if claim[2]]
-    whole, amounts = sum(share for _, _, share in claims), Counter[int]()
-    rows: list[tuple[Flight, int, int, int | None]] = []
-    for flight, (first, last, players), share in claims:
-        for player in players or [None]:
-            amounts[len(rows)] = fund * share / whole / max(len(players), 1) // unit * unit
-            rows.append((flight, first, last, player))
-    if rows:
-        sharing = max(len(claims[0][1].players), 1)
-        each, odd = divmod(fund - amounts.total(), sharing)
-        amounts.update({at: each + (at < odd) for at in range(sharing)})
-    return [Prize(*row, amounts[at]) for at, row in enumerate(rows)]
+    whole = sum(share for _, _, share in claims)
+    heads = [max(len(placed.players), 1) for _, placed, _ in claims]
+    exact = [fund * claim[2] / whole / count for claim, count in zip(claims, heads, strict=True)]
+    amounts = [each // unit * unit for each in exact]
+    left = fund - sum(map(mul, amounts, heads))
+    for at in sorted(range(len(claims)), key=lambda at: amounts[at] - exact[at]):
+        if left < unit * heads[at]:
+            break
+        amounts[at], left = amounts[at] + unit, left - unit * heads[at]
+    found = []
+    for (flight, (first, last, players), _), amount in zip(claims, amounts, strict=True):
+        (each, odd), left = divmod(left, len(players) or 1), 0
+        for at, player in enumerate(players or [None]):
+            found.append(Prize(flight, first, last, player, amount + each + (at < odd)))
+    return found
 
 
 def account(draw: Draw, desk: Desk, pool: Pool) -> Account:

@@ -12,15 +12,24 @@ from dataclasses import replace
 from companion.club.tournament.acts import advanced, without_meetings_of
 from companion.club.tournament.draw import Draw
 from companion.club.tournament.entries import gentlest, into_free_places, upsets, vacated
-from companion.club.tournament.event import BYE, OPEN, Event
+from companion.club.tournament.event import OPEN, Event
 from companion.club.tournament.plan import EventFormat, Flight
 from companion.errors import ClubError
+
+
+def _has_room(draw: Draw) -> bool:
+    """The places that were kept; or where none were, a bye from which nobody has played on."""
+    if draw.plan.re_entries:
+        return OPEN in draw.event.places
+    main = [fixture for fixture in draw.fixtures.values() if fixture.flight is Flight.MAIN]
+    used = {source.key for fixture in main if fixture.outcome for source in fixture.sources}
+    return any(f.round == 1 and f.is_bye and f.key not in used for f in main)
 
 
 def may_re_enter(draw: Draw) -> dict[int, str]:
     """Those who are out, each with the key of the match that they would buy back."""
     event, fixtures = draw.event, draw.fixtures.values()
-    room = draw.plan.format is EventFormat.KNOCKOUT and not {OPEN, BYE}.isdisjoint(event.places)
+    room = draw.plan.format is EventFormat.KNOCKOUT and _has_room(draw)
     if draw.finished or not (room or draw.plan.lives):
         return {}
     played_on = (

@@ -37,7 +37,7 @@ class Scoring(Choices, frozen=True):
         return found
 
     def points(self, draw: Draw) -> dict[int, int]:
-        """For each entrant. One who has played no match gets none."""
+        """For each entrant. One who has no title, and has played no match, gets none."""
         earned = self._for_places(draw)
         for title, player in draw.honours.items():
             is_lower = title == Flight.CONSOLATION.label or title.startswith("Division")
@@ -46,5 +46,5 @@ class Scoring(Choices, frozen=True):
         size = math.log2(max(len(draw.event.entrants), 2)) if self.by_field else 1
         outcomes = [fixture.outcome for fixture in draw.fixtures.values() if fixture.outcome]
         wins = Counter(outcome.winner for outcome in outcomes)
-        played = {*wins, *(outcome.loser for outcome in outcomes if not outcome.forfeit)}
+        played = {*wins, *draw.winners, *(o.loser for o in outcomes if not o.forfeit)}
         return {p: self.entry + self.win * wins[p] + round(earned[p] * size) for p in played}

@@ -67,7 +67,10 @@ def standings(
 
     lives = lives_left(event, fixtures) if event.plan.lives else {}
     standing = {player for player, left in lives.items() if left and player not in event.withdrawn}
-    finalist = fixtures[-1].loser if fixtures and len(standing) == 1 else None
+    # Second is whoever lasted longest of the others. One who left with a life outlasts that round.
+    lasted = {p: (f.round, lives[p] > 0) for f in fixtures for p in f.players if p and p in lives}
+    longest = max((lasted[p] for p in lasted.keys() - standing), default=None)
+    finalists = {p for p in lasted if lasted[p] == longest and len(standing) == 1}
     drawn = {player: at for at, player in enumerate(event.places)}
     # The groups before a knock-out must send on so many and no more.
     shares = event.plan.shared and event.plan.format is not EventFormat.GROUPS
@@ -76,7 +79,7 @@ def standings(
         """Those still level after a split start again from the top, among themselves."""
         tied, among = level.players, set(level.players)
         scores: list[Callable[[int], int]] = [
-            lambda p: 1 + lives[p] if p in standing else p == finalist,
+            lambda p: 1 + lives[p] if p in standing else p in finalists,
             lambda p: len(beaten[p]) - losses[p] * net,
         ]
         tie_breaks: dict[str, Callable[[int], int]] = {

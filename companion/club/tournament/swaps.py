@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import replace
 
 from companion.club.tournament.draw import Draw
@@ -37,4 +37,14 @@ def swapped(event: Event, one: int, other: int, begun: Collection[str]) -> Event
         after = replace(event, places=turned(event.places), groups=(*map(turned, event.groups),))
     if upsets(before, after, begun):
         raise ClubError("that would undo a match that has been played or has begun")
-    return replace(after, edited=True)
+    return replace(after, edited=True, penalties=(*_following(after),))
+
+
+def _following(event: Event) -> Iterator[tuple[str, int, int]]:
+    """A penalty goes with the late player to their new match."""
+    fixtures = Draw(event).fixtures
+    to_play = (fixture for fixture in reversed(fixtures.values()) if fixture.winner is None)
+    coming = {player: fixture.key for fixture in to_play for player in fixture.players}
+    for key, late, points in event.penalties:
+        stays = key in fixtures and late in fixtures[key].players
+        yield key if stays else coming.get(late, key), late, points

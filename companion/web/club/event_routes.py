@@ -170,6 +170,8 @@ def routes(club: RunningClub) -> APIRouter:
     def result(number: Number, body: Entered) -> Proposal:
         with directed(number, body) as event:
             score = None if body.forfeit else body.score
+            if score:
+                event.check_score(body.key, body.loser, min(score))
             result = body.key, body.winner, body.loser, score, body.forfeit, body.length
             return event.result(*result, body.date, body.take_offer)
 

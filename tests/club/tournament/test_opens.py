@@ -69,6 +69,13 @@ def steps(name):
     return found
 
 
+def refills(before, after):
+    """With lives, a result in place of a cleared one, after which its loser had played on."""
+    new = after.event.outcomes[-1]
+    later = (m for m in before.event.meetings if m.round > before.fixtures[new.key].round)
+    return any(new.loser in meeting[1:] for meeting in later)
+
+
 def finished(name):
     return [step.after for step in steps(name) if step.after.finished]
 
@@ -77,10 +84,71 @@ def finished(name):
 def test_only_a_correction_sets_a_result_aside_and_an_event_is_never_stuck(name):
     assert {"swap", "penalty"} <= {step.act for step in steps(name)}
     for act, _, before, after in steps(name):
-        assert act in ("correct", "clear") or counted(before) <= counted(after)
+        corrects = act in ("correct", "clear") or (act == "play" and refills(before, after))
+        assert corrects or counted(before) <= counted(after)
         assert after.finished or after.due or OPEN in after.event.places
         if act in ("re-enter", "take back"):
             assert "re-ent" in consequences(before, after, NAMES, {})[0]
+
+
+def test_nobody_who_is_out_of_lives_has_a_later_match():
+    assert any({*s.before.fixtures} - {*s.after.fixtures} for s in steps("lives"))
+    for _, _, _, draw in steps("lives"):
+        losses = Counter()
+        for fixture in draw.fixtures.values():
+            assert max(losses[player] for player in fixture.pair) < 2
+            losses[fixture.loser] += (fixture.loser, fixture.key) not in draw.event.re_entries
+
+
+def test_a_correction_that_puts_someone_out_sets_their_later_match_aside():
+    event = drawn(4, "swiss", lives=1)
+    first, second = Draw(event).due
+    (a, b), (c, d) = first.pair, second.pair
+    played = won(won(won(event, a, b), c, d), a, c)
+    corrected = acts.with_result(played, first.key, first.pair, Outcome(first.key, b, a, 7))
+    assert [{*fixture.pair} for fixture in Draw(corrected).due] == [{b, c}]
+    back = acts.with_result(corrected, first.key, first.pair, Outcome(first.key, a, b, 7))
+    assert Draw(back).honours == {"Winner": a, "Runner-up": c}
+
+
+def test_with_lives_a_finalist_who_leaves_is_second():
+    event = drawn(4, "swiss", lives=1)
+    (a, b), (c, d) = (fixture.pair for fixture in Draw(event).due)
+    for gone, champion in (a, c), (c, a):
+        left = Draw(entries.withdrawn(won(won(event, a, b), c, d), gone))
+        assert left.honours == {"Winner": champion, "Runner-up": gone}
+
+
+def test_a_title_is_shared_by_all_who_are_still_in_and_by_nobody_who_has_left():
+    event = won(won(drawn(6, seeded=True, shared=True, consolation=False), 4, 5), 3, 6)
+    four = Draw(acts.ended(event, True))
+    assert {*four.joint_winners} == {1, 2, 3, 4} and Scoring().points(four)[1] > 0
+    left = entries.withdrawn(won(event, 1, 4), 1)
+    assert {*Draw(acts.ended(left, True)).joint_winners} == {2, 3}
+
+
+def test_re_entries_are_offered_only_while_there_is_room():
+    kept = won(drawn(4, seeded=True, re_entries=2), 3, 4)
+    assert [*re_entries.may_re_enter(Draw(kept))] == [4]
+    assert not re_entries.may_re_enter(Draw(acts.with_re_entries_closed(kept)))
+    one_bye = won(drawn(7, seeded=True), 4, 5)
+    assert [*re_entries.may_re_enter(Draw(one_bye))] == [5]
+    assert not re_entries.may_re_enter(Draw(won(one_bye, 1, 4)))
+
+
+@pytest.mark.parametrize("plan", [{}, {"kind": "swiss"}, {"kind": "swiss", "lives": 2}])
+def test_a_penalty_follows_the_late_player_through_a_swap(plan):
+    first, second = Draw(event := drawn(4, **plan)).due
+    late = first.pair[0]
+    draw = Draw(swapped(acts.penalised(event, first.key, late, 3), late, second.pair[0], ()))
+    starts = {p: s for f in draw.due for p, s in zip(f.pair, draw.head_start(f), strict=True) if s}
+    assert starts == {second.pair[1]: 3}
+
+
+def test_rounding_takes_nobodys_whole_prize_for_the_winner():
+    pool = Pool(id=1, name="Entry", fee=1050, shares={"main": [50, 30, 10, 10]})
+    desk = Desk(round_to=500, paid={1: dict.fromkeys((1, 2, 3, 4), 1050)})
+    assert [p.amount for p in account(Draw(drawn(4)), desk, pool).prizes] == [2200, 1000, 500, 500]
 
 
 def test_nobody_is_in_a_knock_out_twice_at_once():
@@ -130,7 +198,7 @@ def test_joint_places_share_their_prizes_and_a_side_pool_is_for_those_in_it():
     ]
     desk = Desk(paid={1: dict.fromkeys((1, 2, 3, 4), 2500), 2: {2: 1000, 4: 1000}})
     entry, side = (account(draw, desk, pool) for pool in pools)
-    assert {p.player: p.amount for p in entry.prizes} == {1: 5500, 2: 2600, 3: 700, 4: 700}
+    assert {p.player: p.amount for p in entry.prizes} == {1: 5300, 2: 2600, 3: 800, 4: 800}
     assert (entry.kept, {p.player: p.amount for p in side.prizes}) == (500, {2: 1400, 4: 600})
 
 

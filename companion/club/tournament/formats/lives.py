@@ -32,6 +32,17 @@ def lives_left(event: Event, played: Sequence[Fixture]) -> dict[int, int]:
     return {player: max((event.plan.lives or 0) - spent[player], 0) for player in event.places}
 
 
+def without_a_life(event: Event) -> set[str]:
+    """The keys of the meetings to which someone came who, by a corrected result, was out."""
+    spent, found = Counter[int | None](), set()
+    for fixture in fixtures(event):
+        if any(spent[player] == event.plan.lives for player in fixture.players):
+            found.add(fixture.key)
+        elif fixture.loser and (fixture.loser, fixture.key) not in event.re_entries:
+            spent[fixture.loser] += 1
+    return found
+
+
 def alive(event: Event, played: Sequence[Fixture]) -> list[int]:
     return [p for p, left in lives_left(event, played).items() if left and p not in event.withdrawn]
 
