@@ -172,7 +172,7 @@ def _analysing(table: VirtualTable) -> Iterator[None]:
     table.post("matches/2/analysis", plies=2)
     yield
     progress = table.director.get("matches/2/analysis/progress").json()
-    assert progress["done"] is not None, "the analysis did not last"
+    assert progress["done"] is not None, progress["problem"] or "the analysis did not last"
 
 
 @contextmanager
@@ -208,7 +208,7 @@ def main(rounds: int, video: Path | None) -> None:
                 archive.open()
                 fill(archive, *((GAMES, 25) if box == "long" else (0, 1)))
                 if box == "analysing":
-                    archive.journal.store(true_match(1, games=10, turns=50))
+                    archive.journal.store(true_match(1, games=18, turns=70))
         found = defaultdict(lambda: defaultdict(list))
         for seed, box in product(range(rounds), boxes):
             for name, seconds in _round(Path(scratch) / box, camera, seed, boxes[box]):
