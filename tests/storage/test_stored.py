@@ -3,7 +3,7 @@
 import json
 import shutil
 import sqlite3
-from contextlib import closing
+from contextlib import closing, contextmanager
 from pathlib import Path
 
 import pytest
@@ -149,27 +149,29 @@ def test_a_library_with_a_video_an_analysis_and_regrouped_games(tmp_path):
     assert (file.record.match.games[1].turns[0].time, file.video.board[0]) == (19, 0.1)
 
 
-def test_the_club_of_version_2(tmp_path):
-    shutil.copy(STORED.with_name("2") / DATABASE, tmp_path)
-    stored = json.loads((STORED.with_name("2") / "club.json").read_text(encoding="utf-8"))
+@contextmanager
+def stored_club(sample, folder):
+    """Its director, at the time when it was stored; and what was noted of it then."""
+    shutil.copy(STORED.with_name(sample) / DATABASE, folder)
+    stored = json.loads((STORED.with_name(sample) / "club.json").read_text(encoding="utf-8"))
     with (
-        RunningClub(tmp_path, lambda: stored["time"]) as club,
+        RunningClub(folder, lambda: stored["time"]) as club,
         ClubServer(club, "123456", "127.0.0.1:0") as server,
     ):
-        director, expected = Director(server.web.url, "123456"), stored["answers"]
+        yield Director(server.web.url, "123456"), stored
+
+
+def test_the_club_of_version_2(tmp_path):
+    with stored_club("2", tmp_path) as (director, stored):
+        expected = stored["answers"]
         director.post("me/login", link=stored["link"])
         assert holds({path: director.get(path) for path in expected}, expected)
         assert director.confirm("events/1/undo") and not director.get("events/1")["finished"]
 
 
 def test_the_club_of_version_3(tmp_path):
-    shutil.copy(STORED.with_name("3") / DATABASE, tmp_path)
-    stored = json.loads((STORED.with_name("3") / "club.json").read_text(encoding="utf-8"))
-    with (
-        RunningClub(tmp_path, lambda: stored["time"]) as club,
-        ClubServer(club, "123456", "127.0.0.1:0") as server,
-    ):
-        director, expected = Director(server.web.url, "123456"), stored["answers"]
+    with stored_club("3", tmp_path) as (director, stored):
+        expected = stored["answers"]
         for event in (answer for answer in expected.values() if "summary" in answer):
             event["summary"] = event["summary"].replace("2027-01-02", "2 January 2027")
         assert holds({path: director.get(path) for path in expected}, expected)
@@ -177,13 +179,8 @@ def test_the_club_of_version_3(tmp_path):
 
 
 def test_the_club_of_version_4(tmp_path):
-    shutil.copy(STORED.with_name("5") / DATABASE, tmp_path)
-    stored = json.loads((STORED.with_name("5") / "club.json").read_text(encoding="utf-8"))
-    with (
-        RunningClub(tmp_path, lambda: stored["time"]) as club,
-        ClubServer(club, "123456", "127.0.0.1:0") as server,
-    ):
-        director, expected = Director(server.web.url, "123456"), stored["answers"]
+    with stored_club("5", tmp_path) as (director, stored):
+        expected = stored["answers"]
         assert holds({path: director.get(path) for path in expected}, expected)
         assert director.get("state")["club"]["name"] == "Harbour Club"
         assert director.confirm("events/1/undo") and not director.get("events/1")["finished"]
