@@ -87,22 +87,22 @@ def _make(scene: Scene, checkers: Checkers, is_cube: bool) -> _Make:
         look["gloss"] *= rng.uniform(1.5, 4)
     elif rng.random() < 0.17:
         look["glare"] = np.exp(rng.uniform(-1, 1.2)) * (0.4 if is_cube else 1)
-    pale = not transparent and paint.luminance(colour) > rng.uniform(0.33, 0.58)
+    darkest_with_dark_pips = rng.uniform(0.33, 0.58) if rng.random() < 0.8 else 0.18
+    pale = not transparent and paint.luminance(colour) > darkest_with_dark_pips
     ink = colour * rng.uniform(0, 0.4) if pale else paint.pale_colour(rng)
     if pale and paint.luminance(colour) > 0.65 and rng.random() < 0.2:
         ink = paint.vivid_colour(rng) * 0.75
-    if rng.random() < 0.15:  # worn, gilt or thin paint
-        ink = colour + (ink * paint.hsv(0.13, rng.uniform(0, 0.6), 1) - colour) * rng.uniform(
-            0.5, 1
-        )
+    if rng.random() < (0.3 if is_cube else 0.15):  # worn, gilt or thin paint
+        gilt = ink * paint.hsv(0.13, rng.uniform(0, 0.6), 1)
+        ink = colour + (gilt - colour) * rng.uniform(0.3 if is_cube else 0.5, 1)
     if rng.random() < 0.2:
         look |= {"veins": rng.uniform(0.05, 0.25), "vein_scale": rng.uniform(2, 25, 2)}
         look |= {"swirl": rng.uniform(0, 0.4), "vein_colour": np.minimum(colour * 1.4, 1)}
     ball = rng.uniform(1.33, 1.62) if rng.random() < (0.25 if is_cube else 0.55) else 2
     if is_cube:
-        size, cell = np.clip(rng.normal(0.74, 0.18), 0.4, 1.2), rng.integers(len(SIXTH_FACES))
+        size, cell = np.clip(rng.normal(0.76, 0.19), 0.4, 1.25), rng.integers(len(SIXTH_FACES))
         look |= {"texture": scene.textures.any(rng, "numerals"), "cell": cell}
-        look |= {"pattern": records.CUBE, "pip_spread": rng.uniform(0.5, 0.9)}
+        look |= {"pattern": records.CUBE, "pip_spread": rng.uniform(0.5, 1.05)}
         sixth = CUBE_VALUES.index(SIXTH_FACES[cell]) + 1
     else:
         size = np.clip(rng.normal(0.37, 0.08), 0.22, 0.7)
@@ -121,7 +121,9 @@ class Dice:
         """So many of one make. Those that find no room are left out."""
         scene, make = self._scene, _make(self._scene, self._checkers, is_cube)
         ways = self._in_the_open, self._against, self._on_checker, self._on_wall, self._outside
-        shares = [0.3, 0.05, 0, 0.35, 0.3] if is_cube else [0.27, 0.42, 0.19, 0.09, 0.03]
+        shares = [0.3, 0.05, 0, 0.35, 0.3] if is_cube else [0.33, 0.4, 0.17, 0.07, 0.03]
+        if is_cube and scene.rng.random() < 0.5 and self._in_its_pocket(make):
+            count -= 1
         for way in scene.rng.choice(5, count, p=shares):
             for _ in range(4):
                 if not scene.room or ways[way](make):
@@ -247,6 +249,16 @@ class Dice:
         heading = rng.normal(0, 0.15) if rng.random() < 0.5 else rng.uniform(0, 7)
         free = scene.is_free(*spot, make.size * 0.55)
         return free and self._rest(make, spot, self._pose(heading), scene.wall, "wall")
+
+    def _in_its_pocket(self, make: _Make) -> bool:
+        scene, rng = self._scene, self._scene.rng
+        slack = (np.array([scene.tray, scene.pocket * 2]) - make.size) / 2
+        spot = np.array(
+            [rng.choice([-1, 1]) * (scene.half_width + scene.rim[0] + scene.tray / 2), 0]
+        )
+        spot += slack * rng.uniform(-1, 1, 2)
+        free = slack.min() > 0 and scene.is_free(*spot, make.size * 0.5)
+        return free and self._rest(make, spot, self._pose(rng.normal(0, slack.min() / 2)), 0)
 
     def _outside(self, make: _Make) -> bool:
         """In a tray, or on the table."""

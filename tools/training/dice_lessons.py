@@ -28,7 +28,7 @@ _TILTED = 9  # degrees
 class DiceLessons:
     SUBJECT = CLOSE_UPS
     # (patches, the pixels across each that the camera had)
-    BATCHES = ((128, 64), (128, 40), (128, 56), (128, 32), (128, 48), (128, 40))
+    BATCHES = tuple((128, pixels) for pixels in (64, 40, 56, 32, 48, 24, 40))
     LOSSES = "kind", "face", "value", "lie", "top", "foot", "lean", "tops"
 
     def __init__(self, shards: Shards) -> None:

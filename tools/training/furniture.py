@@ -1,4 +1,4 @@
-"""Standing clocks, scoreboards and cups beside a board, or on its trays."""
+"""What passes for a cube: clocks, scoreboards and cups beside a board, and badges on it."""
 
 from __future__ import annotations
 
@@ -7,6 +7,7 @@ import numpy as np
 from tools.training import paint, records
 from tools.training.paint import Array
 from tools.training.scene import Scene, polish, turned
+from tools.training.textures import SIXTH_FACES
 
 
 def _panel(scene: Scene, edge: Array, outward: Array) -> list[Array]:
@@ -34,9 +35,23 @@ def _cup(scene: Scene, edge: Array, outward: Array) -> list[Array]:
     return [np.r_[spot + rng.normal(0, 0.3, 2), high * 2]]
 
 
+def _badge(scene: Scene) -> list[Array]:
+    """A maker's logo on a flat square in mid-field, as a cube might have it."""
+    rng, ink = scene.rng, paint.some_colour(scene.rng)
+    half = np.r_[rng.uniform(0.3, 0.8) * np.array([rng.choice([1, 1, 1.4]), 1]), 0.002]
+    spot = np.r_[rng.choice([-1, 1]) * (scene.half_width - 3) + rng.normal(0, 0.4), 0, half[2]]
+    logo = {"texture": scene.textures.any(rng, "numerals"), "cell": SIXTH_FACES.index(None)}
+    size = rng.uniform(0.6, 1)
+    finish = scene.finish(pattern=records.CUBE, **logo, ink=ink, pip_spread=size, bevel=0.001)
+    axes = turned(rng.integers(8) * np.pi / 4) * [[1], [1], [-1]]
+    scene.add(records.BOX, finish, paint.some_colour(rng), spot, half, axes)
+    return [spot]
+
+
 def add_furniture(scene: Scene) -> list[Array]:
     """Returns spots on its tops, where something may pass for a die or the cube."""
-    rng, spots = scene.rng, []
+    rng = scene.rng
+    spots = _badge(scene) if scene.room and rng.random() < 0.2 else []
     for sign in (-1, 1)[: rng.choice([0, 1, 2, 2])]:
         outward = np.array([sign, 0] if rng.random() < 0.85 else [0, sign])
         surface = np.array([scene.half_width, scene.depth / 2])

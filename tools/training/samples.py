@@ -27,7 +27,7 @@ NOWHERE = 1000
 MARKS = checkers.MOST + _MOST_DICE + 48
 _DIE, _CUBE, _LANDMARKS = 3, 4, 5
 EVERYTHING = (-99, -99, 99, 99)
-_STRETCHED, _MOST_STRETCH = 0.25, 0.18  # a share of the patches, and each side's logarithm
+_STRETCHED, _MOST_STRETCH = 0.3, 0.26  # a share of the patches, and each side's logarithm
 
 Sample = tuple[tuple[object, ...], Array]  # a view, and its labels
 
@@ -152,7 +152,7 @@ def _patch_samples(scene: Scene) -> list[Sample]:
         if rng.random() < _STRETCHED:
             stretch = rng.uniform(-_MOST_STRETCH, _MOST_STRETCH)
         stretch = np.exp(stretch * np.array([1, -1]))
-        zoom = rng.uniform(1, 1.45) if mark is None or mark[5] else rng.uniform(0.9, 1.2)
+        zoom = rng.uniform(1, 1.7) if mark is None or mark[5] else rng.uniform(0.85, 1.3)
         turn = turned(np.arctan2(guess[1], guess[0]))[:2, :2]
         to_floor = np.eye(3)
         to_floor[:2] = np.c_[turn.T * stretch[:, None] * zoom / PATCH_PITCH, spot]

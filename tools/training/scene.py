@@ -46,6 +46,8 @@ class Scene(records.Builder):
         self.half_width = 6 + self.bar / 2
         self.to_texture = np.array([board.pitch, (BOTTOM - TOP) / self.depth])
         self.rim, self.tray = board.rim / self.to_texture, board.tray / board.pitch
+        # Half the length of the cube's own compartment, in the middle of each tray.
+        self.pocket = rng.uniform(0.45, 0.9) * (self.tray > 0.6 and rng.random() < 0.6)
         self.taken: list[tuple[float, float, float]] = []
         self._camera(steepest)
         edges = np.array([self.half_width, self.depth / 2])
@@ -141,4 +143,7 @@ class Scene(records.Builder):
                 self.add(records.CYLINDER, metal, colour, (0, y, self.wall), half, axes)
         if self.tray:
             wall(outer - thick, outer, -end, end)
-            wall(inner + thick, outer - thick, -25 / self.to_texture[1], 25 / self.to_texture[1])
+            middle = 25 / self.to_texture[1]
+            dividers = [(self.pocket, self.pocket + 0.2), (-self.pocket - 0.2, -self.pocket)]
+            for top, bottom in dividers if self.pocket else [(-middle, middle)]:
+                wall(inner + thick, outer - thick, top, bottom)

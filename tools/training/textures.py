@@ -15,6 +15,7 @@ from tools.training.cut_outs import paint_cut_out
 from tools.training.paint import Array, Rng
 
 _KINDS = "numerals", "table", "cut-out", "motif", "panel", "case"
+_LETTERS = list("ABCDEFGHKMNPQRSTUVWXYaefhkmnrstw")
 # What each row of a cube's faces has where 64 would be. None is a logo.
 SIXTH_FACES = 64, 64, 64, 1, None, None
 
@@ -88,14 +89,28 @@ def _table(rng: Rng) -> Array:
 
 
 def _logo(rng: Rng) -> Array:
-    """A symbol or initials, perhaps in a ring."""
-    text = stock.symbol(rng)
-    if rng.random() < 0.35:
-        text = "".join(rng.choice(list("ABCDEFGHKMNPRSTUVWXY"), rng.integers(1, 4)))
-    mark = stock.lettering(text, stock.TYPEFACES[rng.integers(2)], 90)
-    if rng.random() < 0.4:
-        mark = np.pad(cv2.resize(mark, (54, 54)), 17)
-        cv2.circle(mark, (44, 44), 40, (1,), int(rng.integers(2, 7)))
+    """A symbol, initials or line work; perhaps over a word, in a ring, or cut out of a disc."""
+
+    def letters(count: int, typeface: str) -> Array:
+        return stock.lettering("".join(rng.choice(_LETTERS, count)), typeface, 90)
+
+    kind, typeface = rng.random(), str(rng.choice(stock.TYPEFACES))
+    if kind < 0.35:
+        mark = letters(int(rng.integers(1, 4)), typeface)
+    elif kind < 0.5:
+        mark = ornament.doodles(rng, 88, 88)
+    else:
+        mark = stock.lettering(stock.symbol(rng), stock.TYPEFACES[rng.integers(2)], 90)
+    if rng.random() < 0.3:
+        word = cv2.resize(
+            letters(int(rng.integers(4, 8)), typeface), (88, 22), interpolation=cv2.INTER_AREA
+        )
+        mark = np.vstack([np.pad(cv2.resize(mark, (56, 56)), ((0, 6), (16, 16))), word])
+    if (frame := rng.random()) < 0.45:
+        side = int(rng.integers(24, 37)) * 2
+        mark, disc = np.pad(cv2.resize(mark, (side, side)), 44 - side // 2), np.zeros((88, 88))
+        cv2.circle(disc, (44, 44), 41, (1,), -1 if frame < 0.12 else int(rng.integers(1, 6)))
+        mark = np.abs(disc - mark).astype(np.float32)
     return mark
 
 
