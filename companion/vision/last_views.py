@@ -50,10 +50,10 @@ class LastViews:
             places = seen.compared_with(earlier, these if closely else these & self._handled).places
             for index in these:
                 # Colours are told apart less surely while some of the checkers are hidden.
-                recoloured = _total(places[index].chances) == _total(self._chances[index])
-                if seen.clear or not (places[index].unchanged and recoloured):
-                    self._chances[index] = places[index].chances
-                self._places[index] = replace(places[index], chances=self._chances[index])
+                place, was = places[index], self._chances[index]
+                if not seen.clear and place.unchanged and _total(place.chances) == _total(was):
+                    place = replace(place, chances=was)
+                self._places[index], self._chances[index] = place, place.chances
         for index in clear:
             self._seen_in[index] = seen
         self._handled -= clear

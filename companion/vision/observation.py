@@ -61,7 +61,7 @@ class Observation:
     suspects: Array = field(default_factory=lambda: np.empty((0, 3)))
     rows: stacks.Rows | None = None
 
-    @property
+    @cached_property
     def clear(self) -> bool:
         return not self.cover.mask.any()
 

@@ -18,7 +18,13 @@ import numpy as np
 
 from companion.referee.following import costs
 from companion.referee.following.endings import is_jumbled
-from companion.referee.following.evidence import Evidence, before_turn, carried_to, visible
+from companion.referee.following.evidence import (
+    MOST_BROUGHT_HOME,
+    Evidence,
+    before_turn,
+    carried_to,
+    visible,
+)
 from companion.referee.following.history import History
 from companion.referee.following.plays import Plays, results_of, strays
 from companion.referee.following.scene import Scene
@@ -44,7 +50,6 @@ _VANISHED = 1.0  # the cost of each checker that a slip took off, since it may o
 _ONE_MISREAD = 0.12  # a reading with worse odds than this is itself a sign of the unexplained
 _SLIP_DISCOUNT = 3.0  # of the cost of an illegal move, since their rarity is little evidence
 _NEGLIGIBLE = 6.0  # a rival that costs so much more sways no verdict
-_STRAGGLERS = 3  # outside home
 _MOST_OTHER_POSITIONS = 40  # for each side
 
 
@@ -100,7 +105,10 @@ def _other_sides(
         for _ in range(min(slip.after.mover[point] - slip.before.mover[point], side[point]))
     ]
     # One that was taken to be in play there would make turn after turn look illegal.
-    if history.entries[-2:-1] == tuple(slips[-1:]) != () and sum(side[HOME + 1 :]) <= _STRAGGLERS:
+    if (
+        history.entries[-2:-1] == tuple(slips[-1:]) != ()
+        and sum(side[HOME + 1 :]) <= MOST_BROUGHT_HOME
+    ):
         piled += [point for point in range(HOME + 1, 2 * HOME + 1) if side[point]]
     for points in {*combinations(piled, 1), *combinations(piled, 2), tuple(piled)} - {()}:
         if min(other := reduce(lambda s, point: carried_to(s, point, OFF), points, side)) >= 0:

@@ -9,46 +9,24 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property, lru_cache, reduce
+from functools import cached_property, lru_cache
 from itertools import accumulate
 from operator import getitem
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from companion.referee.following.miscounts import COUNTS, MORE, Costs, Kind, count_costs
 from companion.referee.following.views import Board, View
-from companion.referee.reading import FULL_ROW, MOST_GAINED, Colour, Place, Seating
+from companion.referee.reading import FULL_ROW, Place, Seating
 from companion.rules.position import BAR, CHECKERS, HOME, OFF, Position, Side
 
-Costs: TypeAlias = NDArray[np.float64]
-
-# The odds of each way to miscount a place. They are several times the rates measured on real
-# photographs, so that a worse board accuses nobody.
-_MISSED, _PHANTOM, _PHANTOM_ON_BAR = 0.02, 0.0002, 0.004
-_HIDDEN, _ONE_MORE_HIDDEN = 0.3, 0.6  # squarely under another, on a full row
-_BESIDE_BOARD = 0.6  # a checker that belongs on the bar
-_TAKEN_FROM_BAR = 0.05  # besides, for one that was seen there
-_SAME_MISREAD = 0.15  # as in the view before, although the place has changed
-_IN_OTHER_COLOUR, _OF_OTHER_COLOUR = 0.2, 0.03  # it shows as the opponent's; the reverse
-_MISSED_UNNOTICED = 0.01  # besides, where the checkers that are seen explain every changed pixel
-_UNNOTICED = 0.0025  # a checker came or went, and no pixel shows it
-_GAIN_MISCOUNTED = 0.07  # by a close look at a row that has changed
-_GAIN_UNNOTICED = 0.005, 0.0015  # on a row that looks the same: with no close look, and with one
-_UNDER_COVER = 0.3  # for each checker that came or went since the place was last in view
 # Costs for a reading that ignores the rules: of two, it believes the smaller change.
 _MOVED, _OFF_EARLY, _OFF_BY_OPPONENT, _BACK_FROM_OFF, _ON_BAR_UNSEEN = 1.0, 1.2, 5.0, 4.6, 2.5
-_MOST_BROUGHT_HOME = 3  # in the turn in which a side begins to bear off
+MOST_BROUGHT_HOME = 3  # in the turn in which a side begins to bear off
 
-# The kinds of place: a point of the side that is moving, or of the other; the bar; and an outer
-# point on which borne-off checkers may have been piled in this turn, or in an earlier one.
-_MOVING, _WAITING, _BAR, _PILE, _BY_PILE = range(5)
-_PHANTOMS, _PILE_GREW = {_PILE: 1, _BY_PILE: 0.02}, 0.2
-
-_COUNTS = np.arange(CHECKERS + 1)
-_MORE = _COUNTS - _COUNTS[:, None]  # the column's count less the row's
 _POINTS = np.arange(BAR + 1)
-_FLOOR = 1e-12
 
 
 class Anchor(NamedTuple):
@@ -84,93 +62,6 @@ class Anchor(NamedTuple):
 def visible(places: Sequence[Place], seat: Seating) -> Side:
     """The checkers in plain view; none is taken to be borne off."""
     return (0, *[places[place].count(seat.colour) for place in seat.places])
-
-
-@lru_cache(maxsize=32)
-def _given_sighted(missed: float, more_missed: float, phantom: float) -> Costs:
-    """The odds of each true count, in a row for each number sighted."""
-    too_few = missed * more_missed ** (_MORE - 1.0).clip(0)
-    return np.asarray(np.where(_MORE > 0, too_few, phantom ** (-_MORE * 1.0).clip(0)))
-
-
-@lru_cache(maxsize=256)  # most places are plainly read, and so alike
-def _by_sight(chances: tuple[float, ...], *miscounts: float) -> Costs:
-    sighted = reduce(np.convolve, [(1 - c, c) for c in chances[:CHECKERS]], np.ones(1))
-    return np.asarray(sighted / sighted.max() @ _given_sighted(*miscounts)[: len(sighted)])
-
-
-def _gain_odds(view: View, earlier: View) -> Costs | None:
-    """For each gain from -CHECKERS up, if the row was compared closely at every step between."""
-    steps = view.steps - earlier.steps
-    gains = view.gains[len(view.gains) - steps :]
-    if not 0 <= steps <= len(view.gains) or not all(gains):
-        return None
-    odds: Costs = np.zeros(2 * CHECKERS + 1)
-    odds[CHECKERS] = 1
-    for gained in gains:
-        odds = np.convolve(odds, gained)[MOST_GAINED:-MOST_GAINED]
-    odds /= max(odds.max(), _FLOOR)
-    return odds.clip(_GAIN_MISCOUNTED if steps else _GAIN_UNNOTICED[bool(view.place.gained)])
-
-
-def _odds(view: View, earlier: View | None, held: int, colour: Colour, kind: int) -> Costs:
-    seen, others = view.counts[colour], view.counts[1 - colour]
-    was = earlier.counts[colour] if earlier else held
-    unchanged = earlier is not None and view.changes == earlier.changes
-    missed, more, phantom = _MISSED, _MISSED, _PHANTOMS.get(kind, _PHANTOM)
-    if kind == _BY_PILE and was > held:
-        phantom = _PILE_GREW
-    if kind == _BAR:
-        missed = more = _BESIDE_BOARD
-        phantom = _PHANTOM_ON_BAR
-    elif seen >= FULL_ROW:
-        missed, more = _HIDDEN, _ONE_MORE_HIDDEN
-    elif earlier and view.other_changes == earlier.other_changes and held == was != seen:
-        missed *= _MISSED_UNNOTICED
-    odds = _by_sight(view.place.chances[colour], missed, more, phantom).copy()
-    if view.disputed:
-        odds = np.maximum(odds, _odds(View(view.disputed), None, 0, colour, kind))
-    if kind != _BAR and not unchanged:
-        had = earlier.counts[1 - colour] if earlier else CHECKERS
-        if others and seen + others <= CHECKERS:
-            odds[seen + others] = max(odds[seen + others], _IN_OTHER_COLOUR)
-        # The opponent's row, which grows only while they move; or the checker that has hit a blot.
-        theirs = not was and had >= (seen + others if kind != _WAITING else 1)
-        if theirs or (kind == _WAITING and was == 1 and not others):
-            odds[0] = max(odds[0], _OF_OTHER_COLOUR)
-    if earlier is None:
-        return odds
-    if held != was:
-        # What could not be seen before may well stay unseen, unless its whole row has gone.
-        stays = unchanged or (seen >= FULL_ROW if held > was else kind >= _PILE)
-        low, high = sorted((seen, min(max(seen + held - was, 0), CHECKERS)))
-        between = _given_sighted(missed, more, 1)[high] * phantom ** (low - _COUNTS).clip(0)
-        odds = np.maximum(odds, between * (1 if stays else _SAME_MISREAD * (seen > 0)))
-    if kind == _BAR:
-        odds[seen + 1 :] *= _TAKEN_FROM_BAR if seen < was == held else 1
-        return odds
-    gain = _gain_odds(view, earlier) if min(seen, was) >= FULL_ROW - 1 and kind < _PILE else None
-    if gain is not None and max(seen, was) >= FULL_ROW:
-        return np.asarray(odds * gain[_COUNTS - held + CHECKERS])
-    if unchanged:
-        return np.where(held == _COUNTS, max(odds[held], _HIDDEN), odds * _UNNOTICED)
-    return odds
-
-
-@lru_cache(maxsize=256)
-def _costs(odds: bytes) -> tuple[float, ...]:
-    return tuple((-np.log(np.frombuffer(odds).clip(_FLOOR, 1))).tolist())
-
-
-@lru_cache(maxsize=4096)
-def _row(
-    view: View, covered: bool, earlier: View | None, held: int, kind: int, colour: Colour
-) -> tuple[float, ...]:
-    """The cost of each count."""
-    odds = _odds(view, earlier, held, colour, kind)
-    if covered:
-        odds = (odds[:, None] * _UNDER_COVER ** np.abs(_MORE)).max(axis=0)
-    return _costs(odds.tobytes())
 
 
 @dataclass(frozen=True, eq=False)
@@ -225,12 +116,12 @@ class Evidence:
     @lru_cache(maxsize=32)  # noqa: B019
     def without_rules(self, before: Side, moving: bool) -> Evidence:
         """With the cost of checkers that leave the board, or come back, against the rules."""
-        costs, gone = self.array.copy(), _COUNTS - before[OFF]
-        early = _OFF_EARLY * (sum(before[HOME + 1 :]) > _MOST_BROUGHT_HOME or before[BAR] > 0)
+        costs, gone = self.array.copy(), COUNTS - before[OFF]
+        early = _OFF_EARLY * (sum(before[HOME + 1 :]) > MOST_BROUGHT_HOME or before[BAR] > 0)
         costs[OFF] = (
             np.where(gone > 0, early if moving else _OFF_BY_OPPONENT, -_BACK_FROM_OFF) * gone
         )
-        costs[BAR] += _ON_BAR_UNSEEN * (_COUNTS - max(before[BAR], costs[BAR].argmin())).clip(0)
+        costs[BAR] += _ON_BAR_UNSEEN * (COUNTS - max(before[BAR], costs[BAR].argmin())).clip(0)
         unpiled = self.unpiled and self.unpiled.without_rules(before, moving)
         return Evidence(tuple(costs), unpiled, self.was_off)
 
@@ -241,13 +132,13 @@ class Evidence:
             return min(found, key=self.of)
         costs = self.array
         if before:
-            costs = costs + _MOVED / 2 * np.abs(_MORE[list(before)]) * (_POINTS > OFF)[:, None]
+            costs = costs + _MOVED / 2 * np.abs(MORE[list(before)]) * (_POINTS > OFF)[:, None]
         side: list[int] = costs.argmin(axis=1).tolist()
         if (off := CHECKERS - sum(side[1:])) >= 0 and costs[OFF, off] == costs[OFF].min():
             return (off, *side[1:])
-        best, choices = np.where(_COUNTS == 0, 0, np.inf), []
+        best, choices = np.where(COUNTS == 0, 0, np.inf), []
         for row in costs:
-            options = np.where(_MORE <= 0, best[-_MORE] + row, np.inf)
+            options = np.where(MORE <= 0, best[-MORE] + row, np.inf)
             choices.append(options.argmin(axis=1))
             best = options.min(axis=1)
         side = []
@@ -285,16 +176,16 @@ def evidence(
     """For a side that stood as `before` when its turn began, where that is known."""
     views, covered = board.views, board.covered
 
-    def rows(outer: int) -> tuple[tuple[float, ...], ...]:
-        kinds = [usual] * HOME + [outer] * 2 * HOME + [usual] * HOME + [_BAR]
+    def rows(outer: Kind) -> tuple[tuple[float, ...], ...]:
+        kinds = [usual] * HOME + [outer] * 2 * HOME + [usual] * HOME + [Kind.BAR]
         each = zip(seat.places, *anchor[:2], kinds, strict=True)
-        return _ANY, *[_row(views[n], covered[n], *rest, seat.colour) for n, *rest in each]
+        return _ANY, *[count_costs(views[n], covered[n], *rest, seat.colour) for n, *rest in each]
 
-    usual = _MOVING if moving else _WAITING
+    usual = Kind.MOVING if moving else Kind.WAITING
     off = before[OFF] if before else 0
-    unpiled = Evidence(rows(_BY_PILE if off else usual))
-    if before and moving and (off or sum(before[HOME + 1 :]) <= _MOST_BROUGHT_HOME):
-        return Evidence(rows(_PILE), unpiled, off)
+    unpiled = Evidence(rows(Kind.BY_PILE if off else usual))
+    if before and moving and (off or sum(before[HOME + 1 :]) <= MOST_BROUGHT_HOME):
+        return Evidence(rows(Kind.PILE), unpiled, off)
     return unpiled
 
 
@@ -302,9 +193,9 @@ def on_sight(board: Board, seat: Seating) -> Evidence:
     """For a side of which nothing is known. One that is not nearly home has borne none off."""
     outside = sum(visible([view.place for view in board.views], seat)[HOME + 1 :])
     # A side is seldom hit while it bears off, but if it was, any number may have gone.
-    surprises = _COUNTS.clip(max=1) if outside <= _MOST_BROUGHT_HOME + 1 else _COUNTS
+    surprises = COUNTS.clip(max=1) if outside <= MOST_BROUGHT_HOME + 1 else COUNTS
     _, *points, bar = evidence(board, seat, NO_ANCHOR, None).rows
-    unseen = _ON_BAR_UNSEEN * (_COUNTS - bar.index(min(bar))).clip(0)
+    unseen = _ON_BAR_UNSEEN * (COUNTS - bar.index(min(bar))).clip(0)
     off = surprises * _BACK_FROM_OFF * bool(outside)
     return Evidence((tuple(off), *points, tuple(bar + unseen / (1 + bool(outside)))))
 
@@ -312,8 +203,8 @@ def on_sight(board: Board, seat: Seating) -> Evidence:
 def before_turn(board: Board, seat: Seating, side: Side) -> Evidence:
     """What the camera alone made of a side."""
     _, *points, bar = evidence(board, seat, NO_ANCHOR, side).in_view(board, seat).rows_for(side)
-    early = _OFF_BY_OPPONENT * any(side[HOME + 1 :]) * (_COUNTS - side[OFF]).clip(0)
-    unseen = _ON_BAR_UNSEEN * (_COUNTS - max(side[BAR], bar.index(min(bar)))).clip(0)
+    early = _OFF_BY_OPPONENT * any(side[HOME + 1 :]) * (COUNTS - side[OFF]).clip(0)
+    unseen = _ON_BAR_UNSEEN * (COUNTS - max(side[BAR], bar.index(min(bar)))).clip(0)
     return Evidence((tuple(early), *points, tuple(bar + unseen)))
 
 
