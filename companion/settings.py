@@ -112,9 +112,9 @@ class CameraSettings(_Section, frozen=True):
     source: str = "picamera2"
     seconds_per_picture: float = Field(5, gt=0)
     height_cm: float = Field(80, ge=10, le=1000)
-    mains_hz: Literal[50, 60] = 50
+    mains_hz: Literal[50, 60] | None = None
     size: Annotated[str, _AnyCase, AfterValidator(_picture_size)] = "auto"
-    focus: int | None = Field(None, ge=0, le=65535)
+    focus: float | None = Field(None, ge=0, le=65535)
 
 
 class ButtonSettings(_Section, frozen=True):

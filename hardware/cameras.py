@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+import logging
 import re
+import struct
 import time
 from contextlib import suppress
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Protocol, TypeAlias
+from typing import Any, Protocol, TypeAlias, runtime_checkable
 from urllib.parse import urlsplit
 
 import cv2
@@ -22,13 +25,21 @@ Picture: TypeAlias = NDArray[Any]  # 8-bit BGR
 STREAM_LAG = 4.0
 _STREAM_PATIENCE = 5000  # milliseconds
 _FRAMES_TO_FOCUS = 5 * FRAMES_A_SECOND
+_SET_CONTROL, _MAINS_CONTROL = 0xC008561C, 0x00980918  # V4L2's numbers
 _MOST_SPOILED = 5  # frames in a row: USB drops part of one now and then
 _PICTURE_SUFFIXES = {".jpg", ".jpeg", ".png", ".bmp", ".webp"}
+_log = logging.getLogger(__name__)
 
 
 class PictureSource(Protocol):
     def capture(self) -> Picture: ...
     def close(self) -> None: ...
+
+
+@runtime_checkable
+class HasLens(Protocol):
+    def refocus(self) -> None:
+        """Find the focus over the next frames, and then hold it. One that was given stays."""
 
 
 class OpenCVCamera:
@@ -55,24 +66,55 @@ class OpenCVCamera:
         self._video.release()
 
 
-class Webcam(OpenCVCamera):
-    """By its number or device path. With no `size`, it takes its best."""
+@dataclass(frozen=True)
+class CameraOptions:
+    """What is None is left to the camera. `height` is from the lens to the board, in metres."""
 
-    def __init__(
-        self, device: int | str, size: Size | None = None, focus: int | None = None
-    ) -> None:
+    size: Size | None = None
+    focus: float | None = None
+    mains_hz: int | None = None
+    height: float = 0.8
+
+
+def _set_mains(device: int | str, hertz: int) -> bool:
+    """Whether the camera took it. OpenCV has no property for it, so this needs Linux."""
+    path = f"/dev/video{device}" if isinstance(device, int) else device
+    with suppress(ImportError, OSError), Path(path).open("rb", buffering=0) as node:
+        import fcntl
+
+        fcntl.ioctl(node, _SET_CONTROL, struct.pack("Ii", _MAINS_CONTROL, {50: 1, 60: 2}[hertz]))
+        return True
+    return False
+
+
+class Webcam(OpenCVCamera):
+    """By its number or device path. With no size, it takes its best."""
+
+    def __init__(self, device: int | str, options: CameraOptions) -> None:
         video = cv2.VideoCapture(device)
         super().__init__(video, f"camera {device}", "is it plugged in, and not in use?")
         try:
-            self.modes = webcam_modes(video, size)
-            self.mode = take_best_mode(video, self.modes, size)
+            self.modes = webcam_modes(video, options.size)
+            self.mode = take_best_mode(video, self.modes, options.size)
         except DeviceError as error:
             self.close()
             raise DeviceError(f"{self._name} {error}") from error
-        self._frames_to_focus = _FRAMES_TO_FOCUS if focus is None else 0
-        video.set(cv2.CAP_PROP_AUTOFOCUS, int(focus is None))
+        if options.mains_hz and not _set_mains(device, options.mains_hz):
+            _log.warning("%s cannot be set to mains_hz = %d here", self._name, options.mains_hz)
+        self._given_focus, self._frames_to_focus = options.focus, 0
+        if options.focus is not None:
+            self._hold(options.focus)
+        self.refocus()
+
+    def refocus(self) -> None:
+        if self._given_focus is None:
+            self._frames_to_focus = _FRAMES_TO_FOCUS
+            self._video.set(cv2.CAP_PROP_AUTOFOCUS, 1)
+
+    def _hold(self, focus: float | None) -> None:
+        self._video.set(cv2.CAP_PROP_AUTOFOCUS, 0)
         if focus is not None:
-            video.set(cv2.CAP_PROP_FOCUS, focus)
+            self._video.set(cv2.CAP_PROP_FOCUS, round(focus))
 
     @property
     def focus(self) -> int | None:
@@ -84,10 +126,7 @@ class Webcam(OpenCVCamera):
         self._frames_to_focus -= 1
         # Left to itself, the focus would follow every hand.
         if self._frames_to_focus == 0:
-            found = self.focus
-            self._video.set(cv2.CAP_PROP_AUTOFOCUS, 0)
-            if found is not None:
-                self._video.set(cv2.CAP_PROP_FOCUS, found)
+            self._hold(self.focus)
         picture = super().capture()
         # OpenCV hands over the frames of a camera that sends plain BGR as one long row.
         return picture if picture.ndim == 3 else picture.reshape(*self.mode.size[::-1], 3)
@@ -171,17 +210,15 @@ class PictureFolder:
         self._shown = None
 
 
-def open_source(
-    name: str, seconds_each: float, size: Size | None = None, focus: int | None = None
-) -> PictureSource:
+def open_source(name: str, seconds_each: float, options: CameraOptions) -> PictureSource:
     """A camera's number or device, a stream's URL, a video file, or a folder of pictures."""
     if name.isdecimal() and len(name) < 4:
-        return Webcam(int(name), size, focus)
+        return Webcam(int(name), options)
     if re.match(r"(https?|rtsps?|rtmp)://[^\[\]]+$", name, re.IGNORECASE):
         return StreamCamera(name)
     path = Path(name).expanduser()
     if path.is_char_device() or name.startswith(("/dev/video", "/dev/v4l/")):
-        return Webcam(str(path), size, focus)
+        return Webcam(str(path), options)
     if path.is_dir():
         return PictureFolder(path, seconds_each)
     if path.is_file():

@@ -8,26 +8,29 @@ import signal
 from collections.abc import Callable
 from contextlib import closing, suppress
 from multiprocessing.connection import Connection
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
 from companion.errors import DeviceError
-
-if TYPE_CHECKING:
-    from hardware.cameras import Picture, PictureSource
+from hardware.cameras import HasLens, Picture, PictureSource
 
 _MOST_BYTES = 2592 * 1944 * 3
 
 
 def _serve(open_source: Callable[[], PictureSource], pipe: Connection, shared: Any) -> None:
-    """Answers each request with a frame's shape, or an error's text. Ends when the pipe does."""
+    """Answers each request with a frame's shape, or an error's text. Ends when the pipe does.
+
+    A request says whether to focus again first.
+    """
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     with suppress(EOFError, OSError):
         try:
             with closing(open_source()) as source:
                 pipe.send(())
-                while pipe.recv():
+                while True:
+                    if pipe.recv() and isinstance(source, HasLens):
+                        source.refocus()
                     picture = source.capture()
                     if picture.size > _MOST_BYTES:
                         raise DeviceError(
@@ -55,7 +58,7 @@ class ChildCamera:
     ) -> None:
         # Not forked: libcamera's threads, and ours, would not survive it.
         context = multiprocessing.get_context("spawn")
-        self._patience = patience
+        self._patience, self._focus_wanted = patience, False
         self._shared: Any = context.RawArray("B", _MOST_BYTES)
         self._pipe, theirs = context.Pipe()
         self._child = context.Process(
@@ -80,9 +83,13 @@ class ChildCamera:
             raise DeviceError(answer)
         return answer
 
+    def refocus(self) -> None:
+        self._focus_wanted = True
+
     def capture(self) -> Picture:
         with suppress(OSError):
-            self._pipe.send(True)
+            self._pipe.send(self._focus_wanted)
+        self._focus_wanted = False
         shape = self._answer(self._patience)
         return np.frombuffer(self._shared, np.uint8, math.prod(shape)).reshape(shape).copy()
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import logging
+import time
 from collections.abc import Callable
 from functools import cache, partial
 from pathlib import Path
@@ -17,6 +18,11 @@ from hardware.pins import header_pins
 
 SIZE = (128, 64)
 _SPI_DEVICE = Path("/dev/spidev0.0")
+_DC, _RESET = 24, 25
+_CLOCK_IDLES_HIGH, _NO_OPERATION = (
+    3,
+    0,
+)  # SPI's mode, which an ST7789 with no CS pin needs; a command
 _log = logging.getLogger(__name__)
 
 
@@ -62,17 +68,20 @@ class _ControlPins:
 _control_pins = cache(_ControlPins)
 
 
-def spi_bus() -> Any:
+def spi_bus(driver: str) -> Any:
     from luma.core.interface.serial import spi
 
-    _SPI_DEVICE.stat()  # luma would first hold up the loop with a reset
-    return spi(
-        gpio=_control_pins(),
-        gpio_DC=24,
-        gpio_RST=25,
-        bus_speed_hz=32_000_000,
-        reset_release_time=0.15,
-    )
+    _SPI_DEVICE.stat()  # before any pin is taken
+    pins, mode = _control_pins(), _CLOCK_IDLES_HIGH if driver == "st7789" else None
+    bus = spi(gpio=pins, gpio_DC=_DC, gpio_RST=None, bus_speed_hz=32_000_000, spi_mode=mode)
+    # The clock first rises to its idle level with a transfer. A display with no CS pin counts
+    # that edge as a bit, so the reset has to come after it.
+    pins.setup(_RESET, pins.OUT)
+    bus.command(_NO_OPERATION)
+    for level, seconds in (pins.LOW, 0.001), (pins.HIGH, 0.15):
+        pins.output(_RESET, level)
+        time.sleep(seconds)
+    return bus
 
 
 def _forgo_exit_handlers() -> None:

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from typing import Protocol, Self
 
 from companion.errors import BUG, DeviceError
-from hardware.cameras import STREAM_LAG, Picture, PictureSource, StreamCamera
+from hardware.cameras import STREAM_LAG, HasLens, Picture, PictureSource, StreamCamera
 
 _MOST_RETRIES_APART = 5  # each try at the Pi's camera starts a Python, which is not cheap
 _log = logging.getLogger(__name__)
@@ -44,7 +44,7 @@ class LiveFeed:
     ) -> None:
         self._open, self._wake, self._retry = open_source, wake, retry
         self._frame: Frame | None = None
-        self._closing = threading.Event()
+        self._closing, self._focus_wanted = threading.Event(), threading.Event()
         self._thread = threading.Thread(
             target=self._run, args=(None if patient else open_source(),), daemon=True
         )
@@ -53,11 +53,17 @@ class LiveFeed:
     def latest(self) -> Frame | None:
         return self._frame
 
+    def refocus(self) -> None:
+        self._focus_wanted.set()
+
     def _run(self, source: PictureSource | None) -> None:
         complaint, failures = None, 0
         while not self._closing.is_set():
             try:
                 source = source or self._open()
+                if self._focus_wanted.is_set() and isinstance(source, HasLens):
+                    self._focus_wanted.clear()
+                    source.refocus()
                 asked = time.monotonic()
                 self._frame = Frame(
                     source.capture(), asked, STREAM_LAG * isinstance(source, StreamCamera)

@@ -233,6 +233,8 @@ ssid=$hotspot
 [wifi-security]
 key-mgmt=wpa-psk
 proto=rsn
+pairwise=ccmp
+group=ccmp
 pmf=1
 psk=$password
 
@@ -246,6 +248,9 @@ END
 }
 
 watch_hotspot() {
+    # A hotspot that names no cipher offers TKIP too, about which phones warn.
+    [ -n "$dry" ] || grep -q '^pairwise=' "$network" ||
+        sed -i '/^\[wifi-security]/a pairwise=ccmp\ngroup=ccmp' "$network"
     write 755 "$root/usr/local/lib/$hotspot_name" <"$here/hotspot.sh"
     write 644 "$units/$hotspot_name.service" <"$here/$hotspot_name.service"
     add_unit $hotspot_name.timer

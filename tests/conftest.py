@@ -10,6 +10,7 @@ from hypothesis import HealthCheck, settings
 from playwright.sync_api import sync_playwright
 
 from companion.cli import main
+from companion.storage import wall_clock
 from companion.storage.archive import Archive
 from companion.vision.calibrate import calibrate
 from tests.support.frames import drawn_start
@@ -32,6 +33,11 @@ def need(program):
 @pytest.fixture(autouse=True)
 def own_data_folder(tmp_path, monkeypatch):
     monkeypatch.setenv("COMPANION_DATA", str(tmp_path / "data"))
+
+
+@pytest.fixture(autouse=True)
+def no_network_time(tmp_path, monkeypatch):
+    monkeypatch.setattr(wall_clock, "_SYNCHRONISED", tmp_path / "never")
 
 
 @pytest.fixture(scope="session")

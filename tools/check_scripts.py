@@ -11,10 +11,9 @@ from pathlib import Path
 from unittest.mock import MagicMock
 
 from companion.web.club import app as club
-from companion.web.library import app as library
 from companion.web.library import serve
 from companion.web.table import app as table
-from companion.web.table import records_app
+from companion.web.table.messages import Site
 from tools import old_browsers
 
 ROOT = Path(__file__).parents[1]
@@ -29,11 +28,10 @@ def write_types():
     TYPES.mkdir(parents=True, exist_ok=True)
     apps = {
         "club": club.make_app(MagicMock(folder=TYPES), *[MagicMock()] * 4),
-        "table": table.make_app(*[MagicMock()] * 6),
+        "table": table.make_app(
+            Site(TYPES, "", None, virtual=True), MagicMock(started=lambda: None)
+        ),
     }
-    records = records_app.routes(MagicMock(), MagicMock(), lambda: None)
-    apps["table"].include_router(records, prefix="/api")
-    apps["table"].include_router(library.routes(TYPES, MagicMock(), lambda: None))
     apps["table"].include_router(serve.switch_route(MagicMock(), MagicMock()), prefix="/api")
     for name, app in apps.items():
         (schema := TYPES / f"{name}.json").write_text(json.dumps(app.openapi()))

@@ -6,17 +6,19 @@ from dataclasses import dataclass
 
 from calibration.geometry import Array
 from calibration.profile import Profile
+from companion.box.focusing import Focusing
 from companion.box.listeners import Listener
 from companion.errors import BoardError
 from companion.referee import inputs
 from companion.referee.match import facts
-from companion.referee.match.state import Phase
+from companion.referee.match.state import IN_GAME, Phase
 from companion.referee.reading import BAR_PLACE, NOTHING_SEEN, Die, Reading
 from companion.referee.table import Table
 from companion.rules.match import Standing
 from companion.vision.dice.faces import Looks
 from companion.vision.observation import Observation
 from companion.vision.watcher import Need, Watcher
+from hardware.cameras import HasLens
 from hardware.feed import CameraFeed, Frame
 
 _CAMERA_PATIENCE, _LOST_PATIENCE = 4.0, 8.0  # seconds without a frame, and without a board
@@ -33,6 +35,7 @@ class View:
     observation: Observation | None
     advice: str | None
     streaming: bool  # false when the picture is the last one of a camera that has stopped
+    learned: bool  # from that observation, which showed the start position
 
 
 def _need(table: Table) -> Need:
@@ -60,14 +63,15 @@ class BoardCamera:
         self._clearest: tuple[int, Array] | None = None  # since the last change, with its cover
         self._throws: deque[tuple[float, dict[Die, Looks]]] = deque(maxlen=_THROWS_KEPT)
         self._clear: Observation | None = None
-        self._streaming = True
+        self._streaming, self._focus = True, Focusing(now)
 
     @property
     def view(self) -> View | None:
         watcher, frame = self.watcher, self._frame
         if frame is None:
             return None
-        return View(frame.picture, watcher.observation, watcher.advice, self._streaming)
+        learned = watcher.observation is not None and watcher.observation is watcher.learned_from
+        return View(frame.picture, watcher.observation, watcher.advice, self._streaming, learned)
 
     def learn_from(self, fact: facts.Fact, before: Table) -> None:
         """A verified turn's pictures teach the board's profile. No other turn's do."""
@@ -92,26 +96,50 @@ class BoardCamera:
             raise BoardError("the camera has sent no picture")
         self.watcher.place_board(self._frame.picture, corners)
 
-    def poll(self, table: Table, now: float, began: float) -> None:
-        """`began` is when the match's own clock stood at zero."""
-        frame, watcher = self._feed.latest(), self.watcher
-        reading, watcher.reads_dice = None, table.real_dice is not None
+    def refocus(self) -> None:
+        if isinstance(self._feed, HasLens):
+            self._feed.refocus()
+
+    def _watch(self, need: Need, reads_dice: bool, now: float) -> Reading | None:
+        """Of the newest frame, unless that has been seen."""
+        frame, watcher, reading = self._feed.latest(), self.watcher, None
+        watcher.reads_dice = reads_dice
         if frame is not None and frame is not self._frame:
             self._frame, self._last_frame_at = frame, now
-            reading = watcher.watch(frame.picture, frame.taken, _need(table))
-            for listener in self._listeners if watcher.saw_change else ():
-                listener.picture(frame.picture, frame.taken - began, frame.lag)
-        if not watcher.lost:
+            reading = watcher.watch(frame.picture, frame.taken, need)
+            if self._focus.is_due(watcher, now):
+                self.refocus()
+        self._streaming = now - self._last_frame_at < _CAMERA_PATIENCE
+        return reading
+
+    def try_out(self, now: float) -> Reading | None:
+        """As `poll`, but with the dice, and for nobody else's ears."""
+        self._board_seen_at = now
+        return self._watch(Need.SET_UP, True, now)
+
+    def poll(self, table: Table, now: float, began: float) -> None:
+        """`began` is when the match's own clock stood at zero."""
+        watcher, seen = self.watcher, self.watcher.observation
+        if table.phase in IN_GAME:
+            self._focus.note_play()
+        reading = self._watch(_need(table), table.real_dice is not None, now)
+        frame, streaming = self._frame, self._streaming
+        if frame and reading:
+            read = watcher.observation is not seen or watcher.learning
+            for listener in self._listeners:
+                listener.frame(frame, frame.taken - began, watcher.saw_change, read)
+        # Glare is for the players to put right, so it is named and not taken for a lost camera.
+        dazzled = watcher.dazzled and table.phase is Phase.SET_UP
+        if in_sight := dazzled or not watcher.lost:
             self._board_seen_at = now
-        streaming = self._streaming = now - self._last_frame_at < _CAMERA_PATIENCE
-        if self._frame and not streaming and table.camera_working:
+        if frame and not streaming and table.camera_working:
             watcher.lose_sight()
             for listener in self._listeners:
-                listener.picture(None, self._last_frame_at - began)
+                listener.camera_stopped(self._last_frame_at - began)
         working = streaming and now - self._board_seen_at < _LOST_PATIENCE
-        if working != table.camera_working and (not working or not watcher.lost):
+        if working != table.camera_working and (not working or in_sight):
             table = self._tell(inputs.CameraReport(working), now)
-        unlearned = watcher.profile is None or watcher.lost
+        unlearned = watcher.profile is None or watcher.lost or dazzled
         joining = table.real_dice and watcher.observation  # a game may be joined as it is
         refusable = table.phase is Phase.SET_UP and unlearned and not joining
         if refusable and watcher.advice:

@@ -10,6 +10,7 @@ import logging
 import secrets
 import threading
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple, Self
 
@@ -22,6 +23,7 @@ from companion.errors import CompanionError
 from companion.storage.archive import JOURNAL
 from companion.storage.files import PRIVATE, write_whole
 from companion.storage.journal import Journal
+from companion.storage.wall_clock import WallClock
 
 _PATIENCE = httpx.Timeout(10, connect=3)
 _SEARCH_EVERY = 10  # tries
@@ -145,6 +147,9 @@ class ClubConnection:
         )
         if not answer.table:
             return Exchange(report, answer)
+        if answer.time:
+            with suppress(OSError):  # a full disk must not cut the table off
+                WallClock(self._folder).tell(answer.time)
         if answer.run != self._run:
             self._run, self.confirmed = answer.run, set()
         for ticket in offered:

@@ -3,10 +3,13 @@
 from __future__ import annotations
 
 import logging
+import math
 from dataclasses import replace
+from typing import TypeAlias
 
 from companion.box.club_connection import ClubConnection, Exchange
 from companion.box.club_friendly import FriendlyMenu
+from companion.box.delay import Past
 from companion.box.match_terms import match_start
 from companion.box.service import Service
 from companion.club.messages import Booking, CubeShown, FriendlyRequest, Live, Report
@@ -22,6 +25,7 @@ from companion.storage.journal import Journal
 
 _CHANGE_OVER = 5  # seconds after a match, so that its players' last presses do not seat the next
 _KEPT_FOR = 1200  # seconds for which a match that is set up at 0-0, and not begun, holds the table
+_News: TypeAlias = tuple[Report, dict[str, int]]  # with the matches that are finished
 _log = logging.getLogger(__name__)
 
 
@@ -61,11 +65,21 @@ def _report(table: Table, friendly: FriendlyRequest | None) -> Report:
     )
 
 
+def _delayed(latest: _News, late: _News | None) -> _News:
+    if late is latest:
+        return latest
+    (report, finished), (shown, known) = latest, late or (Report(free=False), {})
+    if shown.begun and not (report.begun and report.ticket == shown.ticket):
+        return shown, known  # that match has yet to end on the screens
+    return report.model_copy(update={"live": shown.live}), finished if late else known
+
+
 class ClubLink:
     def __init__(self, service: Service, journal: Journal, connection: ClubConnection) -> None:
         self._service, self._connection = service, connection
         self._journal, self._stage = journal, (-1, False)
         self._finished: dict[str, int] = {}
+        self._reports = Past[_News]()
         self._reported: tuple[Table, FriendlyRequest | None] | None = None
         self._friendly = FriendlyMenu(service)
         self._applied: Exchange | None = None
@@ -81,12 +95,12 @@ class ClubLink:
             self._free_from = now + _CHANGE_OVER
         self._drop_abandoned_set_up(now)
         self._friendly.poll(exchange, now)
-        self._send()
+        self._send(now)
         if exchange and exchange is not self._applied:
             self._applied = exchange
             self._apply_answer(exchange, now)
             service.settle(now)
-            self._send()
+            self._send(now)
         call = _call(service.table)
         if not exchange and call not in ("", self._call_delivered, self._call_undelivered):
             self._call_undelivered = call
@@ -100,7 +114,15 @@ class ClubLink:
         elif now - self._set_up[1] > _KEPT_FOR:
             service.clear_table(now)
 
-    def _send(self) -> None:
+    def _send(self, now: float) -> None:
+        """The club's pages are public, so the board and the result wait for the table's delay."""
+        self._note_changes(now)
+        if latest := self._reports.at(math.inf):
+            delay = self._service.delay
+            late = self._reports.at(now - delay) if delay else latest
+            self._connection.tell(*_delayed(latest, late))
+
+    def _note_changes(self, now: float) -> None:
         service, table = self._service, self._service.table
         request = self._friendly.request
         if self._reported and self._reported[0] is table and self._reported[1] is request:
@@ -111,7 +133,8 @@ class ClubLink:
                 return  # the record is not whole until its seed is revealed
             self._stage, self._finished = stage, self._journal.finished_tickets()
         self._reported = table, request
-        self._connection.tell(_report(table, request), self._finished)
+        if (news := (_report(table, request), self._finished)) != self._reports.at(math.inf):
+            self._reports.add(now, news)
 
     def _apply_answer(self, exchange: Exchange, now: float) -> None:
         service, (report, answer) = self._service, exchange

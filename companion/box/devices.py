@@ -11,7 +11,7 @@ from typing import TextIO
 from companion.referee.dialogue.gestures import BUTTONS, HOLD
 from companion.settings import CameraSettings, Settings
 from hardware.buttons import Buttons, GpioButtons, KeyboardButtons, gpio_errors
-from hardware.cameras import PictureSource, open_source
+from hardware.cameras import CameraOptions, PictureSource, open_source
 from hardware.child_camera import ChildCamera
 from hardware.displays import Display, Lcd, Oled, Terminal, i2c_bus, spi_bus
 from hardware.pi_camera import open_first_camera
@@ -25,10 +25,10 @@ _CAPTION = "A: a PLAY, s CUBE   B: l PLAY, k CUBE   space PAUSE   capital: hold"
 def open_camera(wanted: CameraSettings) -> PictureSource:
     width, _, height = wanted.size.partition("x")
     size = (int(width), int(height)) if height else None
+    options = CameraOptions(size, wanted.focus, wanted.mains_hz, wanted.height_cm / 100)
     if wanted.source.lower() == "picamera2":
-        metres = wanted.height_cm / 100
-        return ChildCamera(partial(open_first_camera, metres, wanted.mains_hz, size, wanted.focus))
-    return open_source(wanted.source, wanted.seconds_per_picture, size, wanted.focus)
+        return ChildCamera(partial(open_first_camera, options))
+    return open_source(wanted.source, wanted.seconds_per_picture, options)
 
 
 def open_buttons(
@@ -55,6 +55,8 @@ def open_display(settings: Settings, terminal: TextIO, patient: bool = False) ->
         return Terminal(terminal, *shutil.get_terminal_size(), caption)
     if wanted.driver in ("st7789", "ili9341"):
         width = wanted.width or (240 if wanted.driver == "st7789" else 320)
-        return Lcd(wanted.driver, spi_bus, width, wanted.upside_down, patient)
+        return Lcd(
+            wanted.driver, partial(spi_bus, wanted.driver), width, wanted.upside_down, patient
+        )
     bus = partial(i2c_bus, wanted.port, wanted.address)
     return Oled(wanted.driver, bus, wanted.upside_down, patient)

@@ -7,6 +7,7 @@ from companion.referee import inputs
 from companion.referee.table import Decision, Table
 from companion.settings import Settings
 from hardware.buttons import Edge
+from hardware.feed import Frame
 
 
 class Listener:
@@ -27,5 +28,8 @@ class Listener:
     def edge(self, edge: Edge) -> None:
         pass
 
-    def picture(self, picture: Array | None, at: float, lag: float = 0) -> None:
-        """A frame that differs from the one before; None when the camera has stopped."""
+    def frame(self, frame: Frame, at: float, changed: bool, read: bool) -> None:
+        """Every one, with whether it differs from the last, and whether the networks read it."""
+
+    def camera_stopped(self, at: float) -> None:
+        pass

@@ -14,6 +14,7 @@ from companion.storage.old_events import with_todays_terms
 
 # These names and their classes' fields are part of the recording's format.
 _KINDS: dict[str, type[inputs.Input]] = {
+    "tap": inputs.Tap,
     "settle": inputs.Settle,
     "rewind": inputs.Rewind,
     "position": inputs.SetPosition,

@@ -12,12 +12,14 @@ from itertools import count
 from calibration.geometry import Array
 from calibration.profile import Profile
 from companion.box.board_camera import BoardCamera
+from companion.box.delay import store_delay, stored_delay
 from companion.box.display import DisplayUpdater
+from companion.box.first_start import LASTS, LIGHTS, FirstStart, Signal
 from companion.box.kept_terms import KeptTerms
 from companion.box.listeners import Listener
 from companion.box.match_terms import match_start
 from companion.box.rollers import Roller
-from companion.errors import DiskFullError
+from companion.errors import DirectiveError, DiskFullError
 from companion.referee import inputs
 from companion.referee.dialogue import events
 from companion.referee.dialogue.gestures import Gestures
@@ -73,7 +75,8 @@ class Service:
         self._devices, self._archive, self.settings = devices, archive, settings
         self._display = DisplayUpdater(devices.display, settings.display.saver_minutes * 60, now)
         self.terms = KeptTerms(archive, settings)
-        self.link = ""
+        self.link, self.delay = "", stored_delay(archive.folder)
+        self.first_start: FirstStart | None = None
         self.amend_screen: Callable[[Screen], Screen] = lambda screen: screen
         self._roller, self._listeners = roller, listeners
         self.match = archive.journal.latest()
@@ -88,7 +91,46 @@ class Service:
         archive.chores.catch_up(still_open=self.match if self.table.seed is None else None)
         self.tell(inputs.Restarted(), now)
 
+    def match_time(self, now: float) -> float:
+        return now - self._began
+
+    def set_delay(self, seconds: int) -> None:
+        try:
+            store_delay(self._archive.folder, seconds)
+        except OSError as error:
+            raise DiskFullError(f"the delay was not changed: {error.strerror}") from error
+        self.delay = seconds
+
+    def try_out(self, signal: Signal | None, now: float) -> FirstStart:
+        """Begins the first start, or keeps it going."""
+        if not self.table.idle:
+            raise DirectiveError("a match is under way: try the box when it has ended")
+        trial = self.first_start = self.first_start or FirstStart(now)
+        if signal == "buzzer" and trial.signal != signal and self._devices.signals:
+            self._devices.signals.beep(3)
+        trial.asked_at, trial.signal = now, signal
+        self._display.wake(now)
+        return trial
+
+    def end_trial(self, now: float) -> None:
+        if self.first_start:
+            self.first_start, self._gestures = None, Gestures()
+            self.camera.note_break(now, self._began)
+
+    def _poll_trial(self, trial: FirstStart, now: float) -> None:
+        for edge in self._devices.buttons.edges():
+            if not edge.down:  # so that one which is stuck does not count
+                trial.press(edge.button)
+        if reading := self.camera.try_out(now):
+            trial.see(reading, now)
+        self._save_profile()
+        self.settle(now)
+
     def poll(self, now: float) -> None:
+        if (trial := self.first_start) and now - trial.asked_at < LASTS:
+            self._poll_trial(trial, now)
+            return
+        self.end_trial(now)
         for edge in self._devices.buttons.edges():
             self._display.wake(now)
             if self._display.dark and edge.down:
@@ -174,7 +216,7 @@ class Service:
         dice: Callable[[int], int] = partial(self._roller.face, self._seed)
         table, decided = step(before, event, at, dice, self.terms.usual)
         to_store, seq = [fact for fact in decided if isinstance(fact, facts.Fact)], 0
-        pressed = isinstance(event, inputs.Gesture)
+        pressed = isinstance(event, inputs.Gesture | inputs.Tap)
         try:
             if to_store:
                 self.match, seq = self._archive.append(
@@ -229,7 +271,8 @@ class Service:
                 diagram=None,
                 footer="",
             )
-        self.screen = screen
-        self._display.show(screen, now)
-        if self._devices.signals:
-            self._devices.signals.light(self.table.waiting_for)
+        trial = self.first_start
+        self.screen = trial.screen if trial else screen
+        self._display.show(self.screen, now)
+        if signals := self._devices.signals:
+            signals.light(LIGHTS.get(trial.signal) if trial else self.table.waiting_for)

@@ -79,7 +79,7 @@ def run(
     ] = None,
 ) -> None:
     """Referee at the table. A match that was under way is resumed."""
-    from companion.box.recording import check_recording_folder
+    from companion.box.recorders import check_recording_folder
     from companion.cli.commentator import Commentator
     from companion.settings import data_folder, load_settings
     from companion.web.table.serve import Run, serve
@@ -132,7 +132,9 @@ def demo(
 
 
 def replay(
-    folder: Annotated[Path, typer.Argument(help="A folder with recording.jsonl.")],
+    folder: Annotated[
+        Path, typer.Argument(help="A folder with recording.jsonl, or a table's report.")
+    ],
     profile: ProfileFile = None,
     position: Annotated[
         str | None,
@@ -150,17 +152,17 @@ def replay(
 ) -> None:
     """Run the service on recorded pictures, presses and dice. Exits 1 if a move is illegal."""
     from calibration.profile import Profile
-    from companion.box.recording import Recording
+    from companion.box.recording import opened
     from companion.cli.commentator import Commentator
     from companion.offline.replay import replay
     from companion.storage.archive import PROFILE
 
-    recording = Recording.load(folder)
     given = {key: value for key, value in (("position", position), ("mover", mover)) if value}
-    recording = replace(recording, header=recording.header.model_copy(update=given))
-    profile = profile or next(folder.glob(PROFILE), None)
     commentator = Commentator(as_json)
-    replay(recording, Profile.load(profile) if profile else None, [commentator], out)
+    with opened(folder) as recording:
+        recording = replace(recording, header=recording.header.model_copy(update=given))
+        profile = profile or next(recording.folder.glob(PROFILE), None)
+        replay(recording, Profile.load(profile) if profile else None, [commentator], out)
     raise typer.Exit(ILLEGAL_FOUND if commentator.saw_illegal else 0)
 
 

@@ -18,28 +18,28 @@ class Announcer:
 
     def __init__(self, name: str, port: int) -> None:
         self._name, self._port = f"club-{name}", port
-        self._host: str | None = None
+        self._hosts: list[str] = []
         self._zeroconf: Zeroconf | None = None
         self._retry_at: float | None = None
 
-    def offer(self, host: str | None) -> None:
-        """On the interface with that address alone. A failure is tried again later."""
-        again = host == self._host
+    def offer(self, hosts: list[str]) -> None:
+        """On the interfaces with those addresses alone. A failure is tried again later."""
+        again = hosts == self._hosts
         if again and (self._retry_at is None or time.monotonic() < self._retry_at):
             return
         self.close()
-        self._host = host
-        if host is None:
+        self._hosts = hosts
+        if not hosts:
             return
         info = ServiceInfo(
             SERVICE,
             f"{self._name}.{SERVICE}",
             self._port,
             server=f"{self._name}.local.",
-            parsed_addresses=[host],
+            parsed_addresses=hosts,
         )
         try:
-            self._zeroconf = Zeroconf([host], ip_version=IPVersion.V4Only)
+            self._zeroconf = Zeroconf(hosts, ip_version=IPVersion.V4Only)
             self._zeroconf.register_service(info, cooperating_responders=True)
         except (OSError, Error, RuntimeError) as error:
             self._retry_at = time.monotonic() + _RETRY
@@ -49,7 +49,7 @@ class Announcer:
     def close(self) -> None:
         if self._zeroconf:
             self._zeroconf.close()
-        self._zeroconf = self._host = self._retry_at = None
+        self._zeroconf, self._hosts, self._retry_at = None, [], None
 
 
 def find_clubs(seconds: float = 2) -> list[str]:

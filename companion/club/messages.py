@@ -84,6 +84,7 @@ class Answer(_Message, frozen=True):
     """A box that has not been approved gets a `code`. `run` is new after a restart or restore.
 
     `members` are those who are here and free. `refusal` answers a request for a friendly match.
+    The `time` is given once the club has a true one.
     """
 
     run: str
@@ -93,6 +94,7 @@ class Answer(_Message, frozen=True):
     wanted: tuple[str, ...] = ()
     members: tuple[tuple[int, str], ...] | None = None
     refusal: str = ""
+    time: Annotated[float, Field(allow_inf_nan=False)] | None = None
 
 
 class Delivery(_Message, frozen=True):

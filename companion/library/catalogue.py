@@ -195,7 +195,7 @@ class Catalogue:
             if opener(record.match) is not opener(match):
                 analysis = analysis.swapped(match.rules.money)
             if (analysed := Analysed(fingerprint(match), analysis)) not in record.analysed[-1:]:
-                self.journal.add_analysis(number, analysed)
+                self.journal.add_note(number, analysed)
         return Added(number, bool(rows))
 
     def remove(self, number: int) -> None:

@@ -4,14 +4,16 @@ from __future__ import annotations
 
 import hashlib
 import logging
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import lru_cache, partial
 from itertools import count
 from pathlib import Path
 
+import cv2
 import numpy as np
 
-from calibration.geometry import checked_corners
+from calibration.geometry import Array, checked_corners
 from calibration.profile import Profile
 from companion.box.listeners import Listener
 from companion.box.recording import Cue, Recording
@@ -21,7 +23,7 @@ from companion.matchfiles.check import check_file
 from companion.matchfiles.formats.mat_writer import write_mat
 from companion.offline.scripted_box import FRAME, ScriptedBox
 from companion.referee.following.evidence import likeliest_alone
-from companion.referee.inputs import StartFrom
+from companion.referee.inputs import Key, Press, StartFrom
 from companion.referee.match.fold import apply
 from companion.referee.match.state import MatchState, Phase
 from companion.referee.reading import Colour, Seating
@@ -49,8 +51,9 @@ def replay(
 ) -> Table:
     """The folder `out` gets the match file, and each picture that the display showed."""
     settings = make_settings(recording.header.settings)
-    roller = ListedRoller(face for cue in recording.cues for face in cue.dice)
+    roller = ListedRoller(recording.faces())
     state, match, numbers, last_shown = MatchState(), 0, count(1), None
+    loaded = lru_cache(1)(partial(_picture, recording.folder))  # an excerpt names one many times
 
     def run_until(time: float | None) -> None:
         nonlocal last_shown
@@ -68,19 +71,25 @@ def replay(
         for at, fact in recording.history():
             state = apply(state, fact, at)
             match, _ = archive.append(match, at, [fact], state, None)
-        box = ScriptedBox(archive, settings, roller, profile, listeners, now=state.time)
+        excerpt_from = recording.header.excerpt_from
+        box = ScriptedBox(archive, settings, roller, profile, listeners, excerpt_from or state.time)
+        if excerpt_from is not None and box.table.question:  # a restart pauses a clock
+            box.service.tell(Press(Key.PAUSE), box.now)
         box.service.terms.recent_names = recording.header.recent_names
         if recording.header.position:
             box.service.tell(_start_from(recording, profile), box.now)
         for cue in _in_order(recording.cues):
             run_until(cue.at)
-            _perform(box, recording, cue)
+            _perform(box, loaded, cue)
+            if excerpt_from is not None and cue.picture:
+                box.advance(0)
+                box.picture = None
             if cue.at is None and not (cue.down or cue.up):
                 run_until(box.now + _PAUSE)
                 while cue.picture and box.service.camera.watcher.searching:
                     box.advance(FRAME)
         run_until(box.now + _PAUSE)
-        if box.table.phase is Phase.JUDGING:
+        if box.table.phase is Phase.JUDGING and excerpt_from is None:
             run_until(box.now + _BUSY)
         if out:
             played = archive.journal.match(box.service.match)
@@ -92,7 +101,7 @@ def replay(
 
 def _tag(recording: Recording) -> tuple[str, str]:
     """It tells this recording's replay from another's, and does not give its path away."""
-    return "Recording", hashlib.sha256(bytes(recording.folder.resolve())).hexdigest()[:16]
+    return "Recording", hashlib.sha256(bytes(recording.source.resolve())).hexdigest()[:16]
 
 
 def _check_out(out: Path, recording: Recording) -> None:
@@ -107,7 +116,11 @@ def _check_out(out: Path, recording: Recording) -> None:
 
 def _in_order(cues: list[Cue]) -> list[Cue]:
     """A live recording notes a frame a moment after it was taken, so its times can cross."""
-    acted = [cue for cue in cues if cue.model_fields_set != {"dice"}]
+    acted = [
+        cue
+        for cue in cues
+        if not cue.model_fields_set <= {"dice", "drawn"} or not cue.model_fields_set
+    ]
     return (
         sorted(acted, key=lambda cue: cue.at or 0)
         if all(cue.at is not None for cue in acted)
@@ -115,9 +128,14 @@ def _in_order(cues: list[Cue]) -> list[Cue]:
     )
 
 
-def _perform(box: ScriptedBox, recording: Recording, cue: Cue) -> None:
+def _picture(folder: Path, name: str, size: tuple[int, int] | None) -> Array:
+    picture = load_picture(folder / name)
+    return cv2.resize(picture, size, interpolation=cv2.INTER_NEAREST) if size else picture
+
+
+def _perform(box: ScriptedBox, loaded: Callable[..., Array], cue: Cue) -> None:
     if cue.picture or cue.camera:
-        box.picture = load_picture(recording.folder / cue.picture) if cue.picture else None
+        box.picture = loaded(cue.picture, cue.size) if cue.picture else None
         box.lag = cue.lag
     if button := cue.press or cue.hold:
         box.press(button, held=cue.hold is not None)

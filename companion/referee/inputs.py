@@ -42,6 +42,42 @@ class Stuck:
     player: Player | None
 
 
+class Deed(StrEnum):
+    """What a button on the page does. A recording holds these names."""
+
+    ROLL = "roll"
+    ENTER_ROLL = "enter-roll"
+    DONE = "done"
+    DOUBLE = "double"
+    TAKE = "take"
+    PASS = "pass"
+    REDOUBLE = "redouble"
+    RESIGN = "resign"
+    ACCEPT = "accept"
+    REFUSE = "refuse"
+    SIT = "sit"
+    START_ANYWAY = "start-anyway"
+    IT_COUNTS = "it-counts"
+    GO_ON = "go-on"
+    ALLOW = "allow"
+    OVERRULE = "overrule"
+    CONFIRM = "confirm"
+    CORRECT = "correct"
+    PAUSE = "pause"
+    CHOOSE = "choose"
+    AGREE = "agree"
+    CLOSE = "close"
+
+
+@dataclass(frozen=True)
+class Tap:
+    """The `option` is a question's choice, a resignation's size, or a beaver or a raccoon."""
+
+    deed: Deed
+    player: Player | None = None
+    option: str = ""
+
+
 @dataclass(frozen=True)
 class Sight:
     """A reading of a frame that was fetched at `taken`, and may be up to `lag` seconds older."""
@@ -159,6 +195,7 @@ Directive: TypeAlias = (
 Gesture: TypeAlias = Press | BothPressed | Stuck
 Input: TypeAlias = (
     Gesture
+    | Tap
     | Directive
     | SetUpMatch
     | Sight

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from companion.referee import inputs
-from companion.referee.dialogue import buttons, director, events, menu, new_match
+from companion.referee.dialogue import buttons, director, events, menu, new_match, taps
 from companion.referee.match import facts
 from companion.referee.match.fold import at_time
 from companion.referee.match.state import IN_GAME, Phase
@@ -30,6 +30,8 @@ def step(
             buttons.on_both(ruling, event)
         case inputs.Stuck():
             buttons.on_stuck(ruling, event)
+        case inputs.Tap():
+            taps.on_tap(ruling, event)
         case inputs.Sight():
             pass
         case inputs.CameraReport(working):

@@ -11,7 +11,7 @@ from companion.referee.match import facts
 from companion.referee.match.state import Phase
 from companion.referee.match.terms import MatchStarted
 from companion.referee.table import Decision, Table
-from companion.rules.cube import Refusal, points_for, refuse_double
+from companion.rules.cube import points_for
 from companion.rules.match import Call, Ending, Player, Result, Standing
 from companion.rules.terms import Policy, Terms
 
@@ -63,14 +63,6 @@ class Ruling:
         faces = (2, 1) if self.table.real_dice else (self.dice(drawn), self.dice(drawn + 1))
         self.decide(facts.Rolled(*faces, automatic))
 
-    def why_no_double(self) -> Refusal | None:
-        """None if the player who is about to roll may double."""
-        table = self.table
-        # Real dice are thrown anew after a rewind, and a double that it took back may be repeated.
-        again = table.real_dice or table.dice_drawn in table.may_double_at
-        seen = Refusal.ROLL_SEEN if table.dice_drawn < table.dice_seen and not again else None
-        return refuse_double(table.match.rules, table.game, table.player) or seen
-
     def accept_roll(self, first: int, second: int) -> None:
         """Real dice, read or entered. At the opening the first is A's."""
         if self.table.phase is Phase.OPENING:
@@ -120,7 +112,7 @@ class Ruling:
         wanted = table.start and table.start.terms.auto_roll
         if not wanted or table.real_dice or table.policy is Policy.SILENT:
             return
-        if self.table.closed_out and self.why_no_double():
+        if self.table.closed_out and self.table.why_no_double():
             self.skip_closed_out_turn()
-        if self.why_no_double():
+        if self.table.why_no_double():
             self.roll(automatic=True)

@@ -12,7 +12,7 @@ from companion.referee.following.decoder import Decoder
 from companion.referee.following.scene import Scene
 from companion.referee.match import facts
 from companion.referee.match.fold import apply
-from companion.referee.match.state import MatchState
+from companion.referee.match.state import IN_GAME, MatchState
 from companion.referee.match.terms import MatchStarted
 from companion.rules.match import Player
 
@@ -22,14 +22,15 @@ Decision: TypeAlias = facts.Fact | DialogueEvent
 class Belief(NamedTuple):
     """What the camera has shown, and what the decoder makes of it. It is never journalled.
 
-    After a rewind, nothing is recorded while the players are `putting_back` the checkers. A
-    `second_look` is wanted, or was last asked for at `looked_at`. The last `throw_refused` is given
-    by its time, and A's side of the table by its row.
+    After a rewind, nothing is recorded while the players are `putting_back` the checkers, nor once
+    those are `put_back`, until play goes on. A `second_look` is wanted, or was last asked for at
+    `looked_at`. The last `throw_refused` is given by its time, and A's side by its row.
     """
 
     scene: Scene = Scene()
     decoder: Decoder | None = None
     putting_back: bool = False
+    put_back: bool = False
     second_look: bool = False
     looked_at: float = -math.inf
     throw_refused: float = -math.inf
@@ -78,6 +79,11 @@ class Table(MatchState):
     @property
     def camera_working(self) -> bool:
         return self.dialogue.camera_working
+
+    @property
+    def board_to_restore(self) -> bool:
+        """The record has been changed, and the checkers have not yet been seen to stand so."""
+        return self.belief.putting_back and not self.belief.put_back and self.phase in IN_GAME
 
     @property
     def waiting_for(self) -> Player | None:

@@ -113,8 +113,13 @@ def _opponent_fault(before: Position, after: Position, roll: Roll) -> Fault | No
         changed = sorted(set(changed) - due, reverse=True)
     elif only_hits and (before.mover != after.mover or not changed):
         return None
-    where = f" ({', '.join(map(str, changed[:3]))})" if changed else " from the bar"
-    return Fault(Reason.OPPONENT_MOVED, f"Opponent's checker moved{where}", tuple(changed))
+    left = [point for point in changed if now[opposite(point)] < was[opposite(point)]]
+    came = [point for point in changed if point not in left]
+    if left:
+        where = f"from the {left[0]} point" + (f" to the {came[0]}" if came else "")
+    else:
+        where = f"to the {came[0]} point" if came else "on or off the bar"
+    return Fault(Reason.OPPONENT_MOVED, f"Opponent's checker moved {where}", tuple(changed))
 
 
 def _direction_fault(after: Position, steps: list[Step]) -> Fault | None:
@@ -141,7 +146,8 @@ def _unfinished(before: Position, after: Position, roll: Roll, steps: list[Step]
                     Reason.LARGER_DIE, f"Play the larger die, the {roll.high}", _touched(steps)
                 )
             if played == 0:
-                return Fault(Reason.DIE_UNPLAYED, f"{roll.high}-{roll.low} can be played", ())
+                message = f"Nothing was moved, but {roll.high}-{roll.low} has a play"
+                return Fault(Reason.DIE_UNPLAYED, message, ())
             left = playable - played
             what = f"A {dice[played]} is" if left == 1 else f"{left} more {roll.high}s are"
             return Fault(Reason.DIE_UNPLAYED, f"{what} still to play", _touched(steps))

@@ -19,8 +19,8 @@ from companion.club.tournament.ratings import Rating
 from companion.settings import listening_address
 from companion.simulation.club_table import VirtualClubTable
 from companion.web.club.app import REFRESH_EVERY, ClubServer
-from companion.web.common.access import new_pin
-from companion.web.common.server import Announce
+from companion.web.common.listening import Announce
+from companion.web.common.pin import new_pin
 
 _DEMO_NAMES = (
     "Ann Bob Chloé Dimitri Elif Farid Greta Hiro Inês Jonas Kemi Luca Maya Nils Olga Pavel Quinn "

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import tempfile
 import time
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack, closing, suppress
 from pathlib import Path
 
+from companion.box.last_minute import LastMinute
 from companion.box.listeners import Listener
 from companion.box.rollers import SeededRoller
 from companion.box.service import Devices, Service
@@ -16,9 +17,10 @@ from companion.settings import make_settings
 from companion.simulation.rig import OledBus
 from companion.simulation.virtual_board import VirtualBoard
 from companion.storage.archive import Archive
-from companion.web.common.access import Access, new_pin
-from companion.web.common.server import Announce, Server
-from companion.web.table.app import make_app
+from companion.web.common.listening import Announce
+from companion.web.common.pin import new_pin
+from companion.web.table.bridge import Bridge
+from companion.web.table.messages import Hands, Site
 from companion.web.table.serve import LOOPBACK, Loop
 from hardware.buttons import RemoteButtons
 from hardware.displays import Oled
@@ -44,9 +46,11 @@ def serve_virtual(listen: str | None, commentator: Listener, announce: Announce)
         camera = stack.enter_context(LiveFeed(lambda: board, loop.wake))
         buttons = RemoteButtons(None, HOLD * 1.1, loop.wake)
         devices = Devices(camera, buttons, Oled("ssd1306", lambda: bus))
-        app = make_app(loop.bridge, Access(pin), folder, buttons, bus.picture, board)
-        server = stack.enter_context(Server(app, loop.bridge, settings.web.listen or LOOPBACK))
-        answer = {"event": "page", "url": server.url, "pin": pin}
-        announce(answer, f"Open {server.url}/#pin={pin} (Ctrl-C stops)")
-        now, listeners = time.monotonic(), [commentator]
-        loop.run(Service(devices, archive, settings, SeededRoller(), now, None, listeners), server)
+        site, address = Site(folder, pin, None, virtual=True), settings.web.listen or LOOPBACK
+        bridge = stack.enter_context(Bridge(site, address, Hands(buttons, board), loop.wake))
+        url = bridge.listening.url
+        announce({"event": "page", "url": url, "pin": pin}, f"Open {url}/#pin={pin} (Ctrl-C stops)")
+        last_minute = stack.enter_context(closing(LastMinute(archive)))
+        now, listeners = time.monotonic(), [last_minute, commentator]
+        service = Service(devices, archive, settings, SeededRoller(), now, None, listeners)
+        loop.run(service, last_minute, bridge)

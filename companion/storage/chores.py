@@ -12,6 +12,7 @@ from companion.errors import BUG, DamagedError, StorageError
 from companion.processes import start_child
 from companion.storage import exports
 from companion.storage.backups import Backups
+from companion.storage.codec import Dated
 from companion.storage.journal import Journal
 
 _GAMES_TO_A_BACKUP = 20  # in a session that goes on and on
@@ -41,6 +42,21 @@ class Chores:
     def after_match(self, match: int) -> None:
         self._do(self._back_up)
         self._do(lambda journal: self._export(journal, match))
+
+    def redate(self, match: int, began: float) -> None:
+        """The files of one that has ended have its date in their names, and are written anew."""
+
+        def redate(journal: Journal) -> None:
+            if not journal.has_ended(match):
+                journal.add_note(match, Dated(began))
+                return
+            misdated = exports.export_paths(journal, match, journal.match(match))
+            journal.add_note(match, Dated(began))
+            for path in misdated.values():
+                path.unlink(missing_ok=True)
+            self._export(journal, match)
+
+        self._do(redate)
 
     def catch_up(self, still_open: int | None) -> None:
         def back_up(journal: Journal) -> None:

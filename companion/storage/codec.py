@@ -23,7 +23,14 @@ class Imported:
     match: Match
 
 
-Event: TypeAlias = Fact | Imported | Revision | Analysed | Corrected
+@dataclass(frozen=True)
+class Dated:
+    """When play really began, in seconds since 1970: the clock was wrong, or the match waited."""
+
+    began: float
+
+
+Event: TypeAlias = Fact | Imported | Dated | Revision | Analysed | Corrected
 _KINDS: dict[str, type] = {kind.__name__: kind for kind in get_args(Event)}
 
 

@@ -8,6 +8,7 @@ from pathlib import Path
 from companion.errors import StorageError
 from companion.matchfiles.formats.export import FORMATS, file_name
 from companion.processes import follow_parent
+from companion.rules.match import Match
 from companion.storage.files import locked, write_whole
 from companion.storage.journal import Journal
 
@@ -17,14 +18,18 @@ def write_exports(journal: Journal, number: int, again: bool = False) -> None:
     # Or a slow export of the match as played could land on top of its correction.
     with locked(journal.path.with_name("exports-lock"), refusal=None):
         match = journal.match(number)
-        for suffix, write in FORMATS.items() if match.games else ():
-            path = journal.path.with_name("matches") / f"{file_name(number, match)}.{suffix}"
+        for suffix, path in export_paths(journal, number, match).items() if match.games else ():
             if again or not path.exists():
-                write_whole(path, write(match))
+                write_whole(path, FORMATS[suffix](match))
 
 
 def is_exported(folder: Path, number: int) -> bool:
     return all(any(folder.glob(f"matches/{number:05}-*.{suffix}")) for suffix in FORMATS)
+
+
+def export_paths(journal: Journal, number: int, match: Match) -> dict[str, Path]:
+    folder, name = journal.path.with_name("matches"), file_name(number, match)
+    return {suffix: folder / f"{name}.{suffix}" for suffix in FORMATS}
 
 
 if __name__ == "__main__":

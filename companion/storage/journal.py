@@ -27,10 +27,11 @@ from companion.rules.match import Match, Standing
 from companion.rules.terms import Policy
 from companion.settings import command_for
 from companion.storage.checkpoints import Checkpoint, load_checkpoint, save_checkpoint
-from companion.storage.codec import Event, Imported, decode, encode
+from companion.storage.codec import Dated, Event, Imported, decode, encode
 from companion.storage.database import Database, check_whole
 from companion.storage.files import PRIVATE
 from companion.storage.old_events import Corrected
+from companion.storage.wall_clock import WallClock
 
 _LONG = 2000  # events: about a quarter of a second to fold, and three 7-point matches' worth
 _SCHEMA = """
@@ -62,6 +63,11 @@ _LATER_VERSIONS = (
     "/* Version 3 has new kinds of fact, and no menus or notices. No table changes. */",
     "DROP INDEX corrected_matches;"
     f"CREATE INDEX corrected_matches ON events (match) WHERE {_ADDITION};",
+    "CREATE INDEX dated_matches ON events (match) WHERE kind = 'Dated';",
+)
+_DATE = (
+    "ifnull((SELECT json_extract(data, '$.began') FROM events INDEXED BY dated_matches "
+    "WHERE match = matches.id AND kind = 'Dated' ORDER BY seq DESC LIMIT 1), began)"
 )
 
 
@@ -202,10 +208,10 @@ class Journal(Database):
         self._mark(seq)
         self.keep_checkpoint(number)  # a corrected match is listed from its state
 
-    def add_analysis(self, number: int, analysed: Analysed) -> None:
+    def add_note(self, number: int, note: Analysed | Dated) -> None:
         self.check_complete()
         with self.transaction():
-            seq = self._add_event(number, 0, analysed)
+            seq = self._add_event(number, 0, note)
         self._mark(seq)
 
     def stored_at(self, event: int) -> float | None:
@@ -214,13 +220,17 @@ class Journal(Database):
             (w for (w,) in self._rows("SELECT wall FROM events WHERE seq = ?", event)), None
         )
 
+    def date(self, match: int) -> float:
+        return float(self._rows(f"SELECT {_DATE} FROM matches WHERE id = ?", match)[0][0])
+
     def began(self, match: int) -> float | None:
+        """As it was first stored, which never changes."""
         rows = self._rows("SELECT began FROM matches WHERE id = ?", min(match, 2**62))
         return next((began for (began,) in rows), None)
 
     def _new_match(self, seed: str | None, imported: bool) -> int:
         query = "INSERT INTO matches VALUES (NULL, ?, ?, ?)"
-        return self._insert(query, time.time(), seed, imported)
+        return self._insert(query, WallClock(self.path.parent).now(), seed, imported)
 
     def _add_event(self, match: int, at: float, event: Event) -> int:
         row = match, at, time.time(), *encode(event)
@@ -319,7 +329,8 @@ class Journal(Database):
 
     def as_played(self, number: int) -> Match:
         """Uncorrected, with its date and the dice's hash. The seed is there once it has ended."""
-        found = self._rows("SELECT began, imported FROM matches WHERE id = ?", min(number, 2**62))
+        query = f"SELECT {_DATE}, imported FROM matches WHERE id = ?"
+        found = self._rows(query, min(number, 2**62))
         if not found:
             listing = command_for(self.path.parent, "matches")
             raise StorageError(f"there is no match {number}: {listing} lists them")
@@ -368,7 +379,7 @@ class Journal(Database):
 
     def summaries(self, only: int | None = None) -> list[Summary]:
         query = (
-            "SELECT matches.id, began, imported, name_a, name_b, length, score_a, score_b "
+            f"SELECT matches.id, {_DATE}, imported, name_a, name_b, length, score_a, score_b "
             "FROM matches LEFT JOIN results ON match = matches.id "
             "WHERE matches.id BETWEEN ifnull(?1, 0) AND ifnull(?1, 1 << 62) ORDER BY matches.id"
         )

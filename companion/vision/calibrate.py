@@ -26,13 +26,24 @@ from companion.vision.reader import BoardReader
 _TOO_DARK = "too dark: put more light on the board"
 _TOO_ALIKE = "the colours are too alike: use other checkers or a whiter light"
 _CUT_OFF = "the board is cut off: raise the camera or centre the board"
+_HIDDEN_BY_GLARE = "glare hides the board: move the lamp to one side"
+_BURNT, _DAZZLING = 240, 0.3  # a grey level, and a share of the picture's middle
 _DARK = 45  # grey level of the brightest twentieth of the surface
 _MISSING_AT_A_GLANCE = 6  # checkers
 _SMALLEST_PITCH = 16
 _OVERHANG = 0.45  # how far a corner may lie outside the picture, in points' widths
 
 
+def is_dazzling(picture: Array) -> bool:
+    """Whether so much of its middle is burnt out that a board there would not be found."""
+    height, width = picture.shape[:2]
+    middle = picture[height // 4 : -height // 4 : 8, width // 4 : -width // 4 : 8]
+    return bool((middle.min(axis=2) >= _BURNT).mean() > _DAZZLING)
+
+
 def why_no_board(picture: Array, otherwise: str = NO_BOARD) -> str:
+    if is_dazzling(picture):
+        return _HIDDEN_BY_GLARE
     return _TOO_DARK if np.percentile(picture[::8, ::8].max(axis=2), 95) < _DARK else otherwise
 
 
@@ -125,7 +136,7 @@ def _is_dark(seen: Observation) -> bool:
 
 
 def light_problem(seen: Observation) -> str | None:
-    return _TOO_DARK if _is_dark(seen) else _glare(seen)
+    return _TOO_DARK if _is_dark(seen) else glare_on(seen)
 
 
 def _obstacle(seen: Observation) -> str | None:
@@ -148,8 +159,8 @@ def _margin(seen: Observation, size: tuple[int, int]) -> float:
     return float(min(corners.min(), (size - corners).min()) / seen.lattice.pitch)
 
 
-def _glare(seen: Observation) -> str | None:
-    burnt = (seen.snapshot.small.min(axis=2) >= 240) & (seen.places < 25)
+def glare_on(seen: Observation) -> str | None:
+    burnt = (seen.snapshot.small.min(axis=2) >= _BURNT) & (seen.places < 25)
     # White points and checkers are narrow; glare is a patch wider than any of them.
     patch = cv2.erode(burnt.astype(np.uint8), np.ones((15, 15), np.uint8))
     if not patch.any():
@@ -167,6 +178,7 @@ def _likely_cause(seen: Observation, size: tuple[int, int]) -> str | None:
     if in_place and (one_sided or colours.contrast(_palette(seen)) < 2 * colours.LEAST_CONTRAST):
         return _TOO_ALIKE
     # With a column out of the picture, the lattice is squeezed into what is left.
-    if _margin(seen, size) < 1.5 and seen.lattice.fit < 0.93 and 12 < counts.sum() < 29:
+    margin = _margin(seen, size)
+    if (margin < 0 or (margin < 2.5 and seen.lattice.fit < 0.94)) and 0 < counts.sum() < 29:
         return _CUT_OFF
-    return _glare(seen)
+    return glare_on(seen)

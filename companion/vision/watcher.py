@@ -15,7 +15,7 @@ from companion.referee.reading import Die, Lie, Reading, Seating
 from companion.rules.position import OFF, Position, Roll, pips
 from companion.vision.board.seeker import Seeker, Whereabouts
 from companion.vision.board.tracking import facing_as_before
-from companion.vision.calibrate import learning_steps, why_no_board
+from companion.vision.calibrate import glare_on, is_dazzling, learning_steps, why_no_board
 from companion.vision.dice.faces import KnownFaces, Looks
 from companion.vision.dice.lens import Lens
 from companion.vision.last_views import LastViews
@@ -42,13 +42,16 @@ class Watcher:
     """`advice` says why there is no reading, where the players can do something about it.
 
     `observation` is the last one made. `saw_change` says that the frame differs from the last.
+    `learned_from` is that of the last start position to be learned.
+    While it is `dazzled`, glare hides the board, or passes for a hand over it.
     """
 
     def __init__(self, profile: Profile | None) -> None:
         self.advice: str | None = None
         self.observation: Observation | None = None
+        self.learned_from: Observation | None = None
         self.lost = profile is None
-        self.saw_change = self.reads_dice = False
+        self.saw_change = self.reads_dice = self.dazzled = False
         self._learner = Learner(profile) if profile else None
         self._lens = Lens(profile.focal if profile else None)
         self._known_faces = KnownFaces()
@@ -83,7 +86,8 @@ class Watcher:
             self._reader = BoardReader.for_picture(picture, profile=self.profile)
         hands = False, False
         if is_blank(picture):  # the board will be where it was when the picture comes back
-            self.saw_change, self.advice = self._motion is not None, why_no_board(picture)
+            self.saw_change = self._motion is not None
+            self._explain_no_board(picture)
             self.lose_sight()
         else:
             self.saw_change = False
@@ -135,7 +139,10 @@ class Watcher:
         if found:
             self._take_up(found)
         elif not self.searching:
-            self.advice = why_no_board(picture)
+            self._explain_no_board(picture)
+
+    def _explain_no_board(self, picture: Array) -> None:
+        self.advice, self.dazzled = why_no_board(picture), is_dazzling(picture)
 
     def _take_up(self, found: Lattice) -> None:
         found = facing_as_before(found, self._reader.lattice) if self._reader else found
@@ -207,7 +214,9 @@ class Watcher:
         if self.reads_dice:
             seen = self._resting.read(reader, seen, stir.changed, reader.hidden(stir.busy))
         self._views.read(seen, second_look)
-        self.observation, self.advice = seen, None
+        still_covered = not (stir.busy.any() or seen.clear)
+        self.observation, self.advice = seen, glare_on(seen) if still_covered else None
+        self.dazzled = self.advice is not None
 
     def _learn_start(self, stir: Stir) -> None:
         """A step with each frame, since all of it would hold up the buttons and the next frames."""
@@ -221,6 +230,7 @@ class Watcher:
             return
         seen = reader.decoded(reader.profile, self.reads_dice)
         self._learning, self._reader, self._learner = None, reader, Learner(reader.profile, seen)
+        self.learned_from = seen
         if self.observation is self._set_up_from and not stir.busy.any():
             self.observation = self._set_up_from = seen
             self._views.read(seen, closely=False)

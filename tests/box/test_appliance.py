@@ -175,13 +175,14 @@ def test_with_no_camera_it_is_ready_pings_the_watchdog_and_shuts_down_by_button(
     assert (tmp_path / "data/pin").read_text().strip() not in said
 
 
-@pytest.mark.parametrize("unit", [UNIT, CLUB_UNIT])
+@pytest.mark.parametrize("unit", [UNIT, CLUB_UNIT, "backgammon-hotspot.service"])
 def test_the_unit_is_valid_and_hardened(tmp_path, unit):
     need("systemd-analyze")
     text = (
         (SYSTEMD / unit)
         .read_text()
         .replace("/opt/backgammon-companion/bin/companion", sys.executable)
+        .replace("/usr/local/lib/backgammon-hotspot", sys.executable)
     )
     (tmp_path / unit).write_text(text)
 

@@ -77,8 +77,10 @@ def test_install_upgrade_and_uninstall_in_a_scratch_root(tmp_path):
     assert (data / "failed-upgrade/journal.sqlite3").read_text() == "converted\n"
 
     current, profile = root / "opt/backgammon-companion", network.read_text()
+    assert "\npairwise=ccmp\ngroup=ccmp\n" in profile
+    network.write_text(re.sub(r".*=ccmp\n", "", profile))  # as the last release wrote it
     pin, said = (data / "pin").read_text(), install("--club", "--join", "--country", "gb")
-    assert network.read_text() == profile
+    assert sorted(network.read_text().split()) == sorted(profile.split())
     assert (journal.read_text(), (data / "pin").read_text()) == ("old", pin)
     assert [*root.glob("opt/*.versions/*")] == [current.resolve()]
     assert config.read_text().count("[all]\ndtparam=i2c_arm=on") == 1

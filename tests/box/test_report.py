@@ -76,9 +76,10 @@ def test_an_spi_display_gets_a_test_picture_and_is_not_said_to_work(
     companion, monkeypatch, tmp_path
 ):
     monkeypatch.setattr(Device, "pin_factory", pins := MockFactory())
-    panel, sent = LcdBus((240, 240)), []
+    panel, sent, resets = LcdBus((240, 240)), [], []
 
     def writebytes(data):
+        resets.append([state.state for state in pins.pin(25).states])
         if pins.pin(24).state:
             sent[-1][1].extend(data)
         else:
@@ -91,6 +92,8 @@ def test_an_spi_display_gets_a_test_picture_and_is_not_said_to_work(
     done = companion("doctor", "--buttons", "web", "--display", "st7789", "--json")
     ok, message = checks(done)["display"]
     assert (ok, "cannot be detected" in message) == (None, True)
+    # With no CS pin it needs a clock that idles high, and a reset once the clock does so.
+    assert (spi.mode, resets[0][-1], resets[1][-1]) == (3, False, True)
     for code, data in sent:
         panel.command(code)
         panel.data(data)

@@ -7,6 +7,7 @@ import pytest
 
 from companion.club.server.running_club import RunningClub
 from companion.simulation.club_table import VirtualClubTable
+from companion.storage.wall_clock import WallClock
 from companion.web.club.app import ClubServer
 from tests.soaks.club_evening import BadLink
 from tests.support.club_process import Director, until
@@ -15,12 +16,16 @@ from tests.support.club_process import Director, until
 class Club(Director):
     """The real server in this process, with its director logged in."""
 
-    def __init__(self, folder, stack):
+    def __init__(self, folder, stack, hours_out=0):
         self._folder, self._stack = folder, stack
-        self.hours_on = 0
-        self.club = stack.enter_context(
-            RunningClub(folder / "club", lambda: time.time() + 3600 * self.hours_on)
+        # The hours that have passed, and those by which the system's clock is wrong.
+        self.hours_on, self.hours_out = 0, hours_out
+        clock = WallClock(
+            folder / "club",
+            lambda: time.time() + 3600 * (self.hours_on + self.hours_out),
+            lambda: time.monotonic() + 3600 * self.hours_on,
         )
+        self.club = stack.enter_context(RunningClub(folder / "club", clock))
         self.server = stack.enter_context(ClubServer(self.club, "123456", "127.0.0.1:0"))
         stopped = threading.Event()
 

@@ -29,6 +29,6 @@ def test_an_announcement_that_fails_is_tried_again_and_logged_once(monkeypatch, 
     monkeypatch.setattr(discovery, "time", SimpleNamespace(monotonic=lambda: now[0]))
     announcer = discovery.Announcer("test", 8090)
     for _ in range(100):
-        announcer.offer("127.0.0.1")
+        announcer.offer(["127.0.0.1"])
         now[0] += 1
     assert (len(tries), announced, len(caplog.records)) == (3, [8090], 1)

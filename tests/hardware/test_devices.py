@@ -16,7 +16,7 @@ from companion.errors import DeviceError
 from companion.simulation.rig import OledBus
 from hardware import dice
 from hardware.buttons import Edge, GpioButtons
-from hardware.cameras import open_source
+from hardware.cameras import CameraOptions, open_source
 from hardware.displays import SIZE, Oled, Terminal, i2c_bus
 from hardware.feed import LiveFeed
 from hardware.signals import Signals
@@ -97,7 +97,7 @@ def test_a_video_plays_and_its_last_frame_stays(tmp_path):
     for level in 0, 100, 200:
         writer.write(np.full((120, 160, 3), level, np.uint8))
     writer.release()
-    source = open_source(path, 1)
+    source = open_source(path, 1, CameraOptions())
     assert [source.capture().mean() for _ in range(4)][-2:] == pytest.approx([200, 200], abs=3)
 
 

@@ -1,5 +1,8 @@
 """Against a driver that, as V4L2's do, answers each request with the nearest mode it has."""
 
+import fcntl
+import struct
+
 import cv2
 import numpy as np
 import pytest
@@ -8,6 +11,7 @@ from companion.box.devices import open_camera
 from companion.errors import DeviceError
 from companion.settings import make_settings
 from hardware import cameras
+from hardware.cameras import CameraOptions
 
 FULL_HD = {
     "MJPG": {(640, 480): 30, (1280, 720): 30, (1920, 1080): 30},
@@ -112,6 +116,23 @@ def test_the_focus_is_found_once_or_set_and_then_held(plug_in, focus, at_first, 
     for _ in range(60):
         camera.capture()
     assert (driver.controls[cv2.CAP_PROP_AUTOFOCUS], camera.focus) == (False, at_last)
+    camera.refocus()
+    assert driver.controls[cv2.CAP_PROP_AUTOFOCUS] == at_first
+
+
+@pytest.mark.parametrize(("hertz", "value"), [(None, None), (50, 1), (60, 2)])
+def test_the_mains_frequency_reaches_the_driver(plug_in, monkeypatch, hertz, value):
+    asked = []
+    monkeypatch.setattr(fcntl, "ioctl", lambda node, *request: asked.append(request))
+    plug_in(Driver(FULL_HD), source="/dev/null", mains_hz=hertz)
+    # VIDIOC_S_CTRL and V4L2_CID_POWER_LINE_FREQUENCY, as the kernel's headers make them up.
+    request, control = 3 << 30 | 8 << 16 | ord("V") << 8 | 28, (0x980000 | 0x900) + 24
+    assert asked == ([(request, struct.pack("Ii", control, value))] if value else [])
+
+
+def test_a_webcam_that_refuses_the_mains_frequency_still_works(plug_in, caplog):
+    assert plug_in(Driver(FULL_HD), source="/dev/null", mains_hz=60).capture().size
+    assert "mains_hz = 60" in caplog.text
 
 
 def test_a_spoiled_frame_is_passed_over_but_not_for_ever(plug_in):
@@ -125,4 +146,4 @@ def test_a_spoiled_frame_is_passed_over_but_not_for_ever(plug_in):
 
 def test_an_unplugged_webcam_is_called_that():
     with pytest.raises(DeviceError, match="is it plugged in"):
-        cameras.open_source("/dev/v4l/by-id/none-video-index0", 1)
+        cameras.open_source("/dev/v4l/by-id/none-video-index0", 1, CameraOptions())

@@ -14,7 +14,7 @@ from companion.offline.footage import Footage
 from companion.offline.videos import picture_at
 from companion.storage.video_index import load_index
 from companion.vision.pictures import save_picture
-from hardware.cameras import STREAM_LAG, open_source
+from hardware.cameras import STREAM_LAG, CameraOptions, open_source
 from hardware.feed import LiveFeed
 from tests.hardware.test_devices import eventually
 from tests.offline.films import PLAYS, film
@@ -166,12 +166,12 @@ def test_a_stream_can_be_the_camera_and_its_frames_carry_their_lag(scenes):
     with ThreadingHTTPServer(("127.0.0.1", 0), Phone) as server:
         threading.Thread(target=server.handle_request, daemon=True).start()
         url = f"http://me:secret@127.0.0.1:{server.server_port}/video"
-        with LiveFeed(lambda: open_source(url, 1), threading.Event()) as feed:
+        with LiveFeed(lambda: open_source(url, 1, CameraOptions()), threading.Event()) as feed:
             frame = eventually(feed.latest)
     assert np.abs(frame.picture - scenes[0].astype(int)).mean() < 5
     assert frame.lag == STREAM_LAG > 1.5
     with pytest.raises(DeviceError, match=r"the stream at 127\.0\.0\.1:\d+ cannot be opened"):
-        open_source(url, 1)
+        open_source(url, 1, CameraOptions())
 
 
 def test_bad_footage_and_bad_calls_are_named(tmp_path, companion):

@@ -29,6 +29,7 @@ from companion.settings import Settings, make_settings, read_settings
 from companion.storage.archive import Archive
 from companion.storage.corrected_file import CorrectedFile
 from companion.storage.journal import Journal
+from companion.storage.wall_clock import WallClock
 from companion.web.club.app import ClubServer
 from tests.support.club_process import Director
 from tests.support.served_desk import ServedDesk
@@ -155,7 +156,7 @@ def stored_club(sample, folder):
     shutil.copy(STORED.with_name(sample) / DATABASE, folder)
     stored = json.loads((STORED.with_name(sample) / "club.json").read_text(encoding="utf-8"))
     with (
-        RunningClub(folder, lambda: stored["time"]) as club,
+        RunningClub(folder, WallClock(folder, lambda: stored["time"], lambda: 0)) as club,
         ClubServer(club, "123456", "127.0.0.1:0") as server,
     ):
         yield Director(server.web.url, "123456"), stored

@@ -13,7 +13,7 @@ def visit(browser, url, width, height, problems, **device):
     page = browser.new_page(viewport={"width": width, "height": height}, **device)
     page.on("pageerror", lambda error: problems.append(str(error)))
     page.on("request", lambda r: r.url.startswith("http://127.0.0.1:") or problems.append(r.url))
-    page.on("dialog", lambda dialog: dialog.accept())
+    page.on("dialog", lambda dialog: problems.append(dialog.message) or dialog.accept())
     page.goto(url)
     return page
 

@@ -1,4 +1,4 @@
-"""A table and its page in this process, with dice and pictures that the test chooses."""
+"""A table in this process, and its page, with dice and pictures that the test chooses."""
 
 from __future__ import annotations
 
@@ -6,11 +6,12 @@ import threading
 import time
 from collections.abc import Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 
 from companion.box.kept_terms import KeptTerms
-from companion.box.recording import Recorder
+from companion.box.last_minute import LastMinute
+from companion.box.recorders import Recorder
 from companion.box.rollers import ListedRoller
 from companion.box.service import Devices
 from companion.offline.scripted_box import ScriptedBox
@@ -19,10 +20,8 @@ from companion.rules import START, Position
 from companion.rules.plays import moved
 from companion.settings import make_settings
 from companion.storage.archive import Archive
-from companion.web.common.access import Access
-from companion.web.common.server import Server
-from companion.web.table.app import make_app
 from companion.web.table.bridge import Bridge
+from companion.web.table.messages import Hands, Site
 from hardware.buttons import RemoteButtons
 from tests.support.frames import DrawnBoard
 from tests.support.virtual_table import VirtualTable
@@ -33,22 +32,25 @@ PIN = "246810"
 class ServedTable(VirtualTable):
     """A has the light checkers, and `position` is from A's side."""
 
-    def __init__(self, url: str, box: ScriptedBox) -> None:
-        super().__init__(url, PIN)
-        self.box, self.drawn = box, DrawnBoard()
+    def __init__(self, bridge: Bridge, box: ScriptedBox) -> None:
+        super().__init__(bridge.listening.url, PIN)
+        self.box, self.drawn, self.page_process = box, DrawnBoard(), bridge.pid
 
     def show(self, position: Position = START, hand: bool = False) -> None:
         self.position, self.box.picture = position, self.drawn.picture(position, Seating(2), hand)
 
-    def play(self, *steps: tuple[int, int]) -> None:
-        """The player whose roll it is moves these checkers, and ends the turn."""
+    def lay_move(self, *steps: tuple[int, int]) -> str:
+        """The player whose roll it is moves these checkers. Returns their button."""
         button = self.turn()[2]
         flip = Position.swapped if button == "play_b" else lambda position: position
         position = flip(self.position)
         for start, end in steps:
             position = moved(position, start, end)[0]
         self.show(flip(position))
-        self.press(button)
+        return button
+
+    def play(self, *steps: tuple[int, int]) -> None:
+        self.press(self.lay_move(*steps))
 
     def roll(self) -> None:
         player = self.until(lambda state: state["phase"] == "to-roll")["player"]
@@ -61,7 +63,7 @@ def served_table(
     folder: Path, dice: Iterable[int] = (), record: Path | None = None, **values: object
 ) -> Iterator[ServedTable]:
     wake, stop, opened = threading.Event(), threading.Event(), Future()
-    bridge, buttons = Bridge(wake), RemoteButtons(None, 1.1, wake)
+    buttons = RemoteButtons(None, 1.1, wake)
     settings = make_settings({"players": {"a": "Ann", "b": "Bob"}} | values)
 
     class Box(ScriptedBox):
@@ -69,24 +71,24 @@ def served_table(
             return Devices(self, buttons, self)
 
     def run() -> None:
-        with Archive(folder) as archive:
+        with Archive(folder) as archive, closing(LastMinute(archive)) as last_minute:
             archive.open()
             listeners = [Recorder(record, KeptTerms(archive, settings), [], None)] if record else []
+            listeners.append(last_minute)
             box = Box(archive, settings, ListedRoller(dice), None, listeners, time.monotonic())
             opened.set_result(box)
             while not stop.is_set():
                 box.advance(time.monotonic() - box.now)
-                bridge.poll(box.service, box.now)
+                last_minute.poll(box.service, box.now)
+                bridge.poll(box.service, last_minute, box.now)
                 wake.wait(0.1)
                 wake.clear()
 
-    with ThreadPoolExecutor() as pool:
+    bridge = Bridge(Site(folder, PIN, None), "127.0.0.1:0", Hands(buttons), wake)
+    with bridge, ThreadPoolExecutor() as pool:
         running = pool.submit(run)
         try:
-            box = opened.result(30)
-            app = make_app(bridge, Access(PIN), folder, buttons, lambda: box.shown)
-            with Server(app, bridge, "127.0.0.1:0") as server:
-                yield ServedTable(server.url, box)
+            yield ServedTable(bridge, opened.result(30))
         finally:
             stop.set()
             running.result()

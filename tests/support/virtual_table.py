@@ -38,7 +38,7 @@ class VirtualTable:
     def until(self, condition: Callable[[Any], object]) -> Any:
         deadline = time.monotonic() + 60
         while not ((state := self.state) and condition(state)):
-            assert time.monotonic() < deadline, state
+            assert time.monotonic() < deadline, state and (state["message"], state)
             time.sleep(0.02)
         return state
 

@@ -11,7 +11,7 @@ from companion.vision.pictures import save_picture
 from companion.web.common.access import Access
 from companion.web.common.server import Server
 from companion.web.library.serve import Listeners, make_app
-from hardware import system
+from hardware import network
 from tests.library.test_videos import send
 from tests.offline.films import THEIR_PLAYS, TWO_MATCHES, drawn, film
 from tests.support.club_process import ClubProcess, Director, until
@@ -74,7 +74,7 @@ def test_a_table_goes_on_with_a_video_unasked_when_it_starts(video, tmp_path):
 
 
 def test_phones_get_in_only_while_they_are_turned_on(tmp_path, monkeypatch):
-    monkeypatch.setattr(system, "network_address", lambda: "127.0.0.2")
+    monkeypatch.setattr(network, "network_addresses", lambda: ["127.0.0.2"])
     listeners = Listeners()
     app = make_app(tmp_path, Access("123456"), "123456", listeners)
     with Server(app, None, "127.0.0.1:0") as listeners.own:

@@ -1,47 +1,19 @@
-"""The process that answers for the recorded matches, and a start that needs the page."""
+"""The page's own process, and a start that needs the page."""
 
-import asyncio
-import json
-import os
 import re
-import signal
 import subprocess
 import sys
-import time
 from contextlib import contextmanager
-from pathlib import Path
 
-import httpx
-from fastapi import FastAPI
+import psutil
 from playwright.sync_api import expect
 
 from companion.storage.archive import JOURNAL, Archive
 from companion.vision.pictures import save_picture
-from companion.web.table.kept_answers import KeptAnswers
 from tests.storage.test_archive import play
 from tests.support.browsing import look, visit
 from tests.support.frames import drawn_start
 from tests.support.virtual_table import VirtualTable
-
-
-def test_an_answer_is_made_once_for_all_and_again_after_a_change():
-    app, made, version = FastAPI(), [], [1]
-    app.add_middleware(KeptAnswers, version=lambda match: version[0])
-
-    @app.get("/api/matches/{number}")
-    async def replay(number: int):
-        made.append(number)
-        await asyncio.sleep(0.01)
-        return version[0]
-
-    async def ask(**headers):
-        async with httpx.AsyncClient(transport=httpx.ASGITransport(app), headers=headers) as client:
-            asked = (client.get(f"http://table/api/matches/{n % 2 + 1}") for n in range(20))
-            return {answer.json() for answer in await asyncio.gather(*asked)}
-
-    assert (asyncio.run(ask()), sorted(made)) == ({1}, [1, 2])
-    version[0] = 2
-    assert (asyncio.run(ask(**{"accept-encoding": "identity"})), len(made)) == ({2}, 4)
 
 
 @contextmanager
@@ -56,9 +28,11 @@ def running(data, camera):
             service.communicate(timeout=60)  # which its children, too, must let go of
 
 
-def children(process):
-    lists = Path(f"/proc/{process.pid}/task").glob("*/children")
-    return [int(child) for path in lists for child in path.read_text().split()]
+def page_process(service):
+    (found,) = (
+        c for c in psutil.Process(service.pid).children() if "spawn_main" in c.cmdline()[-2]
+    )
+    return found
 
 
 def test_a_damaged_journal_is_restored_from_the_page_and_the_login_lasts(tmp_path, browser):
@@ -79,12 +53,15 @@ def test_a_damaged_journal_is_restored_from_the_page_and_the_login_lasts(tmp_pat
         table.until(lambda state: state["match"] == 1)
         assert table.director.get("matches").json()[0]["score"] == score and not problems
         with table.visitor() as visitor:
-            assert visitor.get("matches/1/review", headers={"x-director": ""}).status_code == 401
+            assert visitor.get("matches/1/review").status_code == 401
 
-        os.kill(*children(service), signal.SIGKILL)
-        deadline = time.monotonic() + 60
-        while (answer := table.director.get("matches/1/download.json")).status_code == 503:
-            assert time.monotonic() < deadline
-        assert json.loads(answer.text)["score"] == score
+        page_process(service).kill()
+        with table.visitor() as visitor:  # who waits, and is not turned away
+            assert visitor.get("matches/1/download.json").json()["score"] == score
     with running(data, tmp_path) as (service, url):
         assert table.director.get(f"{url}/api/session").json()["director"]
+
+
+def test_the_referees_process_loads_no_web_server():
+    check = "import sys, companion.web.table.serve; sys.exit('fastapi' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", check]).returncode == 0

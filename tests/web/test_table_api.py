@@ -1,6 +1,5 @@
 import json
 import re
-import threading
 import time
 from pathlib import Path
 from unittest.mock import Mock
@@ -10,12 +9,13 @@ from fastapi import HTTPException
 
 from companion.errors import FileError
 from companion.rules import legal_plays
-from companion.web.common.access import Access, stored_pin
+from companion.web.common import clock_routes
+from companion.web.common.access import Access
+from companion.web.common.pin import stored_pin
 from companion.web.study import review_routes
-from companion.web.study.stored_matches import StoredMatches
-from companion.web.table import director_routes, records_app
+from companion.web.table import camera_routes, director_routes, record_routes, report_routes
 from companion.web.table.app import make_app
-from companion.web.table.bridge import Bridge
+from companion.web.table.messages import Site
 from tests.support.served_table import served_table
 from tests.support.virtual_table import virtual_table
 
@@ -34,10 +34,11 @@ def play_a_turn(table):
 
 
 def test_changes_and_camera_pictures_need_the_pin(table):
-    guarded = *director_routes.routes(None, None).routes, *review_routes.routes(None).routes
-    guarded += (*records_app.verdict_routes(None).routes,)
-    routes = [(min(route.methods), route.path) for route in guarded]
-    assert len(routes) > 10
+    routers = director_routes, camera_routes, clock_routes, review_routes
+    guarded = [router.routes(None) for router in routers]
+    guarded += [record_routes.verdict_routes(None), report_routes.routes(None, None)]
+    routes = [(min(route.methods), route.path) for router in guarded for route in router.routes]
+    assert len(routes) > 20
     with table.visitor() as visitor:
         for method, path in [*routes, ("POST", "/virtual")]:
             answer = visitor.request(method, re.sub(r"{\w+}", "1", path[1:]), json={})
@@ -109,8 +110,8 @@ def test_changes_are_pushed_and_a_delayed_stream_lags():
             assert time.monotonic() - moved_at > 1
 
 
-def test_a_delay_longer_than_the_match_shows_nothing():
-    assert Bridge(threading.Event()).state(delay=600)[0] == b"null"
+def test_a_delay_longer_than_the_match_shows_nothing(table):
+    assert table.director.get("state?delay=600").json() is None
 
 
 def status_of(access, pin, address):
@@ -141,10 +142,9 @@ def test_a_pin_is_made_once_and_kept_private(tmp_path):
 
 def test_every_route_is_in_the_manual(tmp_path):
     manual = (Path(__file__).parents[2] / "docs/web.md").read_text()
-    app = make_app(Mock(), Access("123456"), tmp_path, Mock(), Mock(), Mock())
-    records = records_app.routes(StoredMatches(tmp_path), Mock(), lambda: None)
-    app.include_router(records, prefix="/api")
-    paths = {path: ways for path, ways in app.openapi()["paths"].items() if "/api/" in path}
+    app = make_app(Site(tmp_path, "123456", None, virtual=True), Mock(started=lambda: None))
+    own = re.compile("/api/(?!library)")  # the library has a page of its own
+    paths = {path: ways for path, ways in app.openapi()["paths"].items() if own.match(path)}
     routes = [f"{way.upper()} {path}" for path, ways in paths.items() for way in ways]
     assert len(routes) > 20
     assert [route for route in routes if route not in manual] == []

@@ -117,7 +117,9 @@ class BoxRegistry:
         now = self._club.snapshot
         booking = now.seated[table.id].booking if table.id in now.seated else None
         members = now.free_members if report.free and table.open else None
-        return Answer(run=run, table=table.name, booking=booking, members=members)
+        return Answer(
+            run=run, table=table.name, booking=booking, members=members, time=self._club.true_time
+        )
 
     def _answer_stranger(self, key: str, report: Report, address: str) -> Answer:
         """A box that was removed while calling players must first hear that it has no match."""

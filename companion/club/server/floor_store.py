@@ -56,6 +56,14 @@ class FloorStore(Remembering):
         self._rows("INSERT INTO tickets VALUES (?, ?, ?, ?, ?, ?, ?, ?, 0, ?)", *row, *rest)
         self._memory["tickets"] = [*held, ticket]
 
+    def last_ticket(self) -> int:
+        return int(self._rows("SELECT ifnull(max(rowid), 0) FROM tickets")[0][0])
+
+    def move_calls(self, seconds: float, after: int) -> None:
+        """Those of the last day that came after that ticket."""
+        query = "UPDATE tickets SET called_at = called_at + ? WHERE rowid > ? AND called_at > ?"
+        self._change("tickets", query, seconds, after, self.clock() - 86_400)
+
     def mark_begun(self, ticket: str) -> None:
         self._change("tickets", "UPDATE tickets SET begun = 1 WHERE ticket = ?", ticket)
 

@@ -4,8 +4,7 @@ from __future__ import annotations
 
 import secrets
 import threading
-import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager
 from pathlib import Path
 from typing import Self
@@ -13,12 +12,14 @@ from typing import Self
 from companion.club.messages import Report
 from companion.club.server import claims, deliveries, friendlies, offers, revocations, seating
 from companion.club.server.presence import tonight
+from companion.club.server.redating import Earlier, redate
 from companion.club.server.snapshot import RatingCache, Snapshot
 from companion.club.server.store import Store
 from companion.club.server.undo import Room, side_effects
 from companion.errors import DamagedError
 from companion.settings import command_for
 from companion.storage.files import locked
+from companion.storage.wall_clock import SAME_TIME, WallClock
 
 DATABASE, DAILY_COPIES = "club.sqlite3", "club-backups"
 
@@ -39,11 +40,16 @@ def daily_copies(folder: Path) -> list[Path]:
 
 
 class RunningClub:
-    """`reports` are from the boxes that can be reached, and are not stored."""
+    """`reports` are from the boxes that can be reached, and are not stored.
+
+    The store's time runs evenly, and follows a jump of the `clock` only together with its dates.
+    """
 
     snapshot: Snapshot
 
-    def __init__(self, folder: Path, clock: Callable[[], float] = time.time) -> None:
+    def __init__(self, folder: Path, clock: WallClock | None = None) -> None:
+        self.clock = clock or WallClock(folder)
+        self._booted_at, self._trusted = self.clock.booted_at(), self.clock.trusted
         self.folder, self._lock = folder, threading.Lock()
         self.run, self._revision, self._ratings = secrets.token_hex(4), 0, RatingCache()
         self.reports: dict[int, Report] = {}
@@ -51,15 +57,23 @@ class RunningClub:
             stack.enter_context(sole_use(folder))
             copies = daily_copies(folder)
             try:
-                self._store = stack.enter_context(Store(folder / DATABASE, clock, not copies))
+                self._store = stack.enter_context(Store(folder / DATABASE, self._now, not copies))
                 self._store.check()
             except DamagedError as error:
                 cure = command_for(
                     folder, "club", "restore", copies[0].absolute() if copies else "BACKUP"
                 )
                 raise DamagedError(f"{error}: put a backup in its place with {cure}") from error
+            self._earlier = Earlier() if self.clock.synchronised else Earlier.of(self._store)
             self.refresh()
             self._stack = stack.pop_all()
+
+    @property
+    def true_time(self) -> float | None:
+        return self._now() if self._trusted else None
+
+    def _now(self) -> float:
+        return self._booted_at + self.clock.running()
 
     def __enter__(self) -> Self:
         return self
@@ -99,10 +113,29 @@ class RunningClub:
         with self.changing():
             pass
 
+    def tell_time(self, true_time: float) -> None:
+        self.clock.tell(true_time)
+        self._follow_a_jump(vouched_for=True)
+
+    def _follow_a_jump(self, vouched_for: bool) -> None:
+        """Only the first true time can show that the machine has been off for a week."""
+        with self._lock:
+            booted_at = self.clock.booted_at()
+            if abs(jump := booted_at - self._booted_at) > SAME_TIME:
+                with self._store.transaction():
+                    redate(self._store, jump, self._earlier)
+                self._booted_at, self._earlier = booted_at, Earlier()
+                with self._transaction():
+                    pass
+            elif vouched_for:
+                self._earlier = Earlier()
+            self._trusted = self.clock.trusted
+
     def follow_the_clock(self) -> None:
         """Check-ins lapse, breaks and the evening end, with no change being made."""
         if self._lock.locked():
             return
+        self._follow_a_jump(vouched_for=self.clock.synchronised)
         with self.reading() as store:
             stale = (store.here(), tonight(store)) != (self.snapshot.here, self.snapshot.tonight)
             stale |= store.now >= self.snapshot.lasts_until

@@ -64,6 +64,9 @@ class Store(FloorStore):
 
     def next_order(self) -> int:
         self._rows("UPDATE club SET results = results + 1")
+        return self.last_order()
+
+    def last_order(self) -> int:
         return int(self._rows("SELECT results FROM club")[0][0])
 
     def _members(self) -> tuple[dict[int, Member], dict[int, str]]:
@@ -105,6 +108,12 @@ class Store(FloorStore):
         for member in members:
             query = "REPLACE INTO presence VALUES (?, ?, ?)"
             self._change("presence", query, member, bool(here), self.clock() * (here is not None))
+
+    def check_in_times(self) -> dict[int, float]:
+        return dict(self._rows("SELECT member, at FROM presence"))
+
+    def move_check_in(self, member: int, at: float) -> None:
+        self._change("presence", "UPDATE presence SET at = ? WHERE member = ?", at, member)
 
     def draws(self) -> Mapping[int, Draw]:
         def read() -> dict[int, Draw]:
@@ -150,6 +159,13 @@ class Store(FloorStore):
         newest = self._change("acts", query, number, act, data)
         self._rows("DELETE FROM undo WHERE id <= ?", newest - _MOST_UNDO)
         self._memory["new acts"] = {**self._memory.get("new acts", {}), newest: number}
+
+    def rewrite_acts(self, number: int, change: Callable[[int, Event], Event]) -> None:
+        """What `undo` would bring back of that event."""
+        for act, data in self._rows("SELECT id, data FROM undo WHERE event = ?", number):
+            event = change(number, _EVENT.validate_json(zlib.decompress(data)))
+            data = zlib.compress(_EVENT.dump_json(event), 1)
+            self._rows("UPDATE undo SET data = ? WHERE id = ?", data, act)
 
     def note_side_effects(self, of_event: Callable[[int], SideEffects]) -> None:
         """For the acts remembered since this was last called."""

@@ -89,7 +89,7 @@ def _double(ruling: Ruling, player: Player, held: bool) -> None:
     if not _has_turn(ruling, player):
         ruling.refuse("Only on your own turn", "NO DOUBLE")
         return
-    if refusal := ruling.why_no_double():
+    if refusal := ruling.table.why_no_double():
         ruling.refuse(refusal, "NO DOUBLE")
     elif ruling.table.dialogue.agreed is player:
         ruling.turn_cube(player, Call.DOUBLE)
@@ -226,13 +226,19 @@ def on_press(ruling: Ruling, press: Press) -> None:
     unasked = table.question and not (last and last[1] >= table.dialogue.asked_at)
     if unasked and press.key is Key.PLAY and now - table.dialogue.asked_at < TOO_SOON_TO_ANSWER:
         return
-    ruling.table = replace(table, dialogue=replace(table.dialogue, last_press=(press, now)))
+    act_on(ruling, press)
+
+
+def act_on(ruling: Ruling, press: Press) -> None:
+    """One that is known to be no reflex."""
+    table = ruling.table
+    ruling.table = replace(table, dialogue=replace(table.dialogue, last_press=(press, ruling.now)))
     if press.player is None:
         if table.dialogue.asking:
             menu.dismiss(ruling)
         elif table.phase is not Phase.STARTING:
             ruling.decide(menu.pause(table))
-    elif browsing:
+    elif table.question and press.key is Key.CUBE:
         ruling.decide(events.NextChoice())
     elif table.question:
         menu.choose(ruling, press.player)

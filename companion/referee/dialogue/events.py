@@ -37,6 +37,7 @@ class Action(StrEnum):
     SPELL = "spell"
     LETTERS = "letters"
     BEGIN = "begin"
+    REPORT = "report"
 
 
 @dataclass(frozen=True)
@@ -92,6 +93,11 @@ class ChosenForClub:
 @dataclass(frozen=True)
 class ShutDown:
     pass
+
+
+@dataclass(frozen=True)
+class ReportWanted:
+    """The box has been wrong, and its last minute is to be saved."""
 
 
 class BadPress(StrEnum):
@@ -156,6 +162,7 @@ DialogueEvent: TypeAlias = (
     | ResignationOffered
     | ChosenForClub
     | ShutDown
+    | ReportWanted
     | Noticed
     | NoticeExpired
     | Prompted

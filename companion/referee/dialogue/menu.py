@@ -61,6 +61,7 @@ def pause(table: Table) -> Asked:
         Choice("New match", Action.END_MATCH): phase not in BETWEEN_MATCHES,
         Choice("Shut down", Action.SHUT_DOWN): True,
         Choice("Names and terms", Action.SET_UP): table.free_at_box,
+        Choice("That was wrong", Action.REPORT): True,
     }
     return Asked(PAUSED, tuple(choice for choice, shown in offered.items() if shown))
 
@@ -170,6 +171,8 @@ def choose(ruling: Ruling, player: Player) -> None:
             ruling.decide(events.ChosenForClub(choice.number))
         case Action.SHUT_DOWN:
             ruling.decide(events.ShutDown())
+        case Action.REPORT:
+            ruling.decide(events.ReportWanted(), events.Noticed("Saving the last minute"))
         case Action.START:
             ruling.decide(facts.MatchRequested(choice.number))
         case Action.SET_UP | Action.TERM | Action.SPELL | Action.LETTERS | Action.BEGIN:

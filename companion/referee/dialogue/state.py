@@ -58,7 +58,7 @@ class Dialogue:
             case events.NextChoice():
                 choices = len(self.question.choices) if self.question else 1
                 return replace(self, choice=(self.choice + 1) % choices, agreed=None)
-            case events.Dismissed() | events.ShutDown():
+            case events.Dismissed() | events.ShutDown() | events.ReportWanted():
                 return self._dismissed()
             case events.Agreed(player):
                 return replace(self, agreed=player, notice=None, noticed_at=at)

@@ -9,7 +9,7 @@ from companion.referee.match import facts
 from companion.referee.match.clock import Clock
 from companion.referee.match.terms import MatchStarted, RealDice
 from companion.referee.reading import Colour, Seating
-from companion.rules.cube import Cube, cube_of
+from companion.rules.cube import Cube, Refusal, cube_of, refuse_double
 from companion.rules.match import Game, Match, Player, Rules
 from companion.rules.position import START, Position, Roll
 from companion.rules.terms import Policy
@@ -94,6 +94,11 @@ class MatchState:
         return self.idle and not self.ticket
 
     @property
+    def mendable(self) -> bool:
+        """A phone may change the match that it has set up. A score is not for one to discard."""
+        return self.free_at_box and not any(self.match.score)
+
+    @property
     def free(self) -> bool:
         """Anyone may have the table, since nobody has set up a match that waits for them here."""
         if self.phase in BETWEEN_MATCHES:
@@ -151,6 +156,13 @@ class MatchState:
         if self.clock is None or self.clock_stopped:
             return None
         return self.player if self.phase is Phase.FLAGGED else self.to_act
+
+    def why_no_double(self) -> Refusal | None:
+        """None if the player who is about to roll may double."""
+        # Real dice are thrown anew after a rewind, and a double that it took back may be repeated.
+        again = self.real_dice or self.dice_drawn in self.may_double_at
+        seen = Refusal.ROLL_SEEN if self.dice_drawn < self.dice_seen and not again else None
+        return refuse_double(self.match.rules, self.game, self.player) or seen
 
     def opening_wanted(self, player: Player) -> bool:
         """Whether the player still has to roll an opening die; after a tie, both have."""

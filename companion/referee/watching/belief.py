@@ -84,9 +84,8 @@ def take_note(ruling: Ruling) -> None:
             scene = scene.after(NOTHING_SEEN, ruling.now)
         if not isinstance(decision, facts.Fact) or isinstance(decision, facts.Aside):
             continue
-        ruling.believe(
-            putting_back=isinstance(decision, facts.Undone | facts.Rewound | facts.Placed)
-        )
+        going_back = isinstance(decision, facts.Undone | facts.Rewound | facts.Placed)
+        ruling.believe(putting_back=going_back, put_back=False)
         last = len(scene.throws.made) - 1
         in_play = decoder.best.throw_number if decoder and table.real_dice else last
         match decision:

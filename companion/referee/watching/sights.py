@@ -58,6 +58,7 @@ def _wait_for_the_move(ruling: Ruling, decoder: Decoder) -> None:
     if thrown or played or not table.position or table.position.closed_out:
         ruling.believe(putting_back=False)
     elif _shows_position(table):
+        ruling.believe(put_back=True)
         begin_again(ruling, on_board=True)
 
 

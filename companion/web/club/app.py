@@ -1,6 +1,7 @@
 """The club's web application, and the round of chores that keeps it current."""
 
 import logging
+import time
 from collections.abc import Callable, Iterable
 from typing import Self
 
@@ -26,14 +27,16 @@ from companion.web.club import (
     study_routes,
 )
 from companion.web.club.stream import ClubStream
-from companion.web.common import phones
+from companion.web.common import clock_routes, phones
 from companion.web.common.access import Access, Body
 from companion.web.common.routes import PAGES, mount_pages, new_app, session_routes
 from companion.web.common.server import Server
 from companion.web.library import app as library
 from companion.web.library import uploads
+from hardware.network import HOTSPOT_TAKES, hotspot_devices
 
 REFRESH_EVERY = 0.2  # seconds
+_NETWORK_EVERY = 10
 _PAGES = PAGES / "club"
 _BODIES = {
     "/api/members/import": Body("application/octet-stream", MOST_BYTES),
@@ -66,7 +69,8 @@ def make_app(
         app.include_router(router, prefix="/api")
     app.include_router(session_routes(access, virtual=False), prefix="/api")
     for_phones = phones.routes(lambda: "" if "//127." in url() else url())
-    for router in *director_routes.routes(club, registry, url), for_phones:
+    clock = clock_routes.routes(club.tell_time)
+    for router in *director_routes.routes(club, registry, url), for_phones, clock:
         app.include_router(router, prefix="/api", dependencies=[Depends(access.require_director)])
     app.include_router(library.routes(club.folder, analyses, access.require_director))
 
@@ -93,7 +97,7 @@ class ClubServer:
 
     def __init__(self, club: RunningClub, pin: str, address: str) -> None:
         self.registry, self._updates = BoxRegistry(club), ClubStream(club)
-        self._club = club
+        self._club, self._network_due = club, 0.0
         (now := club.snapshot).work_ahead()
         this, *earlier = [history.season_draws(now, n) for n in history.season_names(now)] or [{}]
         _prepare_exports(now, this)
@@ -103,6 +107,10 @@ class ClubServer:
         self.web: Server = Server(app, self._updates, address)
 
     def refresh(self) -> None:
+        if time.monotonic() >= self._network_due:
+            self._network_due = time.monotonic() + _NETWORK_EVERY
+            full = bool(self.web.hosts) and hotspot_devices() >= HOTSPOT_TAKES
+            self._updates.network = {"links": self.web.links, "hotspot_full": full}
         self.registry.forget_silent_boxes()
         try:
             self._club.follow_the_clock()

@@ -1,6 +1,5 @@
 """The club's routes that need the director's PIN: these for tables, notes and backups, and more."""
 
-import datetime
 import tempfile
 from collections.abc import Callable
 from pathlib import Path
@@ -96,7 +95,7 @@ def _backup_routes(router: APIRouter, club: RunningClub) -> None:
         with tempfile.TemporaryDirectory(dir=club.folder) as scratch:
             with Store(club.folder / DATABASE, create=False) as store:  # no result waits for it
                 store.back_up_to(copy := Path(scratch) / "backup")
-            name = f"club-{datetime.date.today()}.sqlite3"
+            name = f"club-{club.snapshot.today}.sqlite3"
             return attachment(name, copy.read_bytes(), "application/octet-stream")
 
     @router.post("/restore")

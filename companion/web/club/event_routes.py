@@ -101,7 +101,8 @@ def routes(club: RunningClub) -> APIRouter:
     @router.post("/events")
     def create(plan: Plan) -> Created:
         with club.changing() as store:
-            return {"id": create_event(store, plan)}
+            undated = {} if "date" in plan.model_fields_set else {"date": store.today}
+            return {"id": create_event(store, Plan.model_validate(dict(plan) | undated))}
 
     @router.post("/events/{number}/plan")
     def replan(number: Number, body: Replanned) -> Proposal:

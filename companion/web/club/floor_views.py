@@ -113,7 +113,9 @@ def _pairings(club: Snapshot, matches: Iterable[tuple[int, str]]) -> list[models
     return [pairing(club, *match) for match in islice(matches, _MOST_WAITING)]
 
 
-def overview(club: Snapshot, reports: Mapping[int, Report], revision: str) -> models.Overview:
+def overview(
+    club: Snapshot, reports: Mapping[int, Report], revision: str, network: models.Network
+) -> models.Overview:
     waiting = [(t.event, t.key) for t in club.calls if t.table == NO_TABLE]
     waiting += [(match.event, match.fixture.key) for match in club.queue]
     playing = {ticket.event for ticket in club.calls}
@@ -151,6 +153,7 @@ def overview(club: Snapshot, reports: Mapping[int, Report], revision: str) -> mo
         "today": club.today,
         "notes": len(club.notes),
         "revision": revision,
+        "network": network,
     }
 
 

@@ -83,6 +83,13 @@ class ListedEvent(Named):
     tonight: bool
 
 
+class Network(TypedDict):
+    """The page's addresses for a phone, and whether the server's own hotspot can take no more."""
+
+    links: list[str]
+    hotspot_full: bool
+
+
 class Overview(TypedDict):
     """`held` are the matches that wait for someone who is away, or for a result to be agreed.
 
@@ -103,6 +110,7 @@ class Overview(TypedDict):
     today: datetime.date
     notes: int
     revision: str
+    network: Network
 
 
 class ClubUpdate(TypedDict):

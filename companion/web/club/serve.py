@@ -9,16 +9,15 @@ import sys
 import time
 from contextlib import ExitStack, closing, suppress
 from pathlib import Path
-from urllib.parse import urlsplit
 
 from companion.club.discovery import Announcer
 from companion.club.server.daily_backups import DailyBackups
 from companion.club.server.running_club import RunningClub
 from companion.settings import listening_address
 from companion.web.club.app import REFRESH_EVERY, ClubServer
-from companion.web.common.access import stored_pin
-from companion.web.common.server import Announce
-from hardware.system import Supervisor
+from companion.web.common.listening import Announce
+from companion.web.common.pin import stored_pin
+from hardware.supervisor import Supervisor
 
 
 def serve(folder: Path, listen: str, announce: Announce) -> None:
@@ -35,11 +34,11 @@ def serve(folder: Path, listen: str, announce: Announce) -> None:
         backups = stack.enter_context(closing(DailyBackups(club, time.monotonic())))
         # Never into the system's log, which others may read.
         secret = pin if made and "NOTIFY_SOCKET" not in os.environ else f"in {path}"
-        text = f"The club's page is at {server.web.url}. The director's PIN is {secret}"
+        text = f"The club's page is at {server.web.in_words}. The director's PIN is {secret}"
         announce({"event": "page", "url": server.web.url}, text)
         while True:
             supervisor.alive()
-            announcer.offer(urlsplit(server.web.link).hostname)  # there is no link on loopback
+            announcer.offer(server.web.hosts)  # there are none on loopback
             server.refresh()
             backups.poll(time.monotonic())
             time.sleep(REFRESH_EVERY)

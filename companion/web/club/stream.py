@@ -10,6 +10,7 @@ from pydantic_core import to_json
 from companion.club.messages import Live
 from companion.club.server.running_club import RunningClub
 from companion.web.club import floor_views
+from companion.web.club.models import Network
 from companion.web.common.subscribers import HEARTBEAT, Subscribers
 
 
@@ -36,6 +37,7 @@ class ClubStream:
     def __init__(self, club: RunningClub) -> None:
         self._club, self._edition = club, _Edition()
         self._gathered: object = None
+        self.network: Network = {"links": [], "hotspot_full": False}
         self._subscribers = Subscribers()
 
     def gather(self) -> None:
@@ -43,9 +45,9 @@ class ClubStream:
         club, last = self._club, self._edition
         number, overview, reports = last.number + 1, last.overview, dict(club.reports)
         now = club.snapshot
-        if (now.revision, {*reports}) != self._gathered:
-            self._gathered = now.revision, {*reports}
-            shown = floor_views.overview(now, reports, f"{club.run}-{now.revision}")
+        if (now.revision, {*reports}, self.network) != self._gathered:
+            self._gathered = now.revision, {*reports}, self.network
+            shown = floor_views.overview(now, reports, f"{club.run}-{now.revision}", self.network)
             overview = number, to_json(shown).decode()
         boards, seated = dict(last.boards), now.seated
         for table in {*boards, *reports}:

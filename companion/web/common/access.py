@@ -19,9 +19,7 @@ from starlette.datastructures import Headers, MutableHeaders
 from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from companion.errors import FileError
 from companion.storage.files import PRIVATE, write_whole
-from companion.text import read_text
 from companion.web.common.guessing import Guesser, Guesses
 
 COOKIE, COOKIE_LASTS = "director", 365 * 86_400
@@ -40,20 +38,6 @@ _log = logging.getLogger(__name__)
 
 def _hashed(token: str) -> str:
     return hashlib.sha256(token.encode()).hexdigest()
-
-
-def new_pin() -> str:
-    return f"{secrets.randbelow(10**6):06}"
-
-
-def stored_pin(path: Path) -> tuple[str, bool]:
-    """The PIN, and whether it has just been made. There is no default."""
-    made = not path.exists()
-    if made:
-        write_whole(path, new_pin() + "\n", PRIVATE)
-    if len(pin := read_text(path, 1000).strip()) < 6:
-        raise FileError(f"{path} must hold a PIN of six characters or more; delete it to get one")
-    return pin, made
 
 
 class Access:

@@ -29,7 +29,7 @@ class Subscribers:
         self.notify()
 
     async def stream(self, news: Callable[[], tuple[bytes, float]]) -> AsyncIterator[bytes]:
-        """`news` gives a reader's next message, and the longest wait before the one after it.
+        """`news` gives a reader's next message if any, and the longest wait before the one after.
 
         Nothing queues up for a slow reader: it skips to the newest.
         """
@@ -39,7 +39,8 @@ class Subscribers:
             while not self._closing:
                 changed = self._changed
                 message, patience = news()
-                yield message
+                if message:
+                    yield message
                 with suppress(TimeoutError):
                     async with asyncio.timeout(min(patience, HEARTBEAT)):
                         await changed.wait()

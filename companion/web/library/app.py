@@ -1,5 +1,6 @@
 """The library's routes, under /api/library. All of them need the PIN."""
 
+import operator
 from collections.abc import Callable
 from pathlib import Path
 
@@ -18,8 +19,13 @@ from companion.web.study import film_routes, match_routes, review_routes
 from companion.web.study.stored_matches import StoredMatches, picture_routes
 
 
-def routes(data: Path, analyses: Analyses, director: Callable[..., object]) -> APIRouter:
-    """Any video that was being read is gone on with."""
+def routes(
+    data: Path,
+    analyses: Analyses,
+    director: Callable[..., object],
+    when_ready: Callable[[Callable[[], None]], object] = operator.call,
+) -> APIRouter:
+    """Any video that was being read is gone on with, `when_ready`."""
     router = APIRouter(prefix="/api/library", dependencies=[Depends(director)])
     matches, background, projector = StoredMatches(data, "library/"), Background(data), Projector()
 
@@ -39,5 +45,5 @@ def routes(data: Path, analyses: Analyses, director: Callable[..., object]) -> A
     ):
         router.include_router(part)
     if Videos.wait_in(data):
-        background.wake()
+        when_ready(background.wake)
     return router

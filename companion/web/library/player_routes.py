@@ -1,6 +1,5 @@
 """One player over all their matches: their PR, where they lose, and their mistakes as puzzles."""
 
-import time
 from collections import Counter
 from typing import Annotated
 
@@ -14,6 +13,7 @@ from companion.library.store import Store
 from companion.matchfiles.analysis import gnubg
 from companion.matchfiles.analysis.summary import REFINED, Area, grade
 from companion.storage.analyses import Analyses
+from companion.storage.wall_clock import WallClock
 from companion.web.library.models import DuePuzzles, PlayerRecord, RatedMatch
 from companion.web.study.stored_matches import StoredMatches
 
@@ -78,12 +78,14 @@ def routes(matches: StoredMatches, analyses: Analyses) -> APIRouter:
     @router.get("/puzzles")
     def due_puzzles(name: Name) -> DuePuzzles:
         with Store.of(data) as store:
-            puzzle, count = puzzles.due(store, name, time.time())
+            puzzle, count = puzzles.due(store, name, WallClock(matches.folder).now())
         return {"next": puzzle, "count": count}
 
     @router.post("/puzzles")
     def note_attempt(name: Name, body: PuzzleAttempt) -> None:
         with Store.of(data) as store:
-            puzzles.note_attempt(store, name, body.puzzle, body.solved, time.time())
+            puzzles.note_attempt(
+                store, name, body.puzzle, body.solved, WallClock(matches.folder).now()
+            )
 
     return router

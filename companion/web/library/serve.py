@@ -17,12 +17,14 @@ from companion.library.store import folder_in
 from companion.storage.analyses import Analyses
 from companion.storage.files import locked, write_whole
 from companion.web.common import phones
-from companion.web.common.access import Access, stored_pin
+from companion.web.common.access import Access
+from companion.web.common.listening import Announce
+from companion.web.common.pin import stored_pin
 from companion.web.common.routes import mount_pages, new_app, session_routes
-from companion.web.common.server import Announce, Server
+from companion.web.common.server import Server
 from companion.web.library import app as library
 from companion.web.library.uploads import BODIES
-from hardware import system
+from hardware import network
 
 
 class Switch(BaseModel, extra="forbid"):
@@ -44,9 +46,9 @@ class Listeners:
     def switch(self, app: FastAPI, on: bool) -> None:
         with self._lock:
             if on and not self.link:
-                if (address := system.network_address()) is None:
+                if not (addresses := network.network_addresses()):
                     raise DeviceError("this computer is on no network: join the phone's Wi-Fi")
-                self._for_phones = Server(app, None, f"{address}:{self.own.port}")
+                self._for_phones = Server(app, None, f"{addresses[0]}:{self.own.port}")
             elif not on and (server := self._for_phones):
                 self._for_phones = None
                 server.__exit__()

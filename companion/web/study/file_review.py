@@ -13,11 +13,13 @@ from companion.matchfiles.review.revisions import Origin, Record, Revision
 from companion.offline.projector import Projector
 from companion.storage.analyses import Analyses
 from companion.storage.corrected_file import CorrectedFile
-from companion.web.common.access import Access, new_pin
+from companion.web.common.access import Access
+from companion.web.common.listening import Announce
 from companion.web.common.match_views import replayable
 from companion.web.common.models import Replay
+from companion.web.common.pin import new_pin
 from companion.web.common.routes import mount_pages, new_app, session_routes
-from companion.web.common.server import Announce, Server
+from companion.web.common.server import Server
 from companion.web.study import film_routes, match_routes, review_routes
 
 

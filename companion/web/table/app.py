@@ -1,71 +1,84 @@
-"""A table's web application."""
+"""A table's web application, and the process that serves it."""
 
-from collections.abc import Callable
-from pathlib import Path
+import logging
+import os
+import socket
+import sys
+import threading
+from multiprocessing.connection import Connection
 
-from fastapi import Depends, FastAPI, Response
+import uvicorn
+from fastapi import Depends, FastAPI, Request, Response
 from fastapi.responses import FileResponse
-from PIL import Image
-from starlette.routing import Route
 
-from companion.library.videos import Videos
-from companion.web.common import phones
+from companion.errors import DamagedError
+from companion.storage.analyses import Analyses
+from companion.storage.wall_clock import WallClock
+from companion.web.common import clock_routes, phones
 from companion.web.common.access import Access
 from companion.web.common.routes import PAGES, mount_pages, new_app, session_routes
+from companion.web.common.server import configured
+from companion.web.library import app as library
 from companion.web.library import uploads
+from companion.web.study.stored_matches import StoredMatches
 from companion.web.table import (
     camera_routes,
     director_routes,
     new_match_routes,
     public_routes,
+    record_routes,
+    report_routes,
     virtual_routes,
 )
-from companion.web.table.bridge import Bridge
-from companion.web.table.pace import Pace
-from companion.web.table.records_link import RecordsLink
-from hardware.buttons import RemoteButtons
-
-_PAGES = PAGES / "table"
+from companion.web.table.audience import Audience
+from companion.web.table.link import TableLink
+from companion.web.table.messages import Site
 
 
-def make_app(
-    bridge: Bridge,
-    access: Access,
-    folder: Path,
-    buttons: RemoteButtons,
-    display: Callable[[], Image.Image],
-    virtual: virtual_routes.MovableBoard | None = None,
-) -> FastAPI:
-    app = new_app({}, uploads.BODIES)
-    app.include_router(public_routes.routes(bridge, display), prefix="/api")
-    app.include_router(new_match_routes.for_players(bridge), prefix="/api")
-    app.include_router(session_routes(access, virtual is not None), prefix="/api")
-    records = RecordsLink(folder, access, bridge.started)
-    for part in "matches", "library":
-        app.router.routes.append(
-            Route(f"/api/{part}{{rest:path}}", records, methods=["GET", "POST"])
-        )
-    bridge.on_start = lambda: records.start() if Videos.wait_in(folder) else None
+def make_app(site: Site, table: TableLink) -> FastAPI:
+    app, folder = new_app({DamagedError: 503, OSError: 507}, uploads.BODIES), site.folder
+    access, analyses = Access(site.pin, file=site.logins), Analyses(folder)
+    audience = Audience(table, access)
+    app.include_router(public_routes.routes(table, audience), prefix="/api")
+    app.include_router(new_match_routes.for_players(table, audience), prefix="/api")
+    app.include_router(session_routes(access, site.virtual), prefix="/api")
 
-    def start_records() -> bool:
-        """That takes a second, which a real table's visitor is spared. The table starts first."""
-        if running := bridge.running:
-            records.start()
-        return running
+    # Until the table runs, its journal may yet be replaced.
+    started = [Depends(table.started)]
+    records = record_routes.routes(StoredMatches(folder), analyses, access, audience)
+    app.include_router(records, prefix="/api", dependencies=started)
+    shelves = library.routes(folder, analyses, access.require_director, table.when_running)
+    app.include_router(shelves, dependencies=started)
 
-    app.add_middleware(Pace, access=access, prepare=None if virtual else start_records)
     guarded = [
-        director_routes.routes(bridge, buttons),
-        camera_routes.routes(bridge),
-        new_match_routes.for_director(bridge),
-        phones.routes(lambda: bridge.link),
+        director_routes.routes(table),
+        camera_routes.routes(table),
+        new_match_routes.for_director(table),
+        report_routes.routes(table, folder),
+        clock_routes.routes(WallClock(folder).tell),
+        phones.routes(lambda: next(iter(table.latest.links if table.latest else ()), "")),
     ]
-    for router in [*guarded, virtual_routes.routes(virtual)] if virtual else guarded:
+    for router in [*guarded, virtual_routes.routes(table)] if site.virtual else guarded:
         app.include_router(router, prefix="/api", dependencies=[Depends(access.require_director)])
 
-    @app.get("/tv")
-    async def television() -> Response:
-        return FileResponse(_PAGES / "tv.html")
+    def view(request: Request) -> Response:
+        return FileResponse(PAGES / f"table{request.url.path}.html")
 
+    for path in "/tv", "/stream":
+        app.add_route(path, view)
     mount_pages(app, "table")
     return app
+
+
+def serve_page(site: Site, listener: socket.socket, pipe: Connection) -> None:
+    """Until the table has gone."""
+    logging.basicConfig(format="companion: %(message)s")
+    sys.setswitchinterval(0.0005)  # or the live pages would wait behind a long replay
+    table = TableLink(pipe)
+
+    def listen() -> None:
+        table.listen()
+        os._exit(0)
+
+    threading.Thread(target=listen, daemon=True).start()
+    uvicorn.Server(configured(make_app(site, table))).run([listener])

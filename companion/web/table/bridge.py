@@ -1,114 +1,195 @@
-"""Between the service's loop and the web server's thread. The loop never waits for a browser."""
+"""The table's end of the link to its page, which has a process of its own.
+
+So no request takes the interpreter from the referee, and the loop never waits for a browser.
+"""
 
 from __future__ import annotations
 
-import asyncio
 import json
+import logging
+import multiprocessing
+import os
+import signal
+import socket
 import threading
 import time
-from bisect import bisect_right
 from collections import deque
-from collections.abc import AsyncIterator, Callable
+from collections.abc import Callable
 from concurrent.futures import Future
+from contextlib import suppress
 from dataclasses import replace
-from typing import Any, TypeVar
+from functools import partial
+from multiprocessing.connection import Connection
+from queue import SimpleQueue
+from typing import Any, Self
 
-from fastapi import HTTPException
-
+from companion.box.delay import stored_delay
+from companion.box.last_minute import LastMinute
 from companion.box.service import Service
+from companion.errors import BUG, CompanionError
+from companion.processes import Priority, lower
+from companion.referee.match.state import BETWEEN_MATCHES
 from companion.referee.table import Table
 from companion.screens.screen import Screen
-from companion.web.common.subscribers import HEARTBEAT, Subscribers
+from companion.web.common.listening import Listening
+from companion.web.table.errands import AtTable, lying
+from companion.web.table.messages import Edition, Hands, Reply, Request, Site
 from companion.web.table.views import live_state
 
-LONGEST_DELAY = 600  # seconds
-_Result = TypeVar("_Result")
+_RESTART_AFTER = 2  # seconds since the last start
+_MOST_UNSENT = 500  # messages: a process that has left so many unread is stuck
+_log = logging.getLogger(__name__)
+
+
+def _serve(site: Site, listener: socket.socket, pipe: Connection) -> None:
+    def leave() -> None:
+        if parent := multiprocessing.parent_process():
+            parent.join()
+        os._exit(1)
+
+    # First of all, or a table that is killed could not have its port again for seconds.
+    threading.Thread(target=leave, daemon=True).start()
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the table
+    lower(os.getpid(), Priority.LOW)
+    from companion.web.table.app import serve_page
+
+    serve_page(site, listener, pipe)
+
+
+class _Page:
+    """One run of the process. Requests are taken, and messages sent, by threads of their own."""
+
+    def __init__(
+        self, site: Site, listener: socket.socket, take: Callable[[_Page, Request], None]
+    ) -> None:
+        context = multiprocessing.get_context("spawn")
+        self._pipe, theirs = context.Pipe()
+        self.process = context.Process(target=_serve, args=(site, listener, theirs))
+        self.process.start()
+        theirs.close()
+        self.started_at, self.unsent = time.monotonic(), SimpleQueue[Edition | Reply | None]()
+        self._threads = [
+            threading.Thread(target=self._receive, args=[take], daemon=True),
+            threading.Thread(target=self._send, daemon=True),
+        ]
+        for thread in self._threads:
+            thread.start()
+
+    def _receive(self, take: Callable[[_Page, Request], None]) -> None:
+        with suppress(EOFError, OSError):
+            while True:
+                take(self, self._pipe.recv())
+
+    def _send(self) -> None:
+        with suppress(OSError):
+            while (message := self.unsent.get()) is not None:
+                self._pipe.send(message)
+
+    def reply(self, number: int, outcome: Future[Any]) -> None:
+        if (error := outcome.exception()) and not isinstance(error, CompanionError):
+            _log.error(BUG, exc_info=error)
+            error = RuntimeError(BUG)
+        self.unsent.put(Reply(number, None if error else outcome.result(), error))
+
+    @property
+    def works(self) -> bool:
+        return self._threads[0].is_alive() and self.unsent.qsize() < _MOST_UNSENT
+
+    def close(self) -> None:
+        self.unsent.put(None)
+        self._threads[1].join(0.2)  # so that the last screen gets there
+        self.process.kill()
+        self.process.join()
+        for thread in self._threads:
+            thread.join()
+        self._pipe.close()
+
+
+def _outcome(request: Request, first: Hands | AtTable) -> Future[Any]:
+    """An errand that takes a while returns a future of its own."""
+    done = Future[Any]()
+    try:
+        result = request.errand(first, *request.arguments, **request.named)
+        if isinstance(result, Future):
+            return result
+        done.set_result(result)
+    except Exception as error:  # the route reports it, and the match goes on
+        done.set_exception(error)
+    return done
 
 
 class Bridge:
-    """`on_start` is called once the table runs. `link` is the page's address for a phone."""
+    """The page's process ends with this one, and is started again if it dies."""
 
-    def __init__(self, wake: threading.Event) -> None:
-        self._wake = wake
-        self._jobs: deque[tuple[Callable[[Service, float], Any], Future[Any]]] = deque()
-        self._states: tuple[tuple[float, bytes], ...] = ()
-        self._published: tuple[Table, Screen | None] | None = None
-        self._subscribers = Subscribers()
-        self.screen: Screen | None = None
-        self.on_start: Callable[[], None] = lambda: None
-        self.link = ""
+    def __init__(self, site: Site, address: str, hands: Hands, wake: threading.Event) -> None:
+        self.listening = Listening(address)
+        self._site, self._hands, self._wake = site, hands, wake
+        self._requests: deque[tuple[_Page, Request]] = deque()
+        self._published: object = None
+        self._page = _Page(site, self.listening.socket, self._take)
 
-    def poll(self, service: Service, now: float) -> None:
-        """In the service's loop: do what the director has asked, and publish the table."""
-        done, self.link = [], service.link
-        if not self.running:
-            self.on_start()
-        while self._jobs:
-            job, future = self._jobs.popleft()
-            if future.set_running_or_notify_cancel():
-                try:
-                    done.append((future, job(service, now)))
-                except Exception as error:  # the route reports it, and the match goes on
-                    future.set_exception(error)
-                service.settle(now)
-        if (service.table, service.screen) != self._published:
-            self._published, self.screen = (service.table, service.screen), service.screen
-            self._publish(json.dumps(live_state(service.match, service.table, service.screen)), now)
-        for future, result in done:
-            future.set_result(result)
+    @property
+    def pid(self) -> int | None:
+        return self._page.process.pid
+
+    def _take(self, page: _Page, request: Request) -> None:
+        if request.by_hand:
+            page.reply(request.number, _outcome(request, self._hands))
+        else:
+            self._requests.append((page, request))
+        self._wake.set()
+
+    def _keep_the_page_going(self) -> None:
+        if not self._page.works and time.monotonic() - self._page.started_at > _RESTART_AFTER:
+            _log.warning("the page's process has stopped, and is started again")
+            self._page.close()
+            self._page, self._published = _Page(self._site, self.listening.socket, self._take), None
+
+    def poll(self, service: Service, last_minute: LastMinute, now: float) -> None:
+        """In the service's loop: do what the page has asked, and publish the table."""
+        self._keep_the_page_going()
+        done = []
+        for _ in range(len(self._requests)):
+            page, request = self._requests.popleft()
+            outcome = _outcome(request, AtTable(service, last_minute, now))
+            done.append((page, request.number, outcome))
+            service.settle(now)
+        self._publish(service, now)
+        for page, number, outcome in done:  # whoever has asked then sees what came of it
+            outcome.add_done_callback(partial(page.reply, number))
+
+    def _publish(self, service: Service, now: float) -> None:
+        table, terms, links = service.table, service.terms, tuple(self.listening.links)
+        things = lying(self._hands) if self._hands.board else None
+        shown = table, table.board_to_restore, service.screen, things
+        if (news := (shown, service.delay, links, terms.settings)) == self._published:
+            return
+        self._published = news
+        state = live_state(service.match, table, service.screen, service.delay, things)
+        edition = Edition(
+            *(now, json.dumps(state).encode(), service.screen, service.delay, links),
+            match=service.match,
+            over=table.phase in BETWEEN_MATCHES,
+            free=table.free,
+            mendable=table.mendable,
+            settings=terms.settings,
+            recent_names=terms.recent_names,
+        )
+        self._page.unsent.put(edition)
 
     def show(self, screen: Screen) -> None:
         """Before there is a service: a question about the journal, say."""
-        if screen != self.screen:
-            self.screen = screen
+        self._keep_the_page_going()
+        if screen != self._published:
+            self._published, delay = screen, stored_delay(self._site.folder)
             told = replace(screen, text=f"{screen.text}\n{screen.footer}".strip())
-            self._publish(json.dumps(live_state(0, Table(), told)), time.monotonic())
+            state = json.dumps(live_state(0, Table(), told, delay) | {"actions": []}).encode()
+            links = tuple(self.listening.links)
+            self._page.unsent.put(Edition(time.monotonic(), state, screen, delay, links))
 
-    def _publish(self, state: str, now: float) -> None:
-        oldest = bisect_right(self._states, now - LONGEST_DELAY, key=lambda item: item[0]) - 1
-        self._states = (*self._states[max(oldest, 0) :], (now, state.encode()))
-        self._subscribers.notify()
+    def __enter__(self) -> Self:
+        return self
 
-    @property
-    def spectators(self) -> int:
-        return self._subscribers.count
-
-    def close(self) -> None:
-        self._subscribers.close()
-
-    @property
-    def running(self) -> bool:
-        return self._published is not None
-
-    async def started(self) -> None:
-        """Waits until the journal is open and the table runs, unless that waits for a person."""
-        while not self.running:
-            if self.screen:
-                raise HTTPException(503, f"{self.screen.title}: see the Live tab")
-            await asyncio.sleep(0.02)
-
-    async def call(self, job: Callable[[Service, float], _Result]) -> _Result:
-        await self.started()
-        future: Future[_Result] = Future()
-        self._jobs.append((job, future))
-        self._wake.set()
-        return await asyncio.wait_for(asyncio.wrap_future(future), 15)
-
-    def state(self, delay: float) -> tuple[bytes, float]:
-        """The state as it was that long ago, and the seconds until it next changes."""
-        states, then = self._states, time.monotonic() - delay
-        index = bisect_right(states, then, key=lambda item: item[0])
-        upcoming = states[index][0] - then if index < len(states) else HEARTBEAT
-        return states[index - 1][1] if index else b"null", upcoming
-
-    def stream(self, delay: float) -> AsyncIterator[bytes]:
-        """Server-sent events."""
-        sent = None
-
-        def news() -> tuple[bytes, float]:
-            nonlocal sent
-            state, upcoming = self.state(delay)
-            message, sent = b":\n\n" if state is sent else b"data: " + state + b"\n\n", state
-            return message, upcoming
-
-        return self._subscribers.stream(news)
+    def __exit__(self, *_: object) -> None:
+        self._page.close()
+        self.listening.socket.close()

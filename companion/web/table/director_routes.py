@@ -2,15 +2,16 @@
 
 from typing import Annotated
 
-from fastapi import APIRouter, HTTPException
+from fastapi import APIRouter
 from pydantic import BaseModel, Field
 
+from companion.box.delay import LONGEST_DELAY
 from companion.referee import inputs
 from companion.referee.dialogue.gestures import ButtonName
 from companion.rules import Position
 from companion.rules.match import Player
-from companion.web.table.bridge import Bridge
-from hardware.buttons import RemoteButtons
+from companion.web.table import errands
+from companion.web.table.link import TableLink
 
 _Side = Annotated[list[Annotated[int, Field(ge=0, le=15)]], Field(min_length=26, max_length=26)]
 _Face = Annotated[int, Field(ge=1, le=6)]
@@ -51,16 +52,33 @@ class RollBody(_Body):
     dice: tuple[_Face, _Face]
 
 
-def routes(bridge: Bridge, buttons: RemoteButtons) -> APIRouter:
+class TapBody(_Body):
+    deed: inputs.Deed
+    player: Player | None = None
+    option: str = ""
+
+
+class DelayBody(_Body):
+    seconds: Annotated[int, Field(ge=0, le=LONGEST_DELAY)]
+
+
+def routes(table: TableLink) -> APIRouter:
     router = APIRouter()
 
-    async def tell(directive: inputs.Directive) -> None:
-        if not await bridge.call(lambda service, now: service.tell(directive, now)):
-            raise HTTPException(507, "the disk is full, so nothing was changed")
+    async def tell(event: inputs.Input) -> None:
+        await table.call(errands.tell, event)
 
     @router.post("/press")
     async def press(body: PressBody) -> None:
-        buttons.press(sorted(body.buttons), body.held)
+        await table.by_hand(errands.press, sorted(body.buttons), body.held)
+
+    @router.post("/action")
+    async def action(body: TapBody) -> None:
+        await tell(inputs.Tap(body.deed, body.player, body.option))
+
+    @router.post("/delay")
+    async def delay(body: DelayBody) -> None:
+        await table.call(errands.set_delay, body.seconds)
 
     @router.post("/settle")
     async def settle(body: SettleBody) -> None:
@@ -68,9 +86,7 @@ def routes(bridge: Bridge, buttons: RemoteButtons) -> APIRouter:
 
     @router.post("/rewind")
     async def rewind(body: RewindBody) -> None:
-        if body.game != await bridge.call(lambda service, _: len(service.table.match.games)):
-            raise HTTPException(409, "only a turn of the present game can be played again")
-        await tell(inputs.Rewind(body.turn))
+        await table.call(errands.rewind, body.game, body.turn)
 
     @router.post("/position")
     async def position(body: Board) -> None:

@@ -4,6 +4,7 @@ from typing import Any, Literal, Required, TypeAlias
 
 from typing_extensions import TypedDict
 
+from companion.referee.inputs import Deed
 from companion.referee.match.state import Phase
 from companion.rules.match import Player, Score
 from companion.web.common.models import Checkers, CubeView, Move, MoveDetails
@@ -33,6 +34,34 @@ class FlagView(TypedDict):
     arrows: list[tuple[int, int]]
     cannot_stand: str | None
     if_overruled: str
+    board: Checkers
+
+
+class ActionView(TypedDict):
+    """A button. The `main` ones are what is expected. One with words `to_confirm` asks first."""
+
+    deed: Deed
+    player: Player | None
+    option: str
+    label: str
+    main: bool
+    to_confirm: str | None
+
+
+class LastMove(TypedDict):
+    """The points, by that player's numbering, that checkers have `left` and `reached`."""
+
+    player: Player
+    left: list[int]
+    reached: list[int]
+
+
+class VirtualCheckers(TypedDict):
+    """Each of the `dice` is its thrower, 0 for light and 1 for dark, and its face."""
+
+    board: Checkers
+    dice: list[tuple[int, int]]
+    cube: CubePlace
 
 
 class NextStep(TypedDict):
@@ -64,13 +93,19 @@ class LiveState(TypedDict):
     has_cube: bool
     free: bool
     next: NextStep
+    actions: list[ActionView]
+    result: str | None
+    last_move: LastMove | None
+    opening: tuple[int | None, ...] | None
+    delay: int
+    virtual: VirtualCheckers | None
 
 
 class RulingView(MoveDetails, total=False):
-    """A verdict on a turn, or else what the `director` did.
+    """A verdict on a turn, a `cube` action, or else what the `director` did.
 
-    One that has `rewound` the game holds the turn to play again. `pictured` says which of `before`
-    and `after` have their pictures.
+    One that has `rewound` the game holds the turn to play again, and those that it undid are
+    `taken_back`. `pictured` says which of `before` and `after` have their pictures.
     """
 
     event: Required[int]
@@ -79,6 +114,8 @@ class RulingView(MoveDetails, total=False):
     can_rewind: Required[bool]
     pictured: Required[list[Literal["before", "after"]]]
     rewound: bool
+    taken_back: bool
+    cube: bool
     director: str
     player: Player
     text: str
@@ -113,9 +150,32 @@ class CameraView(TypedDict):
     board: Checkers
 
 
-class VirtualCheckers(TypedDict):
-    """Each of the `dice` is its thrower, 0 for light and 1 for dark, and its face."""
+class Finding(TypedDict):
+    """It is neither `good` nor bad while the box is still looking."""
 
-    board: Checkers
-    dice: list[tuple[int, int]]
-    cube: CubePlace
+    good: bool | None
+    text: str
+
+
+class ThrowView(TypedDict):
+    """A face that could not be read is 0."""
+
+    number: int
+    faces: tuple[int, ...]
+    flat: bool
+
+
+class FirstStartView(TypedDict):
+    """There are no `pins` where the box has no buttons of its own."""
+
+    board: Finding
+    dice: Finding
+    light: Finding
+    pins: dict[str, int] | None
+    pressed: list[str]
+    throws: list[ThrowView]
+
+
+class ReportView(TypedDict):
+    name: str
+    bytes: int

@@ -1,4 +1,4 @@
-"""What to do now, in a sentence, for players who are trying the table on its page."""
+"""How things stand and what is to be done now, in a sentence or two, for the pages."""
 
 from __future__ import annotations
 
@@ -6,99 +6,117 @@ from companion.referee.dialogue.gestures import cube_button, play_button
 from companion.referee.dialogue.menu import SIZES
 from companion.referee.match.state import Phase
 from companion.referee.table import Table
-from companion.rules.cube import refuse_double
-from companion.rules.match import Player
+from companion.rules.match import Call, Ending, Player
 from companion.web.table.models import NextStep
+
+_BOTH = "play_a", "play_b"
 
 
 def _step(text: str, *buttons: str) -> NextStep:
     return {"text": text, "buttons": buttons}
 
 
-def _each_presses(table: Table, players: list[Player], purpose: str) -> NextStep:
-    who = "Each player presses" if len(players) > 1 else f"{table.name(players[0])}: press"
-    return _step(f"{who} PLAY {purpose}.", *(play_button(player) for player in players))
+def _sentence(words: str) -> str:
+    return words[:1].upper() + words[1:] + "." * (words[-1:] not in ".?")
+
+
+def _waiting(table: Table) -> list[str]:
+    return [play_button(player) for player in Player if player is not table.dialogue.agreed]
 
 
 def _dialogue(table: Table) -> NextStep | None:
     if question := table.question:
+        if (agreed := table.dialogue.agreed) is None:
+            return _step(_sentence(question.title), *_BOTH)
         label = question.choices[table.dialogue.choice].label
-        if table.dialogue.agreed is not None:
-            return _each_presses(table, [table.dialogue.agreed.other], f"to agree to “{label}”")
-        return _step(f"PLAY chooses “{label}”, and CUBE shows the next choice.", "play_a", "play_b")
+        return _step(f"{table.name(agreed.other)} must agree to “{label}”.", *_waiting(table))
     if offer := table.dialogue.resignation:
-        purpose = f"to accept a {SIZES[offer.size]}, or CUBE to play on"
-        return _each_presses(table, [offer.player.other], purpose)
+        text = f"{table.name(offer.player)} offers to resign a {SIZES[offer.size]}."
+        return _step(text, play_button(offer.player.other))
     return None
 
 
-def _move(table: Table) -> str:
-    assert table.roll is not None
-    colour = "light" if table.player is table.light_player else "dark"
-    roll = f"{table.roll.high}-{table.roll.low}" if table.faces_read is None else "your roll"
-    return f"{table.name(table.player)}: play {roll} with the {colour} checkers"
+def _seating(table: Table) -> NextStep:
+    assert table.booking is not None
+    names, first = table.booking.names, table.dialogue.agreed is None
+    text = f"The club calls {names[0]} and {names[1]}. On which side does {names[not first]} sit?"
+    return _step(text)
 
 
-def _with_buttons(table: Table) -> NextStep:
-    player = table.player if table.waiting_for is None else table.waiting_for
-    name, play, cube = table.name(player), play_button(player), cube_button(player)
+def _opening(table: Table) -> NextStep:
+    waiting = [player for player in Player if table.opening_wanted(player)]
+    tie = f"Both rolled {table.opening[0]}. " * (None not in table.opening)
+    if table.real_dice:
+        return _step(f"{tie}Throw the dice: one for each player.", "throw")
+    who = "Each player" if len(waiting) > 1 else table.name(waiting[0])
+    return _step(f"{tie}{who} rolls one die.", *map(play_button, waiting))
+
+
+def _in_game(table: Table) -> NextStep:
+    player = table.player if table.to_act is None else table.to_act
+    name, real = table.name(player), table.real_dice is not None
+    again = cube_button(player) if table.dialogue.agreed is not None else play_button(player)
+    if table.board_wanted:
+        return _step("The position is being read from the board.")
+    if table.phase is Phase.TO_ROLL:
+        cocked = f"Cocked: {_sentence(table.cocked)} " if table.cocked else ""
+        text = f"{cocked}{name} to roll{' again' * bool(cocked)}."
+        return _step(text, "throw" if real else again)
+    if (offer := table.cube.offer) and table.phase is Phase.DOUBLED:
+        verb = "doubles" if offer.call is Call.DOUBLE else f"{offer.call}s"
+        text = f"{table.name(offer.player)} {verb} to {offer.value}. {name} to take or pass."
+        return _step(text, "take" if real else again)
+    if table.phase is Phase.FLAGGED:
+        stands = " It stands once the next dice are thrown." * real
+        return _step(f"{name} to put the move right.{stands}", *[play_button(player)] * (not real))
+    if table.phase is Phase.JUDGING or table.roll is None:
+        return _step("The box is checking the move.")
+    roll = f"{table.roll.high}-{table.roll.low}" if table.faces_read is None else "the roll"
+    ends = "pick-up" if real and not table.clock else play_button(player)
+    return _step(f"{name} to play {roll}.", ends)
+
+
+def result_words(table: Table) -> str | None:
+    """Who has won the game that has just ended, or the match."""
+    result, match = table.game.result, table.match
+    if table.phase is Phase.MATCH_OVER and match.winner is not None:
+        score = "{} to {}".format(*sorted(match.score, reverse=True))
+        return f"{table.name(match.winner)} wins the match, {score}."
+    if table.phase is not Phase.GAME_OVER or result is None:
+        return None
+    size = result.points // table.cube.value
+    how = {Ending.PASSED: "as the double was passed", Ending.TIME: "on time"}.get(result.ending)
+    won = f"{table.name(result.winner)} wins {result.points} point{'s' * (result.points > 1)}"
+    won += f" {how}" if how else f" with a {SIZES[size]}" if size in (2, 3) else ""
+    return (
+        won + ", and the match" * (match.winner is not None) + ", it seems" * result.inferred + "."
+    )
+
+
+def _in_phase(table: Table) -> NextStep:
     match table.phase:
+        case Phase.NO_MATCH | Phase.MATCH_OVER | Phase.STARTING:
+            return _step("The table is free for a new match.", *_BOTH)
+        case Phase.SEATING:
+            return _seating(table)
+        case Phase.SET_UP:
+            return _step("Set up the start position.", "start")
         case Phase.OPENING:
-            waiting = [one for one in Player if table.opening_wanted(one)]
-            return _each_presses(table, waiting, "to roll one die")
-        case Phase.TO_ROLL if table.dialogue.agreed is not None:
-            return _step(f"{name}: press CUBE again to double, or PLAY to roll.", cube)
-        case Phase.TO_ROLL:
-            may_double = refuse_double(table.match.rules, table.game, player) is None
-            return _step(f"{name}: press PLAY to roll{', or CUBE to double' * may_double}.", play)
-        case Phase.DOUBLED if table.dialogue.agreed is not None:
-            return _step(f"{name}: press CUBE again to pass, or PLAY to take.", cube)
-        case Phase.DOUBLED:
-            return _step(f"{name}: press PLAY to take, or CUBE twice to pass.", play)
-        case Phase.ROLLED:
-            return _step(f"{_move(table)}, then press PLAY.", play)
-        case Phase.FLAGGED:
-            return _step(f"{name}: put the move right, then press PLAY.", play)
-        case _:
-            waiting = [one for one in Player if one is not table.dialogue.agreed]
-            return _each_presses(table, waiting, "to confirm the score")
-
-
-def _with_real_dice(table: Table) -> NextStep:
-    name = table.name(table.player if table.waiting_for is None else table.waiting_for)
-    match table.phase:
-        case Phase.OPENING:
-            return _step("Throw the dice: one for each player.", "throw")
-        case Phase.TO_ROLL:
-            return _step(f"{name}: throw the dice{' again' * bool(table.cocked)}.", "throw")
-        case Phase.DOUBLED:
-            return _step(f"{name}: take the cube, or set up the start position to pass.", "take")
-        case Phase.ROLLED if table.clock:
-            return _step(f"{_move(table)}, then press PLAY.", play_button(table.player))
-        case Phase.ROLLED:
-            return _step(f"{_move(table)}, then pick the dice up.", "pick-up")
-        case Phase.FLAGGED:
-            return _step(f"{name}: put the move right. It stands once the next dice are thrown.")
-        case _:
+            return _opening(table)
+        case Phase.GAME_OVER if table.real_dice and table.match.winner is None:
             return _step("Set up the start position for the next game.", "start")
+        case Phase.GAME_OVER:
+            return _step("Both players confirm the score.", *_waiting(table))
+        case _:
+            return _in_game(table)
 
 
 def next_step(table: Table) -> NextStep:
     """The `buttons` are the box's, or things to do at the board, such as `throw`."""
-    if step := _dialogue(table):
-        return step
-    match table.phase:
-        case Phase.NO_MATCH | Phase.MATCH_OVER | Phase.STARTING:
-            return _step("Press PLAY for a new match.", "play_a", "play_b")
-        case Phase.SEATING:
-            return _step("The players press PLAY in the order in which the display names them.")
-        case Phase.SET_UP:
-            return _step("Set up the start position.", "start")
-        case Phase.JUDGING:
-            return _step(
-                f"{table.dialogue.prompt.text}."
-                if table.dialogue.prompt
-                else "The box is checking."
-            )
-        case _:
-            return _with_real_dice(table) if table.real_dice else _with_buttons(table)
+    step, dialogue = _dialogue(table) or _in_phase(table), table.dialogue
+    if table.board_to_restore:
+        step = _step(f"Put the checkers as shown. Then: {step['text']}", "back")
+    said = dialogue.notice or (None if dialogue.asking else dialogue.prompt)
+    if said and _sentence(said.text) != step["text"]:
+        step["text"] += f" {_sentence(said.text)}"
+    return step

@@ -1,36 +1,42 @@
-"""The routes that anyone on the network may use."""
+"""The table as it stands, for anyone on the network."""
 
-from collections.abc import Callable
 from io import BytesIO
 from typing import Annotated
 
-from fastapi import APIRouter, HTTPException, Query, Response
+from fastapi import APIRouter, HTTPException, Query, Request, Response
 from fastapi.responses import StreamingResponse
-from PIL import Image
 
-from companion.web.table.bridge import LONGEST_DELAY, Bridge
+from companion.box.delay import LONGEST_DELAY
+from companion.screens.drawing import draw
+from companion.screens.screen import Screen
+from companion.web.table.audience import Audience
+from companion.web.table.link import TableLink
 from companion.web.table.models import LiveState
 
 MOST_SPECTATORS = 200
 Delay = Annotated[float, Query(ge=0, le=LONGEST_DELAY)]
 
 
-def routes(bridge: Bridge, display: Callable[[], Image.Image]) -> APIRouter:
+def routes(table: TableLink, audience: Audience) -> APIRouter:
+    """A view that is `public` waits for the director's delay even in the director's browser."""
     router = APIRouter()
 
     @router.get("/state", response_model=LiveState | None)
-    async def state(delay: Delay = 0) -> Response:
-        return Response(bridge.state(delay)[0], media_type="application/json")
+    async def state(request: Request, delay: Delay = 0) -> Response:
+        shown = audience.edition(request, delay)
+        return Response(shown.state if shown else b"null", media_type="application/json")
 
     @router.get("/events", response_model=LiveState | None)
-    async def events(delay: Delay = 0) -> Response:
-        if bridge.spectators >= MOST_SPECTATORS:
+    async def events(request: Request, delay: Delay = 0, public: bool = False) -> Response:
+        if table.subscribers.count >= MOST_SPECTATORS:
             raise HTTPException(503, f"{MOST_SPECTATORS} people are watching already")
-        return StreamingResponse(bridge.stream(delay), media_type="text/event-stream")
+        stream = table.stream(lambda: audience.delay(request, max(delay, table.delay * public)))
+        return StreamingResponse(stream, media_type="text/event-stream")
 
     @router.get("/display.png")
-    async def display_picture() -> Response:  # in the server's thread, whose work is paced
-        display().save(file := BytesIO(), "PNG")
+    async def display_picture(request: Request) -> Response:
+        shown = audience.edition(request)
+        draw((shown and shown.screen) or Screen("Starting")).save(file := BytesIO(), "PNG")
         return Response(file.getvalue(), media_type="image/png")
 
     return router

@@ -9,7 +9,7 @@ from companion.referee.match import facts
 from companion.referee.match.fold import apply
 from companion.referee.match.state import IN_GAME, MatchState, Phase
 from companion.rules import Position, Roll, find_fault
-from companion.rules.match import Standing, Turn
+from companion.rules.match import CubeAction, Standing, Turn
 from companion.rules.notation import apparent_steps
 from companion.web.common.match_views import board, entry_view
 from companion.web.table.models import RulingView
@@ -51,6 +51,16 @@ def _verdict(table: MatchState, fact: facts.Played | facts.Flagged) -> dict[str,
     return _turn(table, turn) | {"flagged": isinstance(fact, facts.Flagged)}
 
 
+def _mark_taken_back(found: list[dict[str, Any]], game: object, table: MatchState) -> None:
+    """All in that game of which the table no longer holds the turn or the cube action."""
+    live = [r for r in found if r["game"] == game and "text" in r and not r.get("taken_back")]
+    calls = sum(isinstance(entry, CubeAction) for entry in table.game.entries)
+    gone = [ruling for ruling in live if ruling.get("cube")][calls:]
+    gone += [r for r in live if not r.get("cube") and r["turn"] > len(table.game.turns)]
+    for ruling in gone:
+        ruling["taken_back"] = True
+
+
 def rulings(
     history: Iterable[tuple[int, tuple[float, facts.Fact]]], pictured: Container[int] | None = None
 ) -> list[RulingView]:
@@ -78,6 +88,9 @@ def rulings(
         elif isinstance(fact, facts.Cocked):
             thrown = {"text": "cocked", "reason": fact.reason, "flagged": False}
             found.append(where | pictures | thrown | _before_the_move(earlier))
+        elif isinstance(fact, facts.CubeTurned):
+            call = entry_view(CubeAction(fact.player, fact.call, fact.value))
+            found.append(where | call | {"cube": True})
         elif isinstance(fact, facts.Directed):
             found.append(where | {"director": fact.act})
         elif isinstance(fact, facts.NextGame | facts.MatchEnded):
@@ -88,6 +101,7 @@ def rulings(
             unknown = None if due <= len(earlier.game.turns) else before
             before = next((r["before"] for r in reversed(standing) if r["turn"] == due), unknown)
             standing = [ruling for ruling in standing if ruling["turn"] < due]
+            _mark_taken_back(found, where["game"], table)
             if isinstance(fact, facts.Rewound) and table.roll:
                 dice = [table.roll.high, table.roll.low]
                 again = {"rewound": True, "turn": due, "before": before, "dice": dice}

@@ -7,40 +7,36 @@ import signal
 import sys
 import threading
 import time
-from contextlib import ExitStack, suppress
+from collections.abc import Callable
+from contextlib import ExitStack, closing, suppress
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import cv2
-from PIL import Image
 
 from calibration.profile import Profile
 from companion.box.devices import open_buttons, open_camera, open_display
 from companion.box.display import saying_if_stopped
 from companion.box.kept_terms import KeptTerms
+from companion.box.last_minute import LastMinute
 from companion.box.listeners import Listener
-from companion.box.recording import Recorder
+from companion.box.match_dates import MatchDates
+from companion.box.recorders import Recorder
 from companion.box.recovery import open_archive
 from companion.box.rollers import SeededRoller
 from companion.box.service import Devices, Service
 from companion.errors import BoardError, CompanionError, UseError
 from companion.referee.dialogue.gestures import HOLD
-from companion.screens.drawing import draw
-from companion.screens.screen import Screen
 from companion.settings import Settings
 from companion.storage.archive import PROFILE, Archive
-from companion.web.common.access import Access, stored_pin
-from companion.web.common.server import Server
-from companion.web.table.app import make_app
+from companion.storage.wall_clock import WallClock
+from companion.web.common.pin import stored_pin
 from companion.web.table.bridge import Bridge
+from companion.web.table.messages import Hands, Site
 from hardware.buttons import RemoteButtons
 from hardware.feed import LiveFeed
-from hardware.system import Supervisor
-
-if TYPE_CHECKING:
-    from companion.box.club_link import ClubLink
+from hardware.supervisor import Supervisor
 
 _LONGEST_SLEEP = 0.05
 LOOPBACK, EVERYWHERE = "127.0.0.1:8080", "0.0.0.0:8080"
@@ -50,9 +46,8 @@ _log = logging.getLogger(__name__)
 class Loop:
     def __init__(self) -> None:
         self.wake, self._supervisor = threading.Event(), Supervisor()
-        self.bridge = Bridge(self.wake)
         cv2.setNumThreads(1)  # the pictures are small, and idle workers spin
-        sys.setswitchinterval(0.0005)  # or the page could keep the loop 5 ms after each numpy call
+        sys.setswitchinterval(0.0005)  # or an export could keep the loop 5 ms after each numpy call
         signal.signal(signal.SIGTERM, signal.default_int_handler)
 
     def wait(self) -> None:
@@ -61,18 +56,21 @@ class Loop:
         self.wake.clear()
 
     def run(
-        self, service: Service, server: Server | None, club_link: ClubLink | None = None
+        self,
+        service: Service,
+        last_minute: LastMinute,
+        bridge: Bridge | None,
+        *chores: Callable[[float], None],
     ) -> None:
         while not service.stopped:
-            service.link = server.link if server else ""
+            service.link = bridge.listening.link if bridge else ""
             service.poll(time.monotonic())
-            if club_link:
-                club_link.poll(time.monotonic())
-            self.bridge.poll(service, time.monotonic())
+            last_minute.poll(service, time.monotonic())
+            for chore in chores:
+                chore(time.monotonic())
+            if bridge:
+                bridge.poll(service, last_minute, time.monotonic())
             self.wait()
-
-    def screen(self) -> Image.Image:
-        return draw(self.bridge.screen or Screen("Starting"))
 
 
 @dataclass(frozen=True)
@@ -95,7 +93,7 @@ def _remembered_profile(folder: Path) -> Profile | None:
         return None
 
 
-def _open_page(run: Run, loop: Loop, buttons: RemoteButtons) -> Server | None:
+def _open_page(run: Run, loop: Loop, buttons: RemoteButtons) -> Bridge | None:
     address = run.settings.web.listen or (EVERYWHERE if run.appliance else LOOPBACK)
     needed = run.settings.buttons.source == "web"
     if address == "off":
@@ -104,9 +102,8 @@ def _open_page(run: Run, loop: Loop, buttons: RemoteButtons) -> Server | None:
         return None
     try:
         pin, made = stored_pin(run.folder / "pin")
-        access = Access(pin, file=run.folder / "logins")
-        app = make_app(loop.bridge, access, run.folder, buttons, loop.screen)
-        server = Server(app, loop.bridge, address)
+        site = Site(run.folder, pin, run.folder / "logins")
+        bridge = Bridge(site, address, Hands(buttons), loop.wake)
     except (CompanionError, OSError) as error:
         if needed:
             raise
@@ -114,8 +111,9 @@ def _open_page(run: Run, loop: Loop, buttons: RemoteButtons) -> Server | None:
         return None
     # Never into the system's log, which others may read.
     secret = pin if made and not run.appliance else f"in {run.folder / 'pin'}"
-    print(f"The table's page is at {server.url}. The director's PIN is {secret}", file=sys.stderr)
-    return server
+    where = bridge.listening.in_words
+    print(f"The table's page is at {where}. The director's PIN is {secret}", file=sys.stderr)
+    return bridge
 
 
 def serve(run: Run, commentator: Listener) -> bool:
@@ -132,22 +130,26 @@ def serve(run: Run, commentator: Listener) -> bool:
         stack.enter_context(saying_if_stopped(display))
         devices = Devices(camera, buttons, display, signals)
         archive = stack.enter_context(Archive(run.folder, settings.storage.pictures_mb * 1e6))
-        if server := _open_page(run, loop, buttons):
-            stack.enter_context(server)
-        open_archive(archive, devices, loop.wait, loop.bridge.show)
+        if bridge := _open_page(run, loop, buttons):
+            stack.enter_context(bridge)
+        open_archive(archive, devices, loop.wait, bridge.show if bridge else lambda screen: None)
         fills_the_window = not (display.wired or run.as_json) and sys.stdout.isatty()
-        listeners: list[Listener] = [] if fills_the_window else [commentator]
+        last_minute = stack.enter_context(closing(LastMinute(archive)))
+        listeners: list[Listener] = (
+            [last_minute] if fills_the_window else [last_minute, commentator]
+        )
         if run.record:
             history = archive.journal.history(archive.journal.latest())
             listeners.append(Recorder(run.record, KeptTerms(archive, settings), history, profile))
-        now, club_link = time.monotonic(), None
+        now = time.monotonic()
         service = Service(devices, archive, settings, SeededRoller(), now, profile, listeners)
+        chores = [MatchDates(service, archive, WallClock(run.folder)).poll]
         if (club := settings.club.server or "off") != "off":
             from companion.box.club_connection import ClubConnection
             from companion.box.club_link import ClubLink
 
             link = stack.enter_context(ClubConnection(club, run.folder, loop.wake.set))
-            club_link = ClubLink(service, archive.journal, link)
-        loop.run(service, server, club_link)
+            chores.append(ClubLink(service, archive.journal, link).poll)
+        loop.run(service, last_minute, bridge, *chores)
         return True
     return False

@@ -121,7 +121,7 @@ def check_what_is_shown(now, number):
         called = any(player in ticket.pair for ticket in now.calls)
         mine = phone_views.own_page(now, player)
         assert called == bool(mine["matches"] and mine["matches"][0]["called"])
-    assert floor_views.overview(now, {}, "")["notes"] == len(floor_views.notes(now))
+    assert floor_views.overview(now, {}, "", {})["notes"] == len(floor_views.notes(now))
 
 
 @pytest.mark.parametrize("tables", [0, 3])

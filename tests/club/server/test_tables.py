@@ -3,7 +3,7 @@
 import pytest
 
 from companion.matchfiles.check import check_text
-from companion.referee.inputs import BothPressed, Key, Press, SetUpMatch
+from companion.referee.inputs import BothPressed, Key, Press, SetUpMatch, Tick
 from companion.referee.match.state import Phase
 from companion.referee.match.terms import MatchStarted
 from companion.rules.match import Player
@@ -301,3 +301,19 @@ def test_a_set_up_that_nobody_plays_gives_the_table_up_unless_it_has_a_score(clu
     for _ in range(4 * 21 * 60):  # each is a quarter of a second
         box.listen()
     assert box.table.free != kept
+
+
+def test_the_club_shows_neither_board_nor_result_before_the_tables_delay(club):
+    club.start_event(TWO, terms=SHORT)
+    (box := club.box()).service.set_delay(600)
+    booked(box)
+    play_on(box, 6)
+    listen_until(box, lambda: club.club.snapshot.calls[0].begun)
+    assert club.club.reports[1].live is None
+    winner = play_out(box)
+    for _ in range(20):
+        until(lambda was=box.link.exchange: box.listen() or box.link.exchange is not was)
+    assert not club.club.snapshot.draw(1).event.outcomes
+    box.tell(*[Tick()] * 550)  # ten minutes
+    listen_until(box, lambda: club.club.snapshot.draw(1).finished)
+    assert club.club.snapshot.names[club.club.snapshot.draw(1).event.outcomes[0].winner] == winner

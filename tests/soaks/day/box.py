@@ -10,7 +10,6 @@ from contextlib import ExitStack, closing, suppress
 from dataclasses import replace
 from pathlib import Path
 from random import Random
-from types import SimpleNamespace
 from unittest.mock import patch
 
 import httpx
@@ -18,6 +17,7 @@ from zeroconf import Zeroconf
 
 from companion.box import club_connection
 from companion.box.club_link import ClubLink
+from companion.box.last_minute import LastMinute
 from companion.box.rollers import SeededRoller
 from companion.box.service import Devices
 from companion.club import discovery
@@ -26,10 +26,8 @@ from companion.settings import Settings
 from companion.simulation.matches import SIZE
 from companion.simulation.rig import OledBus, Rig
 from companion.storage.archive import Archive
-from companion.web.common.access import Access
-from companion.web.common.server import Server
-from companion.web.table import bridge
-from companion.web.table.app import make_app
+from companion.web.table.bridge import Bridge
+from companion.web.table.messages import Hands, Site
 from hardware.buttons import RemoteButtons
 from hardware.displays import Oled
 from tests.soaks.club_evening import BadLink
@@ -62,16 +60,13 @@ class FailingBox(Rig):
         self.archive = keep(Archive(folder / "data", 50e6))
         self.archive.open()
         seeds = Random(rng.random())
-        super().__init__(
-            self.archive, Settings(), SeededRoller(lambda: f"{seeds.getrandbits(256):064x}")
-        )
+        self._last_minute = keep(closing(LastMinute(self.archive)))
+        roller = SeededRoller(lambda: f"{seeds.getrandbits(256):064x}")
+        super().__init__(self.archive, Settings(), roller, listeners=[self._last_minute])
 
-        keep(patch.object(bridge, "time", SimpleNamespace(monotonic=lambda: self.now)))
-        self._bridge = bridge.Bridge(wake := threading.Event())
-        self._bridge.poll(self.service, self.now)
-        page = self._bridge, Access("123456"), self.archive.folder, RemoteButtons(None, 1, wake)
-        app = make_app(*page, lambda: draw(self.service.screen))
-        self._port = keep(Server(app, self._bridge, "127.0.0.1:0")).port
+        site, wake = Site(self.archive.folder, "123456", None), threading.Event()
+        self._bridge = keep(Bridge(site, "127.0.0.1:0", Hands(RemoteButtons(None, 1, wake)), wake))
+        self._port = self._bridge.listening.port
 
         # The search is the real one, on no interface, so that nothing is sent.
         self._network = keep(closing(BadLink(club, Random(rng.random()))))
@@ -100,7 +95,8 @@ class FailingBox(Rig):
         self.picture = self.camera.picture()
         super().advance(seconds)
         self._club_link.poll(self.now)
-        self._bridge.poll(self.service, self.now)
+        self._last_minute.poll(self.service, self.now)
+        self._bridge.poll(self.service, self._last_minute, self.now)
 
     def _change(self, part: str) -> None:
         self.failed ^= {part}

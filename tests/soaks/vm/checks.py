@@ -157,7 +157,7 @@ def a_webcam_and_a_colour_display_are_driven(machine: Machine) -> None:
     machine.until("the webcam", lambda: machine.attempt(streaming)[0] == 0, 5)
     assert machine.run(f"systemctl show -P NRestarts {UNIT}").strip() == "0"
     machine.run(f"systemctl stop {UNIT}")
-    best = "from hardware.cameras import Webcam; print(Webcam(0).capture().shape)"
+    best = "from hardware.cameras import *; print(Webcam(0, CameraOptions()).capture().shape)"
     assert "(1080, 1920, 3)" in machine.run(f"/opt/{UNIT}/bin/python -c '{best}'")
 
 

@@ -3,6 +3,7 @@
 import { api } from "../common/api.js";
 import { element, link, part, parts } from "../common/dom.js";
 import { route } from "../common/router.js";
+import { tellTime } from "../common/time.js";
 import { deskPage } from "./desk.js";
 import { directorPage, notes } from "./director.js";
 import { eventPage } from "./event.js";
@@ -39,6 +40,8 @@ const PAGES = new Map(
 const UNDER = { event: "events", desk: "events", here: "director", links: "director" };
 const LOCKED = ["desk", "here", "links"];
 const STILL = ["record", "director", "links"]; // results coming in do not disturb these
+const HOTSPOT_FULL =
+  "The club's Wi-Fi is full, and may turn phones and tables away. Leave it if you are only watching.";
 const TABS = 3; // and More
 /** @type {{ hash: string, key: string } | null} */
 let shown = null;
@@ -98,7 +101,12 @@ const redraw = inTurn(async () => {
   [{ director: state.director }, state.me] = await Promise.all([session, fetchMe()]);
   let page = PAGES.has(name) ? name : state.me ? "me" : "now";
   if (LOCKED.includes(page) && !state.director) page = "director";
-  const alarms = await notes();
+  if (state.director && !state.toldTime) {
+    state.toldTime = true;
+    await tellTime();
+  }
+  const full = state.club.network.hotspot_full && element("p", "problem", HOTSPOT_FULL);
+  const alarms = [...(await notes()), full || ""];
   const tables = state.club.tables.map((t) => [t.name, t.box, t.state, t.match?.names]);
   const key = JSON.stringify([hash, state.director, page === "director" && tables]);
   const still = STILL.includes(page) && key === shown?.key;

@@ -13,7 +13,6 @@ import { enterResult } from "./result.js";
 import { redraw, state } from "./state.js";
 
 const LARGEST_BACKUP = 500e6;
-const CLOCK_OUT = 36 * 3600e3; // from the server's noon
 
 /**
  * @param {string} text
@@ -170,7 +169,7 @@ async function lock() {
 
 export function directorPage() {
   if (!state.director) return [loginForm()];
-  const { today, tables } = state.club;
+  const { network, tables } = state.club;
   const lines = tables.map((table) => {
     const condition = element("span", "date", `${table.box ? "" : "no box · "}${table.state}`);
     return element(
@@ -179,15 +178,13 @@ export function directorPage() {
       button([element("span", "play", table.name), condition], () => editTable(table)),
     );
   });
-  const wrongDay = `The server takes today for ${today}. Set its clock, or results will have that date.`;
   return [
     tools(
       button("New event", () => editPlan(), "primary"),
       button("Name and colour", editBadge),
       button("Lock", lock),
     ),
-    Math.abs(Date.now() - Date.parse(`${today}T12:00`)) > CLOCK_OUT &&
-      element("p", "problem", wrongDay),
+    network.links.length > 0 && hint(`Phones find this page at ${network.links.join(" or ")}`),
     card(
       "Members",
       row(

@@ -13,6 +13,8 @@ export const state = {
   /** @type {ClubUpdate["boards"]} */
   boards: {},
   director: false,
+  /** On this connection: the server may have been restarted since the last. */
+  toldTime: false,
   /** @type {OwnPage | null} */
   me: null,
 };
@@ -39,6 +41,7 @@ export function followClub(onClub, onBoards) {
    */
   function take({ club, boards }, first) {
     state.boards = { ...(first ? {} : state.boards), ...boards };
+    state.toldTime &&= !first;
     if (club) {
       Object.assign(state, { club, heard: true });
       document.title = clubName();

@@ -114,6 +114,15 @@ export function numberSpot(side, own) {
 }
 
 /**
+ * Makes room above and below the board.
+ * @param {Element} svg
+ * @param {number} margin
+ */
+export function addMargin(svg, margin) {
+  svg.setAttribute("viewBox", `0 ${-margin} ${WIDTH} ${HEIGHT + 2 * margin}`);
+}
+
+/**
  * The point under a spot, by side 0's numbering.
  * @param {Spot} spot
  */
@@ -196,17 +205,21 @@ export function drawDice(svg, dice, side, light) {
   const onTheLeft = Boolean(side) !== view.flipped;
   const middle = viewed({ x: RIM + (onTheLeft === view.mirrored ? 10 : 3) * PITCH, y: HEIGHT / 2 });
   for (const [index, face] of dice.entries()) {
-    const [x, y] = [middle.x + (index ? 29 : -29), middle.y];
-    shape(svg, "rect", { class: `die ${colour}`, ...boxAt({ x, y }, 46, 46), rx: 8 });
-    for (const cell of Array.from(PIPS[face], Number)) {
-      const [across, down] = [(cell % 3) - 1, Math.floor(cell / 3) - 1];
-      shape(svg, "circle", {
-        class: `pip ${colour}`,
-        cx: x + across * 12,
-        cy: y + down * 12,
-        r: 4.4,
-      });
-    }
+    drawDie(svg, face, colour, { x: middle.x + (index ? 29 : -29), y: middle.y });
+  }
+}
+
+/**
+ * @param {Element} svg
+ * @param {number} face
+ * @param {string} colour
+ * @param {Spot} middle
+ */
+export function drawDie(svg, face, colour, { x, y }) {
+  shape(svg, "rect", { class: `die ${colour}`, ...boxAt({ x, y }, 46, 46), rx: 8 });
+  for (const cell of Array.from(PIPS[face], Number)) {
+    const [cx, cy] = [x + ((cell % 3) - 1) * 12, y + (Math.floor(cell / 3) - 1) * 12];
+    shape(svg, "circle", { class: `pip ${colour}`, cx, cy, r: 4.4 });
   }
 }
 

@@ -4,15 +4,18 @@ const TRY_AGAIN_AFTER = 2000;
 
 /**
  * The page's #offline is shown while the connection is lost. A server that says something every
- * few seconds is given up after that much `silence`, in milliseconds.
+ * few seconds is given up after that much `silence`, in milliseconds. What is returned connects anew.
  * @template Message
  * @param {string} path
  * @param {(message: Message, first: boolean) => void} onMessage `first` is on a new connection.
  * @param {number} [silence]
  */
 export function follow(path, onMessage, silence = 0) {
-  const showOffline = (/** @type {boolean} */ lost) =>
+  /** @param {boolean} lost */
+  function showOffline(lost) {
     document.getElementById("offline")?.toggleAttribute("hidden", !lost);
+    document.body.classList.toggle("offline", lost);
+  }
   /** @type {EventSource | undefined} */
   let source;
   let timer = 0;
@@ -33,15 +36,18 @@ export function follow(path, onMessage, silence = 0) {
     let first = true;
     source = new EventSource(`api/${path}`);
     source.onerror = lose;
+    if (silence) timer = setTimeout(lose, silence);
     source.onmessage = ({ data }) => {
       clearTimeout(timer);
       if (silence) timer = setTimeout(lose, silence);
       showOffline(false);
+      if (data === "null") return;
       const fresh = first;
       first = false;
-      if (data !== "null") onMessage(JSON.parse(data), fresh);
+      onMessage(JSON.parse(data), fresh);
     };
   }
   document.addEventListener("visibilitychange", connect);
   connect();
+  return connect;
 }

@@ -73,6 +73,7 @@ export function showCard(ruling, match, names) {
 export function showChoices(ruling, flag) {
   part("open-flag").hidden = !flag;
   part("settled").hidden = !ruling.flagged || Boolean(flag);
+  part("taken-back").hidden = !ruling.taken_back;
   part("rewinding").hidden = !ruling.can_rewind;
   if (!flag) return;
   find("stand", HTMLButtonElement).disabled = Boolean(flag.cannot_stand);

@@ -2,6 +2,7 @@
 
 /** @import { LiveState, RulingView } from "api/table" */
 import { api } from "../common/api.js";
+import { ask } from "../common/dialogs.js";
 import { button, element, find, part, parts } from "../common/dom.js";
 import { say } from "../common/refusals.js";
 import { notePlace } from "../common/router.js";
@@ -20,7 +21,8 @@ let reading = null;
 let [asked, timer] = [0, 0];
 
 /** Those that have a card, the oldest first. */
-const cards = () => reading?.rulings.filter((ruling) => !ruling.director || ruling.rewound) ?? [];
+const cards = () =>
+  reading?.rulings.filter((ruling) => !(ruling.director || ruling.cube) || ruling.rewound) ?? [];
 
 /** @param {RulingView | undefined} ruling */
 function choose(ruling) {
@@ -36,11 +38,12 @@ function choose(ruling) {
 function row(ruling) {
   const act = `The director ${ruling.director}`;
   if (ruling.director && !ruling.rewound) return element("li", "note", act);
+  const number = element("span", "number", `${ruling.game}.${ruling.turn}`);
+  if (ruling.cube) return element("li", "call", number, ...moveParts(ruling, reading?.names ?? []));
   const open = () => {
     choose(ruling);
     scrollTo(0, 0);
   };
-  const number = element("span", "number", `${ruling.game}.${ruling.turn}`);
   const words = ruling.rewound
     ? [element("span", "note", act)]
     : moveParts(ruling, reading?.names ?? []);
@@ -71,6 +74,11 @@ function show() {
   // Rows are only ever added, so that the list keeps its place under a finger.
   const list = part("rulings");
   list.prepend(...reading.rulings.slice(list.children.length).map(row).reverse());
+  for (const [index, line] of [...list.children].reverse().entries()) {
+    if (!reading.rulings[index]?.taken_back || line.matches(".taken-back")) continue;
+    line.classList.add("taken-back");
+    (line.querySelector("button") ?? line).append(element("span", "mark", "taken back"));
+  }
   for (const choice of parts("#rulings button")) {
     choice.ariaCurrent = String(Number(choice.dataset.event) === reading.event);
   }
@@ -121,10 +129,10 @@ async function act(sent, done) {
 
 part("stand").onclick = () => act(api("settle", { stands: true }), "The move stands.");
 part("overrule").onclick = () => act(api("settle", { stands: false }), "The box is overruled.");
-part("rewind").onclick = () => {
+part("rewind").onclick = async () => {
   const ruling = cards().find(({ event }) => event === reading?.event);
   const loss = "This takes back that turn and all later ones of the game, with any doubles.";
-  if (!ruling || !confirm(loss)) return;
+  if (!ruling || !(await ask("Play this turn again?", [loss], "Take it back"))) return;
   return act(api("rewind", { game: ruling.game, turn: ruling.turn }), "The game is rewound.");
 };
 addEventListener("directed", () => load());

@@ -1,12 +1,12 @@
-// The box's five buttons on the page, and the line that says which of them to press.
+// The box's own display and five buttons, which answer even before it has a match.
 
 /** @import { LiveState, PressBody } from "api/table" */
 import { api } from "../common/api.js";
-import { element, part, parts } from "../common/dom.js";
-import { sentence } from "../common/words.js";
+import { find, parts } from "../common/dom.js";
 import { handsStill } from "./virtual.js";
 
 const HOLD = 1000;
+const box = find("box", HTMLDetailsElement);
 
 for (const key of parts("[data-press]")) {
   const name = /** @type {PressBody["buttons"][0]} */ (key.dataset.press);
@@ -33,15 +33,16 @@ for (const key of parts("[data-press]")) {
   };
 }
 
+function showDisplay() {
+  if (box.open) find("display", HTMLImageElement).src = `api/display.png?${performance.now()}`;
+}
+
+box.ontoggle = showDisplay;
+
 /** @param {LiveState} state */
-export function showKeys(state) {
-  const { next } = state;
-  // At a real table the message above this line has the reason already.
-  const flag = document.body.matches(".virtual") ? state.flag : null;
-  const reason = flag && element("strong", "", `Illegal: ${sentence(flag.reason)} `);
-  const seen = flag?.play ? `The box saw ${flag.play}. ` : "";
-  part("next").replaceChildren(reason ?? "", seen, next.text);
-  part("next").classList.toggle("alarm", Boolean(flag));
+export function showKeys({ next, match }) {
+  box.open ||= !match;
+  showDisplay();
   for (const key of parts("[data-press], [data-hand]")) {
     const name = key.dataset.press ?? key.dataset.hand ?? "";
     key.classList.toggle("primary", next.buttons.includes(name));

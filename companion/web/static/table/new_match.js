@@ -2,6 +2,7 @@
 
 /** @import { LiveState, UsualSettings } from "api/table" */
 import { api } from "../common/api.js";
+import { ask } from "../common/dialogs.js";
 import { button, find, part } from "../common/dom.js";
 import { clearProblems, onSend } from "../common/forms.js";
 
@@ -71,7 +72,8 @@ function showAvailability() {
 }
 
 async function start() {
-  if (director && !state?.free && !confirm("This ends the match that is at the table.")) return;
+  const loss = ["This ends the match that is at the table."];
+  if (director && !state?.free && !(await ask("Start a new match?", loss, "End it"))) return;
   /** @type {Record<string, Record<string, string | number | boolean>>} */
   const sections = { players: {}, match: {}, clock: {} };
   for (const field of settings.filter((one) => one.matches(":enabled"))) {

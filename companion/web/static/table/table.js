@@ -6,13 +6,19 @@ import { part, parts } from "../common/dom.js";
 import { onLogin } from "../common/forms.js";
 import { place, route } from "../common/router.js";
 import { follow } from "../common/stream.js";
+import { tellTime } from "../common/time.js";
+import { showActions } from "./actions.js";
+import { showDelay } from "./broadcast.js";
 import { watchCamera } from "./camera.js";
 import { followDisputes, openDisputes } from "./disputes.js";
+import { closeFirstStart, openFirstStart } from "./first_start.js";
 import { showKeys } from "./keys.js";
 import { showLive } from "./live.js";
 import { showMatches } from "./matches.js";
 import { followNewMatch, openNewMatch } from "./new_match.js";
-import { openVirtual, showVirtual } from "./virtual.js";
+import { showReports } from "./reports.js";
+import { SILENCE } from "./spectators.js";
+import { showVirtual } from "./virtual.js";
 
 /** @type {Session} */
 let session = { director: false, virtual: false };
@@ -20,13 +26,16 @@ let session = { director: false, virtual: false };
 let state = null;
 
 const atVirtualTable = () => session.director && session.virtual;
-const FOR_DIRECTOR = ["disputes", "setup"];
+const FOR_DIRECTOR = ["disputes", "setup", "first-start"];
+/** @type {Record<string, string>} */
+const UNDER = { "first-start": "setup" };
 /** @type {Record<string, () => unknown>} */
 const TABS = {
-  live: () => atVirtualTable() && openVirtual(),
+  live: () => {},
   "new-match": () => openNewMatch(session.director),
   disputes: () => openDisputes(place()),
-  setup: watchCamera,
+  setup: () => Promise.all([watchCamera(), showReports()]),
+  "first-start": openFirstStart,
   matches: showMatches,
 };
 
@@ -34,10 +43,11 @@ function open(unlocking = false) {
   const asked = place().get("tab") ?? "";
   const tab = Object.keys(TABS).includes(asked) ? asked : "live";
   const locked = !session.director && (unlocking || FOR_DIRECTOR.includes(tab));
+  for (const name of Object.keys(TABS)) part(name).hidden = locked || name !== tab;
   for (const button of parts("[data-tab]")) {
-    button.classList.toggle("current", button.dataset.tab === tab);
-    part(button.dataset.tab ?? "").hidden = locked || button.dataset.tab !== tab;
+    button.classList.toggle("current", button.dataset.tab === (UNDER[tab] ?? tab));
   }
+  if (part("first-start").hidden) closeFirstStart();
   part("login").hidden = !locked;
   document.body.classList.toggle("unlocked", session.director);
   document.body.classList.toggle("virtual", atVirtualTable());
@@ -48,19 +58,24 @@ function open(unlocking = false) {
 /** @param {LiveState} now */
 function show(now) {
   state = now;
-  showLive(now);
+  showLive(now, false);
+  showActions(now, atVirtualTable());
   showKeys(now);
+  showDelay(now, session.director);
   followNewMatch(now);
   followDisputes(now);
   if (atVirtualTable()) showVirtual(now);
-  part("free").hidden = !now.free;
+  part("free").hidden = !now.free || !now.match;
+  part("new-box").hidden = now.match !== 1;
   for (const label of parts("[data-name]")) {
     label.textContent = now.names[Number(label.dataset.name)];
   }
 }
 
 async function refreshSession() {
+  const was = session.director;
   session = await api("session");
+  if (session.director !== was) reconnect(); // the director's view has no delay
   await open();
 }
 
@@ -77,9 +92,16 @@ onLogin(refreshSession);
 addEventListener("locked", refreshSession);
 addEventListener("hashchange", () => scrollTo(0, 0));
 
-follow("events", (/** @type {LiveState} */ now) => {
+/**
+ * @param {LiveState} now
+ * @param {boolean} newConnection The table may have been restarted since the last.
+ */
+function take(now, newConnection) {
   const first = !state;
   show(now);
+  if (newConnection && session.director) tellTime();
   if (first && !part("disputes").hidden) open();
-});
+}
+
+const reconnect = follow("events", take, SILENCE);
 route(refreshSession);

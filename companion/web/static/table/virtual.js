@@ -4,8 +4,8 @@
 /** @import { Sides } from "../common/board.js" */
 import { api } from "../common/api.js";
 import { drawDice, START } from "../common/board.js";
-import { find, part, parts } from "../common/dom.js";
-import { drawArrows, drawNumbers } from "../common/markings.js";
+import { part, parts } from "../common/dom.js";
+import { drawArrows, drawBothNumbers, drawLastMove } from "../common/markings.js";
 import { drawMovable, withHits } from "../common/movable.js";
 import { sayRefusal } from "../common/refusals.js";
 
@@ -16,6 +16,10 @@ let state = null;
 let drawn = "";
 /** @type {Promise<unknown>} */
 let hands = Promise.resolve();
+let unsent = 0;
+
+/** What the box's buttons can do too, but with real dice is done at the board. */
+export const BY_HAND = ["enter-roll", "double", "take", "pass", "done"];
 
 /** Settles once all that was done at the board has reached the camera. */
 export const handsStill = () => hands;
@@ -26,11 +30,12 @@ export const handsStill = () => hands;
  */
 const sideOf = (player) => Number(player !== state?.light);
 
-/** @param {() => Promise<VirtualCheckers | undefined>} request */
+/** @param {() => Promise<VirtualCheckers>} request */
 function send(request) {
+  unsent++;
   hands = hands.then(async () => {
     const answer = await request().catch(sayRefusal);
-    if (lying && answer) lying = { ...lying, dice: answer.dice, cube: answer.cube };
+    if (!--unsent) lying = answer ?? state?.virtual ?? null;
     draw();
   });
 }
@@ -40,7 +45,7 @@ function lay(board) {
   if (lying) lying = { ...lying, board };
   drawn = "";
   draw();
-  send(() => api("virtual", { board }).then(() => undefined));
+  send(() => api("virtual", { board }));
 }
 
 /** @param {number[]} throwers With none, the dice are picked up. */
@@ -51,8 +56,8 @@ function putCube(place) {
   if (lying?.cube !== place) send(() => api("virtual/cube", { place }));
 }
 
-/** @param {LiveState} now */
-const recorded = ({ board, light }) => board && (light ? [board[1], board[0]] : board);
+/** @param {LiveState["board"]} board */
+const lightFirst = (board) => board && (state?.light ? [board[1], board[0]] : board);
 
 /**
  * What a player's hands can do now, by the name of its button.
@@ -64,7 +69,7 @@ function handActs(now, { board, dice, cube }) {
   const { phase, real_dice: real, has_cube } = now;
   const side = sideOf(now.waiting_for ?? now.player);
   const moving = ["rolled", "flagged"].includes(phase);
-  const before = recorded(now);
+  const before = lightFirst(now.board);
   const mayDouble = has_cube && !now.crawford && now.cube.owner !== 1 - now.player;
   const startAgain = () => {
     if (dice.length) throwDice([]);
@@ -80,7 +85,7 @@ function handActs(now, { board, dice, cube }) {
     take: real && phase === "doubled" && (() => putCube(side ? "dark" : "light")),
     pass: real && phase === "doubled" && startAgain,
     back:
-      (moving || phase === "to-roll") &&
+      (moving || ["to-roll", "doubled"].includes(phase)) &&
       !!before &&
       `${before}` !== `${board}` &&
       (() => lay(before)),
@@ -96,7 +101,7 @@ function handActs(now, { board, dice, cube }) {
  * @param {VirtualCheckers} things
  */
 function drawThings(now, things) {
-  const { flag, cube } = now;
+  const { flag, cube, last_move: last, opening } = now;
   const side = sideOf(now.player);
   const owner = cube.owner === null ? null : sideOf(cube.owner) ? 1 : 0;
   /** @type {import("../common/board.js").Options} */
@@ -105,22 +110,28 @@ function drawThings(now, things) {
     dice: now.real_dice ? null : now.dice,
     cube: now.has_cube ? { ...cube, owner } : null,
     marked: flag?.points,
+    glide: !unsent, // what this page has moved is there already
   };
   // The clock's ticks would otherwise take a checker out of the player's hand.
-  const wanted = JSON.stringify([options, things, flag]);
+  const wanted = JSON.stringify([{ ...options, glide: false }, things, flag, last, opening]);
   if (wanted === drawn) return;
   drawn = wanted;
   const svg = drawMovable(part("virtual-board"), things.board ?? START, options, (moved, mover) =>
     lay(mover === side || !now.moves.length ? withHits(moved, mover) : moved),
   );
-  drawNumbers(svg, side);
+  drawBothNumbers(svg, side);
+  for (const [player, face] of (now.real_dice ? [] : (opening ?? [])).entries()) {
+    if (face) drawDice(svg, [face], sideOf(player), 0);
+  }
   for (const thrower of [0, 1]) {
     const faces = things.dice.filter(([by]) => by === thrower).map(([, face]) => face);
     drawDice(svg, faces, thrower, 0);
   }
-  const before = recorded(now);
-  if (flag && before && `${before}` !== `${things.board}`) {
+  const before = lightFirst(now.board);
+  if (flag && before && `${lightFirst(flag.board)}` === `${things.board}`) {
     drawArrows(svg, before[side], side, flag.arrows, "illegal");
+  } else if (last && before && `${before}` === `${things.board}`) {
+    drawLastMove(svg, before, sideOf(last.player), last);
   }
 }
 
@@ -143,18 +154,13 @@ function equip() {
   else if (lying.cube === "away") putCube("middle");
 }
 
-export async function openVirtual() {
-  await hands;
-  lying = await api("virtual");
-  equip();
-  draw();
-}
-
 /** @param {LiveState} now */
 export function showVirtual(now) {
   const anotherMatch = now.match !== state?.match;
+  // What another tab has moved shows here too, but never in place of what this one is sending.
+  if (!unsent && JSON.stringify(now.virtual) !== JSON.stringify(state?.virtual))
+    lying = now.virtual;
   state = now;
-  find("display", HTMLImageElement).src = `api/display.png?${performance.now()}`;
   if (anotherMatch) equip();
   draw();
 }

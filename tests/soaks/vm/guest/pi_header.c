@@ -138,6 +138,7 @@ static int __init add_header(void)
 		irq_clear_status_flags(irq, IRQ_NOREQUEST);
 	}
 	spi->bus_num = 0;
+	spi->mode_bits = SPI_CPOL | SPI_CPHA;
 	spi->transfer_one = spi_send;
 	return gpiochip_add_data(&chip, NULL) ?: i2c_add_numbered_adapter(&i2c) ?:
 	       spi_register_controller(spi) ?: spi_new_device(spi, &lcd) ? 0 : -ENODEV;

@@ -1,4 +1,4 @@
-"""The machine around the service: systemd, and the network's address."""
+"""Keeping systemd informed."""
 
 from __future__ import annotations
 
@@ -6,8 +6,6 @@ import os
 import socket
 import time
 from contextlib import suppress
-
-import ifaddr
 
 
 class Supervisor:
@@ -26,10 +24,3 @@ class Supervisor:
             with suppress(OSError), socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as channel:
                 channel.sendto(message, socket.MSG_DONTWAIT, self._address)
                 self._last = now
-
-
-def network_address() -> str | None:
-    """This machine's IPv4 address, Wi-Fi first. Nothing is sent to find it."""
-    adapters = sorted(ifaddr.get_adapters(), key=lambda adapter: not adapter.name.startswith("wl"))
-    addresses = (str(ip.ip) for adapter in adapters for ip in adapter.ips if ip.is_IPv4)
-    return next((address for address in addresses if not address.startswith("127.")), None)
