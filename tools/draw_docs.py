@@ -32,11 +32,13 @@ from tests.support.frames import DrawnBoard
 DOCS = Path(__file__).parents[1] / "docs"
 _PAGES = {
     "page": ("virtual", "dispute", "corners"),
-    "virtual": ("virtual", "real-dice"),
+    "virtual": ("to-roll", "virtual", "real-dice"),
     "new-match": ("new-match", "form-errors"),
     "dispute": ("dispute", "rewind"),
     "camera": ("corners", "refused", "dead"),
     "tv": ("tv",),
+    "stream": ("stream",),
+    "first-start": ("first-cut-off", "first-buttons", "first-throws"),
 }
 
 
@@ -90,7 +92,8 @@ def screens() -> None:
 
 def pages() -> None:
     with tempfile.TemporaryDirectory() as folder:
-        tests = [sys.executable, "-m", "pytest", "-q", "tests/web/test_table_pages.py"]
+        names = "table_pages", "first_start_page", "spectators_pages"
+        tests = [sys.executable, "-m", "pytest", "-q", *(f"tests/web/test_{n}.py" for n in names)]
         subprocess.run(tests, cwd=DOCS.parent, env=os.environ | {"SCREENSHOTS": folder}, check=True)
         for name, shown in _PAGES.items():
             shots = [Image.open(Path(folder) / f"{one}.png") for one in shown]

@@ -11,6 +11,7 @@ from pydantic_core import to_jsonable_python
 
 from calibration.profile import Profile
 from companion import box
+from companion.box.delay import stored_delay
 from companion.box.kept_terms import TERMS, KeptTerms
 from companion.box.recording import Recording
 from companion.club.server.running_club import DATABASE, RunningClub
@@ -187,7 +188,9 @@ def test_the_club_of_version_4(tmp_path):
         assert director.confirm("events/1/undo") and not director.get("events/1")["finished"]
 
 
-@pytest.mark.parametrize(("version", "rolls_unasked"), [("1", False), ("2", True), ("3", True)])
+@pytest.mark.parametrize(
+    ("version", "rolls_unasked"), [("1", False), ("2", True), ("3", True), ("6", False)]
+)
 def test_a_recording_rolls_as_it_did(version, rolls_unasked, tmp_path):
     shutil.copytree(Path(box.__file__).with_name("samples"), tmp_path, dirs_exist_ok=True)
     shutil.copy(STORED.with_name(version) / "recording.jsonl", tmp_path)
@@ -232,3 +235,11 @@ def test_a_library_keeps_when_its_puzzles_are_due(tmp_path):
         (puzzles.Puzzle(1, 1, 0, False), 2),
         (puzzles.Puzzle(1, 1, 4, True), 3),
     )
+
+
+def test_a_match_keeps_its_true_date_and_a_table_its_clock_and_delay(tmp_path):
+    shutil.copytree(STORED.with_name("6"), tmp_path, dirs_exist_ok=True)
+    with Journal(tmp_path / "journal.sqlite3") as journal:
+        assert journal.summaries()[0].began.timestamp() == 1_800_014_400
+        assert [turn.standing for turn in journal.match(1).games[0].turns] == ["legal"]
+    assert (WallClock(tmp_path, lambda: 100).now(), stored_delay(tmp_path)) == (604_900, 45)

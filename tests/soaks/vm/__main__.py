@@ -61,7 +61,9 @@ def _boot(folder: Path, name: str) -> str:
         subprocess.run(["cp", "--sparse=always", folder / "disk.img", disk], check=True)
     else:
         _run_once(folder, names[names.index(name) - 1], None)
-    with Machine(folder, disk, folder / f"runs/{name}.bin") as machine:
+    with Machine(
+        folder, disk, folder / f"runs/{name}.bin", days_behind=7 * (name == "date")
+    ) as machine:
         for check in BOOTS[name]:
             print(f"  {check.__name__.replace('_', ' ')}", flush=True)
             check(machine)

@@ -4,7 +4,15 @@ from __future__ import annotations
 
 import io
 import json
+import re
+import subprocess
+import sys
+import tempfile
+import time
+from datetime import date, timedelta
+from pathlib import Path
 from random import Random
+from typing import Any
 from zipfile import ZipFile
 
 from companion.referee.dialogue import events, menu
@@ -100,8 +108,37 @@ def turns_are_judged(machine: Machine) -> None:
 def the_page_answers(machine: Machine) -> None:
     table = _wait_for(machine, "a roll", lambda table: table.phase is Phase.ROLLED)
     get = "busybox wget -qO- http://127.0.0.1:8080/api/"
-    assert json.loads(machine.run(get + "state"))["dice"] == [table.roll.high, table.roll.low]
+    state = machine.until("the page", lambda: json.loads(machine.run(get + "state")))
+    assert state["dice"] == [table.roll.high, table.roll.low]
     machine.until("the list", lambda: b'"names"' in machine.attempt(get + "matches")[1], 5)
+
+
+def _ask(machine: Machine, port: int, path: str, **body: object) -> Any:
+    """As the director's browser. With a body it is a POST."""
+    pin = machine.run(f"cat {DATA}/{'pin' if port == 8080 else 'club-pin'}").strip()
+
+    def request(path: str, body: dict[str, object] | None, cookie: str = "") -> tuple[str, bytes]:
+        sent = json.dumps(body) if body else ""
+        head = f"{'POST' if body else 'GET'} /api/{path} HTTP/1.0\r\nCookie: {cookie}\r\n"
+        head += f"Content-Type: application/json\r\nContent-Length: {len(sent)}\r\n\r\n"
+        machine.put("/run/request", (head + sent).encode())
+        talk = f"bash -c 'exec 3<>/dev/tcp/127.0.0.1/{port}; cat /run/request >&3; cat <&3'"
+        said, _, content = machine.attempt(talk)[1].partition(b"\r\n\r\n")
+        assert b" 200 " in said[:20], (path, said, content)
+        return said.decode(), content
+
+    cookie = re.search(r"set-cookie: ([^;]*)", request("login", {"pin": pin})[0])[1]
+    content = request(path, body, cookie)[1]
+    return content if path.endswith(".zip") else json.loads(content)
+
+
+def a_report_is_saved_and_replays(machine: Machine) -> None:
+    name = _ask(machine, 8080, "reports", save=True)["name"]
+    with tempfile.TemporaryDirectory() as scratch:
+        (report := Path(scratch) / name).write_bytes(_ask(machine, 8080, f"reports/{name}"))
+        replayed = [sys.executable, "-m", "companion", "replay", report]
+        done = subprocess.run(replayed, capture_output=True, text=True, check=False)
+    assert done.returncode == 1 and "moves backwards" in done.stdout, done
 
 
 def the_display_is_unplugged_and_comes_back(machine: Machine) -> None:
@@ -244,6 +281,10 @@ def the_hotspot_gives_way_to_the_clubs_network(machine: Machine) -> None:
     machine.until(
         "the phone", lambda: "authorized:\tyes" in machine.run("iw wlan0 station dump"), 5
     )
+    assert "TKIP" not in (scan := machine.run("iw wlan2 scan dump")) and "CCMP" in scan
+    counted = "from hardware.network import *; print(hotspot_devices(), *network_addresses())"
+    as_the_club = f"runuser -u companion -- /opt/{UNIT}/bin/python -c '{counted}'"
+    assert machine.run(as_the_club).split() == ["1", "10.42.0.1"]
     router = f'ssid="{name}"\nmode=2\nfrequency=2437\nkey_mgmt=WPA-PSK\nproto=RSN\npairwise=CCMP'
     supplicant("wlan1", router + '\npsk="backgammon"')
     machine.until("the router", lambda: "channel 6" in machine.run("iw wlan1 info"), 5)
@@ -255,11 +296,38 @@ def the_hotspot_gives_way_to_the_clubs_network(machine: Machine) -> None:
     connected_to(UNIT)
 
 
+def the_directors_time_reaches_the_club_and_its_table(machine: Machine) -> None:
+    """The machine has woken a week behind, and members check in before anyone notices."""
+    today = date.today()
+    assert machine.run("date +%F").strip() < str(today - timedelta(5))
+    machine.run(f"until touch {DATA}; do sleep 0.1; done")
+    machine.put(f"{DATA}/settings.toml", b'[camera]\nsource = "0"\n')
+    machine.run("cp /srv/source/systemd/backgammon-club.service /etc/systemd/system")
+    machine.run(f"systemctl daemon-reload && systemctl start backgammon-club {UNIT}")
+    players = [_ask(machine, 8090, "members", name=name)["id"] for name in ("Ann", "Bob")]
+    _ask(machine, 8090, "events", name="Club night")
+    _ask(machine, 8090, "events/1/entrants", players=players)
+    _ask(machine, 8090, "events/1/draw", confirmed=[])
+    before = _ask(machine, 8090, "state")["club"]
+    assert before["today"] < str(today) and len(before["here"]) == 2 and before["next"]
+    _ask(machine, 8090, "time", time=time.time())
+    club = machine.until(
+        "the date",
+        lambda: (now := _ask(machine, 8090, "state")["club"])["today"] >= str(today) and now,
+    )
+    assert (club["here"], len(club["next"])) == (before["here"], 1)
+    assert club["events"][0]["date"] == club["today"]
+    _ask(machine, 8080, "match", match={"length": 1})
+    assert _ask(machine, 8080, "matches")[0]["began"][:10] == club["today"]
+    assert machine.run("date +%F").strip() < str(today), "the system's own clock was set"
+
+
 # Each list is one boot.
 BOOTS = {
     "table": [
         turns_are_judged,
         the_page_answers,
+        a_report_is_saved_and_replays,
         the_display_is_unplugged_and_comes_back,
         the_camera_hangs_and_comes_back,
         shut_down_switches_off_and_says_so,
@@ -273,4 +341,5 @@ BOOTS = {
         an_upgrade_keeps_the_match,
         the_hotspot_gives_way_to_the_clubs_network,
     ],
+    "date": [the_directors_time_reaches_the_club_and_its_table],
 }

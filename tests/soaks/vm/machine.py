@@ -9,6 +9,7 @@ import struct
 import subprocess
 import time
 from collections.abc import Callable, Iterator
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from typing import Any
 
@@ -46,7 +47,7 @@ class Machine:
     """Leaving the `with` block cuts the power, and whatever `disk` has not flushed is lost.
 
     With a `system` disk, `disk` is the second. `memory` is a file from `freeze`; the system disk
-    then keeps no changes. A `lying` disk only pretends to flush.
+    then keeps no changes. A `lying` disk only pretends to flush. Its clock is `days_behind`.
     """
 
     def __init__(
@@ -57,6 +58,7 @@ class Machine:
         system: Path | None = None,
         memory: Path | None = None,
         lying: bool = False,
+        days_behind: int = 0,
     ) -> None:
         self.header = header
         header.write_bytes(b"")
@@ -76,6 +78,7 @@ class Machine:
             *("setpriv", "--pdeathsig=KILL", "qemu-system-x86_64", "-nodefaults", "-no-reboot"),
             *("-accel", "tcg", "-cpu", "Nehalem", "-m", "1536", "-display", "none"),
             *("-icount", "shift=0"),  # time is counted in instructions, so the watchdog is fair
+            *("-rtc", f"base={datetime.now(UTC) - timedelta(days_behind):%FT%T}"),
             *("-kernel", folder / "vmlinuz", "-initrd", folder / "initrd"),
             *("-append", _KERNEL_OPTIONS),
             *("-serial", f"file:{folder / 'console.log'}", "-debugcon", f"file:{header}"),
