@@ -148,7 +148,7 @@ def test_a_box_finds_the_club_that_is_announced(club, tmp_path, monkeypatch):
     assert not air.services
     with club_connection.ClubConnection("auto", tmp_path, heartbeat=0.01) as searching:
         searching.tell(Report(free=True), {})
-        announcer.offer("127.0.0.1")
+        announcer.offer(["127.0.0.1"])
         assert [type(info) for info in air.services.values()] == [ServiceInfo]
         club.post("tables/approve", code=until(lambda: searching.exchange).answer.code, name="T1")
         until(lambda: searching.exchange.answer.table == "T1")
