@@ -2,8 +2,8 @@
 
     python -m tools.training.compare FOLDER [PHOTOGRAPHS]...
 
-Both read the same rendered photographs, which are kept in the run's folder, and any folders of
-labelled photographs. The exit status is 0 only if the candidate is better.
+Both read the same rendered photographs or rows, which are kept in the run's folder, and any folders
+of labelled photographs. The exit status is 0 only if the candidate is better.
 """
 
 from __future__ import annotations
@@ -12,7 +12,8 @@ import argparse
 import math
 import sys
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
+from itertools import chain
 from pathlib import Path
 from unittest.mock import patch
 
@@ -21,8 +22,10 @@ from tools.check_reading import Mark, by_figure, marks
 from tools.training.photographs import render_photographs
 
 _SEED, _BOARDS = 2000, 150
-_GRAVE = "rolls not misread", "cubes not misread"  # these can get a player accused
+_GRAVE = "rolls not misread", "cubes not misread", "gains not misread"  # these can accuse
 _BY_CHANCE = 0.05
+
+Marking = Callable[[], Iterable[Mark]]
 
 
 def _changes(shipped: Sequence[Mark], candidate: Sequence[Mark]) -> tuple[Counter[str], ...]:
@@ -49,20 +52,35 @@ def verdict(sets: dict[str, tuple[list[Mark], list[Mark]]]) -> tuple[bool, str]:
         for figure in broken:
             grave = figure in _GRAVE and broken[figure] > mended[figure]
             if grave or _is_plain_lead(broken[figure], mended[figure]):
-                return False, f"Worse: {figure}, in the {name} photographs."
+                return False, f"Worse: {figure}, in the {name}."
         if broken.total() > mended.total():
-            return False, f"Not better: more went wrong than right in the {name} photographs."
+            return False, f"Not better: more went wrong than right in the {name}."
         ahead, behind = ahead + mended.total(), behind + broken.total()
     better = _is_plain_lead(ahead, behind)
     said = "Better" if better else "No plain difference"
     return better, f"{said}: {ahead} marks were put right, and {behind} went wrong."
 
 
-def _marks_with(candidates: dict[str, Path], folders: list[Path]) -> list[Mark]:
+def _marks_with(candidates: dict[str, Path], marked: Marking) -> list[Mark]:
     shipped = network.network_file
     network.session.cache_clear()
     with patch.object(network, "network_file", lambda name: candidates.get(name) or shipped(name)):
-        return [mark for folder in folders for mark in marks(folder)]
+        return list(marked())
+
+
+def _markings(options: argparse.Namespace, networks: set[str]) -> dict[str, Marking]:
+    markings: dict[str, Marking] = {}
+    if "stack" in networks:
+        from tools.training.stack_marks import row_marks  # only this needs torch
+
+        markings["rendered rows"] = lambda: row_marks(options.folder / "shards")
+    if networks - {"stack"}:
+        rendered = options.folder / f"photographs-{options.boards}"
+        if not (rendered / "labels.json").exists():
+            render_photographs(rendered, _SEED, options.boards, left_out=False)
+        markings["labelled photographs"] = lambda: chain(*map(marks, options.photographs))
+        markings["rendered photographs"] = lambda: marks(rendered)
+    return markings
 
 
 def main(arguments: list[str] | None = None) -> int:
@@ -74,16 +92,13 @@ def main(arguments: list[str] | None = None) -> int:
     candidates = {path.stem: path for path in (options.folder / "shipped").glob("*.onnx")}
     if not candidates:
         parser.error(f"{options.folder} holds no finished network")
-    rendered = options.folder / f"photographs-{options.boards}"
-    if not (rendered / "labels.json").exists():
-        render_photographs(rendered, _SEED, options.boards, left_out=False)
     sets = {}
-    for name, folders in ("labelled", options.photographs), ("rendered", [rendered]):
-        sets[name] = both = _marks_with({}, folders), _marks_with(candidates, folders)
+    for name, marked in _markings(options, set(candidates)).items():
+        sets[name] = both = _marks_with({}, marked), _marks_with(candidates, marked)
         before, after = map(by_figure, both)
         for figure in before:
             was, now = (f"{sum(r)}/{len(r)}" for r in (before[figure], after.get(figure, [])))
-            print(f"{name:9}{figure:28}{was:>10} ->{now:>10}")
+            print(f"{name:22}{figure:28}{was:>10} ->{now:>10}")
     better, words = verdict(sets)
     print(f"{', '.join(sorted(candidates))}. {words}")
     return int(not better)

@@ -73,6 +73,14 @@ class StackLessons:
         return errors(run(model, pairs), now[:, 2:], before[:, 2:])
 
 
+def _upper(along: Tensor) -> Tensor:
+    return (along < STRIP[1]).sum(dim=1).clamp(max=MOST_UPPER)
+
+
+def upper_gained(now: Tensor, before: Tensor) -> Tensor:
+    return (_upper(now) - _upper(before)).clamp(-MOST_GAINED, MOST_GAINED)
+
+
 def errors(answers: Tensor, now: Tensor, before: Tensor) -> Tensor:
     along = answers[:, ALONG].unflatten(1, (2, -1))
     step = STRIP[1] / along.shape[2]
@@ -80,12 +88,10 @@ def errors(answers: Tensor, now: Tensor, before: Tensor) -> Tensor:
     here, gone = (
         (1 - (cells - y[..., None]).abs() / step).relu().sum(dim=1) for y in (now, before)
     )
-    upper, earlier = ((y < STRIP[1]).sum(dim=1).clamp(max=MOST_UPPER) for y in (now, before))
-    gained = (upper - earlier).clamp(-MOST_GAINED, MOST_GAINED) + MOST_GAINED
     return torch.stack(
         [
-            functional.cross_entropy(answers[:, GAINED], gained),
-            functional.cross_entropy(answers[:, UPPER], upper) / 2,
+            functional.cross_entropy(answers[:, GAINED], upper_gained(now, before) + MOST_GAINED),
+            functional.cross_entropy(answers[:, UPPER], _upper(now)) / 2,
             8 * functional.smooth_l1_loss(along[:, 0], here, beta=0.3),
             16 * functional.smooth_l1_loss(along[:, 1], here - gone, beta=0.3),
         ]

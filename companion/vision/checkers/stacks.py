@@ -106,16 +106,21 @@ def _longer(now: Rows, earlier: Rows, place: int) -> int | None:
     return more if abs(more) == 1 else None
 
 
+def odds_of_gains(pairs: Array) -> Array:
+    """For each pair, each gain's odds against the likeliest one's."""
+    logits = infer("stack", pairs)[:, _GAINED]
+    odds = np.exp(logits - logits.max(axis=1, keepdims=True)) / _SELDOM
+    return np.asarray(odds / odds.max(axis=1, keepdims=True))
+
+
 def gains(now: Rows, earlier: Rows, places: list[int]) -> dict[int, tuple[float, ...]]:
     """As `Place.gained`, for those of the places whose rows can be compared."""
     longer = {p: more for p in places if (more := _longer(now, earlier, p)) is not None}
     if not longer or now.picture.shape != earlier.picture.shape:
         return {}
     pairs, found = np.array([_pair(now, earlier, place) for place in longer]), {}
-    answers = infer("stack", pairs)[:, _GAINED]
-    for (place, more), pair, logits in zip(longer.items(), pairs, answers, strict=True):
-        odds = np.exp(logits - logits.max()) / _SELDOM
-        odds = np.pad(odds / odds.max(), 1)[1 - more :][: _GAINED.stop]
+    for (place, more), pair, upper in zip(longer.items(), pairs, odds_of_gains(pairs), strict=True):
+        odds = np.pad(upper, 1)[1 - more :][: _GAINED.stop]
         least = _IF_ONE_DIFFERS if _one_differs(pair[3:6]) else 0
         found[place] = tuple(odds.clip(least).round(3).tolist())
     return found
