@@ -31,6 +31,12 @@ def _megabytes(process: int, field: str) -> float:
     return int(found[1]) * 1024 / 1e6
 
 
+def _with_children(process: int) -> list[int]:
+    listed = Path(f"/proc/{process}/task").glob("*/children")
+    children = [int(child) for file in listed for child in file.read_text().split()]
+    return [process, *(one for child in children for one in _with_children(child))]
+
+
 def _cpu_seconds(process: int) -> float:
     user, system = Path(f"/proc/{process}/stat").read_text().split()[13:15]
     return (int(user) + int(system)) / os.sysconf("SC_CLK_TCK")
@@ -44,12 +50,13 @@ def watch_a_still_board(folder: Path) -> None:
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.DEVNULL) as service:
         time.sleep(_SETTLING)
         assert (folder / "data/profile.json").exists(), "the board was not found"
-        before = _cpu_seconds(service.pid)
+        family = _with_children(service.pid)
+        before = sum(map(_cpu_seconds, family))
         time.sleep(_WATCHING)
-        share = (_cpu_seconds(service.pid) - before) / _WATCHING
-        peak = _megabytes(service.pid, "VmHWM")
+        share = (sum(map(_cpu_seconds, family)) - before) / _WATCHING
+        peaks = [round(_megabytes(process, "VmHWM")) for process in family]
         service.terminate()
-    print(f"still 2304x1296 board: {share:.1%} of a core; at most {peak:.0f} MB since the start")
+    print(f"still 2304x1296 board: {share:.1%} of a core; each process at most {peaks} MB")
 
 
 def play_ten_matches() -> None:
