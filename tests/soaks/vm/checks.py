@@ -17,11 +17,12 @@ from zipfile import ZipFile
 
 from companion.referee.dialogue import events, menu
 from companion.referee.dialogue.gestures import play_button
+from companion.referee.following.evidence import carried_to
 from companion.referee.match import facts
 from companion.referee.match.state import Phase
 from companion.referee.reading import Seating
 from companion.referee.table import Table
-from companion.rules.position import START, Position
+from companion.rules.position import START, Position, opposite
 from companion.screens.screen import Screen
 from companion.simulation.checkers import Checkers
 from companion.simulation.habits import Habits
@@ -72,6 +73,12 @@ def _lay(machine: Machine, position: Position, seating: Seating) -> None:
     machine.put("/run/camera/board.jpg", to_jpeg(scene.picture(checkers.all(), [])))
 
 
+def _with_a_slip(result: Position) -> Position:
+    """One checker goes back. Any more would pass for clearing up, for which nobody is accused."""
+    empty = next(p for p in range(7, 12) if not result.mover[p] + result.opponent[opposite(p)])
+    return Position(carried_to(result.mover, 6, empty), result.opponent)
+
+
 def _turn(machine: Machine, illegal_first: bool = False) -> None:
     table = _wait_for(machine, "a roll", lambda table: table.phase is Phase.ROLLED)
     button = play_button(table.player)
@@ -79,9 +86,7 @@ def _turn(machine: Machine, illegal_first: bool = False) -> None:
     assert machine.levels(f"light_{button[-1]}")[-1] == 1, "the mover's light is off"
     result = sensible_play(table.position, table.roll, Random(1))
     if illegal_first:
-        mover = list(result.mover)  # and two checkers go back a point
-        mover[6], mover[7] = mover[6] - 2, mover[7] + 2
-        _lay(machine, Position(tuple(mover), result.opponent), seating)
+        _lay(machine, _with_a_slip(result), seating)
         machine.press(button)
         _wait_for(machine, "the accusation", lambda table: table.phase is Phase.FLAGGED)
         machine.until("three beeps", lambda: machine.levels("buzzer").count(1) >= 3)
