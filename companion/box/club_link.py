@@ -65,13 +65,14 @@ def _report(table: Table, friendly: FriendlyRequest | None) -> Report:
     )
 
 
-def _delayed(latest: _News, late: _News | None) -> _News:
-    if late is latest:
-        return latest
-    (report, finished), (shown, known) = latest, late or (Report(free=False), {})
-    if shown.begun and not (report.begun and report.ticket == shown.ticket):
-        return shown, known  # that match has yet to end on the screens
-    return report.model_copy(update={"live": shown.live}), finished if late else known
+def _delayed(reports: Past[_News], time: float) -> _News:
+    """The latest, but with the board and the results of that time."""
+    shown, finished = reports.at(time) or (Report(free=False), {})
+    *earlier, report = (report for report, _ in reports.since(time))
+    playing = next((one for one in earlier if one.begun), None)
+    if playing and not (report.begun and report.ticket == playing.ticket):
+        report = playing  # that match has yet to end on the screens
+    return report.model_copy(update={"live": shown.live}), finished
 
 
 class ClubLink:
@@ -119,8 +120,7 @@ class ClubLink:
         self._note_changes(now)
         if latest := self._reports.at(math.inf):
             delay = self._service.delay
-            late = self._reports.at(now - delay) if delay else latest
-            self._connection.tell(*_delayed(latest, late))
+            self._connection.tell(*_delayed(self._reports, now - delay) if delay else latest)
 
     def _note_changes(self, now: float) -> None:
         service, table = self._service, self._service.table

@@ -9,6 +9,7 @@ import shutil
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field
 from importlib.metadata import version
+from itertools import dropwhile
 from pathlib import Path
 from typing import Any
 from zipfile import ZIP_DEFLATED, ZipFile
@@ -55,6 +56,7 @@ class _Stretch:
 
     at: float
     begins_turn: bool
+    quiet: bool
     match: int
     event: int
     settings: Settings
@@ -131,11 +133,12 @@ class LastMinute(Scribe):
         # A replay would not know of a question that is open.
         quiet = not table.dialogue.asking and table.dialogue.agreed is None
         full = not last or last.size > MOST_BYTES / 4 or at - last.at > _AT_MOST
-        if full or (quiet and last and (between_turns or at - last.at > _STRETCH)):
+        due = last and (between_turns or at - last.at > _STRETCH or not last.quiet)
+        if full or (quiet and due):
             self._turn, self._shown, terms = turn, None, service.terms
             event, profile = self._archive.journal.last_event(), service.camera.watcher.profile
             stood = service.match, event, terms.settings, terms.recent_names, profile
-            self._stretches.append(_Stretch(at, between_turns, *stood))
+            self._stretches.append(_Stretch(at, between_turns, quiet, *stood))
 
     def _first_is_spare(self, at: float) -> bool:
         first, *rest = self._stretches
@@ -147,12 +150,13 @@ class LastMinute(Scribe):
     def save(self, service: Service) -> Future[Path]:
         """In a thread. Asking again meanwhile makes no second report."""
         if self._saving is None:
-            lines = [line for stretch in self._stretches for line in stretch.lines]
-            pictures = {name: jpeg for s in self._stretches for name, jpeg in s.pictures.items()}
+            kept = [*dropwhile(lambda s: not s.quiet, self._stretches)] or self._stretches
+            lines = [line for stretch in kept for line in stretch.lines]
+            pictures = {name: jpeg for stretch in kept for name, jpeg in stretch.pictures.items()}
             screen = service.screen
             shown = f"{screen.title}\n{screen.text}" if screen else ""
             about = f"Backgammon Companion {version('backgammon-companion')}\n\n{shown}\n"
-            parts = self._archive.folder, self._stretches[0], lines, pictures, about
+            parts = self._archive.folder, kept[0], lines, pictures, about
             self._saving = self._saver.submit(_write_report, *parts)
         return self._saving
 

@@ -71,11 +71,15 @@ class Deed(StrEnum):
 
 @dataclass(frozen=True)
 class Tap:
-    """The `option` is a question's choice, a resignation's size, or a beaver or a raccoon."""
+    """The `option` is a question's choice, a resignation's size, or a beaver or a raccoon.
+
+    With a `stake`, it counts only while that is still what is at stake.
+    """
 
     deed: Deed
     player: Player | None = None
     option: str = ""
+    stake: str = ""
 
 
 @dataclass(frozen=True)

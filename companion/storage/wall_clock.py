@@ -14,6 +14,7 @@ from pathlib import Path
 
 from pydantic import BaseModel
 
+from companion.errors import CompanionError
 from companion.storage.files import write_whole
 
 SAME_TIME = 60  # seconds: a clock that is out by less is left alone
@@ -36,11 +37,12 @@ def _this_boot() -> str:
 
 
 class _Correction(BaseModel, allow_inf_nan=False):
-    """It was made in that `boot`, which the system's clock then put at `booted_at`."""
+    """It was last used in that `boot`, which the system's clock then put at `booted_at`."""
 
     seconds: float
     boot: str
     booted_at: float
+    inherited: bool = False  # from an earlier boot
 
 
 class WallClock:
@@ -61,8 +63,12 @@ class WallClock:
     def _correction(self) -> _Correction | None:
         with suppress(OSError, ValueError):
             kept = _Correction.model_validate_json(self._path.read_bytes())
-            moved = abs(self._system() - self.running() - kept.booted_at) > SAME_TIME
-            if not (self.synchronised or (moved and kept.boot == _this_boot())):
+            booted_at = self._system() - self.running()
+            if kept.boot != _this_boot():
+                kept.boot, kept.booted_at, kept.inherited = _this_boot(), booted_at, True
+                with suppress(OSError, CompanionError):  # it holds on a full disk too
+                    write_whole(self._path, kept.model_dump_json())
+            if not self.synchronised and abs(booted_at - kept.booted_at) <= SAME_TIME:
                 return kept
             self._path.unlink()
         return None
@@ -75,7 +81,7 @@ class WallClock:
     def trusted(self) -> bool:
         """Whether the network or a person has vouched for it since the machine started."""
         kept = self._correction()
-        return kept.boot == _this_boot() if kept else self.synchronised
+        return not kept.inherited if kept else self.synchronised
 
     def now(self) -> float:
         kept = self._correction()

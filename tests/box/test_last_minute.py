@@ -14,11 +14,12 @@ from companion.box.rollers import SeededRoller
 from companion.offline.scripted_box import ScriptedBox
 from companion.referee.dialogue.gestures import play_button
 from companion.referee.match.state import Phase
-from companion.rules import START, Position
+from companion.rules import START
 from companion.settings import make_settings
 from companion.simulation.matches import PI_CAMERA, demo_scene
 from companion.simulation.tactics import sensible_play
 from tests.support.frames import LIGHT, DrawnBoard
+from tests.support.slips import with_a_slip
 
 SEED = "5eed" * 16
 
@@ -46,10 +47,7 @@ class Box(ScriptedBox):
             self.press(play_button(self.table.player))
         table = self.table
         after = sensible_play(table.position, table.roll, Random(1))
-        if slip:
-            mover = list(after.mover)
-            mover[6], mover[7] = mover[6] - 2, mover[7] + 2
-            after = Position(tuple(mover), after.opponent)
+        after = with_a_slip(after) if slip else after
         self.wait(thought)
         self.picture = self.board.picture(after, LIGHT.swapped() if table.player else LIGHT)
         self.wait(1)
@@ -143,3 +141,19 @@ def test_a_file_that_is_no_report_gets_one_message(tmp_path, companion, kind):
     )
     done = companion("replay", path)
     assert (done.status, len(done.err.splitlines()), "recording" in done.err) == (2, 1, True)
+
+
+def test_a_report_after_a_long_pause_replays_to_the_same_verdict(archive, kept, companion):
+    (box := Box(archive, kept)).open_game()
+    box.turn()
+    box.press("pause")
+    for _ in range(400):
+        box.advance(1)
+    box.press("pause")
+    box.wait(1)
+    box.turn()
+    box.turn(slip=True)
+    replayed = companion("replay", kept.save(box.service).result(), "--json")
+    assert [a["reason"] for a in replayed.answers if "reason" in a] == [
+        box.table.flag.fault.message
+    ]

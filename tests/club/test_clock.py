@@ -107,3 +107,31 @@ def test_the_page_says_when_the_hotspot_is_full(tmp_path, browser, problems, mon
         devices[0] = 7
         expect(page.locator("#notes")).to_contain_text("Wi-Fi is full")
         look(page, "hotspot-full")
+
+
+def test_a_restart_of_the_server_does_not_make_tonight_last_week(tmp_path):
+    with ExitStack() as stack:
+        club = Club(tmp_path, stack)
+        club.post("time", time=time.time() - WEEK)
+        club.post("tables", name="Table 1")
+        club.start_event(SIX, format="round-robin")
+        before = floor(club)
+    with ExitStack() as stack:
+        club = Club(tmp_path, stack)
+        club.post("time", time=time.time())
+        assert floor(club) == before and len(before[0]) == 6
+        assert str(club.club.snapshot.draw(1).plan.date) == day(0)
+
+
+@pytest.mark.parametrize(("hours_on", "minutes"), [(4.3, -60), (3.9, 15)])
+def test_a_correction_across_midnight_leaves_the_evening_its_date(tmp_path, hours_on, minutes):
+    eight = datetime.datetime.now().replace(hour=20, minute=0)
+    with ExitStack() as stack:
+        club = Club(tmp_path, stack, hours_out=(eight.timestamp() - time.time()) / 3600)
+        club.post("tables", name="Table 1")
+        club.start_event(SIX, format="round-robin")
+        club.enter(club.club.snapshot.calls[0].key)
+        club.hours_on = hours_on
+        club.post("time", time=club.club.clock.now() + 60 * minutes)
+        event = club.club.snapshot.draw(1).event
+        assert {dated.date for dated in (event.plan, *event.outcomes)} == {eight.date()}

@@ -56,6 +56,42 @@ def test_a_tap_that_comes_late_does_nothing_else(desk):
     assert desk.table.phase is Phase.ROLLED
 
 
+def as_shown(desk, label):
+    action = next(action for action in state(desk)["actions"] if action["label"] == label)
+    return Tap(action["deed"], action["player"], action["option"], action["stake"])
+
+
+def menu(choice):
+    return [Tap(Deed.PAUSE), Tap(Deed.CHOOSE, None, choice)]
+
+
+@pytest.mark.parametrize(
+    ("first", "label", "meanwhile"),
+    [
+        (menu("Undo"), "Agree", [Tap(Deed.CLOSE), *menu("New match")]),
+        (
+            [Tap(Deed.RESIGN, B, "gammon")],
+            "Accept",
+            [Tap(Deed.REFUSE, A), Tap(Deed.RESIGN, B, "single game")],
+        ),
+    ],
+)
+def test_a_tap_does_not_answer_a_later_question_of_its_kind(desk, first, label, meanwhile):
+    for tap in first:
+        desk.tell(tap)
+    late = as_shown(desk, label)
+    for tap in meanwhile:
+        desk.tell(tap)
+    with pytest.raises(DirectiveError, match="moved on"):
+        desk.tell(late)
+    assert desk.tell(as_shown(desk, label))
+
+
+def test_only_shut_down_is_confirmed_in_the_menu(desk):
+    desk.tell(Tap(Deed.PAUSE))
+    assert [a["label"] for a in state(desk)["actions"] if a["to_confirm"]] == ["Shut down"]
+
+
 def test_resigning_takes_one_tap_from_each_player_and_the_end_says_who_won(desk):
     desk.tell(Tap(Deed.RESIGN, B, "gammon"))
     assert (labels(desk, A), labels(desk, B)) == (["Accept", "Play on"], [])

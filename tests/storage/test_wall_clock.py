@@ -96,3 +96,11 @@ def test_tonights_matches_and_their_files_take_the_true_date(archive):
     machine.wait(86_400)
     begin()
     assert days() == [7, 7, 8]
+
+
+def test_nor_to_one_that_is_set_after_a_reboot(machine, monkeypatch):
+    monkeypatch.setattr(wall_clock, "_this_boot", lambda: "another")
+    machine.running = 5
+    assert machine.ahead == WEEK
+    machine.system += WEEK
+    assert machine.ahead == 0

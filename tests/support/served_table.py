@@ -34,7 +34,11 @@ class ServedTable(VirtualTable):
 
     def __init__(self, bridge: Bridge, box: ScriptedBox) -> None:
         super().__init__(bridge.listening.url, PIN)
-        self.box, self.drawn, self.page_process = box, DrawnBoard(), bridge.pid
+        self.box, self.drawn, self._bridge = box, DrawnBoard(), bridge
+
+    @property
+    def page_process(self) -> int | None:
+        return self._bridge.pid
 
     def show(self, position: Position = START, hand: bool = False) -> None:
         self.position, self.box.picture = position, self.drawn.picture(position, Seating(2), hand)
@@ -84,7 +88,7 @@ def served_table(
                 wake.wait(0.1)
                 wake.clear()
 
-    bridge = Bridge(Site(folder, PIN, None), "127.0.0.1:0", Hands(buttons), wake)
+    bridge = Bridge(Site(folder, PIN, folder / "logins"), "127.0.0.1:0", Hands(buttons), wake)
     with bridge, ThreadPoolExecutor() as pool:
         running = pool.submit(run)
         try:

@@ -1,5 +1,7 @@
 """The director's delay, which no public route gets round."""
 
+import os
+import signal
 import time
 
 from companion.box.delay import Past, stored_delay
@@ -34,6 +36,9 @@ def test_nothing_that_happens_shows_on_any_public_route_until_the_delay_is_over(
         assert seen_by(visitor) == before
         table.post("match", players={"a": "Newcomer"})
         assert table.director.get("matches").json()[1]["finished"]
+        assert seen_by(visitor) == before
+        os.kill(dead := table.page_process, signal.SIGKILL)
+        until(lambda: table.page_process != dead)
         assert seen_by(visitor) == before
         table.post("delay", seconds=1)
         until(lambda: visitor.get("matches/1").is_success)

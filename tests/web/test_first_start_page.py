@@ -77,6 +77,7 @@ def test_from_a_dark_badly_framed_picture_to_ready(browser, tmp_path):
         tap(page, "Yes")
         expect(title).to_have_text("Ready")
         look(page, "first-ready")
+        table.until(lambda state: state["message"]["title"] != "First start")
         table.box.picture = good
         tap(page, "Play")
         state = table.until(lambda state: state["phase"] == "opening")

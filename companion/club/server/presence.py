@@ -12,9 +12,13 @@ from companion.club.tournament.draw import Draw
 _NIGHT_ENDS = 6 * 3600  # seconds after midnight
 
 
+def night_of(time: float) -> tuple[datetime.date, datetime.date]:
+    """Its own date and its evening's, which in the small hours is the day before."""
+    return datetime.date.fromtimestamp(time), datetime.date.fromtimestamp(time - _NIGHT_ENDS)
+
+
 def tonight(store: Store) -> frozenset[datetime.date]:
-    """Today; and in the small hours, yesterday too."""
-    return frozenset((store.today, datetime.date.fromtimestamp(store.clock() - _NIGHT_ENDS)))
+    return frozenset(night_of(store.clock()))
 
 
 def is_tonights(draw: Draw, dates: Collection[datetime.date]) -> bool:

@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-import datetime
 from dataclasses import dataclass, field, replace
 from typing import Self
 
-from companion.club.server.presence import tonight
+from companion.club.server.presence import night_of
 from companion.club.server.store import Store
 from companion.club.tournament.event import Event, Outcome
 
@@ -31,22 +30,21 @@ class Earlier:
 
 def redate(store: Store, seconds: float, earlier: Earlier) -> None:
     """The store's clock is about to jump by so much."""
-    dates = tonight(store)
-    days = datetime.date.fromtimestamp(store.clock() + seconds) - store.today
+    dates = dict(zip(night_of(now := store.clock()), night_of(now + seconds), strict=True))
 
     def moved(outcome: Outcome) -> Outcome:
         if outcome.order > earlier.result and outcome.date and outcome.date in dates:
-            return replace(outcome, date=outcome.date + days)
+            return replace(outcome, date=dates[outcome.date])
         return outcome
 
     def redated(number: int, event: Event) -> Event:
         plan = event.plan
         # Start times were typed for a day that the director meant.
         if number > earlier.event and plan.date in dates and not plan.times:
-            plan = plan.model_copy(update={"date": plan.date + days})
+            plan = plan.model_copy(update={"date": dates[plan.date]})
         return replace(event, plan=plan, outcomes=tuple(map(moved, event.outcomes)))
 
-    for number, draw in store.draws().items() if days else ():
+    for number, draw in store.draws().items():
         if (event := redated(number, draw.event)) != draw.event:
             store.put_event(number, event)
             store.rewrite_acts(number, redated)

@@ -64,7 +64,7 @@ class RunningClub:
                     folder, "club", "restore", copies[0].absolute() if copies else "BACKUP"
                 )
                 raise DamagedError(f"{error}: put a backup in its place with {cure}") from error
-            self._earlier = Earlier() if self.clock.synchronised else Earlier.of(self._store)
+            self._earlier = Earlier() if self._trusted else Earlier.of(self._store)
             self.refresh()
             self._stack = stack.pop_all()
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from companion.errors import DirectiveError
 from companion.referee.dialogue import buttons, events, menu
@@ -44,7 +45,8 @@ def _in_phase(table: Table) -> Iterator[Tap]:
         case Phase.SET_UP | Phase.OPENING:
             yield from (_to_throw(table, one) for one in Player if table.opening_wanted(one))
         case Phase.TO_ROLL:
-            yield _to_throw(table, player)
+            waits = table.board_wanted and table.camera_working
+            yield Tap(Deed.GO_ON, player) if waits else _to_throw(table, player)
             if _may_double(table, player):
                 yield Tap(Deed.DOUBLE, player)
         case Phase.DOUBLED:
@@ -85,6 +87,16 @@ def offered(table: Table) -> list[Tap]:
     return taps if table.phase is Phase.STARTING else [*taps, Tap(Deed.PAUSE)]
 
 
+def at_stake(table: Table) -> str:
+    """What gives a button its meaning, besides its name."""
+    dialogue = table.dialogue
+    if table.question and dialogue.agreed is not None:
+        return table.question.choices[dialogue.choice].label
+    if dialogue.resignation:
+        return menu.SIZES[dialogue.resignation.size]
+    return f"game {len(table.match.games)}, cube {table.cube.value}"
+
+
 def _choose(ruling: Ruling, label: str) -> None:
     """For the player who opened the question, where that matters."""
     table, last = ruling.table, ruling.table.dialogue.last_press
@@ -98,7 +110,8 @@ def _choose(ruling: Ruling, label: str) -> None:
 
 def on_tap(ruling: Ruling, tap: Tap) -> None:
     """One meant for an earlier moment is refused, so it needs no guard against reflexes."""
-    if tap not in offered(ruling.table):
+    on_offer = replace(tap, stake="") in offered(ruling.table)
+    if not on_offer or tap.stake not in ("", at_stake(ruling.table)):
         raise DirectiveError("that cannot be done now: the table has moved on")
     deed, player = tap.deed, tap.player
     if deed is Deed.CHOOSE:

@@ -15,6 +15,7 @@ from companion.rules.position import Roll
 
 _SAME_SPOT, _TOUCHING, _SIDE_WITHIN = 0.25, 0.3, 0.4  # points' widths
 _TOGETHER = 1.5  # seconds within which the two dice of a throw are first seen
+_LIFTED = 1.0  # seconds: dice that are gone for longer were not merely missed
 _CHECKER_WIDTH = 0.8  # at the least, in twelfths of the board's height
 _LEAST_FACE = 0.02  # an unsure die may show any face
 
@@ -179,6 +180,9 @@ class Throws:
         if tuple(dice) == tuple(die for die, _ in self.lying):
             return self
         last = self.made[-1] if self.made else Throw(time, board)
+        if self._alike_by_chance(pair := pair_among(dice), last, time):
+            throw = Throw(time, board, tuple(_raised(die, board) for die in pair))
+            return Throws((*self.made, throw), tuple((d, self._since(d, time)) for d in dice))
         # A die that is missed for a moment is not thrown anew, and nor is one that is read anew
         # beside its partner.
         known = [*self.lying, *((die, last.time) for die in last.dice)]
@@ -190,6 +194,16 @@ class Throws:
             lying.append((die, last.time if in_place else time if earlier is None else earlier))
         made = [self._ended(throw, dice, board, time) for throw in self.made[-3:]]
         return Throws((*self.made[:-3], *self._with_newest(made, lying, board, time)), tuple(lying))
+
+    def _since(self, die: Die, time: float) -> float:
+        return next((at for old, at in self.lying if _same_die(old, die)), time)
+
+    def _alike_by_chance(self, pair: Sequence[Die], last: Throw, time: float) -> bool:
+        """Well after the last dice were lifted, two land, and one lies as one of those did."""
+        lifted = last.ended is not None and time - last.ended > _LIFTED
+        landed = [die for die in pair if die.sure and self._since(die, time) == time]
+        alike = [die for die in landed if any(_same_die(old, die) for old in last.dice)]
+        return lifted and len(landed) == 2 and len(alike) == 1
 
     def _ended(self, throw: Throw, dice: Sequence[Die], board: Views, time: float) -> Throw:
         gone = all(not _same_die(old, die) for old in throw.dice for die in dice)

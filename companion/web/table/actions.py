@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from companion.referee.dialogue.taps import offered
+from companion.referee.dialogue.events import Action
+from companion.referee.dialogue.taps import at_stake, offered
 from companion.referee.inputs import Deed, Tap
 from companion.referee.table import Table
 from companion.web.table.models import ActionView
@@ -23,7 +24,9 @@ _EXPECTED = Deed.ROLL, Deed.DONE, Deed.TAKE, Deed.ACCEPT, Deed.CONFIRM, Deed.AGR
 
 def _to_confirm(table: Table, tap: Tap) -> str | None:
     if tap.player is None:
-        return None
+        choices = table.question.choices if table.question else ()
+        ends = any(c.label == tap.option and c.action is Action.SHUT_DOWN for c in choices)
+        return "The match is saved, and the box switches off." if ends else None
     name, value = table.name(tap.player), table.cube.value
     return {
         Deed.DOUBLE: f"{name} doubles to {value * 2}.",
@@ -46,6 +49,7 @@ def actions(table: Table) -> list[ActionView]:
             "deed": tap.deed,
             "player": tap.player,
             "option": tap.option,
+            "stake": at_stake(table),
             "label": _label(tap),
             "main": tap.deed in _EXPECTED
             and (by_buttons or tap.deed not in (Deed.DONE, Deed.TAKE)),

@@ -11,6 +11,7 @@ import uvicorn
 from fastapi import Depends, FastAPI, Request, Response
 from fastapi.responses import FileResponse
 
+from companion.box.delay import stored_delay
 from companion.errors import DamagedError
 from companion.storage.analyses import Analyses
 from companion.storage.wall_clock import WallClock
@@ -74,7 +75,7 @@ def serve_page(site: Site, listener: socket.socket, pipe: Connection) -> None:
     """Until the table has gone."""
     logging.basicConfig(format="companion: %(message)s")
     sys.setswitchinterval(0.0005)  # or the live pages would wait behind a long replay
-    table = TableLink(pipe)
+    table = TableLink(pipe, stored_delay(site.folder))
 
     def listen() -> None:
         table.listen()

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import time
-
 from fastapi import Request
 
 from companion.web.common.access import Access
@@ -21,13 +19,7 @@ class Audience:
     def edition(self, request: Request, asked: float = 0) -> Edition | None:
         return self._table.shown(self.delay(request, asked))
 
-    def held_back(self, request: Request) -> set[int]:
-        """The matches that have yet to end, or to begin, for this visitor."""
-        if not (delay := self.delay(request)):
-            return set()
-        shown, recent = (
-            self._table.shown(delay),
-            self._table.editions.since(time.monotonic() - delay),
-        )
-        ended = {shown.match} if shown and shown.over else set()
-        return {edition.match for edition in recent} - ended
+    def last_ended(self, request: Request) -> int:
+        """The last match that has ended for this visitor. Soon after a start, none is known to."""
+        shown = self.edition(request)
+        return max(shown.match - (not shown.over), 0) if shown else 0

@@ -36,7 +36,7 @@ from companion.web.table.errands import AtTable, lying
 from companion.web.table.messages import Edition, Hands, Reply, Request, Site
 from companion.web.table.views import live_state
 
-_RESTART_AFTER = 2  # seconds since the last start
+_RESTART_AFTER = 2, 60  # seconds since the last start: at first, and if it keeps failing
 _MOST_UNSENT = 500  # messages: a process that has left so many unread is stuck
 _log = logging.getLogger(__name__)
 
@@ -67,7 +67,7 @@ class _Page:
         self.process = context.Process(target=_serve, args=(site, listener, theirs))
         self.process.start()
         theirs.close()
-        self.started_at, self.unsent = time.monotonic(), SimpleQueue[Edition | Reply | None]()
+        self.unsent = SimpleQueue[Edition | Reply | None]()
         self._threads = [
             threading.Thread(target=self._receive, args=[take], daemon=True),
             threading.Thread(target=self._send, daemon=True),
@@ -127,6 +127,7 @@ class Bridge:
         self._requests: deque[tuple[_Page, Request]] = deque()
         self._published: object = None
         self._page = _Page(site, self.listening.socket, self._take)
+        self._started_at, self._patience = time.monotonic(), _RESTART_AFTER[0]
 
     @property
     def pid(self) -> int | None:
@@ -140,10 +141,17 @@ class Bridge:
         self._wake.set()
 
     def _keep_the_page_going(self) -> None:
-        if not self._page.works and time.monotonic() - self._page.started_at > _RESTART_AFTER:
-            _log.warning("the page's process has stopped, and is started again")
-            self._page.close()
+        if self._page.works or (lasted := time.monotonic() - self._started_at) < self._patience:
+            return
+        _log.warning("the page's process has stopped, and is started again")
+        soonest, latest = _RESTART_AFTER
+        self._patience = soonest if lasted > 2 * latest else min(2 * self._patience, latest)
+        self._started_at = time.monotonic()
+        self._page.close()
+        try:
             self._page, self._published = _Page(self._site, self.listening.socket, self._take), None
+        except OSError as error:  # the match goes on without it
+            _log.warning("the page's process cannot be started: %s", error)
 
     def poll(self, service: Service, last_minute: LastMinute, now: float) -> None:
         """In the service's loop: do what the page has asked, and publish the table."""

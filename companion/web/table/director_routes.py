@@ -56,6 +56,7 @@ class TapBody(_Body):
     deed: inputs.Deed
     player: Player | None = None
     option: str = ""
+    stake: str = ""
 
 
 class DelayBody(_Body):
@@ -74,7 +75,7 @@ def routes(table: TableLink) -> APIRouter:
 
     @router.post("/action")
     async def action(body: TapBody) -> None:
-        await tell(inputs.Tap(body.deed, body.player, body.option))
+        await tell(inputs.Tap(body.deed, body.player, body.option, body.stake))
 
     @router.post("/delay")
     async def delay(body: DelayBody) -> None:

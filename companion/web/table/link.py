@@ -26,8 +26,8 @@ _Given = ParamSpec("_Given")
 
 
 class TableLink:
-    def __init__(self, pipe: Connection) -> None:
-        self._pipe, self._numbers = pipe, count()
+    def __init__(self, pipe: Connection, first_delay: int) -> None:
+        self._pipe, self._numbers, self._first_delay = pipe, count(), first_delay
         self._waiting: dict[int, Future[Any]] = {}
         self.editions, self.subscribers = Past[Edition](), Subscribers()
         self._running = Future[None]()
@@ -65,7 +65,7 @@ class TableLink:
     @property
     def delay(self) -> int:
         """The director's, for everyone else."""
-        return latest.delay if (latest := self.latest) else 0
+        return latest.delay if (latest := self.latest) else self._first_delay
 
     async def started(self) -> None:
         """Waits until the journal is open and the table runs, unless that waits for a person."""

@@ -43,6 +43,7 @@ class ActionView(TypedDict):
     deed: Deed
     player: Player | None
     option: str
+    stake: str
     label: str
     main: bool
     to_confirm: str | None

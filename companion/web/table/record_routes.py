@@ -40,9 +40,8 @@ def routes(
         listed = matches.listing()
         if not audience.delay(request):
             return listed
-        # A match is in the journal a moment before the table tells of it.
-        held_back = audience.held_back(request)
-        return [m for m in listed if m.finished and m.id not in held_back]
+        last = audience.last_ended(request)
+        return [match for match in listed if match.finished and match.id <= last]
 
     def released(number: Number, request: Request) -> None:
         """One that does not exist is refused alike, or asking would tell when it begins."""

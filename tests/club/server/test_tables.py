@@ -303,9 +303,12 @@ def test_a_set_up_that_nobody_plays_gives_the_table_up_unless_it_has_a_score(clu
     assert box.table.free != kept
 
 
-def test_the_club_shows_neither_board_nor_result_before_the_tables_delay(club):
-    club.start_event(TWO, terms=SHORT)
+@pytest.mark.parametrize("waited", [0, 550])
+def test_the_club_shows_neither_board_nor_result_before_the_tables_delay(club, waited):
     (box := club.box()).service.set_delay(600)
+    box.listen()
+    box.tell(*[Tick()] * waited)
+    club.start_event(TWO, terms=SHORT)
     booked(box)
     play_on(box, 6)
     listen_until(box, lambda: club.club.snapshot.calls[0].begun)

@@ -17,12 +17,11 @@ from zipfile import ZipFile
 
 from companion.referee.dialogue import events, menu
 from companion.referee.dialogue.gestures import play_button
-from companion.referee.following.evidence import carried_to
 from companion.referee.match import facts
 from companion.referee.match.state import Phase
 from companion.referee.reading import Seating
 from companion.referee.table import Table
-from companion.rules.position import START, Position, opposite
+from companion.rules.position import START, Position
 from companion.screens.screen import Screen
 from companion.simulation.checkers import Checkers
 from companion.simulation.habits import Habits
@@ -31,6 +30,7 @@ from companion.simulation.tactics import sensible_play
 from companion.vision.pictures import to_jpeg
 from tests.soaks.vm.journal import DATA, UNIT, frame_for, frame_of, read_events, with_any_camera
 from tests.soaks.vm.machine import HEADER, Machine, oled_frames, records
+from tests.support.slips import with_a_slip
 
 INSTALLER = "/srv/source/systemd/install.sh"
 _SEATING_OF_A = Seating(light_home_corner=2)
@@ -73,12 +73,6 @@ def _lay(machine: Machine, position: Position, seating: Seating) -> None:
     machine.put("/run/camera/board.jpg", to_jpeg(scene.picture(checkers.all(), [])))
 
 
-def _with_a_slip(result: Position) -> Position:
-    """One checker goes back. Any more would pass for clearing up, for which nobody is accused."""
-    empty = next(p for p in range(7, 12) if not result.mover[p] + result.opponent[opposite(p)])
-    return Position(carried_to(result.mover, 6, empty), result.opponent)
-
-
 def _turn(machine: Machine, illegal_first: bool = False) -> None:
     table = _wait_for(machine, "a roll", lambda table: table.phase is Phase.ROLLED)
     button = play_button(table.player)
@@ -86,7 +80,7 @@ def _turn(machine: Machine, illegal_first: bool = False) -> None:
     assert machine.levels(f"light_{button[-1]}")[-1] == 1, "the mover's light is off"
     result = sensible_play(table.position, table.roll, Random(1))
     if illegal_first:
-        _lay(machine, _with_a_slip(result), seating)
+        _lay(machine, with_a_slip(result), seating)
         machine.press(button)
         _wait_for(machine, "the accusation", lambda table: table.phase is Phase.FLAGGED)
         machine.until("three beeps", lambda: machine.levels("buzzer").count(1) >= 3)
@@ -143,7 +137,7 @@ def a_report_is_saved_and_replays(machine: Machine) -> None:
         (report := Path(scratch) / name).write_bytes(_ask(machine, 8080, f"reports/{name}"))
         replayed = [sys.executable, "-m", "companion", "replay", report]
         done = subprocess.run(replayed, capture_output=True, text=True, check=False)
-    assert done.returncode == 1 and "moves backwards" in done.stdout, done
+    assert done.returncode == 1 and " - ILLEGAL: " in done.stdout, done
 
 
 def the_display_is_unplugged_and_comes_back(machine: Machine) -> None:

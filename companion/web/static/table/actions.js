@@ -2,18 +2,20 @@
 
 /** @import { ActionView, LiveState } from "api/table" */
 import { api } from "../common/api.js";
-import { ask, sheet } from "../common/dialogs.js";
+import { sheet } from "../common/dialogs.js";
 import { button, element, part } from "../common/dom.js";
 import { capital } from "../common/words.js";
 import { BY_HAND, handsStill } from "./virtual.js";
 
 const DOUBLE_TAP = 400; // milliseconds: by then another button may be under the finger
 let [shown, tappedAt] = ["", -DOUBLE_TAP];
+/** @type {{ dialog: HTMLDialogElement, about: ActionView } | null} */
+let asking = null;
 
 /** @param {ActionView} action */
-async function send({ deed, player, option }) {
+async function send({ deed, player, option, stake }) {
   await handsStill(); // the move must be under the camera before the turn is ended
-  await api("action", { deed, player, option });
+  await api("action", { deed, player, option, stake });
 }
 
 /** @param {ActionView} action */
@@ -21,7 +23,9 @@ async function tap(action) {
   if (performance.now() - tappedAt < DOUBLE_TAP) return;
   tappedAt = performance.now();
   const { to_confirm: words, label } = action;
-  if (!words || (await ask(`${label}?`, [words], label))) await send(action);
+  if (!words) return send(action);
+  const dialog = sheet(`${label}?`, [element("p", "", words)], label, () => send(action));
+  asking = { dialog, about: action };
 }
 
 /**
@@ -33,9 +37,10 @@ function resign(name, sizes) {
     const choice = { type: "radio", name: "size", value: index, checked: !index };
     return element("label", "check", Object.assign(element("input", ""), choice), capital(option));
   });
-  sheet(`${name} resigns`, choices, "Offer to resign", (fields) =>
+  const dialog = sheet(`${name} resigns`, choices, "Offer to resign", (fields) =>
     send(sizes[Number(/** @type {RadioNodeList} */ (fields.namedItem("size")).value)]),
   );
+  asking = { dialog, about: sizes[0] };
 }
 
 /** @param {ActionView} action */
@@ -65,6 +70,7 @@ export function showActions({ names, real_dice, ...state }, atVirtualTable) {
   const wanted = JSON.stringify([names, actions]);
   if (wanted === shown) return; // a clock's tick would take the button from under a finger
   shown = wanted;
+  if (asking && !wanted.includes(JSON.stringify(asking.about))) asking.dialog.close();
   const owned = names.map((_, one) => actions.filter(({ player }) => player === one));
   const sides = owned.some((own) => own.length)
     ? names.map((name, one) => side(name, owned[one]))

@@ -242,7 +242,8 @@ function draw() {
 /** The table waits for as long as this goes on asking. */
 async function watch() {
   clearTimeout(timer);
-  if (part("first-start").hidden) return;
+  if (part("first-start").hidden || document.hidden) return;
+  if (view && at === steps().length) return letGo();
   try {
     view = await api("first-start", { signal: steps()[at]?.signal ?? null });
     if (steps()[at]?.picture && picture.complete) picture.src = `api/camera.jpg?at=${Date.now()}`;
@@ -256,7 +257,12 @@ async function watch() {
   timer = setTimeout(watch, EVERY);
 }
 
+function letGo() {
+  api("first-start/end", {}).catch(() => {}); // it ends by itself too
+}
+
 picture.onload = draw;
+document.addEventListener("visibilitychange", watch);
 
 export function openFirstStart() {
   problems.clear();
@@ -267,5 +273,5 @@ export function openFirstStart() {
 export function closeFirstStart() {
   if (!view) return;
   view = null;
-  api("first-start/end", {}).catch(() => {}); // it ends by itself too
+  letGo();
 }
