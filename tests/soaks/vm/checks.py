@@ -307,14 +307,18 @@ def the_directors_time_reaches_the_club_and_its_table(machine: Machine) -> None:
     _ask(machine, 8090, "events", name="Club night")
     _ask(machine, 8090, "events/1/entrants", players=players)
     _ask(machine, 8090, "events/1/draw", confirmed=[])
-    before = _ask(machine, 8090, "state")["club"]
-    assert before["today"] < str(today) and len(before["here"]) == 2 and before["next"]
+
+    def overview(what: str, condition) -> Any:
+        """The page's state follows a change a moment later."""
+        return machine.until(
+            what, lambda: condition(now := _ask(machine, 8090, "state")["club"]) and now
+        )
+
+    before = overview("the draw", lambda club: club["next"])
+    assert before["today"] < str(today) and len(before["here"]) == 2
     _ask(machine, 8090, "time", time=time.time())
-    club = machine.until(
-        "the date",
-        lambda: (now := _ask(machine, 8090, "state")["club"])["today"] >= str(today) and now,
-    )
-    assert (club["here"], len(club["next"])) == (before["here"], 1)
+    club = overview("the date", lambda club: club["today"] >= str(today))
+    assert (club["here"], len(club["next"])) == (before["here"], 1), club
     assert club["events"][0]["date"] == club["today"]
     _ask(machine, 8080, "match", match={"length": 1})
     assert _ask(machine, 8080, "matches")[0]["began"][:10] == club["today"]
