@@ -184,7 +184,8 @@ class BoardReader:
         seen = replace(seen, rows=Rows(scan.picture, lattice, self.lens.focal, tops, places))
         if not with_dice or seen.cover.hand:
             return seen
-        return self._with_dice(seen, self._suspects(known), scan.thorough, profile)[0]
+        whole = scan.thorough and scan.busy is None  # a photograph, and no frame of a watched board
+        return self._with_dice(seen, self._suspects(known), scan.thorough, profile, whole)[0]
 
     def suspects(self, where: Array) -> Array:
         """Of the last glance, in those cells of its wide view."""
@@ -196,7 +197,7 @@ class BoardReader:
         self, seen: Observation, where: Array, thorough: bool
     ) -> tuple[Observation, list[tuple[int, int]]]:
         """The last glance with the dice and cubes in those cells, and the cell of each."""
-        seen, tops = self._with_dice(seen, self.suspects(where), thorough, self.profile)
+        seen, tops = self._with_dice(seen, self.suspects(where), thorough, self.profile, False)
         return seen, [(x, y) for x, y in ((tops + self._margin) // 2).astype(int).tolist()]
 
     def _suspects(self, known: tuple[Ornament, ...]) -> Array:
@@ -207,7 +208,12 @@ class BoardReader:
         )
 
     def _with_dice(
-        self, seen: Observation, suspects: Array, thorough: bool, profile: Profile | None
+        self,
+        seen: Observation,
+        suspects: Array,
+        thorough: bool,
+        profile: Profile | None,
+        whole: bool,
     ) -> tuple[Observation, Array]:
         assert self._last is not None
         scan, lattice = self._last
@@ -218,7 +224,15 @@ class BoardReader:
             profile.dice if profile else (),
         )
         found = read_dice(
-            scan.picture, lattice, spots, feet, self.lens, thorough, colours, self.known_faces
+            scan.picture,
+            lattice,
+            spots,
+            feet,
+            self.lens,
+            thorough,
+            colours,
+            self.known_faces,
+            whole,
         )
         seen = replace(seen, dice=tuple(found.dice), dice_looks=found.dice, cubes=found.cubes)
         return replace(seen, suspects=suspects), transform(scan.to_view, found.tops)

@@ -11,7 +11,7 @@ import numpy as np
 
 from calibration.geometry import Array
 from companion.referee.reading import CubeSeen, Die, Lie
-from companion.vision.dice.search import SURE
+from companion.vision.dice.close_ups import SURE
 from companion.vision.observation import Observation
 from companion.vision.reader import BoardReader
 

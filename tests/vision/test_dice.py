@@ -70,3 +70,16 @@ def test_a_die_against_a_wall_is_cocked_only_if_it_leans_on_it(table):
     assert (faces(throw := read(flat, by_the_wall)), cocked(throw)) == ([2, 5], [])
     assert cocked(read(flat, replace(by_the_wall, tilt=0.5, height=3))) == [NoRoll.TILTED]
     assert cocked(read(flat)) == [NoRoll.OFF_THE_BOARD]
+
+
+@pytest.mark.parametrize("side", [-1, 1])
+@pytest.mark.parametrize("size", [0.6, 1.1])
+def test_a_photograph_shows_a_cube_of_any_size_in_its_pocket(side, size):
+    kit = demo_scene(Random(1)).kit
+    board = DrawnBoard(Scene(kit, Camera.over(kit, (1600, 1200), 0.1, 2, 0, 0.6), Random(1)))
+    cube = Thing(side * (kit.half_width + 1.8 * kit.pitch), 0, size * kit.pitch, (235,) * 3, 0)
+    reader = BoardReader.for_picture(board.picture(START), board.scene.corners())
+    reader.reads_dice = True
+    assert not reader.read(board.picture(START)).cubes
+    (seen,) = reader.read(board.scene.picture(board.checkers.all(), [cube])).cubes
+    assert (abs(seen.x - 6.5), seen.y) == pytest.approx((8.3, 6), abs=0.6)

@@ -3,8 +3,8 @@
 import numpy as np
 import pytest
 
+from companion.vision.dice.close_ups import SURE
 from companion.vision.dice.faces import KnownFaces, Looks
-from companion.vision.dice.search import SURE
 
 TRAITS = np.eye(8)
 

@@ -19,6 +19,11 @@ TOP, FOOT, LEAN, ANSWERS = slice(20, 22), slice(22, 24), slice(24, 26), 26
 # Then come the TRAITS from which it worked those out, and a map of all the TOPS in the patch.
 TRAITS, TOPS = slice(ANSWERS, 154), slice(154, None)
 CUBE_VALUES = 2, 4, 8, 16, 32, 64, 1, None  # the last is a logo
+NOTHING, DIE, CUBE = range(3)
+# Probabilities: of a thing's being there, and of a face.
+IS_THERE, MAY_BE_THERE, TRACE = 0.97, 0.4, 0.05
+SURE = 0.9
+_OVERCONFIDENCE = 1.2  # the log odds of faces are divided by this
 _SIDE, _PITCH, _UNIT = 64, 54, 8  # pixels: a patch's side, a point's width, an offset's unit
 _FAINTEST_TOP = 0.25
 _ON_A_TOP = (np.indices((7, 7)).reshape(2, -1).T - 3) * 0.045  # in points' widths
@@ -31,6 +36,20 @@ class CloseUps:
 
     answers: Array
     tops: Array
+
+
+def chances(logits: Array) -> Array:
+    odds = np.exp(logits - logits.max(axis=-1, keepdims=True))
+    return np.asarray(odds / odds.sum(axis=-1, keepdims=True))
+
+
+def kinds_of(answers: Array) -> Array:
+    """The probability of NOTHING, a DIE and the CUBE."""
+    return chances(answers[..., KIND])
+
+
+def faces_of(answers: Array, kind: int = DIE) -> Array:
+    return chances(answers[..., FACE if kind == DIE else VALUE] / _OVERCONFIDENCE)
 
 
 def colours_at(plane: Plane, tops: Array) -> Array:

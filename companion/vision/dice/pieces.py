@@ -13,36 +13,34 @@ from calibration.profile import Bgr
 from companion.referee.reading import CubeSeen, Die, Lie
 from companion.vision.board.plane import Plane
 from companion.vision.dice.close_ups import (
-    CUBE_VALUES,
-    FOOT,
-    ON_CHECKER,
-    ON_WALL,
-    TILTED,
-    TOP,
-    TRAITS,
-    colours_at,
-)
-from companion.vision.dice.faces import KnownFaces, Looks
-from companion.vision.dice.lens import Lens
-from companion.vision.dice.search import (
     CUBE,
+    CUBE_VALUES,
     DIE,
+    FOOT,
     IS_THERE,
     MAY_BE_THERE,
     NOTHING,
+    ON_CHECKER,
+    ON_WALL,
     SURE,
+    TILTED,
+    TOP,
     TRACE,
-    distances,
-    examine,
+    TRAITS,
+    colours_at,
     faces_of,
     kinds_of,
 )
+from companion.vision.dice.cubes import in_pockets
+from companion.vision.dice.faces import KnownFaces, Looks
+from companion.vision.dice.lens import Lens
+from companion.vision.dice.search import distances, examine
 from companion.vision.network import sigmoid
 
 _MOST_SUSPECTS = 10
 _PLAIN_VALUE = 0.97
 _ANY_FACE = 0.0005  # no face is ever ruled out
-_RAISED = 0.8
+_RAISED = 0.5
 # A die needs something to lean on, and the less there is the plainer its tilt must be.
 _TILTED_ON_WALL_OR_CHECKER, _TILTED_ON_DIE, _TILTED_ON_NOTHING = 0.6, 0.95, 0.99
 
@@ -105,13 +103,21 @@ def read_dice(
     thorough: bool,
     known_colours: Sequence[Bgr],
     known_faces: KnownFaces,
+    pockets: bool,
 ) -> Pieces:
-    """`checkers` are their feet in the picture; `suspects` are tops there, with strengths."""
-    if not len(suspects):
+    """`checkers` are their feet in the picture; `suspects` are tops there, with strengths.
+
+    With `pockets`, a cube that is not among them is looked for in the case's trays.
+    """
+    if not (len(suspects) or pockets):
         return Pieces({}, (), np.empty((0, 2)))
     suspects = suspects[np.argsort(-suspects[:, 2])[:_MOST_SUSPECTS]]
     plane = Plane(picture, lattice, lens.focal)
-    found = examine(plane, suspects, thorough, known_colours)
+    found = np.empty((0, TRAITS.stop))
+    if len(suspects):
+        found = examine(plane, suspects, thorough, known_colours)
+    if pockets and not (kinds_of(found)[:, CUBE] > MAY_BE_THERE).any():
+        found = np.r_[found, in_pockets(plane)]
     kinds = kinds_of(found)
     lens.learn(plane, found[(kinds[:, NOTHING] < 0.01) & (found[:, TILTED] < -2)])
     is_cube = kinds[:, CUBE] > np.maximum(kinds[:, DIE], MAY_BE_THERE)

@@ -10,25 +10,31 @@ from calibration.geometry import Array
 from calibration.profile import Bgr
 from companion.vision.board.plane import Plane
 from companion.vision.dice.close_ups import (
+    CUBE,
+    DIE,
     FACE,
-    KIND,
+    IS_THERE,
+    MAY_BE_THERE,
+    NOTHING,
     ON_CHECKER,
     ON_WALL,
+    SURE,
     TILTED,
     TOP,
+    TRACE,
     VALUE,
+    chances,
     colours_at,
+    faces_of,
+    kinds_of,
     look,
 )
 from companion.vision.dice.colours import odds_of_dice
+from companion.vision.dice.cubes import at_best_size, odds_of_cube
 
-NOTHING, DIE, CUBE = range(3)
-# Probabilities: of a thing's being there, and of a face.
-IS_THERE, MAY_BE_THERE, TRACE = 0.97, 0.4, 0.05
-SURE = 0.9
-_OVERCONFIDENCE = 1.2  # the log odds of faces are divided by this
 _SUSPICIOUS = 0.5  # a peak of this height in the board's maps speaks neither for nor against
-_PARTNER = 4.5  # the log odds for a die with a plain face, if just one other is certain
+_PARTNER = 5.0  # the log odds for a die with a plain face, if just one other is certain
+_ALONE = 1.5  # and those against a die that has no partner at all
 # In points' widths.
 _SAME_DIE, _NEAREST_TOPS, _TOUCHING, _SAME_CUBE, _IN_REACH = 0.17, 0.24, 0.3, 0.4, 0.6
 _BESIDE = 1.5  # a plain cube is taken for the second die only so near the first
@@ -38,21 +44,6 @@ _FURTHER_LOOKS = (0.9, True), (1.1, False), (1.0, True)
 _WIDE_LOOKS = (1.2, True), (1.3, False), (1.4, True), (1.4, False)
 _RINGS = (0.36, 1.0, False), (_TOUCHING, 0.9, True)  # each with its radius first
 _TO_ONE_SIDE = (0.33, 0.8, False), (0.38, 0.9, True)  # likewise
-_CUBE_ZOOM = 1.25
-
-
-def _chances(logits: Array) -> Array:
-    odds = np.exp(logits - logits.max(axis=-1, keepdims=True))
-    return np.asarray(odds / odds.sum(axis=-1, keepdims=True))
-
-
-def kinds_of(answers: Array) -> Array:
-    """The probability of NOTHING, a DIE and the CUBE."""
-    return _chances(answers[..., KIND])
-
-
-def faces_of(answers: Array, kind: int = DIE) -> Array:
-    return _chances(answers[..., FACE if kind == DIE else VALUE] / _OVERCONFIDENCE)
 
 
 def distances(spots: Array, others: Array) -> Array:
@@ -65,9 +56,9 @@ def _apart(spots: Array, reach: Array | float = _SAME_DIE) -> Array:
 
 
 def _in_doubt(answers: Array) -> Array:
-    plain_face = _chances(answers[:, FACE]).max(axis=1) > 0.998
+    plain_face = chances(answers[:, FACE]).max(axis=1) > 0.998
     lies_plainly = (np.abs(answers[:, [TILTED, ON_CHECKER, ON_WALL]]) > 3).all(axis=1)
-    plain_value = _chances(answers[:, VALUE]).max(axis=1) > 0.998
+    plain_value = chances(answers[:, VALUE]).max(axis=1) > 0.998
     plain = np.c_[np.ones(len(answers)), plain_face & lies_plainly, plain_value]
     return np.asarray((kinds_of(answers) * plain).max(axis=1) < 0.99)
 
@@ -112,13 +103,13 @@ def _round_a_lone_die(plane: Plane, answers: Array) -> Array:
 
 
 def _look_again(plane: Plane, answers: Array, thorough: bool) -> None:
-    for kind, zoom in (DIE, 1), (CUBE, _CUBE_ZOOM):
-        likelier = 1 + answers[:, KIND][:, 1:].argmax(axis=1)
-        again = (likelier == kind) & (_in_doubt(answers) | thorough)
-        if again.any():
-            looks = _FURTHER_LOOKS[: 3 if thorough else 1]
-            more = [look(plane, answers[again, TOP], zoom * z, flip).answers for z, flip in looks]
-            answers[again] = np.mean([answers[again], *more], axis=0)
+    wanted = _in_doubt(answers) | thorough
+    if (again := wanted & (answers[:, DIE] >= answers[:, CUBE])).any():
+        looks = _FURTHER_LOOKS[: 3 if thorough else 1]
+        more = [look(plane, answers[again, TOP], *how).answers for how in looks]
+        answers[again] = np.mean([answers[again], *more], axis=0)
+    if (again := wanted & (answers[:, CUBE] > answers[:, DIE])).any():
+        answers[again] = at_best_size(plane, answers[again, TOP])
 
 
 def _try_as_large_dice(plane: Plane, answers: Array) -> None:
@@ -134,14 +125,17 @@ def _try_as_large_dice(plane: Plane, answers: Array) -> None:
 
 
 def _each_once(answers: Array) -> Array:
-    """The likeliest first. A die whose top is blank with glare may be found twice, well apart."""
+    """The likeliest first. Of three, a blank one that touches another is its side, or itself."""
     found = answers[np.argsort(kinds_of(answers)[:, NOTHING])]
     reach = np.where(kinds_of(found)[:, CUBE] > 0.5, _SAME_CUBE, _SAME_DIE)
     found = found[_apart(found[:, TOP], reach)]
     is_die = kinds_of(found)[:, DIE] > MAY_BE_THERE
     blank = is_die & (faces_of(found).max(axis=1) < SURE)
-    twice = (distances(found[:, TOP], found[:, TOP]) < _TOUCHING) & blank & blank[:, None]
-    return np.asarray(found[~np.triu(twice, 1).any(axis=0)] if is_die.sum() > 2 else found)
+    touching = (distances(found[:, TOP], found[:, TOP]) < _TOUCHING) & blank
+    twice = np.triu(touching & blank[:, None], 1).any(axis=0) & (is_die.sum() > 2)
+    plain = _plainly_dice(found)
+    side = touching[plain].any(axis=0) & (plain.sum() >= 2)
+    return np.asarray(found[~(twice | side)])
 
 
 def _favour_a_pair(found: Array) -> None:
@@ -149,8 +143,9 @@ def _favour_a_pair(found: Array) -> None:
     certain = presence > IS_THERE
     if certain.sum() == 1:
         beside = distances(found[:, TOP], found[certain, TOP])[:, 0] < _BESIDE
-        plain = (_chances(found[:, FACE]).max(axis=1) > SURE) & ~certain & (beside | (cube < 0.9))
+        plain = (chances(found[:, FACE]).max(axis=1) > SURE) & ~certain & (beside | (cube < 0.9))
         found[(presence * plain).argmax(), DIE] += _PARTNER * plain.any()
+        found[certain, DIE] -= _ALONE * ((presence > MAY_BE_THERE).sum() == 1 and not plain.any())
 
 
 def examine(plane: Plane, suspects: Array, thorough: bool, known: Sequence[Bgr]) -> Array:
@@ -170,6 +165,7 @@ def examine(plane: Plane, suspects: Array, thorough: bool, known: Sequence[Bgr])
     suspicion = np.clip((close * strengths).max(axis=1), 0.01, 0.7)
     answers[:, NOTHING] += 4 * np.log(_SUSPICIOUS / suspicion)
     answers[:, DIE] += odds_of_dice(colours_at(plane, answers[:, TOP]), known)
+    answers[:, CUBE] += odds_of_cube(plane, answers)
     found = _each_once(answers)
     _favour_a_pair(found)
     return found
