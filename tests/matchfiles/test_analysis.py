@@ -160,6 +160,6 @@ def test_a_play_that_is_tried_is_judged_as_the_analysis_would_judge_it():
     [mistake] = analyse(match, plies=2).mistakes
     tried = attempted(match, 1, 0, match.games[0].entries[0].after)
     assert (tried.play, tried.loss) == ("6/2", pytest.approx(mistake.loss, abs=0.001))
-    for game, step, why in (1, 0, "played"), (1, 5, "no play"), (2, 0, "no play"):
+    for game, step, why in (1, 0, "Nothing was moved"), (1, 5, "no play"), (2, 0, "no play"):
         with pytest.raises(AnalysisError, match=why):
             attempted(match, game, step, START)
