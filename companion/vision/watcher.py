@@ -13,6 +13,7 @@ from calibration.profile import Profile
 from companion.errors import BoardError
 from companion.referee.reading import Die, Lie, Reading, Seating
 from companion.rules.position import OFF, Position, Roll, pips
+from companion.vision.board.search import FOUND
 from companion.vision.board.seeker import Seeker, Whereabouts
 from companion.vision.board.tracking import facing_as_before
 from companion.vision.calibrate import glare_on, is_dazzling, learning_steps, why_no_board
@@ -29,6 +30,7 @@ from companion.vision.resting import Resting
 # Seconds. What an arm has only passed over can wait to be read; and nobody leans over the whole
 # board for long, so what seems to be such an arm is a camera that was knocked.
 _PASSED_OVER, _HIDDEN_TOO_LONG = 0.25, 2.5
+_STILL_FITS = 0.8  # of the fit with which a board was found
 _PAST_THE_RIM = 8  # cells
 
 
@@ -56,7 +58,7 @@ class Watcher:
         self._lens = Lens(profile.focal if profile else None)
         self._known_faces = KnownFaces()
         self._reader: BoardReader | None = None
-        self._seeker = Seeker()
+        self._seeker, self._found_fit = Seeker(), 1.0
         self._motion: Motion | None = None
         self._lull = Lull()
         self._views, self._resting = LastViews(), Resting()
@@ -148,8 +150,14 @@ class Watcher:
         found = facing_as_before(found, self._reader.lattice) if self._reader else found
         self._reader = BoardReader(found, self._learner.profile if self._learner else None)
         self.lost, self._in_view_at, self._learning = False, np.inf, None
+        self._found_fit = found.fit
         self._seeker.reset()
         self.lose_sight()
+
+    def _is_in_view(self, seen: Observation) -> bool:
+        """After a knock, half of a lattice can still fit the wrong points."""
+        expected = self._found_fit * _STILL_FITS - float(seen.cover.mask.mean())
+        return seen.lattice.fit >= max(FOUND, expected)
 
     def _follow(
         self, reader: BoardReader, picture: Array, time: float, need: Need
@@ -188,7 +196,7 @@ class Watcher:
                 self._learning = learning_steps(reader, seen, picture)
         if self._learning:
             self._learn_start(stir)
-        if seen and seen.mostly_hidden and time - self._in_view_at > _HIDDEN_TOO_LONG:
+        if seen and time - self._in_view_at > _HIDDEN_TOO_LONG and not self._is_in_view(seen):
             self._in_view_at = np.inf
             self._seeker.begin(picture, reader.lattice)
         return _reaching(reader.inner(stir.arms))
@@ -206,7 +214,7 @@ class Watcher:
             self._views.cover_all()
             self._resting.cover_all()
             return
-        if not seen.mostly_hidden:
+        if self._is_in_view(seen):
             self._in_view_at = time
             self._seeker.reset()
         if self._framing != reader.framing:  # the masks no longer fit, so it is read next time

@@ -1,6 +1,7 @@
 """The watcher through hands that never stop, black pictures, a knocked camera, and the cube."""
 
 from dataclasses import replace
+from itertools import count, islice
 from random import Random
 
 import cv2
@@ -12,6 +13,7 @@ from companion.rules import START
 from companion.simulation.matches import SIZE, demo_scene
 from companion.simulation.scene import SKINS, Arm, Thing
 from companion.vision.reader import BoardReader
+from companion.vision.watcher import Need, Watcher
 from tests.rules.test_faults import after
 from tests.support.frames import LIGHT, DrawnBoard
 from tests.vision.test_reading import BUSY
@@ -142,3 +144,18 @@ def test_the_cube_is_followed_from_the_bar_to_the_surface_and_beside_the_board(p
         reading = watcher.show(drawn(board, START, [cube]), 2)
         (seen,) = reading.cubes
         assert (seen.x, seen.y) == pytest.approx(wanted, abs=0.4) and not reading.dice
+
+
+@pytest.mark.parametrize("shift", [408, 420, 432])
+def test_a_board_that_was_cut_off_is_learned_once_the_camera_is_turned_to_it(shift):
+    """The old lattice then half fits the wrong points."""
+    picture, watcher = DrawnBoard().picture(START), Watcher(None)
+    cut_off = np.pad(picture, ((0, 0), (0, shift), (0, 0)), "edge")[:, shift:].copy()
+    watcher.reads_dice, times = True, count(0, 0.2)
+    for shown, done in (
+        (cut_off, lambda: "cut off" in (watcher.advice or "")),
+        (cv2.GaussianBlur(picture, (0, 0), 2.6), lambda: watcher.profile),
+    ):
+        assert any(watcher.watch(shown, t, Need.SET_UP) and done() for t in islice(times, 80))
+        for time in islice(times, 5):
+            watcher.watch(shown, time, Need.SET_UP)
