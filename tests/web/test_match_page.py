@@ -110,7 +110,10 @@ def test_a_transcription_is_corrected_to_the_true_match_and_analysed(browser, fi
         page.keyboard.press(result.locator("kbd").inner_text())
 
         expect(page.locator("#doubt")).to_contain_text("not seen clearly")
-        page.keyboard.press("y")
+        late = []
+        page.route("**/review/2/6", lambda route: late.append(route))
+        with page.expect_request("**/review/2/6"):
+            page.keyboard.press("y")
 
         expect(page.locator("#doubt")).to_contain_text("is missing before this")
         page.keyboard.press("c")
@@ -119,6 +122,11 @@ def test_a_transcription_is_corrected_to_the_true_match_and_analysed(browser, fi
         page.get_by_label("Play", exact=True).fill("1/off")
         page.keyboard.press("Enter")
         expect(page.get_by_role("alert")).to_contain_text("no checker to move from 1")
+        before_the_offers = middle(page.locator("#edit-board"))
+        late.pop().continue_()
+        page.unroute("**/review/2/6")
+        expect(alternatives).to_contain_text(f"Put in {words(lost)}")
+        assert middle(page.locator("#edit-board")) == pytest.approx(before_the_offers, abs=1)
         for start, end, _ in legal_results(lost.before, lost.roll)[lost.after]:
             drag(page, "#edit-board", int(lost.player), start, end)
         look(page, "review-editor")

@@ -115,6 +115,8 @@ export class Reviewer {
     const { number, index } = this.#cursor.frame;
     const found = await api(`${path}/review/${number}/${index}`);
     if (!(await this.#cursor.fits(found)) || mine !== this.#asked) return;
+    const editor = part("editor");
+    const editedAt = editor.hidden ? null : editor.getBoundingClientRect().top;
     part("pictures").hidden = !(found.before || found.after);
     for (const when of /** @type {const} */ (["before", "after"])) {
       const link = find(when, HTMLAnchorElement);
@@ -124,13 +126,15 @@ export class Reviewer {
       link.children[0].setAttribute("src", link.href);
     }
     part("untold").hidden = !found.untold;
-    if (found.untold && this.#doubtsHere.length && part("editor").hidden) this.#edit(true, false);
+    if (found.untold && this.#doubtsHere.length && editor.hidden) this.#edit(true, false);
     part("offers-title").hidden = !found.alternatives.length;
     part("alternatives").replaceChildren(
       ...found.alternatives.map(({ text, correction }, place) =>
         button([element("kbd", "", place + 1), text], () => this.#correct(correction)),
       ),
     );
+    // All this comes in above the form, whose board must not move under a finger.
+    if (editedAt !== null) scrollBy(0, editor.getBoundingClientRect().top - editedAt);
   }
 
   /**
