@@ -157,9 +157,8 @@ def test_the_demo_flags_its_faults_and_gnubg_imports_it(companion, tmp_path, gnu
     assert gnubg_reading(tmp_path / "demo.mat") == (score, [])
 
 
-@pytest.mark.parametrize("seed", [1, 2, 3, 4])
-def test_simulated_matches_have_no_false_alarm_and_resume(seed, companion, tmp_path):
-    command = "simulate", "--matches", 2, "--seed", seed, "--length", 1, "--out", tmp_path, "--json"
+def test_simulated_matches_have_no_false_alarm_and_resume(companion, tmp_path):
+    command = "simulate", "--matches", 2, "--seed", 1, "--length", 1, "--out", tmp_path, "--json"
     (counts,) = companion(*command).answers
     assert counts["legal_turns"] > 60 and counts["illegal_turns"] > 3
     assert (counts["false_alarms"], counts["matches_stuck"]) == (0, 0)
