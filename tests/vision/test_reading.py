@@ -27,7 +27,10 @@ def position_in(seen, profile):
     return position_of(seen.reading, profile)
 
 
-@pytest.mark.parametrize(("tilt", "roll"), [(0, 0), (20, 90), (35, 40), (35, 205), (10, 290)])
+@pytest.mark.parametrize(
+    ("tilt", "roll"),
+    [(0, 0), (20, 90), (35, 40), (35, 205), (10, 290), (45, 2), (45, 130), (45, 322)],
+)
 def test_a_board_is_learned_at_any_rotation_and_tilt(tilt, roll):
     rng = Random(roll)
     kit = Equipment.at_random(rng)
