@@ -269,7 +269,7 @@ def as_recorded(entry: Entry, doubt: float) -> Entry:
         entry = replace(entry, standing=Standing.UNVERIFIED)
     if entry.before and entry.before.shared_points():
         entry = replace(entry, before=None, standing=Standing.UNSEEN)
-    guessed = entry.before is None and doubt > 1
+    guessed = entry.before is None and doubt >= 1
     return (
         replace(entry, after=None)
         if guessed or (entry.after and entry.after.shared_points())

@@ -22,6 +22,7 @@ from companion.referee.following.search import NEAR, Ranked, search
 from companion.referee.following.steps import Steps
 from companion.referee.following.throws import Throw
 from companion.referee.following.timing import TO_FINISH
+from companion.referee.reading import Seating
 from companion.rules.match import Entry, Result, Turn
 from companion.rules.position import Position
 
@@ -75,6 +76,16 @@ class Decoder:
         return self.ranked[0].history
 
     @property
+    def seating(self) -> Seating | None:
+        """Once play has shown it. A board alone looks the same whoever has which checkers."""
+        seatings = {history.seating for history in self._near_best}
+        return seatings.pop() if len(seatings) == 1 else None
+
+    @property
+    def _near_best(self) -> list[History]:
+        return [item.history for item in self.ranked if item.cost < self.ranked[0].cost + NEAR]
+
+    @property
     def steps(self) -> Steps:
         return Steps(self.scene, self.terms)
 
@@ -107,8 +118,7 @@ class Decoder:
 
     def other_results(self, turn: Turn) -> list[Position]:
         """What the last turn's near rivals make of it."""
-        near = (r.history for r in self.ranked if r.cost < self.ranked[0].cost + NEAR)
-        lasts = (entry for history in near for entry in history.entries[-1:])
+        lasts = (entry for history in self._near_best for entry in history.entries[-1:])
         return [
             e.after for e in lasts if isinstance(e, Turn) and e.player is turn.player and e.after
         ]

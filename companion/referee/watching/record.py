@@ -16,8 +16,8 @@ from companion.rules.terms import Policy
 
 def seat_players(ruling: Ruling) -> None:
     decoder = ruling.table.belief.decoder
-    if decoder and ruling.table.seating != decoder.best.seating:
-        ruling.decide(facts.Seated(decoder.best.seating))
+    if decoder and (seating := decoder.seating) and seating != ruling.table.seating:
+        ruling.decide(facts.Seated(seating))
 
 
 def revise(ruling: Ruling, turns: dict[int, Turn], turn_ends: bool) -> None:

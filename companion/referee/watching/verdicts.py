@@ -113,7 +113,10 @@ def judge_turn(ruling: Ruling, decoder: Decoder) -> None:
     elif scene.time < max(pressed, now - _TO_UNCOVER) or scene.board.blind or turn is None:
         if now - pressed < _TO_UNCOVER + scene.lag:
             return
-        if dialogue.roll_queued and not scene.board.blind:
+        # Nothing is in the way, yet no play fits. A swept board has a question of its own to come.
+        swept_soon = decoder.jumbled_since and not dialogue.asked_if_cleared
+        no_better_view = settled and not (any(scene.board.covered) or swept_soon)
+        if no_better_view or (dialogue.roll_queued and not scene.board.blind):
             go_on(ruling)
         elif dialogue.prompt is None:
             ruling.decide(events.Prompted("Clear the board", can_play_on=True))
