@@ -24,6 +24,12 @@ from tests.soaks.vm.machine import Machine, oled_frames
 
 _NO_CAMERA = '[camera]\\nsource = "/dev/video0"\\n'
 _IN_START_UP, _NEW_MATCH = 0.2, 0.04  # the share of cuts, and of presses
+# The service first makes sure that its data's folder exists. Opening a FIFO waits for a writer.
+_HOLD = "/var/lib/hold"
+_WAIT_AT_THE_DATA = (
+    "import sys; sys.addaudithook(lambda event, details: "
+    f"event == 'os.mkdir' and str(details[0]) == '{DATA}' and open('{_HOLD}').close())"
+)
 
 
 class LostError(AssertionError):
@@ -196,8 +202,11 @@ class QuickPowerCuts(PowerCuts):
         with Machine(self._folder, self._disk, self._own / "header.bin", system) as machine:
             machine.run(f"until touch {DATA}; do sleep 0.1; done")
             machine.run(_configure(_NO_CAMERA + '[web]\\nlisten = "off"\\n'))
-            # Its first act there is to open the lock, and opening a FIFO waits for a reader.
-            machine.run(f"mkfifo -m 666 /var/lib/hold && ln /var/lib/hold {DATA}/lock")
+            machine.run(
+                f"mkfifo -m 666 {_HOLD} && cd /opt/backgammon-companion/lib/*/site-packages"
+            )
+            machine.put("hold.pth", _WAIT_AT_THE_DATA.encode())
+            machine.run(f"cd / && systemctl restart --no-block {UNIT}")
             machine.until("the display", lambda: oled_frames(machine.header))
             machine.run(f"pid=$(systemctl show -P MainPID {UNIT})")
             machine.run("until grep -qE 'partner|fifo' /proc/$pid/wchan; do sleep 0.2; done")
@@ -218,4 +227,4 @@ class QuickPowerCuts(PowerCuts):
 
     def _release(self, machine: Machine) -> None:
         super()._release(machine)
-        machine.run("exec 7</var/lib/hold")
+        machine.run(f"exec 7>{_HOLD}")
