@@ -17,8 +17,9 @@ from companion.referee.match.state import MatchState
 from companion.storage.backups import GENERATIONS, Backups
 from companion.storage.chores import Chores
 from companion.storage.database import check_whole
+from companion.storage.event_log import mark_of, marked
 from companion.storage.files import aside, locked, move_aside
-from companion.storage.journal import Journal, mark_of, marked
+from companion.storage.journal import Journal
 from companion.storage.pictures import PictureStore, move_pictures
 
 JOURNAL, BACKUP, PROFILE = "journal.sqlite3", GENERATIONS[0], "profile.json"

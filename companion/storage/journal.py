@@ -1,74 +1,31 @@
-"""The append-only journal: the only truth about every match."""
+"""The journal: the only truth about every match, replayed from its events."""
 
 from __future__ import annotations
 
-import os
-import time
 from collections import deque
-from collections.abc import Iterator, Sequence
-from contextlib import suppress
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from datetime import datetime
 from pathlib import Path
 
 from companion.errors import (
     CorrectionError,
-    CutShortError,
     DamagedError,
     HistoryError,
     StorageError,
 )
-from companion.matchfiles.review.revisions import Analysed, Record, Revision
-from companion.referee.match.facts import Fact, MatchEnded
+from companion.matchfiles.review.revisions import Record, Revision
+from companion.referee.match.facts import Fact
 from companion.referee.match.fold import apply, fold
 from companion.referee.match.state import MatchState
-from companion.referee.match.terms import MatchStarted
 from companion.rules.match import Match, Standing
-from companion.rules.terms import Policy
 from companion.settings import command_for
 from companion.storage.checkpoints import Checkpoint, load_checkpoint, save_checkpoint
-from companion.storage.codec import Dated, Event, Imported, decode, encode
-from companion.storage.database import Database, check_whole
-from companion.storage.files import PRIVATE
+from companion.storage.codec import Imported, decode
+from companion.storage.event_log import ADDITION, DATE, REVISION, EventLog
 from companion.storage.old_events import Corrected
-from companion.storage.wall_clock import WallClock
 
 _LONG = 2000  # events: about a quarter of a second to fold, and three 7-point matches' worth
-_SCHEMA = """
-CREATE TABLE matches (
-    id INTEGER PRIMARY KEY, began REAL NOT NULL, seed TEXT, imported INTEGER NOT NULL
-);
-CREATE TABLE events (
-    seq INTEGER PRIMARY KEY, match INTEGER NOT NULL, at REAL NOT NULL, wall REAL NOT NULL,
-    kind TEXT NOT NULL, data TEXT NOT NULL
-);
-CREATE INDEX events_by_match ON events (match, seq);
-CREATE TABLE results (
-    id INTEGER PRIMARY KEY, match INTEGER NOT NULL UNIQUE, name_a TEXT, name_b TEXT,
-    length INTEGER, score_a INTEGER, score_b INTEGER
-);
-"""
-TABLES = {"matches": "id", "events": "seq", "results": "id"}
-_APPEND_ONLY = "".join(
-    f"CREATE TRIGGER no_{change}_{table} BEFORE {change} ON {table} "
-    "BEGIN SELECT RAISE(ABORT, 'the journal is append-only'); END;"
-    for table in TABLES
-    for change in ("update", "delete")
-)
-_REVISION = "kind IN ('Revised', 'RevisionUndone', 'Regrouped', 'Relabelled')"
-_ADDITION = "kind IN ('Revised', 'RevisionUndone', 'Regrouped', 'Relabelled', 'Analysed')"
-# An earlier release would take new kinds of event for damage, so they make a new version.
-_LATER_VERSIONS = (
-    "CREATE INDEX corrected_matches ON events (match) WHERE kind IN ('Revised', 'RevisionUndone');",
-    "/* Version 3 has new kinds of fact, and no menus or notices. No table changes. */",
-    "DROP INDEX corrected_matches;"
-    f"CREATE INDEX corrected_matches ON events (match) WHERE {_ADDITION};",
-    "CREATE INDEX dated_matches ON events (match) WHERE kind = 'Dated';",
-)
-_DATE = (
-    "ifnull((SELECT json_extract(data, '$.began') FROM events INDEXED BY dated_matches "
-    "WHERE match = matches.id AND kind = 'Dated' ORDER BY seq DESC LIMIT 1), began)"
-)
 
 
 @dataclass(frozen=True)
@@ -84,116 +41,11 @@ class Summary:
     empty: bool
 
 
-def mark_of(journal: Path) -> Path:
-    return Path(f"{journal}-mark")
-
-
-def marked(journal: Path) -> int:
-    """The number of the last event that is known to have been stored; 0 if none is."""
-    try:
-        return int(mark_of(journal).read_bytes()[:20])
-    except (OSError, ValueError):
-        return 0
-
-
-class Journal(Database):
-    """Each `append` is one transaction, and is on disk when it returns.
-
-    SQLite takes a write-ahead log that has been cut off for a shorter one. So each write is
-    followed by a mark in a file of its own, which a power cut can leave behind but never ahead.
-    """
-
-    DESCRIPTION = "a journal"
-    APPLICATION_ID = 0x4247436A  # "BGCj"
-    MIGRATIONS = (_SCHEMA + _APPEND_ONLY, *_LATER_VERSIONS)
-
-    def latest(self, imported_too: bool = False) -> int:
-        """The newest match's number; 0 if there is none."""
-        query = "SELECT id FROM matches WHERE imported <= ? ORDER BY id DESC LIMIT 1"
-        return next((int(row[0]) for row in self._rows(query, imported_too)), 0)
-
-    def last_event(self, match: int | None = None) -> int:
-        """Its number, which grows with every change to that match, or to any."""
-        where, values = ("", ()) if match is None else ("WHERE match = ?", (match,))
-        return int(self._rows(f"SELECT ifnull(max(seq), 0) FROM events {where}", *values)[0][0])
-
-    def last_fact(self, match: int) -> int:
-        """As `last_event`, passing over corrections."""
-        query = f"SELECT seq FROM events WHERE match = ? AND NOT {_ADDITION} ORDER BY seq DESC"
-        return next((seq for (seq,) in self._rows(f"{query} LIMIT 1", match)), 0)
-
-    def changed_since(self, event: int) -> list[int]:
-        query = "SELECT DISTINCT match FROM events NOT INDEXED WHERE seq > ?"
-        return [match for (match,) in self._rows(query, event)]
+class Journal(EventLog):
+    """A long match is resumed from a checkpoint, which is only a shortcut."""
 
     def is_long(self, match: int) -> bool:
         return bool(self._rows("SELECT 1 FROM events WHERE match = ? LIMIT ?, 1", match, _LONG))
-
-    def recently_ended(self, most: int) -> list[int]:
-        """Of the matches played here, the latest first."""
-        query = (
-            "SELECT match FROM results JOIN matches ON matches.id = match "
-            "WHERE NOT imported ORDER BY results.id DESC LIMIT ?"
-        )
-        return [match for (match,) in self._rows(query, most)]
-
-    def _mark(self, event: int) -> None:
-        with suppress(OSError):
-            file = os.open(mark_of(self.path), os.O_WRONLY | os.O_CREAT, PRIVATE)
-            try:
-                os.write(file, b"%19d\n" % event)  # in place, so that it needs no room
-            finally:
-                os.close(file)
-
-    def check_complete(self) -> None:
-        if (lost := marked(self.path) - self.last_event()) > 0:
-            raise CutShortError(f"{self.path} has lost its last {lost} event(s)")
-
-    def check(self) -> None:
-        """Reads every page and every event; raises DamagedError."""
-        check_whole(self.path)
-        self.check_complete()
-        if found := self._rows("SELECT match FROM events WHERE NOT json_valid(data) LIMIT 1"):
-            raise DamagedError(f"{self.path} is damaged in match {found[0][0]}")
-
-    def has_ended(self, match: int) -> bool:
-        return bool(self._rows("SELECT 1 FROM results WHERE match = ?", match))
-
-    def seed(self, match: int) -> str | None:
-        return next(
-            (row[0] for row in self._rows("SELECT seed FROM matches WHERE id = ?", match)), None
-        )
-
-    def append(
-        self,
-        match: int,
-        at: float,
-        facts: Sequence[Fact],
-        after: MatchState,
-        seed: str | None = None,
-    ) -> tuple[int, int]:
-        """Returns the match's number, which is new if the facts start one, and the last event's."""
-        seq = 0
-        with self.transaction():
-            for fact in facts:
-                if isinstance(fact, MatchStarted):
-                    match = self._new_match(seed, imported=False)
-                seq = self._add_event(match, at, fact)
-                if isinstance(fact, MatchEnded):
-                    self._note_result(match, after.match)
-        self._mark(seq)
-        return match, seq
-
-    def store(self, match: Match, revisions: Sequence[Revision] = ()) -> int:
-        """Keep a match from a file; returns its number."""
-        self.check_complete()
-        with self.transaction():
-            number = self._new_match(None, imported=True)
-            for event in Imported(match), *revisions:
-                seq = self._add_event(number, 0, event)
-            self._note_result(number, match)
-        self._mark(seq)
-        return number
 
     def revise(self, number: int, version: int, revision: Revision) -> None:
         """Add to the corrections of a finished match, whose record is at this version."""
@@ -202,54 +54,11 @@ class Journal(Database):
         self.check_complete()
         with self.transaction():
             seq = self._add_event(number, 0, revision)
-            query = f"SELECT count(*) FROM events WHERE match = ? AND {_REVISION}"
+            query = f"SELECT count(*) FROM events WHERE match = ? AND {REVISION}"
             if self._rows(query, number) != [(version + 1,)]:
                 raise CorrectionError("someone else has just corrected this match: look again")
         self._mark(seq)
         self.keep_checkpoint(number)  # a corrected match is listed from its state
-
-    def add_note(self, number: int, note: Analysed | Dated) -> None:
-        self.check_complete()
-        with self.transaction():
-            seq = self._add_event(number, 0, note)
-        self._mark(seq)
-
-    def stored_at(self, event: int) -> float | None:
-        """It tells an event from another with its number, which a restored journal uses again."""
-        return next(
-            (w for (w,) in self._rows("SELECT wall FROM events WHERE seq = ?", event)), None
-        )
-
-    def date(self, match: int) -> float:
-        return float(self._rows(f"SELECT {_DATE} FROM matches WHERE id = ?", match)[0][0])
-
-    def began(self, match: int) -> float | None:
-        """As it was first stored, which never changes."""
-        rows = self._rows("SELECT began FROM matches WHERE id = ?", min(match, 2**62))
-        return next((began for (began,) in rows), None)
-
-    def _new_match(self, seed: str | None, imported: bool) -> int:
-        query = "INSERT INTO matches VALUES (NULL, ?, ?, ?)"
-        return self._insert(query, WallClock(self.path.parent).now(), seed, imported)
-
-    def _add_event(self, match: int, at: float, event: Event) -> int:
-        row = match, at, time.time(), *encode(event)
-        return self._insert("INSERT INTO events VALUES (NULL, ?, ?, ?, ?, ?)", *row)
-
-    def _note_result(self, number: int, match: Match) -> None:
-        # Only so that listing a year of matches need not replay them.
-        row = number, *match.names, match.rules.length, *match.score
-        self._insert("INSERT INTO results VALUES (NULL, ?, ?, ?, ?, ?, ?)", *row)
-
-    def _events(self, match: int, kinds: str = "1", by: str = "") -> list[tuple[float, Event]]:
-        query = (
-            f"SELECT ifnull(at, 0) + 0.0, kind, data FROM events {by} "
-            f"WHERE match = ?1 AND {kinds} ORDER BY seq"
-        )
-        try:
-            return [(at, decode(kind, data)) for at, kind, data in self._rows(query, match)]
-        except HistoryError as error:
-            raise DamagedError(f"{self.path} is damaged in match {match}") from error
 
     def history(self, match: int) -> list[tuple[float, Fact]]:
         """The match's facts, without the corrections made since."""
@@ -259,7 +68,7 @@ class Journal(Database):
         """With each event's number, by which its pictures are named."""
         found: list[tuple[int, tuple[float, Fact]]] = []
         state, folded = MatchState(), 0
-        events = self._events(match, f"NOT {_ADDITION}")
+        events = self._events(match, f"NOT {ADDITION}")
         for seq, (at, event) in zip(self.event_numbers(match), events, strict=False):
             if isinstance(event, Fact):
                 found.append((seq, (at, event)))
@@ -269,10 +78,6 @@ class Journal(Database):
                 folded = len(found)
                 found += [(seq, (at, fact)) for fact in event.today(state)]
         return found
-
-    def event_numbers(self, match: int) -> list[int]:
-        query = f"SELECT seq FROM events WHERE match = ? AND NOT {_ADDITION} ORDER BY seq"
-        return [seq for (seq,) in self._rows(query, match)]
 
     def state(self, match: int) -> MatchState:
         try:
@@ -323,13 +128,9 @@ class Journal(Database):
     def record(self, number: int) -> Record:
         return Record.of(self.as_played(number), self.additions(number))
 
-    def additions(self, number: int) -> list[Revision | Analysed]:
-        events = self._events(number, _ADDITION, "INDEXED BY corrected_matches")
-        return [event for _, event in events if isinstance(event, Revision | Analysed)]
-
     def as_played(self, number: int) -> Match:
         """Uncorrected, with its date and the dice's hash. The seed is there once it has ended."""
-        query = f"SELECT {_DATE}, imported FROM matches WHERE id = ?"
+        query = f"SELECT {DATE}, imported FROM matches WHERE id = ?"
         found = self._rows(query, min(number, 2**62))
         if not found:
             listing = command_for(self.path.parent, "matches")
@@ -354,37 +155,14 @@ class Journal(Database):
             tags=(*state.match.tags, *((k, v) for k, v in tags.items() if v)),
         )
 
-    def finished_tickets(self) -> dict[str, int]:
-        """The number of each club match that has ended, by its ticket; the oldest first."""
-        first_event = "SELECT data FROM events WHERE match = results.match ORDER BY seq LIMIT 1"
-        rows = self._rows(
-            f"SELECT json_extract(({first_event}), '$.ticket'), match FROM results "
-            "JOIN matches ON matches.id = match WHERE NOT imported ORDER BY match"
-        )
-        return {ticket: number for ticket, number in rows if ticket}
-
-    def policy(self, match: int) -> Policy | None:
-        """What is done about illegal moves; None for a match from a file."""
-        first = "seq = (SELECT min(seq) FROM events WHERE match = ?1)"
-        starts = (event for _, event in self._events(match, first))
-        return next((start.policy for start in starts if isinstance(start, MatchStarted)), None)
-
-    def recent_names(self, most: int) -> list[str]:
-        """Of those who have played here, the latest first."""
-        rows = self._rows(
-            "SELECT name_a, name_b FROM results JOIN matches ON matches.id = match "
-            "WHERE NOT imported ORDER BY results.id DESC LIMIT 200"
-        )
-        return list(dict.fromkeys(name for row in rows for name in row))[:most]
-
     def summaries(self, only: int | None = None) -> list[Summary]:
         query = (
-            f"SELECT matches.id, {_DATE}, imported, name_a, name_b, length, score_a, score_b "
+            f"SELECT matches.id, {DATE}, imported, name_a, name_b, length, score_a, score_b "
             "FROM matches LEFT JOIN results ON match = matches.id "
             "WHERE matches.id BETWEEN ifnull(?1, 0) AND ifnull(?1, 1 << 62) ORDER BY matches.id"
         )
         summaries = []
-        revised = {row[0] for row in self._rows(f"SELECT match FROM events WHERE {_ADDITION}")}
+        revised = {row[0] for row in self._rows(f"SELECT match FROM events WHERE {ADDITION}")}
         for number, began, imported, name_a, name_b, length, *score in self._rows(query, only):
             names, finished = (name_a, name_b), length is not None
             corrected = empty = False
@@ -402,21 +180,3 @@ class Journal(Database):
             )
             summaries.append(Summary(number, when, names, length, (score[0], score[1]), *states))
         return summaries
-
-    def catch_up_with(self, live: Path) -> None:
-        """Bring this backup up to date. Nothing ever changes, so only new rows are copied.
-
-        Raises DamagedError, having copied nothing, unless each row here is as the journal has it.
-        """
-        self._rows("ATTACH ? AS live", f"{live.absolute().as_uri()}?mode=rw")
-        with self.transaction():
-            self._rows("BEGIN")
-            for table, key in TABLES.items():
-                columns = self._rows("SELECT name FROM pragma_table_info(?)", table)
-                differs = " OR ".join(f"a.{name} IS NOT b.{name}" for (name,) in columns)
-                both = f"main.{table} a LEFT JOIN live.{table} b ON a.{key} = b.{key}"
-                if self._rows(f"SELECT 1 FROM {both} WHERE {differs} LIMIT 1"):
-                    raise DamagedError(f"{self.path} differs from the journal")
-                newest = f"SELECT coalesce(max({key}), 0) FROM main.{table}"
-                new_rows = f"SELECT * FROM live.{table} WHERE {key} > ({newest})"
-                self._rows(f"INSERT INTO main.{table} {new_rows}")
