@@ -178,7 +178,7 @@ def _likely_cause(seen: Observation, size: tuple[int, int]) -> str | None:
     if in_place and (one_sided or colours.contrast(_palette(seen)) < 2 * colours.LEAST_CONTRAST):
         return _TOO_ALIKE
     # With a column out of the picture, the lattice is squeezed into what is left.
-    margin = _margin(seen, size)
-    if (margin < 0 or (margin < 2.5 and seen.lattice.fit < 0.94)) and 0 < counts.sum() < 29:
+    margin, squeezed = _margin(seen, size), seen.lattice.fit < 0.94 or seen.lattice.strays >= 4
+    if (margin < 0 or (margin < 2.5 and squeezed)) and 0 < counts.sum() < 29:
         return _CUT_OFF
     return glare_on(seen)

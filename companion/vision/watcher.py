@@ -13,6 +13,7 @@ from calibration.profile import Profile
 from companion.errors import BoardError
 from companion.referee.reading import Die, Lie, Reading, Seating
 from companion.rules.position import OFF, Position, Roll, pips
+from companion.vision.board.finder import FLAWLESS
 from companion.vision.board.search import FOUND
 from companion.vision.board.seeker import Seeker, Whereabouts
 from companion.vision.board.tracking import facing_as_before
@@ -31,6 +32,7 @@ from companion.vision.resting import Resting
 # board for long, so what seems to be such an arm is a camera that was knocked.
 _PASSED_OVER, _HIDDEN_TOO_LONG = 0.25, 2.5
 _STILL_FITS = 0.8  # of the fit with which a board was found
+_FAR = 1.0  # in points' widths: a board that was followed so far may have slipped a column
 _PAST_THE_RIM = 8  # cells
 
 
@@ -59,6 +61,7 @@ class Watcher:
         self._known_faces = KnownFaces()
         self._reader: BoardReader | None = None
         self._seeker, self._found_fit = Seeker(), 1.0
+        self._found_at = np.zeros((4, 2))
         self._motion: Motion | None = None
         self._lull = Lull()
         self._views, self._resting = LastViews(), Resting()
@@ -86,6 +89,7 @@ class Watcher:
         """The board as each part of it was last seen. The time is in seconds."""
         if self._reader is None and self.profile:
             self._reader = BoardReader.for_picture(picture, profile=self.profile)
+            self._found_at = self._reader.lattice.corners
         hands = False, False
         if is_blank(picture):  # the board will be where it was when the picture comes back
             self.saw_change = self._motion is not None
@@ -149,15 +153,16 @@ class Watcher:
     def _take_up(self, found: Lattice) -> None:
         found = facing_as_before(found, self._reader.lattice) if self._reader else found
         self._reader = BoardReader(found, self._learner.profile if self._learner else None)
-        self.lost, self._in_view_at, self._learning = False, np.inf, None
-        self._found_fit = found.fit
-        self._seeker.reset()
+        self.lost, self._learning = False, None
+        self._found_fit, self._found_at = found.fit, found.corners
+        self._seeker.stop()
         self.lose_sight()
 
     def _is_in_view(self, seen: Observation) -> bool:
-        """After a knock, half of a lattice can still fit the wrong points."""
-        expected = self._found_fit * _STILL_FITS - float(seen.cover.mask.mean())
-        return seen.lattice.fit >= max(FOUND, expected)
+        """After a knock, most of a lattice can still fit the wrong points."""
+        far = seen.lattice.distance(self._found_at) > _FAR
+        expected = FLAWLESS if far else self._found_fit * _STILL_FITS
+        return seen.lattice.fit >= max(FOUND, expected - float(seen.cover.mask.mean()))
 
     def _follow(
         self, reader: BoardReader, picture: Array, time: float, need: Need
@@ -197,8 +202,7 @@ class Watcher:
         if self._learning:
             self._learn_start(stir)
         if seen and time - self._in_view_at > _HIDDEN_TOO_LONG and not self._is_in_view(seen):
-            self._in_view_at = np.inf
-            self._seeker.begin(picture, reader.lattice)
+            self._seeker.begin_if_new(picture, time, reader.lattice)
         return _reaching(reader.inner(stir.arms))
 
     def _read(

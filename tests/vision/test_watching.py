@@ -146,9 +146,9 @@ def test_the_cube_is_followed_from_the_bar_to_the_surface_and_beside_the_board(p
         assert (seen.x, seen.y) == pytest.approx(wanted, abs=0.4) and not reading.dice
 
 
-@pytest.mark.parametrize("shift", [408, 420, 432])
+@pytest.mark.parametrize("shift", [376, 388, 408, 420, 432, 548])
 def test_a_board_that_was_cut_off_is_learned_once_the_camera_is_turned_to_it(shift):
-    """The old lattice then half fits the wrong points."""
+    """The old lattice then fits the wrong points, or what lies under it passes for an arm."""
     picture, watcher = DrawnBoard().picture(START), Watcher(None)
     cut_off = np.pad(picture, ((0, 0), (0, shift), (0, 0)), "edge")[:, shift:].copy()
     watcher.reads_dice, times = True, count(0, 0.2)

@@ -28,7 +28,7 @@ from companion.vision.network import detect_landmarks
 NO_BOARD = "no backgammon board found: get all of it in view"
 NOT_BETWEEN = "no backgammon board between those corners"
 _SOMETHING_THERE = 0.3
-_FLAWLESS = 0.95  # the merit of most boards in clear view; imagined ones have reached 0.93
+FLAWLESS = 0.95  # the merit of most boards in clear view; imagined ones have reached 0.93
 _NARROW, _IF_NARROW = 0.7, 0.2  # a board is wider than deep, and seen aslant still 0.8 of it
 _SHORT_SIDES = (400, 290, 560, 780)
 _WIDE_LENS = 0.25  # the barrel of an action camera
@@ -98,7 +98,7 @@ def _confirmed(best: Lattice, found: list[Lattice]) -> bool:
     gaps = (
         np.abs(other.picture_corners - corners).max() for other in found for corners in either_way
     )
-    return merit(best) >= _FLAWLESS or sum(gap < best.pitch / 2 for gap in gaps) > 1
+    return merit(best) >= FLAWLESS or sum(gap < best.pitch / 2 for gap in gaps) > 1
 
 
 def overlap(one: Lattice, other: Lattice) -> bool:
@@ -153,7 +153,7 @@ def boards_in(picture: Array, thorough: bool) -> list[Lattice]:
         if not thorough and number >= _QUICK_VIEWS and any(_worth(b) >= CERTAIN for b in found):
             break
         for rough in _rough_lattices(picture, *view, several=True):
-            if not any(merit(board) >= _FLAWLESS and overlap(board, rough) for board in found):
+            if not any(merit(board) >= FLAWLESS and overlap(board, rough) for board in found):
                 found.append(max(_settling(picture, rough), key=_worth))
     boards: list[Lattice] = []
     for board in sorted(found, key=_worth, reverse=True):

@@ -55,7 +55,16 @@ class Seeker:
     def searching(self) -> bool:
         return self._search is not None
 
-    def begin(self, picture: Array, near: Lattice | None) -> None:
+    def stop(self) -> None:
+        """The same picture is not searched again."""
+        self._search, self._steps = None, 0
+
+    def begin_if_new(self, picture: Array, time: float, near: Lattice | None) -> None:
+        rested = not self.searching and time - self._failed_at >= _REST
+        if rested and worth_searching(thumbnail(picture), self._searched):
+            self._begin(picture, near)
+
+    def _begin(self, picture: Array, near: Lattice | None) -> None:
         """Play goes on meanwhile, so a search that was cut short resumes with its later views."""
         first, known = self._steps // _STEPS_A_PICTURE * 4, self.whereabouts
         self._search = search_steps(picture, near or known.board, first, known.others)
@@ -64,17 +73,16 @@ class Seeker:
     def step(self, picture: Array, time: float, near: Lattice | None) -> Lattice | None:
         last, self._last = self._last, thumbnail(picture)
         self.saw_change = last is None or bool(moving_cells(self._last, last).any())
-        new = worth_searching(self._last, self._searched)
+        may_move_on = self._steps >= _STEPS_A_PICTURE and not self.saw_change
+        if may_move_on and worth_searching(self._last, self._searched):
+            self._begin(picture, near)
+        self.begin_if_new(picture, time, near)
         if self._search is None:
-            if not new or time - self._failed_at < _REST:
-                return None
-            self.begin(picture, near)
-        elif new and not self.saw_change and self._steps >= _STEPS_A_PICTURE:
-            self.begin(picture, near)
-        assert self._search is not None
+            return None
         self._steps += 1
         try:
             return next(self._search)
         except StopIteration:
-            self._search, self._steps, self._failed_at = None, 0, time
+            self.stop()
+            self._failed_at = time
             return None
