@@ -16,7 +16,7 @@ from companion.storage.codec import Dated
 from companion.storage.journal import Journal
 
 _GAMES_TO_A_BACKUP = 20  # in a session that goes on and on
-_LOOK_BACK = 5  # matches: more than can end while one is being wrapped up
+_LOOK_BACK = 30  # matches: a weekend's play, on a disk that had no room for their files
 _log = logging.getLogger(__name__)
 
 
@@ -64,7 +64,7 @@ class Chores:
                 self._back_up(journal)
 
         def export(journal: Journal) -> None:
-            for match in journal.recently_ended(_LOOK_BACK):
+            for match in reversed(journal.recently_ended(_LOOK_BACK)):  # or the oldest may starve
                 if match != still_open and not exports.is_exported(self._journal.parent, match):
                     self._export(journal, match)
 

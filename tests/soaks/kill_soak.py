@@ -109,7 +109,8 @@ def _check_wrapped_up(folder: Path, settings: Settings) -> int:
         archive.journal.check()
         ended, backups = archive.journal.recently_ended(10**6), Backups(folder / JOURNAL)
         assert not (archive.warnings or list(folder.glob("*aside*"))), "a kill passed for damage"
-    assert all(is_exported(folder, match) for match in ended), "a match has no export"
+        missing = [archive.journal.summaries(n) for n in ended if not is_exported(folder, n)]
+    assert not missing, f"of {len(ended)} matches, these have no export: {missing}"
     assert backups.reach()[1] == ended[:1], "a match has no backup"
     for path in backups.kept:
         with Journal(path) as backup:

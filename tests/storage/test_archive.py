@@ -57,6 +57,19 @@ def test_what_a_stop_left_undone_after_a_match_is_done_at_the_next_start(tmp_pat
     assert archive.has_backup and is_exported(tmp_path, 1)
 
 
+def test_an_evening_of_matches_whose_files_could_not_be_written_is_exported_later(tmp_path):
+    with Archive(tmp_path) as archive:
+        archive.open()
+        archive.wrap_up = Mock()
+        players = RandomPlayers(ServedDesk(archive, ONE_POINT), Random(1))
+        while archive.journal.latest() < 8:
+            players.act()
+    with Archive(tmp_path) as archive:
+        archive.open()
+        ServedDesk(archive, ONE_POINT)
+    assert [is_exported(tmp_path, number) for number in range(1, 9)] == [True] * 7 + [False]
+
+
 def test_the_journal_refuses_changes(archive):
     play(archive, 3)
     with closing(sqlite3.connect(archive.folder / JOURNAL)) as db:
