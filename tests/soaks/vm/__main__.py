@@ -14,6 +14,8 @@ import shutil
 import subprocess
 import sys
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 
 from tests.soaks.vm.checks import BOOTS
@@ -80,19 +82,32 @@ def _control(folder: Path) -> str:
 
 
 def _run_once(folder: Path, stage: str, options: argparse.Namespace | None) -> str:
-    if stage != "arm64":
-        _make_image(folder)
+    _make_image(folder)
     if stage in ("cuts", "boots"):  # these keep their own count, and can be asked for more
         cuts = QuickPowerCuts(folder) if stage == "cuts" else PowerCuts(folder)
         return f"nothing shown was lost: {dict(cuts.run(getattr(options, stage)))}"
     if not (result := folder / f"runs/{stage}.txt").exists():
-        if stage == "arm64":
-            tests = "tests/vision", "tests/rules"
-            subprocess.run([HERE / "arm64.sh", folder, sys.executable, *tests], check=True)
-            result.write_text("passed")
-        else:
-            result.write_text(_control(folder) if stage == "control" else _boot(folder, stage))
+        result.write_text(_control(folder) if stage == "control" else _boot(folder, stage))
     return result.read_text()
+
+
+@contextmanager
+def _arm64_meanwhile(folder: Path) -> Iterator[None]:
+    """These tests take as long as all the other stages, and need no machine."""
+    result, log = folder / "runs/arm64.txt", folder / "runs/arm64.log"
+    if result.exists():
+        yield
+    else:
+        command = HERE / "arm64.sh", folder, sys.executable, "tests/vision", "tests/rules"
+        with log.open("w") as file, subprocess.Popen(command, stdout=file, stderr=file) as tests:
+            try:
+                yield
+                print(f"{time.strftime('%T')} arm64, which is logged in {log}", flush=True)
+                assert tests.wait() == 0, f"the tests on arm64 failed: see {log}"
+            finally:
+                tests.kill()
+        result.write_text(log.read_text().splitlines()[-1].strip("= "))
+    print(f"arm64: {result.read_text()}", flush=True)
 
 
 def main() -> None:
@@ -109,9 +124,11 @@ def main() -> None:
     if not all(map(shutil.which, _PROGRAMS)):
         parser.error(f"it needs: sudo apt install {_PACKAGES}")
     _copy_source(folder := options.folder.resolve())
-    for stage in options.stages or STAGES:
-        print(f"{time.strftime('%T')} {stage}", flush=True)
-        print(f"{stage}: {_run_once(folder, stage, options)}", flush=True)
+    stages = options.stages or STAGES
+    with _arm64_meanwhile(folder) if "arm64" in stages else nullcontext():
+        for stage in (stage for stage in stages if stage != "arm64"):
+            print(f"{time.strftime('%T')} {stage}", flush=True)
+            print(f"{stage}: {_run_once(folder, stage, options)}", flush=True)
 
 
 if __name__ == "__main__":

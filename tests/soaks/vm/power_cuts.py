@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import math
 import subprocess
 import time
 from collections import Counter
@@ -10,13 +11,13 @@ from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from random import Random
 
-from companion.referee.dialogue.events import NoticeExpired
+from companion.referee.dialogue.events import NoticeExpired, Prompted
 from companion.referee.dialogue.gestures import BUTTONS, play_button
 from companion.referee.dialogue.menu import PAUSED
 from companion.referee.inputs import Press
 from companion.referee.machine import step
 from companion.referee.match import facts
-from companion.referee.match.state import IN_GAME
+from companion.referee.match.state import IN_GAME, Phase
 from companion.referee.match.terms import MatchStarted
 from companion.referee.table import Table
 from tests.soaks.vm.journal import DATA, UNIT, Event, frame_for, read_events, with_any_camera
@@ -48,15 +49,20 @@ def _buttons(table: Table) -> list[str]:
 
 
 def _pictures(stored: Table) -> dict[bytes, Table]:
-    """Of a stored state, with each menu and notice that these presses can bring up over it."""
+    """Of a stored state, with each menu, notice and prompt that can come up over it here."""
     found, waiting = {}, with_any_camera(stored)
     while waiting:
         table = waiting.pop()
-        table = replace(table, dialogue=replace(table.dialogue, last_press=None))
+        unhurried = replace(table.dialogue, last_press=None, asked_at=-math.inf)
+        table = replace(table, dialogue=unhurried)
         if table.state == stored.state and table.dialogue not in found:
             found[table.dialogue] = table
-            waiting.append(table.after(NoticeExpired(), table.time))
-            for button in _buttons(table) + ["pause"] * (table.phase in IN_GAME):
+            waiting += [table.after(NoticeExpired(), table.time), *with_any_camera(table)]
+            if table.phase is Phase.JUDGING:  # until the camera is missed
+                waiting.append(table.after(Prompted("Clear the board", True), table.time))
+            # A turn may be passed by itself, just before a press that was meant for it.
+            late = [] if table.question else ["play_a", "play_b"]
+            for button in {*_buttons(table), *late, *["pause"] * (table.phase in IN_GAME)}:
                 waiting.append(step(table, Press(*BUTTONS[button]), table.time, lambda n: 1)[0])
     return {frame_for(table): table for table in found.values()}
 
